@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, messageOf } from './input-error.ts';
+import { fileError } from './system-error.ts';
+
+const MAX_FILE_MIB = 256;
+
+export function readBytes(path: string): Uint8Array {
+  try {
+    if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`);
+    return readFileSync(path);
+  } catch (error) {
+    throw fileError(path, 'read', error);
+  }
+}
+
+/** UTF-8, or UTF-16 as Windows tools write it. A byte order mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  return new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+export function readText(path: string): string {
+  return decodeText(readBytes(path));
+}
+
+export function parseJson(text: string): unknown {
+  if (text.trim() === '') throw new InputError('the file is empty');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`broken JSON: ${messageOf(error)}`);
+  }
+}

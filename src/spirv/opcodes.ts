@@ -1,0 +1,83 @@
+import { Op } from './enums.generated.ts';
+import { coreGrammar } from './grammar.ts';
+
+export function isBranch(opcode: Op): boolean {
+  return opcode === Op.Branch || opcode === Op.BranchConditional || opcode === Op.Switch;
+}
+
+export function isReturn(opcode: Op): boolean {
+  return opcode === Op.Return || opcode === Op.ReturnValue;
+}
+
+/** A terminator that ends the invocation, or the shader stage's work, instead of returning. */
+export function endsInvocation(opcode: Op): boolean {
+  switch (opcode) {
+    case Op.Kill:
+    case Op.TerminateInvocation:
+    case Op.TerminateRayKHR:
+    case Op.IgnoreIntersectionKHR:
+    case Op.EmitMeshTasksEXT:
+    case Op.AbortKHR:
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function isTerminator(opcode: Op): boolean {
+  return opcode >= Op.Branch && (opcode <= Op.Unreachable || endsInvocation(opcode));
+}
+
+export function isMerge(opcode: Op): boolean {
+  return opcode === Op.LoopMerge || opcode === Op.SelectionMerge;
+}
+
+export function isAccessChain(opcode: Op): boolean {
+  return opcode === Op.AccessChain || opcode === Op.InBoundsAccessChain;
+}
+
+export function isTypeDeclaration(opcode: Op): boolean {
+  if (opcode < Op.TypeForwardPointer) return opcode >= Op.TypeVoid;
+  const spec = coreGrammar.instruction(opcode);
+  return spec?.hasResult === true && spec.names[0].startsWith('OpType');
+}
+
+/** A constant whose value is known now, unlike a specialisation constant. */
+export function isFixedConstant(opcode: Op): boolean {
+  return opcode >= Op.ConstantTrue && opcode <= Op.ConstantNull;
+}
+
+export function isSpecConstant(opcode: Op): boolean {
+  return opcode >= Op.SpecConstantTrue && opcode <= Op.SpecConstantOp;
+}
+
+export function isConstant(opcode: Op): boolean {
+  return isFixedConstant(opcode) || isSpecConstant(opcode);
+}
+
+export function isName(opcode: Op): boolean {
+  return opcode === Op.Name || opcode === Op.MemberName;
+}
+
+/** Decorates the id in its first operand, or one of that id's members. */
+export function isDirectDecoration(opcode: Op): boolean {
+  switch (opcode) {
+    case Op.Decorate:
+    case Op.MemberDecorate:
+    case Op.DecorateId:
+    case Op.DecorateString:
+    case Op.MemberDecorateString:
+    case Op.MemberDecorateIdEXT:
+      return true;
+    default:
+      return false;
+  }
+}
+
+export function isAnnotation(opcode: Op): boolean {
+  return (opcode >= Op.DecorationGroup && opcode <= Op.GroupMemberDecorate) || isDirectDecoration(opcode);
+}
+
+export function isExtInst(opcode: Op): boolean {
+  return opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR;
+}

@@ -1,0 +1,229 @@
+// Questions about types. Each takes any id, and answers 0, false or undefined where it makes no sense.
+import { decorationsOf } from './decorations.ts';
+import { Capability, Decoration, Op, type StorageClass } from './enums.generated.ts';
+import type { Id, Instruction } from './instruction.ts';
+import type { Module } from './module.ts';
+import { isTypeDeclaration } from './opcodes.ts';
+
+export function isType(module: Module, id: Id): boolean {
+  return isTypeDeclaration(module.opcodeOf(id));
+}
+
+export function isPointerType(module: Module, type: Id): boolean {
+  return module.opcodeOf(type) === Op.TypePointer;
+}
+
+export function isScalarType(module: Module, type: Id): boolean {
+  const opcode = module.opcodeOf(type);
+  return opcode === Op.TypeInt || opcode === Op.TypeFloat || opcode === Op.TypeBool;
+}
+
+/** A vector, matrix, sized array or struct. */
+export function isCompositeType(module: Module, type: Id): boolean {
+  const opcode = module.opcodeOf(type);
+  return opcode === Op.TypeVector || opcode === Op.TypeMatrix || opcode === Op.TypeArray || opcode === Op.TypeStruct;
+}
+
+export function pointeeOf(module: Module, pointerType: Id): Id {
+  const type = module.definition(pointerType);
+  return type?.opcode === Op.TypePointer ? type.operands[1] : 0;
+}
+
+export function storageClassOf(module: Module, pointerType: Id): StorageClass | undefined {
+  const type = module.definition(pointerType);
+  return type?.opcode === Op.TypePointer ? type.operands[0] : undefined;
+}
+
+/** A vector's component type; any other type is its own. */
+export function componentTypeOf(module: Module, type: Id): Id {
+  const definition = module.definition(type);
+  return definition?.opcode === Op.TypeVector ? definition.operands[0] : type;
+}
+
+/** A vector's size; 1 for any other type. */
+export function componentCountOf(module: Module, type: Id): number {
+  const definition = module.definition(type);
+  return definition?.opcode === Op.TypeVector ? definition.operands[1] : 1;
+}
+
+/** OpTypeInt, OpTypeFloat or OpTypeBool for such a scalar or a vector of it. */
+export function componentOpcodeOf(module: Module, type: Id): Op {
+  return module.opcodeOf(componentTypeOf(module, type));
+}
+
+/** The bit width of an integer or float scalar or vector. */
+export function widthOf(module: Module, type: Id): number {
+  const scalar = module.definition(componentTypeOf(module, type));
+  return scalar?.opcode === Op.TypeInt || scalar?.opcode === Op.TypeFloat ? scalar.operands[0] : 0;
+}
+
+export function isSigned(module: Module, type: Id): boolean {
+  const scalar = module.definition(componentTypeOf(module, type));
+  return scalar?.opcode === Op.TypeInt && scalar.operands[1] === 1;
+}
+
+/** How many elements a composite has. 0 for a runtime array, or one whose length is no one-word OpConstant. */
+export function elementCountOf(module: Module, type: Id): number {
+  const definition = module.definition(type);
+  switch (definition?.opcode) {
+    case Op.TypeVector:
+    case Op.TypeMatrix:
+      return definition.operands[1];
+    case Op.TypeStruct:
+      return definition.operands.length;
+    case Op.TypeArray: {
+      const length = module.definition(definition.operands[1]);
+      return length?.opcode === Op.Constant && length.operands.length === 1 ? length.operands[0] : 0;
+    }
+    default:
+      return 0;
+  }
+}
+
+/** The type that an index selects. Only a struct's bounds are checked, and runtime arrays count. */
+export function elementTypeOf(module: Module, type: Id, index: number): Id {
+  const definition = module.definition(type);
+  switch (definition?.opcode) {
+    case Op.TypeStruct:
+      return index < definition.operands.length ? definition.operands[index] : 0;
+    case Op.TypeVector:
+    case Op.TypeMatrix:
+    case Op.TypeArray:
+    case Op.TypeRuntimeArray:
+      return definition.operands[0];
+    default:
+      return 0;
+  }
+}
+
+/** The type at the end of a path of literal indexes, each of them known to be in bounds. */
+export function typeAtPath(module: Module, type: Id, path: readonly number[]): Id {
+  let at = type;
+  for (const index of path) {
+    if (index >= elementCountOf(module, at)) return 0;
+    at = elementTypeOf(module, at, index);
+  }
+  return at;
+}
+
+/** Whether the type, or one nested in it by value, passes `test`. Pointers are not followed. */
+export function containsType(module: Module, type: Id, test: (type: Instruction) => boolean): boolean {
+  const pending = [type];
+  let seen: Set<Id> | undefined;
+  while (pending.length > 0) {
+    const definition = module.definition(pending.pop() as Id);
+    if (!definition) continue;
+    if (test(definition)) return true;
+    if (definition.opcode === Op.TypeStruct) {
+      // Structs that share members would otherwise take exponential time.
+      seen ??= new Set();
+      if (seen.has(definition.id)) continue;
+      seen.add(definition.id);
+      for (const member of definition.operands) pending.push(member);
+    } else {
+      const element = elementTypeOf(module, definition.id, 0);
+      if (element !== 0) pending.push(element);
+    }
+  }
+  return false;
+}
+
+/** Whether it is decorated Block or BufferBlock. */
+export function isBlockType(module: Module, type: Id): boolean {
+  return decorationsOf(module, type).some(
+    ({ decoration }) => decoration === Decoration.Block || decoration === Decoration.BufferBlock,
+  );
+}
+
+/** Whether it holds an Offset, ArrayStride or MatrixStride, which Vulkan bars from Function and Private variables. */
+export function hasExplicitLayout(module: Module, type: Id): boolean {
+  return containsType(
+    module,
+    type,
+    ({ opcode, id }) =>
+      opcode >= Op.TypeArray &&
+      decorationsOf(module, id).some(
+        ({ decoration }) =>
+          decoration === Decoration.Offset ||
+          decoration === Decoration.ArrayStride ||
+          decoration === Decoration.MatrixStride,
+      ),
+  );
+}
+
+/** An 8- or 16-bit scalar type that the module may only load, store, copy and convert, or a float of another encoding. */
+export function isStorageOnlyScalar(module: Module, { opcode, operands }: Instruction): boolean {
+  if (opcode === Op.TypeFloat)
+    return operands.length > 1 || (operands[0] === 16 && !module.declares(Capability.Float16));
+  return (
+    opcode === Op.TypeInt &&
+    operands[0] < 32 &&
+    !module.declares(operands[0] === 8 ? Capability.Int8 : Capability.Int16)
+  );
+}
+
+/**
+ * Whether values of the type may be freely made, copied, passed and merged: booleans, numbers and composites of
+ * them, of known size, with no block, built-in or storage-only part. A local variable also wants `isLocalData`.
+ */
+export function isPlainData(module: Module, type: Id): boolean {
+  const definition = module.definition(type);
+  if (!definition) return false;
+  if (definition.opcode <= Op.TypeFloat) return isPlainPart(module, definition);
+  return !containsType(module, type, (part) => !isPlainPart(module, part));
+}
+
+/** Whether a Function or Private variable may hold the type, under Vulkan's rules too. */
+export function isLocalData(module: Module, type: Id): boolean {
+  return isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeMatrix || !hasExplicitLayout(module, type));
+}
+
+function isPlainPart(module: Module, part: Instruction): boolean {
+  switch (part.opcode) {
+    case Op.TypeBool:
+    case Op.TypeVector:
+    case Op.TypeMatrix:
+      return true;
+    case Op.TypeInt:
+    case Op.TypeFloat:
+      return !isStorageOnlyScalar(module, part);
+    case Op.TypeArray:
+      return elementCountOf(module, part.id) > 0;
+    case Op.TypeStruct:
+      return !decorationsOf(module, part.id).some(
+        ({ decoration }) =>
+          decoration === Decoration.Block || decoration === Decoration.BufferBlock || decoration === Decoration.BuiltIn,
+      );
+    default:
+      return false;
+  }
+}
+
+export function findVoidType(module: Module): Id {
+  return module.findGlobal(Op.TypeVoid, 0, []);
+}
+
+export function findBoolType(module: Module): Id {
+  return module.findGlobal(Op.TypeBool, 0, []);
+}
+
+export function findIntType(module: Module, width: number, signed: boolean): Id {
+  return module.findGlobal(Op.TypeInt, 0, [width, signed ? 1 : 0]);
+}
+
+export function findFloatType(module: Module, width: number): Id {
+  return module.findGlobal(Op.TypeFloat, 0, [width]);
+}
+
+export function findVectorType(module: Module, component: Id, count: number): Id {
+  return module.findGlobal(Op.TypeVector, 0, [component, count]);
+}
+
+/** The first such type: pointer types need not be unique. */
+export function findPointerType(module: Module, storageClass: StorageClass, pointee: Id): Id {
+  return module.findGlobal(Op.TypePointer, 0, [storageClass, pointee]);
+}
+
+export function findFunctionType(module: Module, returnType: Id, parameterTypes: readonly Id[]): Id {
+  return module.findGlobal(Op.TypeFunction, 0, [returnType, ...parameterTypes]);
+}
