@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { InputError } from '../files/input-error.ts';
+import { bytesOf } from '../spirv/binary.ts';
+import { type ValidationOptions, validatorArguments, vulkanEnvironmentsFor } from '../spirv/environment.ts';
+import { findTool } from './tools.ts';
+import { loadValidatorLibrary } from './validator-library.ts';
+
+/** spirv-val's complaint about a module, or undefined if it has none. */
+export type Validate = (words: Uint32Array, options: ValidationOptions) => string | undefined;
+
+const TIME_LIMIT_MS = 120_000;
+
+/** One process a module: safe on any input. */
+export function spawningValidator(program: string): Validate {
+  return (words, options) => {
+    const { status, stderr, error, signal } = spawnSync(program, [...validatorArguments(options), '-'], {
+      input: bytesOf(words),
+      encoding: 'utf8',
+      timeout: TIME_LIMIT_MS,
+      maxBuffer: 1 << 28,
+    });
+    if (status === 0) return undefined;
+    if (status === null && !signal) throw new InputError(`${program}: cannot run it: ${error?.message}`);
+    return signal ? `spirv-val died on ${signal}` : stderr.trim().replace(/^error: (line \d+: )?/, '');
+  };
+}
+
+/**
+ * spirv-val, if it is installed. With `inProcess`, the library beside it is used where there is one: several times
+ * faster, but a crash of the validator takes this process along, so give it only modules of our own making.
+ */
+export function findValidator({ inProcess = false } = {}): Validate | undefined {
+  const program = findTool('spirv-val');
+  if (!program) return undefined;
+  return (inProcess ? loadValidatorLibrary(program) : undefined) ?? spawningValidator(program);
+}
+
+export function requireValidator(purpose: string, options?: { inProcess?: boolean }): Validate {
+  const validate = findValidator(options);
+  if (!validate)
+    throw new InputError(`${purpose} needs spirv-val, which is not on PATH; \`spvmorph doctor\` says how to get it`);
+  return validate;
+}
+
+/** The options with the oldest Vulkan version that accepts the module, unless they name an environment or none does. */
+export function withOldestVulkan(
+  validate: Validate,
+  words: Uint32Array,
+  options: ValidationOptions,
+): ValidationOptions {
+  if (options.targetEnv) return options;
+  const candidates = vulkanEnvironmentsFor((words[1] >>> 8) & 0xff).map((targetEnv) => ({ ...options, targetEnv }));
+  return candidates.find((candidate) => validate(words, candidate) === undefined) ?? options;
+}

@@ -1,0 +1,61 @@
+import type { Fact } from '../proto/messages.generated.ts';
+import { Editor } from '../spirv/editor.ts';
+import type { ValidationOptions } from '../spirv/environment.ts';
+import { type Id, MAX_ID_BOUND } from '../spirv/instruction.ts';
+import type { Module } from '../spirv/module.ts';
+import { readModule } from '../spirv/read-module.ts';
+import { Facts } from './facts/facts.ts';
+
+/** What a sequence is applied to. */
+export interface Seed {
+  /** The module, in this machine's byte order. */
+  readonly words: Uint32Array;
+  readonly facts: readonly Fact[];
+  /** The rules that the seed meets and its variants must meet. */
+  readonly validation: ValidationOptions;
+}
+
+/** Hands out ids for the gaps that thinning leaves in a step's id maps. */
+export class OverflowIds {
+  /** 0 while generating, when every step must bring all its ids. */
+  private upcoming: Id = 0;
+
+  constructor(private readonly module: Module) {}
+
+  startAt(first: Id): void {
+    this.upcoming = first;
+  }
+
+  /** Whether a check may count on `take`: there is a source, with room for every id in the module twice over. */
+  get available(): boolean {
+    return this.upcoming !== 0 && this.upcoming + 2 * this.module.size < MAX_ID_BOUND;
+  }
+
+  take(): Id {
+    const id = this.upcoming++;
+    this.module.journal.record(() => {
+      this.upcoming = id;
+    });
+    return id;
+  }
+}
+
+/** A variant in the making. `module.journal` undoes changes to every part of it. */
+export class Context {
+  readonly module: Module;
+  readonly edit: Editor;
+  readonly facts: Facts;
+  readonly overflow: OverflowIds;
+  readonly validation: ValidationOptions;
+  /** The positions of the seed's facts that do not fit it. */
+  readonly ignoredFacts: readonly number[];
+
+  constructor(seed: Seed) {
+    this.module = readModule(seed.words);
+    this.edit = new Editor(this.module);
+    this.facts = new Facts(this.module);
+    this.overflow = new OverflowIds(this.module);
+    this.validation = seed.validation;
+    this.ignoredFacts = seed.facts.flatMap((fact, index) => (this.facts.add(fact) ? [] : [index]));
+  }
+}

@@ -1,0 +1,36 @@
+import { typeDeclaration } from '../../spirv/build.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { isLocalData, isPlainData } from '../../spirv/types.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { appendGlobal, DATA_TYPES, freshIdOf, isSmallData, partRefusal } from './type-rules.ts';
+
+/** Declares an array type of a fixed length. An unused declaration changes nothing. */
+export const addTypeArray = defineTransformation({
+  kind: 'add_type_array',
+  summary: 'Declares an array type.',
+  weight: 2,
+  freshIds: freshIdOf,
+
+  check({ module }, { freshId, elementTypeId, sizeId }) {
+    if (!module.isFresh(freshId)) return refuse('id-in-use');
+    const unfit = partRefusal(module, elementTypeId);
+    if (unfit) return refuse(unfit);
+    const size = module.definition(sizeId);
+    const isLength =
+      size?.opcode === Op.Constant && module.opcodeOf(size.typeId) === Op.TypeInt && size.operands.length === 1;
+    if (!isLength || (size.operands[0] | 0) < 1) return refuse('not-a-length');
+    return accept(
+      typeDeclaration(Op.TypeArray, freshId, elementTypeId, sizeId),
+      !isPlainData(module, elementTypeId) && 'element-is-not-plain-data',
+    );
+  },
+
+  apply: appendGlobal,
+
+  propose({ module, sites, supply, choose, fresh }) {
+    const elementTypeId = sites.type(DATA_TYPES, (type) => isLocalData(module, type) && isSmallData(module, type, 6));
+    return elementTypeId
+      ? { sizeId: supply.integer(choose.between(1, 5)), freshId: fresh(), elementTypeId }
+      : undefined;
+  },
+});

@@ -1,0 +1,32 @@
+import { Capability, Op } from '../../spirv/enums.generated.ts';
+import { defineTransformation, refuse } from '../contract.ts';
+import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
+
+const CAPABILITIES = new Map([
+  [8, Capability.Int8],
+  [16, Capability.Int16],
+  [64, Capability.Int64],
+]);
+
+/** Declares an integer type that the capabilities of the module allow. An unused declaration changes nothing. */
+export const addTypeInt = defineTransformation({
+  kind: 'add_type_int',
+  summary: 'Declares an integer type.',
+  weight: 1,
+  freshIds: freshIdOf,
+
+  check({ module }, { freshId, width, isSigned }) {
+    const capability = CAPABILITIES.get(width);
+    if (width !== 32 && (capability === undefined || !module.declares(capability))) return refuse('width-not-allowed');
+    if (isSigned && module.declares(Capability.Kernel)) return refuse('signed-type-in-kernel');
+    return checkUniqueType(module, Op.TypeInt, freshId, [width, Number(isSigned)]);
+  },
+
+  apply: appendGlobal,
+
+  propose: ({ choose, fresh }) => ({
+    freshId: fresh(),
+    width: choose.oneOf([8, 16, 32, 32, 64]),
+    isSigned: choose.chance(),
+  }),
+});

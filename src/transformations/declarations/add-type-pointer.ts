@@ -1,0 +1,58 @@
+import { typeDeclaration } from '../../spirv/build.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { isLocalData, isType } from '../../spirv/types.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { appendGlobal, DATA_TYPES, freshIdOf } from './type-rules.ts';
+
+const ALWAYS_ALLOWED: readonly number[] = [
+  StorageClass.UniformConstant,
+  StorageClass.Input,
+  StorageClass.Workgroup,
+  StorageClass.CrossWorkgroup,
+  StorageClass.Function,
+  StorageClass.Image,
+];
+const IN_SHADERS: readonly number[] = [
+  StorageClass.Uniform,
+  StorageClass.Output,
+  StorageClass.Private,
+  StorageClass.PushConstant,
+];
+
+/** Declares a pointer type, which may be the twin of another. An unused declaration changes nothing. */
+export const addTypePointer = defineTransformation({
+  kind: 'add_type_pointer',
+  summary: 'Declares a pointer type.',
+  weight: 1,
+  freshIds: freshIdOf,
+
+  check({ module }, { freshId, storageClass, baseTypeId }) {
+    if (!module.isFresh(freshId)) return refuse('id-in-use');
+    if (!isType(module, baseTypeId) || module.opcodeOf(baseTypeId) === Op.TypeFunction)
+      return refuse('not-a-data-type');
+    // Any other class may need a capability or an extension; a module that has such a pointer has those.
+    const isAllowed =
+      ALWAYS_ALLOWED.includes(storageClass) ||
+      (module.isShader &&
+        (IN_SHADERS.includes(storageClass) ||
+          (storageClass === StorageClass.StorageBuffer && module.minorVersion >= 3))) ||
+      module.withOpcode(Op.TypePointer).some(({ operands }) => operands[0] === storageClass);
+    if (!isAllowed) return refuse('storage-class-not-allowed');
+    const isForKernels = storageClass === StorageClass.CrossWorkgroup && module.isShader;
+    return accept(
+      typeDeclaration(Op.TypePointer, freshId, storageClass, baseTypeId),
+      isForKernels && 'storage-class-not-in-vulkan',
+    );
+  },
+
+  apply: appendGlobal,
+
+  propose({ module, sites, choose, fresh }) {
+    const storageClass = module.isShader && choose.chance() ? StorageClass.Private : StorageClass.Function;
+    const baseTypeId = sites.type(
+      DATA_TYPES,
+      (type) => isLocalData(module, type) && !module.findGlobal(Op.TypePointer, 0, [storageClass, type]),
+    );
+    return { freshId: fresh(), storageClass, baseTypeId };
+  },
+});

@@ -1,0 +1,32 @@
+import type { AnyTransformation } from '../contract.ts';
+import { addConstantBoolean } from './add-constant-boolean.ts';
+import { addConstantComposite } from './add-constant-composite.ts';
+import { addConstantNull } from './add-constant-null.ts';
+import { addConstantScalar } from './add-constant-scalar.ts';
+import { addGlobalUndef } from './add-global-undef.ts';
+import { addTypeArray } from './add-type-array.ts';
+import { addTypeBoolean } from './add-type-boolean.ts';
+import { addTypeFloat } from './add-type-float.ts';
+import { addTypeFunction } from './add-type-function.ts';
+import { addTypeInt } from './add-type-int.ts';
+import { addTypeMatrix } from './add-type-matrix.ts';
+import { addTypePointer } from './add-type-pointer.ts';
+import { addTypeStruct } from './add-type-struct.ts';
+import { addTypeVector } from './add-type-vector.ts';
+
+export const declarationKinds: readonly AnyTransformation[] = [
+  addTypeBoolean,
+  addTypeInt,
+  addTypeFloat,
+  addTypeVector,
+  addTypeMatrix,
+  addTypeArray,
+  addTypeStruct,
+  addTypePointer,
+  addTypeFunction,
+  addConstantBoolean,
+  addConstantScalar,
+  addConstantComposite,
+  addConstantNull,
+  addGlobalUndef,
+];

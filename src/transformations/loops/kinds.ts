@@ -1,0 +1,3 @@
+import type { AnyTransformation } from '../contract.ts';
+
+export const loopKinds: readonly AnyTransformation[] = [];
