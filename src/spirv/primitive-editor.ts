@@ -13,6 +13,8 @@ import { idSlotsOf } from './operands.ts';
  */
 export class PrimitiveEditor {
   readonly module: Module;
+  /** Sees each instruction that comes, goes or changes, perhaps more than once. */
+  watcher: ((instruction: Instruction) => void) | undefined = undefined;
   protected readonly journal: Journal;
 
   constructor(module: Module) {
@@ -233,6 +235,7 @@ export class PrimitiveEditor {
     this.markEdited();
     const { fn } = instruction;
     if (fn) fn.revision++;
+    this.watcher?.(instruction);
   }
 
   private markEdited(): void {

@@ -18,25 +18,24 @@ export interface Seed {
 /** Hands out ids for the gaps that thinning leaves in a step's id maps. */
 export class OverflowIds {
   /** 0 while generating, when every step must bring all its ids. */
-  private upcoming: Id = 0;
+  private first: Id = 0;
+  /** How many have been taken. */
+  taken = 0;
 
   constructor(private readonly module: Module) {}
 
   startAt(first: Id): void {
-    this.upcoming = first;
+    this.first = first;
   }
 
   /** Whether a check may count on `take`: there is a source, with room for every id in the module twice over. */
   get available(): boolean {
-    return this.upcoming !== 0 && this.upcoming + 2 * this.module.size < MAX_ID_BOUND;
+    return this.first !== 0 && this.first + this.taken + 2 * this.module.size < MAX_ID_BOUND;
   }
 
   take(): Id {
-    const id = this.upcoming++;
-    this.module.journal.record(() => {
-      this.upcoming = id;
-    });
-    return id;
+    this.module.journal.record(() => this.taken--);
+    return this.first + this.taken++;
   }
 }
 
