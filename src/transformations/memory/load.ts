@@ -1,0 +1,70 @@
+import { canInsertBefore } from '../../spirv/availability.ts';
+import { value } from '../../spirv/build.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
+import { descriptorOf, locate } from '../descriptors.ts';
+import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
+import { isSurelyInitialised } from './defined-values.ts';
+import { accessHazard, noteMention, pointerBefore, readRefusal } from './pointer-access.ts';
+import { drawAnchor, drawPointer } from './pointer-sites.ts';
+
+/**
+ * Loads through a pointer, plainly or atomically. Nothing uses the value yet, so meaning is preserved
+ * wherever the read itself is harmless: in dead blocks, and from memory that no other invocation writes.
+ */
+export const load = defineTransformation({
+  kind: 'load',
+  summary: 'Loads a value that nothing uses yet.',
+  weight: 5,
+  freshIds: freshIdOf,
+
+  check(context, message) {
+    const { module } = context;
+    if (!module.isFresh(message.freshId)) return refuse('id-in-use');
+    const anchor = locate(module, message.instructionToInsertBefore);
+    if (!anchor || !canInsertBefore(anchor)) return refuse('no-insertion-point');
+    const pointer = pointerBefore(module, message.pointerId, anchor);
+    if (!pointer) return refuse('pointer-unavailable');
+    const { isAtomic } = message;
+    const refusal = isAtomic ? atomicRefusal(module, pointer, message) : readRefusal(module, pointer, anchor.block.fn);
+    if (refusal) return refuse(refusal);
+    return accept(
+      { anchor, type: pointer.pointee },
+      (isAtomic && atomicHazard(module, pointer, message)) || accessHazard(context, pointer, anchor.block, false),
+    );
+  },
+
+  apply(context, { anchor, type }, { freshId, pointerId, isAtomic, memoryScopeId, memorySemanticsId }) {
+    context.edit.insertBefore(
+      anchor,
+      isAtomic
+        ? value(Op.AtomicLoad, type, freshId, pointerId, memoryScopeId, memorySemanticsId)
+        : value(Op.Load, type, freshId, pointerId),
+    );
+    noteMention(context, pointerId, anchor.block.fn);
+  },
+
+  propose(proposer) {
+    const { context, module, facts, fresh } = proposer;
+    const anchor = drawAnchor(proposer);
+    if (!anchor) return undefined;
+    // Later steps compute with the value, so it had better be defined.
+    const pointer = drawPointer(
+      proposer,
+      anchor,
+      (candidate) =>
+        isSmallData(module, candidate.pointee, 64) &&
+        (facts.isDead(anchor.block) || isSurelyInitialised(module, candidate, anchor)) &&
+        !accessHazard(context, candidate, anchor.block, false),
+    );
+    return (
+      pointer && {
+        ...drawAtomicFields(proposer, pointer),
+        freshId: fresh(),
+        pointerId: pointer.id,
+        instructionToInsertBefore: descriptorOf(anchor),
+      }
+    );
+  },
+});

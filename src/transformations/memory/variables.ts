@@ -1,0 +1,75 @@
+// What the kinds that declare a variable share.
+import { variable } from '../../spirv/build.ts';
+import { listInInterfaces } from '../../spirv/call-graph.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { isConstant } from '../../spirv/opcodes.ts';
+import { findPointerType, isLocalData } from '../../spirv/types.ts';
+import type { Context } from '../context.ts';
+import { accept, refuse, type Verdict } from '../contract.ts';
+import { DATA_TYPES, isSmallData } from '../declarations/type-rules.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import { isOwnClass, promiseHazard } from './pointer-access.ts';
+
+export function isConstantOfType(module: Module, id: Id, type: Id): boolean {
+  const constant = module.definition(id);
+  return constant !== undefined && isConstant(constant.opcode) && constant.typeId === type;
+}
+
+/** Puts a Function variable first in `fn`, and any other last among the globals and in every interface that wants it. */
+export function declareVariable({ module, edit }: Context, declaration: Instruction, fn?: SpirvFunction): void {
+  if (fn && declaration.operands[0] === StorageClass.Function) edit.prepend(fn.entry, declaration);
+  else {
+    edit.addGlobal(declaration);
+    if (module.minorVersion >= 4) listInInterfaces(edit, declaration.id, module.entryPoints.toArray());
+  }
+}
+
+export function contentHazard(module: Module, type: Id): string | undefined {
+  return isLocalData(module, type) ? undefined : 'type-does-not-suit-a-variable';
+}
+
+/** A new Function or Private variable that `fn` is going to write. */
+export interface Temporary {
+  readonly id: Id;
+  readonly type: Id;
+  readonly storageClass: number;
+  readonly initialiser: Id;
+}
+
+/** Its plan is the OpVariable, for `declareVariable`. */
+export function checkTemporary(
+  module: Module,
+  fn: SpirvFunction,
+  { id, type, storageClass, initialiser }: Temporary,
+): Verdict<Instruction> {
+  if (!isOwnClass(storageClass)) return refuse('storage-class-not-allowed');
+  const pointerType = findPointerType(module, storageClass, type);
+  if (!pointerType) return refuse('no-pointer-type');
+  if (!isConstantOfType(module, initialiser, type)) return refuse('wrong-initialiser');
+  return accept(
+    variable(pointerType, id, storageClass, initialiser),
+    contentHazard(module, type) ?? (storageClass === StorageClass.Private && promiseHazard(fn, true)),
+  );
+}
+
+/** Whether a proposer should put the type in a variable of its own. */
+export function suitsVariable(module: Module, type: Id): boolean {
+  return module.opcodeOf(type) <= Op.TypeMatrix
+    ? isLocalData(module, type)
+    : isSmallData(module, type, 64) && isLocalData(module, type);
+}
+
+export function drawVariableType({ module, sites, supply }: Proposer): Id {
+  return sites.type(DATA_TYPES, (type) => suitsVariable(module, type)) || supply.intType();
+}
+
+/** Takes the steps that a temporary of the type needs. */
+export function supplyTemporary({ module, supply, choose, fresh }: Proposer, type: Id): Temporary {
+  const storageClass = module.isShader && choose.chance(0.3) ? StorageClass.Private : StorageClass.Function;
+  supply.pointerType(storageClass, type);
+  const initialiser = (choose.chance(0.8) && supply.zero(type)) || supply.null(type);
+  return { id: fresh(), type, storageClass, initialiser };
+}
