@@ -17,6 +17,8 @@ export interface BuilderOptions {
   readonly donors?: readonly Module[] | undefined;
   /** Kinds never to take, not even as enabling steps. */
   readonly barred?: ReadonlySet<Kind> | undefined;
+  /** Further steps never to take. */
+  readonly forbids?: ((step: Step) => boolean) | undefined;
   /** Where fresh ids start; at the module's bound by default. */
   readonly firstId?: Id | undefined;
   /** The most instructions that the variant should grow to. */
@@ -107,7 +109,7 @@ export class Builder implements Proposer {
 
   private takeStep(transformation: Transformation, step: Step): boolean {
     const { context, options } = this;
-    if (options.barred?.has(step.kind) || (this.portable && !isPortable(step))) return false;
+    if (options.barred?.has(step.kind) || (this.portable && !isPortable(step)) || options.forbids?.(step)) return false;
     const { refusal, hazard, plan } = transformation.check(context, step.message);
     options.observe?.(step, refusal ?? hazard);
     if (refusal !== undefined || hazard !== undefined) return false;

@@ -1,0 +1,50 @@
+import type { Kind } from '../proto/schema.ts';
+import type { Step } from '../proto/sequence.ts';
+import type { Module } from '../spirv/module.ts';
+
+/** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
+const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
+  'access_chain',
+  'add_constant_boolean',
+  'add_constant_composite',
+  'add_constant_null',
+  'add_constant_scalar',
+  'add_local_variable',
+  'add_synonym',
+  'add_type_array',
+  'add_type_boolean',
+  'add_type_float',
+  'add_type_function',
+  'add_type_int',
+  'add_type_matrix',
+  'add_type_pointer',
+  'add_type_struct',
+  'add_type_vector',
+  'adjust_branch_weights',
+  'composite_construct',
+  'composite_extract',
+  'equation_instruction',
+  'invert_comparison_operator',
+  'replace_id_with_synonym',
+  'set_selection_control',
+  'swap_commutable_operands',
+  'vector_shuffle',
+]);
+
+/** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
+export function restrictionFor(module: Module, wgsl: boolean | undefined): ((step: Step) => boolean) | undefined {
+  if (!module.hasUnknownOpcodes && !wgsl) return undefined;
+  return (step) =>
+    (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) || (wgsl === true && mixesSignedness(module, step));
+}
+
+/** WGSL has no operation on one signed and one unsigned operand. */
+function mixesSignedness(module: Module, step: Step): boolean {
+  if (step.kind === 'record_synonymous_constants') {
+    const { constant1Id, constant2Id } = (step as Step<'record_synonymous_constants'>).message;
+    return module.typeOf(constant1Id) !== module.typeOf(constant2Id);
+  }
+  if (step.kind !== 'replace_id_with_synonym') return false;
+  const { idUseDescriptor, synonymousId } = (step as Step<'replace_id_with_synonym'>).message;
+  return module.typeOf(idUseDescriptor.idOfInterest) !== module.typeOf(synonymousId);
+}
