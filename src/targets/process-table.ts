@@ -1,0 +1,42 @@
+// What Linux's /proc says about processes. Elsewhere there is nothing to read, and each answer is "unknown".
+import { readdirSync, readFileSync } from 'node:fs';
+
+const TICK_MS = 10;
+
+function readProc(path: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${path}`, 'latin1');
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields after the program's name, which may itself hold spaces. */
+function statFields(pid: number | string): string[] | undefined {
+  const text = readProc(`${pid}/stat`);
+  return text?.slice(text.lastIndexOf(')') + 2).split(' ');
+}
+
+export function residentBytes(pid: number | string): number {
+  return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`) ?? '')?.[1] ?? 0);
+}
+
+export function membersOfGroup(group: number): string[] {
+  if (process.platform !== 'linux') return [];
+  return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && Number(statFields(pid)?.[2]) === group);
+}
+
+/** The CPU time of a process, and of the children that it has waited for. */
+export function cpuTimeOf(pid: number): { ownMs: number; childrenMs: number } {
+  const [user = 0, system = 0, childUser = 0, childSystem = 0] = statFields(pid)?.slice(11, 15).map(Number) ?? [];
+  return { ownMs: (user + system) * TICK_MS, childrenMs: (childUser + childSystem) * TICK_MS };
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+  return statFields(pid)?.[0] !== 'Z';
+}

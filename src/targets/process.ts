@@ -1,0 +1,138 @@
+import { spawn } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { fileError } from '../files/system-error.ts';
+import { ProcessGuard } from './guardian.ts';
+import { membersOfGroup, residentBytes } from './process-table.ts';
+
+export interface Limits {
+  readonly timeMs?: number | undefined;
+  /** Resident memory of the whole process group. Linux only. */
+  readonly memoryBytes?: number | undefined;
+  /** What it may print, and write to `outputFile`. */
+  readonly outputBytes?: number | undefined;
+}
+
+export interface ProgramOptions extends Limits {
+  readonly cwd?: string | undefined;
+  /** Added to this process's environment. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  readonly outputFile?: string | undefined;
+  /** Kills the program, and rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProgramResult {
+  /** Null if a signal ended it. */
+  readonly status: number | null;
+  readonly signal: NodeJS.Signals | null;
+  /** The limit for which it was killed. */
+  readonly exceeded: 'time' | 'memory' | 'output' | 'processes' | undefined;
+  /** Standard output and standard error as they came; of a long text, the start and the end. */
+  readonly output: string;
+}
+
+const KEPT_BYTES = 32 * 1024;
+const POLL_MS = 200;
+const MAX_PROCESSES = 512;
+/** How long a descendant that left the process group may hold the pipes open. */
+const DRAIN_MS = 250;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The start and the end of a stream. */
+class Excerpt {
+  total = 0;
+  private head = Buffer.alloc(0);
+  private tail = Buffer.alloc(0);
+
+  add(chunk: Buffer): void {
+    const room = KEPT_BYTES - this.head.length;
+    if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
+    if (chunk.length > room) this.tail = Buffer.concat([this.tail, chunk.subarray(room)]).subarray(-KEPT_BYTES);
+    this.total += chunk.length;
+  }
+
+  toString(): string {
+    const missing = this.total - this.head.length - this.tail.length;
+    return `${this.head}${missing > 0 ? `\n[${missing} bytes left out]\n` : ''}${this.tail}`;
+  }
+}
+
+function exceededLimit(
+  pid: number,
+  { memoryBytes, outputBytes, outputFile }: ProgramOptions,
+): ProgramResult['exceeded'] {
+  if (outputFile && outputBytes && (statSync(outputFile, { throwIfNoEntry: false })?.size ?? 0) > outputBytes)
+    return 'output';
+  if (!memoryBytes) return undefined;
+  const members = membersOfGroup(pid);
+  if (members.length > MAX_PROCESSES) return 'processes';
+  return members.reduce((sum, member) => sum + residentBytes(member), 0) > memoryBytes ? 'memory' : undefined;
+}
+
+/**
+ * Runs a program without a shell. No descendant outlives the call, or this process. A program that cannot be
+ * started is an `InputError`.
+ */
+export function runProgram(
+  [program, ...args]: readonly string[],
+  options: ProgramOptions = {},
+): Promise<ProgramResult> {
+  const { cwd, env, timeMs, memoryBytes, outputBytes = Number.POSITIVE_INFINITY, outputFile, signal } = options;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const guard = new ProcessGuard();
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...process.env, ...env, ...guard.env },
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    child.on('error', (error) => reject(fileError(program, 'run it', error)));
+    const { pid } = child;
+    if (pid === undefined) return;
+    guard.watch(pid);
+
+    const excerpt = new Excerpt();
+    let exceeded: ProgramResult['exceeded'];
+    const kill = (): void => {
+      guard.killGroup();
+      guard.killStrays();
+    };
+    const stopFor = (limit: ProgramResult['exceeded']): void => {
+      if (!limit || exceeded) return;
+      exceeded = limit;
+      kill();
+    };
+    const take = (chunk: Buffer): void => {
+      excerpt.add(chunk);
+      if (excerpt.total > outputBytes) stopFor('output');
+    };
+    const abandonPipes = (): void => {
+      guard.killStrays();
+      child.stdout.destroy();
+      child.stderr.destroy();
+    };
+    // Timers run before I/O, so each first lets an exit or output that is already waiting be seen.
+    const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
+    let running = true;
+    let timer = timeMs ? after(Math.min(timeMs, MAX_TIMER_MS), () => running && stopFor('time')) : undefined;
+    const poll =
+      memoryBytes || outputFile ? setInterval(() => stopFor(exceededLimit(pid, options)), POLL_MS) : undefined;
+    signal?.addEventListener('abort', kill);
+    child.stdout.on('data', take);
+    child.stderr.on('data', take);
+    child.on('exit', () => {
+      running = false;
+      clearTimeout(timer);
+      clearInterval(poll);
+      guard.killGroup();
+      timer = after(DRAIN_MS, abandonPipes);
+    });
+    child.on('close', (status, endedBy) => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', kill);
+      if (signal?.aborted) reject(signal.reason);
+      else resolve({ status, signal: endedBy, exceeded, output: excerpt.toString() });
+    });
+  });
+}

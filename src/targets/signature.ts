@@ -1,0 +1,147 @@
+// Boils what a failing tool printed down to one line that is the same for every hit of one bug.
+import { stripVTControlCharacters } from 'node:util';
+
+const MAX_LENGTH = 200;
+const MAX_LINE = 2000;
+const FRAMES = 3;
+
+const NAMING_WORD =
+  /\b(function|variable|symbol|identifier|entry point|named?|member|struct|block|shader|in|of|for|at)(:? )([\w.$]+)/gi;
+
+/**
+ * One line without ids, names, numbers, paths and addresses. `names` are the module's own, which a message may
+ * hold without quotes.
+ */
+export function normalise(line: string, names: ReadonlySet<string> = new Set()): string {
+  return line
+    .slice(0, MAX_LINE)
+    .replace(/'?\d+\[%[^\]]*\]'?/g, '_')
+    .replace(/(?<!\w)(?:[`'‘][^'`’]*['`’]|"[^"\s]*")(?!\w)/g, '_')
+    .replace(/(?<![\w>)])(?:[A-Za-z]:\\|[\w.~+-]*\/)[^\s:,;()'"]+/g, '_')
+    .replace(/\b[\w-]+\.(?:spv|spvasm|c|cc|cpp|cxx|h|hpp|rs|glsl|hlsl|frag|vert|comp)\b/g, '_')
+    .replace(/[\w$]+\((?:[\w-]+;)+|[%@$][\w.]+/g, '_')
+    .replace(NAMING_WORD, (all, word: string, gap: string, name: string) =>
+      names.has(name.replace(/\.$/, '')) ? `${word}${gap}_` : all,
+    )
+    .replace(/[\w$]+/g, (word) => (isVariable(word, names) ? '_' : word))
+    .replace(/(?<!\w)[-+#]?_(?:[-+.,: ]+_(?!\w))*(?!\w)/g, '_')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, MAX_LENGTH);
+}
+
+/** A name that is also a plain word stays: it is more likely part of the sentence. */
+function isVariable(word: string, names: ReadonlySet<string>): boolean {
+  return /\d|^[a-f]{8,}$/.test(word) || word === 'main' || (names.has(word) && !/^[A-Za-z][a-z]*$/.test(word));
+}
+
+/** A C++ function without its return type, parameters and template arguments. */
+function bareFunction(text: string): string {
+  let name = text.replace(/\(anonymous namespace\)::|\{anonymous\}::|\[abi:\w+\]/g, '');
+  for (let last = ''; last !== name; ) [last, name] = [name, name.replace(/<[^<>]*>/g, '')];
+  return (
+    name
+      .split('(')[0]
+      .trim()
+      .split(/[\s*&]+/)
+      .pop() ?? ''
+  ).replace(/\.(?:cold|isra|part|constprop)\b.*/, '');
+}
+
+/** Frames that only tell how the program died, or how it started. */
+const RUNTIME_FRAME =
+  /^(?:\?\?|_*(?:GI_|pthread_kill|libc_|assert|cxa_|asan|ubsan|msan|tsan|sanitizer|interceptor|gnu_cxx|Unwind|mem(?:cpy|move|set|cmp)|str(?:len|cmp))|(?:raise|abort|kill|_start|start_thread|clone3?|malloc|free|operator)$|std::)/;
+
+/** The innermost functions of a backtrace as gdb or a sanitizer prints it, if it names any. */
+export function topFrames(log: string): string | undefined {
+  const stack: string[] = [];
+  for (const [, depth, frame] of log.matchAll(/^[ \t]*#(\d+) +(?:0x[\da-f]+ +(?:in )?)?(.{1,2000})/gm)) {
+    if (depth === '0' && stack.length > 0) break;
+    const name = bareFunction(frame.replace(/ (?:at |from )?\S*[/:]\S*\d\)?$/, ''));
+    if (name && !RUNTIME_FRAME.test(name)) stack.push(name);
+  }
+  // Where a recursion runs out of stack is chance; which functions recur is not.
+  const recurring = new Set(stack.filter((name) => stack.filter((other) => other === name).length > 8));
+  if (recurring.size > 0) return `recursion of ${[...recurring].sort()[0]}`;
+  return [...new Set(stack)].slice(0, FRAMES).join(' < ') || undefined;
+}
+
+type Reader = (match: RegExpExecArray, tidy: (text: string) => string, log: string) => string;
+
+const within = (place: string | undefined): string => (place ? ` in ${place}` : '');
+
+/** Reports with a known shape, the most telling first. */
+const REPORTS: readonly (readonly [RegExp, Reader])[] = [
+  [
+    /(?:ERROR|WARNING): (\w+Sanitizer): (.+?)(?: on | \(|:|$)/m,
+    ([, tool, what], tidy, log) => `${tool}: ${tidy(what)}${within(topFrames(log))}`,
+  ],
+  [
+    /([\w.-]+):\d+:\d+: runtime error: (.+)/,
+    ([, file, what], tidy, log) => `runtime error: ${tidy(what)}${within(topFrames(log) ?? file)}`,
+  ],
+  [
+    /^(?:.*?:\d+: (.+): )?.*?Assertion [`'‘](.+)['’] failed/m,
+    ([, place, test], tidy) => `Assertion ${tidy(test)} failed${within(place && tidy(bareFunction(place)))}`,
+  ],
+  [
+    /Assertion failed: \((.+)\), function (\w+)/,
+    ([, test, place], tidy) => `Assertion ${tidy(test)} failed${within(tidy(place))}`,
+  ],
+  [
+    /terminate called after throwing an instance of '(.+)'(?:\s+what\(\): +(.+))?/,
+    ([, type, what], tidy) => `uncaught ${type}${what ? `: ${tidy(what)}` : ''}`,
+  ],
+  [/LLVM ERROR: (Cannot select):.*? = (\S+)/, ([, what, node], tidy) => `LLVM ERROR: ${what}: ${tidy(node)}`],
+  [/LLVM ERROR: .+/, ([line], tidy) => tidy(line)],
+  [/^(?:(.+)\n)?UNREACHABLE executed/m, ([, what], tidy) => `UNREACHABLE executed${what ? `: ${tidy(what)}` : ''}`],
+  [/SPIR-V parsing FAILED:\s+(?:In file .*\s+)?(.+)/, ([, what], tidy) => `SPIR-V parsing FAILED: ${tidy(what)}`],
+  [
+    /NIR validation failed (.+)(?:[\s\S]*?^\s*error: (.+))?/m,
+    ([, when, what], tidy) => `NIR validation failed ${tidy(when.replace(/ in \S+$/, ''))}: ${tidy(what ?? '')}`,
+  ],
+  [/panicked at (?:'(.+)', \S+|\S+\n(.+))/, ([, old, what], tidy) => `panic: ${tidy(old ?? what)}`],
+];
+
+const COMPLAINT =
+  /error|fatal|fail|exception|assert|abort|panic|crash|invalid|unreachable|corrupt|cannot|unexpected|segmentation|\bbug\b|\bICE\b/i;
+const ASIDE = /^(?:\S+: )?\W*(?:warning|note|info|debug)\b|^\s*#\d+ |^\s*at .*:\d+|^\s*(?:throw|raise) /i;
+/** What a shell prints about a child that died: it says no more than the exit status. */
+const OBITUARY =
+  /^(?:.*: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Illegal instruction|Killed)(?: +\(core dumped\)|$| {2})/;
+
+function linesOf(log: string): string[] {
+  return stripVTControlCharacters(log)
+    .split(/\r?\n/)
+    .map((line) => line.slice(0, MAX_LINE))
+    .filter((line) => /[A-Za-z]/.test(line) && !OBITUARY.test(line));
+}
+
+/** The signature of an assertion, sanitizer report, LLVM or Mesa error, or else of the first complaint. */
+export function messageSignature(log: string, names?: ReadonlySet<string>): string | undefined {
+  const lines = linesOf(log);
+  const text = lines.join('\n');
+  const tidy = (part: string): string => normalise(part, names);
+  for (const [pattern, read] of REPORTS) {
+    const match = pattern.exec(text);
+    if (match) return read(match, tidy, text);
+  }
+  const at = lines.findIndex((line) => COMPLAINT.test(line) && !ASIDE.test(line));
+  if (at < 0) return undefined;
+  // A line that ends in a colon only announces the next.
+  return tidy(/:\s*$/.test(lines[at]) ? lines.slice(at, at + 2).join(' ') : lines[at]);
+}
+
+/** For a log in which nothing reads like a complaint: its last words. */
+export function lastLineSignature(log: string, names?: ReadonlySet<string>): string | undefined {
+  const line = linesOf(log).findLast((candidate) => !ASIDE.test(candidate));
+  return line && normalise(line, names);
+}
+
+const UNSUPPORTED =
+  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented|available)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
+
+/** Whether a tool's complaint only says that it lacks a feature, which is no bug. */
+export function saysUnsupported(complaint: string): boolean {
+  return UNSUPPORTED.test(complaint);
+}
