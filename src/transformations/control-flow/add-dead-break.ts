@@ -1,0 +1,53 @@
+import type { Block } from '../../spirv/block.ts';
+import { defineTransformation, refuse } from '../contract.ts';
+import { addDeadEdge, checkDeadEdge, isBeyondSpirvFuzz, prepareDeadEdge } from './dead-edges.ts';
+
+/**
+ * Gives an OpBranch a second target under a constant condition: the merge block of the innermost construct
+ * or of the innermost loop, and with `anyExit` that of the innermost switch too.
+ *
+ * Meaning is preserved: the constant always picks the old target.
+ */
+export const addDeadBreak = defineTransformation({
+  kind: 'add_dead_break',
+  summary: 'Adds a break that is never taken.',
+  weight: 8,
+  freshIds: () => [],
+
+  check(context, { fromBlock, toBlock, breakConditionValue, phiId, anyExit = false }) {
+    const from = context.module.block(fromBlock);
+    const to = context.module.block(toBlock);
+    if (!from || !to) return refuse('no-such-block');
+    if (!breakTargetsOf(from, anyExit).includes(to)) return refuse('not-a-structured-exit');
+    return checkDeadEdge(context, { from, to, value: breakConditionValue, phiValues: phiId }, anyExit);
+  },
+
+  apply: addDeadEdge,
+
+  propose(proposer) {
+    const { sites, choose, portable } = proposer;
+    const block = sites.block((at) => breakTargetsOf(at, !portable).length > 0);
+    if (!block) return undefined;
+    const to = choose.oneOf(breakTargetsOf(block, !portable));
+    const anyExit = isBeyondSpirvFuzz(to) || !breakTargetsOf(block, false).includes(to);
+    const edge = !(anyExit && portable) && prepareDeadEdge(proposer, block, to);
+    if (!edge) return undefined;
+    return { fromBlock: block.id, toBlock: to.id, breakConditionValue: edge.value, phiId: edge.phiValues, anyExit };
+  },
+});
+
+/** The merge blocks that a conditional branch at the end of the block may lead to. */
+export function breakTargetsOf(block: Block, withSwitch: boolean): Block[] {
+  if (block.isLoopHeader) return [block.mergeBlock as Block];
+  const { constructs } = block.fn;
+  const loop = constructs.loopOf(block);
+  const targets: Block[] = [];
+  for (const header of [constructs.headerOf(block), loop, withSwitch ? constructs.switchOf(block) : undefined]) {
+    if (!header) continue;
+    // Only the back-edge block may leave a continue construct.
+    if (header === loop && constructs.isInInnermostContinue(block) && !block.successors.includes(loop)) continue;
+    const merge = header.mergeBlock as Block;
+    if (!targets.includes(merge)) targets.push(merge);
+  }
+  return targets;
+}

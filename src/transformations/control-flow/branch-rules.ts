@@ -1,0 +1,56 @@
+// Small rules about branches and constructs that several kinds share.
+import type { Block } from '../../spirv/block.ts';
+import { Effect, effectsOf } from '../../spirv/effects.ts';
+import { ExecutionMode, Op } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { isBranch } from '../../spirv/opcodes.ts';
+
+/** Under this mode only merge blocks, loop headers, continue targets and cases may have several predecessors. */
+export function reconvergesMaximally(module: Module): boolean {
+  return module
+    .withOpcode(Op.ExecutionMode)
+    .some(({ operands }) => operands[1] === ExecutionMode.MaximallyReconvergesKHR);
+}
+
+/** Whether an OpBranchConditional may name one block twice. */
+export function mayRepeatTarget(module: Module): boolean {
+  return module.minorVersion < 6 && !reconvergesMaximally(module);
+}
+
+/** Whether it ends in an OpBranch and is no loop header, so that it may become a header itself. */
+export function endsInPlainBranch(block: Block): boolean {
+  return block.terminator.opcode === Op.Branch && !block.isLoopHeader;
+}
+
+/** How many branch operands name the block. spirv-fuzz counts predecessors this way. */
+export function edgeCountInto(block: Block): number {
+  let count = 0;
+  for (const { opcode, operands, idSlots } of block.fn.module.usersOf(block.id)) {
+    if (isBranch(opcode)) for (const slot of idSlots) if (operands[slot] === block.id) count++;
+  }
+  return count;
+}
+
+/** The header of the OpSwitch that names the block, if one does. */
+export function switchNaming(block: Block): Block | undefined {
+  return block.fn.module.usersOf(block.id).find(({ opcode }) => opcode === Op.Switch)?.block;
+}
+
+/** Whether it is the merge block of a construct that counts: kernels have none, and neither has stray code. */
+export function closesConstruct(block: Block): boolean {
+  const header = block.mergeOf;
+  if (!header || !block.fn.module.isShader) return false;
+  return header.isReachable || block.fn.structuralDominators.contains(header);
+}
+
+/** The block that holds an id, which may be its label. spirv-fuzz reads some `block_id` fields this loosely. */
+export function blockHolding(module: Module, id: Id): Block | undefined {
+  return module.definition(id)?.block;
+}
+
+/** Whether an instruction of the block depends on which invocations run it together. */
+export function holdsConvergentWork({ body, fn }: Block): boolean {
+  for (let at = body.first; at; at = at.next) if (effectsOf(fn.module, at) & Effect.Convergent) return true;
+  return false;
+}
