@@ -18,6 +18,7 @@ interface Settings {
   readonly strict?: boolean | undefined;
   readonly verbose?: boolean | undefined;
   readonly anySeed?: boolean | undefined;
+  readonly overwrite?: boolean | undefined;
   readonly batch?: string | undefined;
 }
 
@@ -45,6 +46,13 @@ function replayFile(shader: Shader, path: string, output: string, settings: Sett
     );
   }
   if (settings.verbose) for (const remark of hazards) warn(`${path}: hazard in ${spell(remark)}`);
+  if (!settings.overwrite && settings.batch === undefined) {
+    // Writing a sequence over itself loses nothing while every entry applies.
+    refuseToOverwrite(
+      applied.length < entries.length ? [shader.path, path] : [shader.path],
+      Object.values(variantPaths(output)),
+    );
+  }
   writeVariant(output, words, derivedFrom(sequence, shader.words, applied), { json: settings.batch === undefined });
   return { entries: entries.length, applied: applied.length, skipped, hazards };
 }
@@ -93,7 +101,6 @@ export default defineCommand({
       batch === undefined &&
       out === undefined
     ) {
-      if (!flags.overwrite) refuseToOverwrite([shader, sequence], Object.values(variantPaths(output)));
       const report = replayFile(openShader(shader, validation), sequence, output, flags);
       summarise([report], flags);
       if (flags.json) printJson(report);
