@@ -1,0 +1,124 @@
+// Installs the native tools that are missing: from conda-forge into .tools/ where that can be, otherwise with apt.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import koffi from 'koffi';
+import { packagePath } from '../src/files/package-root.ts';
+import { findTool } from '../src/targets/tools.ts';
+import { driverSetting, listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+
+interface Tool {
+  readonly name: string;
+  readonly isPresent: () => boolean;
+  /** Its package in conda-forge, in Debian and among Go's modules, where it has one. */
+  readonly conda?: string;
+  readonly apt?: string;
+  readonly go?: string;
+}
+
+const has = (program: string): boolean => findTool(program) !== undefined;
+
+function loads(library: string): boolean {
+  try {
+    koffi.load(library);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export const CAMPAIGN_TOOLS: readonly Tool[] = [
+  {
+    name: 'SPIRV-Tools',
+    isPresent: () => ['spirv-opt', 'spirv-val', 'spirv-as', 'spirv-dis'].every(has),
+    conda: 'spirv-tools',
+    apt: 'spirv-tools',
+  },
+];
+
+export const TEST_TOOLS: readonly Tool[] = [
+  ...CAMPAIGN_TOOLS,
+  { name: 'glslang', isPresent: () => has('glslangValidator'), conda: 'glslang', apt: 'glslang-tools' },
+  { name: 'SPIRV-Cross', isPresent: () => has('spirv-cross'), apt: 'spirv-cross' },
+  {
+    name: 'lavapipe',
+    isPresent: () => listSoftwareIcds().some((icd) => icd.includes('lvp_icd')),
+    conda: 'mesa-lavapipe',
+    apt: 'mesa-vulkan-drivers',
+  },
+  {
+    name: 'the Vulkan loader',
+    isPresent: () => driverSetting(undefined).loaders.some(loads),
+    conda: 'libvulkan-loader',
+    apt: 'libvulkan1',
+  },
+  {
+    name: 'Valkey or Redis',
+    isPresent: () => ['valkey-server', 'redis-server'].some(has),
+    conda: 'valkey-server',
+    apt: 'redis-server',
+  },
+  { name: 'Chromium', isPresent: () => has('chromium'), apt: 'chromium' },
+  { name: 'gdb', isPresent: () => has('gdb'), conda: 'gdb', apt: 'gdb' },
+  // Debian has no package of it. This is its last release that Debian 12's Go compiles.
+  {
+    name: 'actionlint',
+    isPresent: () => has('actionlint'),
+    conda: 'actionlint',
+    go: 'github.com/rhysd/actionlint/cmd/actionlint@v1.6.26',
+  },
+];
+
+const PREFIX = packagePath('.tools');
+
+function run([program, ...args]: readonly string[], env: Record<string, string> = {}): boolean {
+  console.error(`+ ${program} ${args.join(' ')}`);
+  return spawnSync(program, args, { stdio: ['ignore', 2, 2], env: { ...process.env, ...env } }).status === 0;
+}
+
+function withConda(packages: readonly string[]): void {
+  const conda = ['micromamba', 'mamba', 'conda'].map(findTool).find(Boolean);
+  if (!conda || packages.length === 0) return;
+  const verb = existsSync(join(PREFIX, 'conda-meta')) ? 'install' : 'create';
+  run([conda, verb, '--yes', '--quiet', '--prefix', PREFIX, '--override-channels', '-c', 'conda-forge', ...packages]);
+}
+
+function withApt(packages: readonly string[]): void {
+  if (!has('apt-get') || packages.length === 0) return;
+  // sudo may ask for a password only where someone is there to type it.
+  const sudo = process.getuid?.() === 0 ? [] : ['sudo', ...(process.stdin.isTTY ? [] : ['--non-interactive'])];
+  const apt = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=300'];
+  // One broken source fails the update, though the others may do.
+  run([...apt, 'update']);
+  run([...apt, 'install', '--no-install-recommends', ...packages]);
+}
+
+/** Ends the process, with the command to run, if a tool cannot be installed. */
+export function installTools(tools: readonly Tool[]): void {
+  const missing = (): Tool[] => tools.filter((tool) => !tool.isPresent());
+  const packages = (source: 'conda' | 'apt' | 'go'): string[] => missing().flatMap((tool) => tool[source] ?? []);
+  const aptPackages = (): string[] => [
+    ...packages('apt'),
+    ...(packages('go').length && !has('go') ? ['golang-go'] : []),
+  ];
+  const names = (list: readonly Tool[]): string => list.map(({ name }) => name).join(', ');
+
+  const wanted = missing();
+  if (wanted.length === 0) return;
+  console.error(`Not found, so installing: ${names(wanted)}.`);
+  withConda(packages('conda'));
+  withApt(aptPackages());
+  if (has('go')) for (const module of packages('go')) run(['go', 'install', module], { GOBIN: join(PREFIX, 'bin') });
+  if (missing().length === 0) return void console.error(`Installed ${names(wanted)}.`);
+
+  const steps = [
+    ...(aptPackages().length > 0 ? [`sudo apt-get install ${aptPackages().join(' ')}`] : []),
+    ...packages('go').map((module) => `GOBIN="$PWD/.tools/bin" go install ${module}`),
+  ];
+  const command =
+    process.platform === 'darwin' && tools === CAMPAIGN_TOOLS ? 'brew install spirv-tools' : steps.join(' && ');
+  console.error(
+    `Could not install ${names(missing())}. Run this, or its like for your system, and try again:\n  ${command}`,
+  );
+  process.exit(2);
+}

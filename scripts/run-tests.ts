@@ -1,0 +1,10 @@
+// `npm test`: installs the tools that the tests use, then runs vitest. Arguments after `--` go to vitest.
+import { spawnSync } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { packagePath } from '../src/files/package-root.ts';
+import { installTools, TEST_TOOLS } from './install-tools.ts';
+
+installTools(TEST_TOOLS);
+const env = { ...process.env, PATH: `${process.env.PATH}${delimiter}${packagePath('.tools', 'bin')}` };
+const vitest = [packagePath('node_modules', 'vitest', 'vitest.mjs'), 'run', ...process.argv.slice(2)];
+process.exitCode = spawnSync(process.execPath, vitest, { stdio: 'inherit', env }).status ?? 1;

@@ -1,0 +1,25 @@
+// `npm start`: a one-minute campaign on the built-in corpus. Arguments after `--` go to `spvmorph campaign`.
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { packagePath } from '../src/files/package-root.ts';
+import { findTool } from '../src/targets/tools.ts';
+import { CAMPAIGN_TOOLS, installTools } from './install-tools.ts';
+
+installTools(CAMPAIGN_TOOLS);
+const given = process.argv.slice(2);
+const unless = (flags: RegExp, ...words: string[]): string[] => (given.some((word) => flags.test(word)) ? [] : words);
+const targets = findTool('spirv-cross') && findTool('glslangValidator') ? ['spirv-opt', 'spirv-cross'] : ['spirv-opt'];
+const folder = join('campaign-out', new Date().toISOString().slice(0, 19).replaceAll(':', '-'));
+const words = [
+  'campaign',
+  ...unless(/^--(target|config)(=|$)/, ...targets.flatMap((target) => ['--target', target])),
+  ...unless(/^--(time|runs)(=|$)/, '--time', '1m'),
+  ...unless(/^--out(=|$)/, '--out', folder),
+  '--exit-zero',
+  ...given,
+];
+console.error(`+ spvmorph ${words.join(' ')}`);
+const campaign = spawn(process.execPath, [packagePath('dist', 'spvmorph.js'), ...words], { stdio: 'inherit' });
+// Ctrl-C reaches the campaign by itself, which then writes its summary.
+process.on('SIGINT', () => {}).on('SIGTERM', () => campaign.kill());
+campaign.on('exit', (status) => process.exit(status ?? 1));
