@@ -1,0 +1,166 @@
+// Instructions that build, take apart, copy or choose values.
+import { AddressingModel, Capability, Op } from '../enums.generated.ts';
+import type { Id } from '../instruction.ts';
+import type { Module } from '../module.ts';
+import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isCompositeType } from '../types.ts';
+import {
+  AS_RESULT,
+  addressingModelOf,
+  BOOLS,
+  type Complaint,
+  expectation,
+  hasVariablePointers,
+  INT,
+  isExtensionType,
+  type RuleTable,
+  type Subject,
+  signature,
+  VECTOR,
+} from './rule.ts';
+
+const UNDEFINED_COMPONENT = 0xffffffff;
+
+/** Whether a path of literal indexes leads from `composite` to `wanted`. */
+function checkPath(module: Module, composite: Id, path: readonly number[], wanted: Id): Complaint {
+  if (path.length === 0) return 'it needs an index';
+  let type = composite;
+  for (const index of path) {
+    if (isExtensionType(module, type)) return undefined;
+    const count = elementCountOf(module, type);
+    const element = elementTypeOf(module, type, index);
+    if (element === 0 || (count > 0 && index >= count)) return `type %${type} has no element ${index}`;
+    type = element;
+  }
+  return type === wanted ? undefined : `its indexes lead to type %${type}, not to %${wanted}`;
+}
+
+/** One constituent for each element of the composite type. */
+export function checkConstituents({ module, type, operands }: Subject): Complaint {
+  if (!isCompositeType(module, type)) return 'its result must be a composite';
+  const count = elementCountOf(module, type);
+  const isCountKnown = count > 0 || module.opcodeOf(type) === Op.TypeStruct;
+  if (isCountKnown && operands.length !== count) return `it has ${operands.length} constituents for ${count} elements`;
+  const misfit = operands.findIndex((id, at) => module.typeOf(id) !== elementTypeOf(module, type, at));
+  return misfit < 0 ? undefined : `%${operands[misfit]} must be of type %${elementTypeOf(module, type, misfit)}`;
+}
+
+function checkConstruct(subject: Subject): Complaint {
+  const { module, type, operands } = subject;
+  if (module.opcodeOf(type) === Op.TypeArray && elementCountOf(module, type) === 0) return undefined;
+  if (!VECTOR.holds(type, subject)) return checkConstituents(subject);
+  if (operands.length < 2) return 'a vector needs at least two constituents';
+  let count = 0;
+  for (const id of operands) {
+    if (!SAME_COMPONENTS.holds(module.typeOf(id), subject)) return `%${id} must be ${SAME_COMPONENTS.description}`;
+    count += componentCountOf(module, module.typeOf(id));
+  }
+  return count === componentCountOf(module, type) ? undefined : `its constituents make ${count} components`;
+}
+
+function checkShuffle(subject: Subject): Complaint {
+  const { module, type, operands } = subject;
+  if (!VECTOR.holds(type, subject)) return 'its result must be a vector';
+  if (operands.length - 2 !== componentCountOf(module, type)) return 'it needs one literal for each component';
+  let count = 0;
+  for (const id of operands.slice(0, 2)) {
+    const source = module.typeOf(id);
+    if (!VECTOR.holds(source, subject) || !SAME_COMPONENTS.holds(source, subject)) {
+      return `%${id} must be a vector ${SAME_COMPONENTS.description}`;
+    }
+    count += componentCountOf(module, source);
+  }
+  const stray = operands.slice(2).find((index) => index >= count && index !== UNDEFINED_COMPONENT);
+  return stray === undefined ? undefined : `its vectors have no component ${stray}`;
+}
+
+function checkSelect(subject: Subject): Complaint {
+  const { module, type, operands } = subject;
+  const isModern = module.minorVersion >= 4;
+  if (!isSelectable(module, type, isModern)) return `it cannot choose between values of type %${type}`;
+  const condition = module.typeOf(operands[0]);
+  const count = componentCountOf(module, condition);
+  if (!BOOLS.holds(condition, subject) || (count !== componentCountOf(module, type) && !(isModern && count === 1))) {
+    return `%${operands[0]} must be a boolean with as many components as the result`;
+  }
+  const misfit = operands.slice(1).find((id) => module.typeOf(id) !== type);
+  return misfit === undefined ? undefined : `%${misfit} must be of the result type`;
+}
+
+function isSelectable(module: Module, type: Id, isModern: boolean): boolean {
+  switch (module.opcodeOf(type)) {
+    case Op.TypeBool:
+    case Op.TypeInt:
+    case Op.TypeFloat:
+    case Op.TypeVector:
+      return true;
+    case Op.TypeMatrix:
+    case Op.TypeArray:
+    case Op.TypeStruct:
+      return isModern;
+    case Op.TypePointer:
+      return addressingModelOf(module) !== AddressingModel.Logical || hasVariablePointers(module);
+    case Op.TypeImage:
+    case Op.TypeSampler:
+    case Op.TypeSampledImage:
+      return module.declares(Capability.BindlessTextureNV);
+    default:
+      return false;
+  }
+}
+
+/** Whether two types are the same but for their ids and decorations. */
+export function matchLogically(module: Module, first: Id, second: Id): boolean {
+  const pending: [Id, Id][] = [[first, second]];
+  const seen = new Set<string>();
+  for (const [a, b] of pending) {
+    if (a === b || seen.has(`${a} ${b}`)) continue;
+    seen.add(`${a} ${b}`);
+    const [left, right] = [module.definition(a), module.definition(b)];
+    if (!left || left.opcode !== right?.opcode || left.operands.length !== right.operands.length) return false;
+    if (left.opcode === Op.TypeStruct) {
+      for (const [at, member] of left.operands.entries()) pending.push([member, right.operands[at]]);
+    } else if (left.opcode === Op.TypeArray && elementCountOf(module, a) === elementCountOf(module, b)) {
+      pending.push([left.operands[0], right.operands[0]]);
+    } else return false;
+  }
+  return true;
+}
+
+const SAME_COMPONENTS = expectation(
+  "made of the result's component type",
+  (type, subject) => componentTypeOf(subject.module, type) === componentTypeOf(subject.module, subject.type),
+);
+const VECTOR_OF_RESULT = expectation(
+  'a vector of the result type',
+  (type, subject) => VECTOR.holds(type, subject) && componentTypeOf(subject.module, type) === subject.type,
+);
+const COMPONENT = expectation(
+  "of the result's component type",
+  (type, subject) => type === componentTypeOf(subject.module, subject.type),
+);
+const TWIN = expectation(
+  "of another type with the result type's structure",
+  (type, subject) => type !== subject.type && matchLogically(subject.module, type, subject.type),
+);
+const VALUE = expectation('a value', (type, { module }) => module.opcodeOf(type) !== Op.TypeVoid);
+
+export const COMPOSITE_RULES: RuleTable = [
+  [[Op.VectorExtractDynamic], signature(VALUE, VECTOR_OF_RESULT, INT)],
+  [[Op.VectorInsertDynamic], signature(VECTOR, AS_RESULT, COMPONENT, INT)],
+  [[Op.VectorShuffle], checkShuffle],
+  [[Op.CompositeConstruct], checkConstruct],
+  [
+    [Op.CompositeExtract],
+    ({ module, type, operands }) => checkPath(module, module.typeOf(operands[0]), operands.slice(1), type),
+  ],
+  [
+    [Op.CompositeInsert],
+    ({ module, type, operands }) =>
+      module.typeOf(operands[1]) === type
+        ? checkPath(module, type, operands.slice(2), module.typeOf(operands[0]))
+        : `%${operands[1]} must be of the result type`,
+  ],
+  [[Op.CopyObject, Op.Undef], signature(VALUE, AS_RESULT)],
+  [[Op.CopyLogical], signature(VALUE, TWIN)],
+  [[Op.Select], checkSelect],
+];
