@@ -4,6 +4,8 @@ import { addConstantComposite } from './add-constant-composite.ts';
 import { addConstantNull } from './add-constant-null.ts';
 import { addConstantScalar } from './add-constant-scalar.ts';
 import { addGlobalUndef } from './add-global-undef.ts';
+import { addNoContractionDecoration } from './add-no-contraction-decoration.ts';
+import { addRelaxedDecoration } from './add-relaxed-decoration.ts';
 import { addTypeArray } from './add-type-array.ts';
 import { addTypeBoolean } from './add-type-boolean.ts';
 import { addTypeFloat } from './add-type-float.ts';
@@ -29,4 +31,6 @@ export const declarationKinds: readonly AnyTransformation[] = [
   addConstantComposite,
   addConstantNull,
   addGlobalUndef,
+  addNoContractionDecoration,
+  addRelaxedDecoration,
 ];

@@ -14,8 +14,22 @@ export interface KnownUniform {
   readonly words: readonly number[];
 }
 
+const NONE: readonly KnownUniform[] = [];
+
+function hashOf({ descriptorSet, binding, index }: UniformBufferElementDescriptor): number {
+  let hash = Math.imul(descriptorSet, 0x9e3779b1) ^ binding;
+  for (const word of index) hash = Math.imul(hash, 0x85ebca6b) + word;
+  return hash >>> 2;
+}
+
+function isSameBuffer(a: UniformBufferElementDescriptor, b: UniformBufferElementDescriptor): boolean {
+  return a.descriptorSet === b.descriptorSet && a.binding === b.binding;
+}
+
 export class UniformFacts {
   private readonly known: KnownUniform[] = [];
+  private readonly byPlace = new Map<number, KnownUniform[]>();
+  private readonly byFirstWord = new Map<number, KnownUniform[]>();
 
   constructor(private readonly module: Module) {}
 
@@ -24,18 +38,40 @@ export class UniformFacts {
   }
 
   /** The first fact about that element. */
-  find({ descriptorSet, binding, index }: UniformBufferElementDescriptor): KnownUniform | undefined {
-    return this.known.find(
-      ({ descriptor }) =>
-        descriptor.descriptorSet === descriptorSet &&
-        descriptor.binding === binding &&
-        sameWords(descriptor.index, index),
-    );
+  find(wanted: UniformBufferElementDescriptor): KnownUniform | undefined {
+    return this.byPlace
+      .get(hashOf(wanted))
+      ?.find(({ descriptor }) => isSameBuffer(descriptor, wanted) && sameWords(descriptor.index, wanted.index));
+  }
+
+  /** The elements known to hold a value. */
+  holding(type: Id, words: readonly number[]): readonly KnownUniform[] {
+    return this.byFirstWord.get(words[0])?.filter((one) => one.type === type && sameWords(one.words, words)) ?? NONE;
   }
 
   /** Takes the fact only if it names an integer or a finite float in exactly one Uniform variable. */
   add({ uniformBufferElementDescriptor: descriptor, constantWord: words }: FactConstantUniform): boolean {
     const { module } = this;
+    const variable = this.variableOf(descriptor);
+    const type = typeAtPath(module, pointeeOf(module, module.typeOf(variable)), descriptor.index);
+    const width = widthOf(module, type);
+    if (!isScalarType(module, type) || width === 0 || words.length !== Math.ceil(width / 32)) return false;
+    if (module.opcodeOf(type) === Op.TypeFloat && (width < 32 || !Number.isFinite(floatOfWords(words, width))))
+      return false;
+    const lists = [this.known, listIn(this.byPlace, hashOf(descriptor)), listIn(this.byFirstWord, words[0])];
+    const fact = { descriptor, variable, type, words };
+    for (const list of lists) list.push(fact);
+    module.journal.record(() => {
+      for (const list of lists) list.pop();
+    });
+    return true;
+  }
+
+  private variableOf(descriptor: UniformBufferElementDescriptor): Id {
+    const { module } = this;
+    // Facts come buffer by buffer.
+    const last = this.known.at(-1);
+    if (last && isSameBuffer(last.descriptor, descriptor)) return last.variable;
     const variables = module
       .withOpcode(Op.Variable)
       .filter(
@@ -44,14 +80,12 @@ export class UniformFacts {
           decorationValue(module, id, Decoration.DescriptorSet) === descriptor.descriptorSet &&
           decorationValue(module, id, Decoration.Binding) === descriptor.binding,
       );
-    if (variables.length !== 1) return false;
-    const type = typeAtPath(module, pointeeOf(module, variables[0].typeId), descriptor.index);
-    const width = widthOf(module, type);
-    if (!isScalarType(module, type) || width === 0 || words.length !== Math.ceil(width / 32)) return false;
-    if (module.opcodeOf(type) === Op.TypeFloat && (width < 32 || !Number.isFinite(floatOfWords(words, width))))
-      return false;
-    this.known.push({ descriptor, variable: variables[0].id, type, words });
-    module.journal.record(() => this.known.pop());
-    return true;
+    return variables.length === 1 ? variables[0].id : 0;
   }
+}
+
+function listIn(table: Map<number, KnownUniform[]>, key: number): KnownUniform[] {
+  const list = table.get(key) ?? [];
+  table.set(key, list);
+  return list;
 }

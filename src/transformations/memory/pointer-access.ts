@@ -65,12 +65,15 @@ export function readRefusal(module: Module, pointer: Pointer, fn: SpirvFunction)
   const { storageClass, pointee } = pointer;
   if (storageClass === StorageClass.PhysicalStorageBuffer) return 'needs-alignment';
   if (storageClass === StorageClass.Output && runsIn(fn, ExecutionModel.MeshEXT)) return 'mesh-output';
-  const opcode = module.opcodeOf(pointee);
-  if (opcode === Op.TypeVoid) return 'not-loadable';
-  if (opcode < Op.TypeArray || opcode > Op.TypeStruct) return undefined;
+  return isLoadable(module, pointee) ? undefined : 'not-loadable';
+}
+
+export function isLoadable(module: Module, type: Id): boolean {
+  const opcode = module.opcodeOf(type);
+  if (opcode < Op.TypeArray || opcode > Op.TypeStruct) return opcode !== Op.TypeVoid;
   const isUnloadable = (part: Instruction): boolean =>
     part.opcode === Op.TypeRuntimeArray || (module.isShader && isStorageOnlyScalar(module, part));
-  return containsType(module, pointee, isUnloadable) ? 'not-loadable' : undefined;
+  return !containsType(module, type, isUnloadable);
 }
 
 export function runsIn(fn: SpirvFunction, model: ExecutionModel): boolean {

@@ -1,5 +1,5 @@
 // What the kinds that declare a variable share.
-import { variable } from '../../spirv/build.ts';
+import { statement, value, variable } from '../../spirv/build.ts';
 import { listInInterfaces } from '../../spirv/call-graph.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
@@ -72,4 +72,18 @@ export function supplyTemporary({ module, supply, choose, fresh }: Proposer, typ
   supply.pointerType(storageClass, type);
   const initialiser = (choose.chance(0.8) && supply.zero(type)) || supply.null(type);
   return { id: fresh(), type, storageClass, initialiser };
+}
+
+/** Declares the variable and, before `anchor`, stores a value in it and loads that back as `result`. */
+export function passThrough(
+  context: Context,
+  declaration: Instruction,
+  stored: Id,
+  result: Id,
+  anchor: Instruction,
+): void {
+  const { module, edit } = context;
+  declareVariable(context, declaration, anchor.fn);
+  const load = edit.insertBefore(anchor, value(Op.Load, module.typeOf(stored), result, declaration.id));
+  edit.insertBefore(load, statement(Op.Store, declaration.id, stored));
 }

@@ -1,0 +1,88 @@
+import { canInsertBefore } from '../../spirv/availability.ts';
+import { value } from '../../spirv/build.ts';
+import { isDecorated } from '../../spirv/decorations.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { type Module, sameWords } from '../../spirv/module.ts';
+import { findIntType } from '../../spirv/types.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { locateUse, type Use } from '../descriptors.ts';
+import { checkReplacement } from '../replaceable-uses.ts';
+import { isConstantMemory, noteMention, pointerOf, promiseHazard } from './pointer-access.ts';
+import { drawObfuscation, obfuscateOperands } from './uniform-obfuscation.ts';
+
+/**
+ * Replaces one use of a constant by a load from a uniform buffer. A fact says that the element holds
+ * that very number, so meaning is preserved for the inputs that the facts describe.
+ */
+export const replaceConstantWithUniform = defineTransformation({
+  kind: 'replace_constant_with_uniform',
+  summary: 'Replaces a use of a constant by a uniform known to hold it.',
+  weight: 8,
+  freshIds: ({ freshIdForAccessChain, freshIdForLoad }) => [freshIdForAccessChain, freshIdForLoad],
+
+  check(
+    { module, facts },
+    { idUseDescriptor, uniformDescriptor, freshIdForAccessChain, freshIdForLoad, mayPrecedeMerge },
+  ) {
+    if (!module.areFresh([freshIdForAccessChain, freshIdForLoad])) return refuse('id-in-use');
+    const constant = module.definition(idUseDescriptor.idOfInterest);
+    const known = facts.uniforms.find(uniformDescriptor);
+    const buffer = known && pointerOf(module, known.variable);
+    if (!known || !buffer) return refuse('uniform-unknown');
+    if (
+      constant?.opcode !== Op.Constant ||
+      constant.typeId !== known.type ||
+      !sameWords(constant.operands, known.words)
+    )
+      return refuse('values-differ');
+    const use = locateUse(module, idUseDescriptor);
+    if (!use) return refuse('no-such-use');
+    const replacement = checkReplacement(module, use);
+    if (replacement.refusal !== undefined) return replacement;
+    const anchor = placeFor(module, use, mayPrecedeMerge ?? false);
+    if (!anchor || !canInsertBefore(anchor)) return refuse('no-insertion-point');
+    const pointerType = lastUniformPointer(module, known.type);
+    if (!pointerType) return refuse('no-pointer-type');
+    const int = findIntType(module, 32, true);
+    const indexes = known.descriptor.index.map((index) => module.findGlobal(Op.Constant, int, [index]));
+    if (!int || indexes.includes(0)) return refuse('no-index-constant');
+    return accept(
+      { use, anchor, chain: value(Op.AccessChain, pointerType, freshIdForAccessChain, buffer.id, ...indexes), known },
+      replacement.hazard ??
+        promiseHazard(use.user.block.fn, false) ??
+        (!isConstantMemory(module, buffer) && 'buffer-may-be-written'),
+    );
+  },
+
+  apply(context, { use, anchor, chain, known }, { freshIdForLoad }) {
+    const { edit } = context;
+    edit.insertBefore(anchor, chain);
+    edit.insertBefore(anchor, value(Op.Load, known.type, freshIdForLoad, chain.id));
+    edit.setOperand(use.user, use.slot, freshIdForLoad);
+    noteMention(context, known.variable, use.user.block.fn);
+  },
+
+  propose: drawObfuscation,
+
+  followUp(proposer, { freshIdForAccessChain, freshIdForLoad }) {
+    const { module } = proposer;
+    obfuscateOperands(proposer, module.usersOf(freshIdForLoad)[0]);
+    obfuscateOperands(proposer, module.definition(freshIdForAccessChain) as Instruction);
+  },
+});
+
+function placeFor(module: Module, { user, slot }: Use, mayPrecedeMerge: boolean): Instruction | undefined {
+  if (user.opcode === Op.Phi) return module.block(user.operands[slot + 1])?.end;
+  return mayPrecedeMerge && user === user.block.terminator ? user.block.end : user;
+}
+
+/** Among twin pointer types, spirv-fuzz takes the last one here. */
+function lastUniformPointer(module: Module, pointee: Id): Id {
+  let last = 0;
+  module.findGlobal(Op.TypePointer, 0, [StorageClass.Uniform, pointee], (id) => {
+    if (!isDecorated(module, id)) last = id;
+    return false;
+  });
+  return last;
+}

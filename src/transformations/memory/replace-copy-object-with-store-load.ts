@@ -1,0 +1,59 @@
+import { isDecorated } from '../../spirv/decorations.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
+import { isPointerType } from '../../spirv/types.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { type Placed, placedDefinition } from '../descriptors.ts';
+import { datum } from '../facts/synonyms.ts';
+import { checkTemporary, passThrough, suitsVariable, supplyTemporary } from './variables.ts';
+
+/**
+ * Replaces an OpCopyObject by a store to a new variable and a load with the copy's
+ * id. Nothing else uses the variable, so the load gives the value that was copied.
+ */
+export const replaceCopyObjectWithStoreLoad = defineTransformation({
+  kind: 'replace_copy_object_with_store_load',
+  summary: 'Replaces an OpCopyObject by a store and a load.',
+  weight: 3,
+  freshIds: ({ freshVariableId }) => [freshVariableId],
+
+  check({ module }, { copyObjectResultId, freshVariableId, variableStorageClass, variableInitializerId }) {
+    if (!module.isFresh(freshVariableId)) return refuse('id-in-use');
+    const copy = placedDefinition(module, copyObjectResultId);
+    if (copy?.opcode !== Op.CopyObject) return refuse('not-a-copy');
+    if (isPointerType(module, copy.typeId)) return refuse('copy-of-pointer');
+    const temporary = checkTemporary(module, copy.block.fn, {
+      id: freshVariableId,
+      type: copy.typeId,
+      storageClass: variableStorageClass,
+      initialiser: variableInitializerId,
+    });
+    if (temporary.refusal !== undefined) return temporary;
+    return accept(
+      { copy, variable: temporary.plan },
+      temporary.hazard ?? (isDecorated(module, copy.id) && 'drops-decorations'),
+    );
+  },
+
+  apply(context, { copy, variable }) {
+    const { id, operands, next } = copy;
+    context.edit.erase(copy);
+    passThrough(context, variable, operands[0], id, next as Instruction);
+    context.facts.addSynonym(datum(id), datum(operands[0]));
+  },
+
+  propose(proposer) {
+    const { module, sites, enable } = proposer;
+    const draw = (): Placed | undefined =>
+      sites.withOpcode([Op.CopyObject], ({ id, typeId }) => suitsVariable(module, typeId) && !isDecorated(module, id));
+    const copy = draw() ?? (enable('add_synonym') && draw());
+    if (!copy) return undefined;
+    const { id, storageClass, initialiser } = supplyTemporary(proposer, copy.typeId);
+    return {
+      copyObjectResultId: copy.id,
+      freshVariableId: id,
+      variableStorageClass: storageClass,
+      variableInitializerId: initialiser,
+    };
+  },
+});
