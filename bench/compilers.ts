@@ -7,6 +7,9 @@ import type { Chooser } from '../src/transformations/generation/chooser.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
 
 export const ENVIRONMENT = { targetEnv: 'vulkan1.1' };
+/** Debian's builds, unless the environment names others. The newer tools are those on PATH. */
+export const OLD_SPIRV_OPT = process.env.OLD_SPIRV_OPT ?? '/usr/bin/spirv-opt';
+export const OLD_GLSLANG = process.env.OLD_GLSLANG ?? '/usr/bin/glslangValidator';
 
 /** One way of running one compiler. */
 export interface Probe {
@@ -37,10 +40,9 @@ const NOT_A_BUG =
   /not supported|unsupported|does not support|do not support|not implemented|unimplemented|not yet|requires? (MSL|SM|shader model|at least|extension|one of)|only supported|Invalid (capability|opcode)|must be run|Please run|required extension/i;
 const TIME_LIMIT_MS = 10_000;
 
-/** SPIRV_OPT_OLD names the older spirv-opt; Debian's by default. */
 export function probesFor(choose: Chooser): Probe[] {
   const optimisers = {
-    'spirv-opt-old': process.env.SPIRV_OPT_OLD ?? '/usr/bin/spirv-opt',
+    'spirv-opt-old': OLD_SPIRV_OPT,
     'spirv-opt-new': requireTool('spirv-opt'),
   };
   const passes = Array.from({ length: choose.between(5, 30) }, () => `--${choose.oneOf(PASSES)}`);
@@ -102,14 +104,7 @@ export function failureOf(
     return complaint === undefined ? undefined : failure('invalid-output', complaint);
   }
   if (output !== 'glsl') return undefined;
-  const glslang = run(process.env.GLSLANG_OLD ?? '/usr/bin/glslangValidator', [
-    '-V',
-    '--target-env',
-    'vulkan1.1',
-    result,
-    '-o',
-    join(scratch, 'again.spv'),
-  ]);
+  const glslang = run(OLD_GLSLANG, ['-V', '--target-env', 'vulkan1.1', result, '-o', join(scratch, 'again.spv')]);
   return glslang.status === 0 ? undefined : failure('invalid-output', glslang.stdout);
 }
 

@@ -19,15 +19,16 @@ export interface Cost {
   readonly stdout: string;
 }
 
-/** The CPU time and peak memory of a whole process, from GNU time. */
+/** The CPU time and peak memory of a whole process. Bash reports times to the millisecond, and GNU time the memory. */
 export function measure(command: readonly string[], options: { cwd?: string; limitSeconds?: number } = {}): Cost {
-  const limited = options.limitSeconds ? ['timeout', '-s', 'KILL', String(options.limitSeconds), ...command] : command;
-  const { status, stdout, stderr, error } = spawnSync('time', ['-f', '\n%U %S %M', ...limited], {
+  const limit = options.limitSeconds ? ['timeout', '-s', 'KILL', String(options.limitSeconds)] : [];
+  const script = 'TIMEFORMAT="%3U %3S"; time command time -f "\\n%M" "$@"';
+  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', ...limit, ...command], {
     cwd: options.cwd,
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   });
-  if (error) throw new Error(`GNU time is needed to measure: ${error.message}`);
-  const [user, system, kilobytes] = (stderr.trimEnd().split('\n').at(-1) as string).split(' ').map(Number);
+  const [kilobytes, user, system] = stderr.trimEnd().split(/\s/).slice(-3).map(Number);
+  if (Number.isNaN(kilobytes)) throw new Error(`GNU time is needed to measure: ${stderr}`);
   return { seconds: user + system, peakMegabytes: kilobytes / 1024, status, stdout };
 }

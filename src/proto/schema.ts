@@ -1,3 +1,4 @@
+import { InputError } from '../files/input-error.ts';
 import { kindRows, type Messages } from './messages.generated.ts';
 
 /** The name of a transformation, as in the `Transformation` oneof. */
@@ -22,6 +23,15 @@ const byName = new Map(kindInfos.map((info) => [info.kind as string, info]));
 
 export function isKind(name: string): name is Kind {
   return byName.has(name);
+}
+
+/** Hyphens may stand for underscores. */
+export function kindsNamed(names: readonly string[]): Kind[] {
+  return names.map((name) => {
+    const kind = name.trim().replaceAll('-', '_');
+    if (isKind(kind)) return kind;
+    throw new InputError(`there is no transformation "${name}" (\`spvmorph list\` names them)`);
+  });
 }
 
 export function infoOf(kind: Kind): KindInfo {

@@ -1,0 +1,135 @@
+// Compares replays with spirv-fuzz ($SPIRV_FUZZ), byte for byte, in both directions.
+// Usage: npx tsx bench/differential.ts [DIR...] [--theirs N] [--ours N] [--seed N] [--out DIR]
+// --theirs: whole and thinned sequences that spirv-fuzz generates. --ours: our --portable sequences.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Shader } from '../src/corpus/shader.ts';
+import { generate } from '../src/fuzz/generate.ts';
+import { randomFor } from '../src/fuzz/random.ts';
+import { encodeSequence } from '../src/proto/binary-codec.ts';
+import { factsToJson } from '../src/proto/json-codec.ts';
+import type { Step } from '../src/proto/sequence.ts';
+import { describeSteps } from '../src/replay/describe.ts';
+import { hashOf, withOrigin } from '../src/replay/origin.ts';
+import { replay } from '../src/replay/replayer.ts';
+import { readSequence } from '../src/replay/sequence-files.ts';
+import { wordsOf } from '../src/spirv/binary.ts';
+import { Chooser } from '../src/transformations/generation/chooser.ts';
+import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
+import { requireTool, validate } from '../test-support/spirv-tools.ts';
+import { validShadersIn } from './shaders.ts';
+
+const text = { type: 'string' } as const;
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { theirs: text, ours: text, seed: text, out: text },
+});
+const seed = Number(flags.seed ?? 1);
+const choose = new Chooser(randomFor(seed));
+const out = flags.out ?? join(tmpdir(), `spvmorph-differential-${process.pid}`);
+const scratch = mkdtempSync(join(tmpdir(), 'spvmorph-peer-'));
+const [sequencePath, modulePath] = [join(scratch, 'in.transformations'), join(scratch, 'out.spv')];
+const NEWEST_FOR_PEER = 0x10300;
+const MAX_WORDS = 4000;
+const THINNINGS = 4;
+
+const given = positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples();
+const shaders = choose.shuffled(
+  given.filter(({ words, path }) => words[1] <= NEWEST_FOR_PEER && words.length < MAX_WORDS && path.endsWith('.spv')),
+);
+const tally = { same: 0, different: 0, 'without a sound answer from spirv-fuzz': 0 };
+const culprits = new Map<string, number>();
+
+function peer(shader: Shader, ...args: string[]): Uint32Array | undefined {
+  const { status } = spawnSync(requireTool('spirv-fuzz'), [shader.path, '-o', modulePath, ...args], {
+    timeout: 4000,
+    killSignal: 'SIGKILL',
+  });
+  return status === 0 ? wordsOf(readFileSync(modulePath)) : undefined;
+}
+
+const peerReplay = (shader: Shader, range = 0): Uint32Array | undefined =>
+  peer(shader, `--replay=${sequencePath}`, `--replay-range=${range}`);
+
+function firstDifference(shader: Shader, steps: readonly Step[]): number {
+  let [same, different] = [0, steps.length];
+  while (different - same > 1) {
+    const range = (same + different) >> 1;
+    const theirs = peerReplay(shader, range);
+    if (theirs && hashOf(theirs) === hashOf(replay(shader, steps, { range }).words)) same = range;
+    else different = range;
+  }
+  return different - 1;
+}
+
+function report(shader: Shader, steps: readonly Step[]): void {
+  const at = firstDifference(shader, steps);
+  const ours = replay(shader, steps, { range: at + 1 });
+  const refusal = ours.skipped.find(({ index }) => index === at)?.reason;
+  const key = `${steps[at]?.kind}${refusal ? `, refused as ${refusal}` : ''}`;
+  culprits.set(key, (culprits.get(key) ?? 0) + 1);
+  if ((culprits.get(key) ?? 0) > 2) return;
+  const folder = join(out, `${tally.different}-${steps[at]?.kind}`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'seed.spv'), shader.words);
+  writeFileSync(join(folder, 'seed.facts'), factsToJson(shader.facts));
+  writeFileSync(join(folder, 'case.transformations'), readFileSync(sequencePath));
+  writeFileSync(join(folder, 'ours.spv'), ours.words);
+  writeFileSync(join(folder, 'theirs.spv'), peerReplay(shader, at + 1) ?? '');
+  console.log(
+    `${folder} ${shader.name} entry ${at}: ${key}\n  ${describeSteps(steps.slice(at, at + 1)).slice(0, 300)}`,
+  );
+}
+
+/** For our own sequences any failure of spirv-fuzz counts against us, as `--portable` promises otherwise. */
+function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void {
+  writeFileSync(sequencePath, encodeSequence(isOurs ? withOrigin(shader.words, steps) : { entries: steps }));
+  const theirs = peerReplay(shader);
+  const ours = replay(shader, steps);
+  const applied = theirs && readFileSync(modulePath.replace(/spv$/, 'transformations'));
+  const isRepeatable = (words: Uint32Array): boolean =>
+    [1, 2].every(() => hashOf(peerReplay(shader) ?? shader.words) === hashOf(words));
+  if (theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied })))
+    tally.same++;
+  else if (!isOurs && (!theirs || validate(theirs, {}) || !isRepeatable(theirs)))
+    tally['without a sound answer from spirv-fuzz']++;
+  else {
+    tally.different++;
+    report(shader, steps);
+  }
+}
+
+function thinned(steps: readonly Step[]): Step[] {
+  const kept = steps.slice();
+  const longest = choose.oneOf([1, 4, 32]);
+  for (let cuts = choose.between(1, 12); cuts > 0; cuts--)
+    kept.splice(choose.below(kept.length), choose.between(1, longest));
+  return kept;
+}
+
+const donors = join(scratch, 'donors');
+const plainDonors = corpusSamples().filter(({ words }) => words[1] === 0x10000);
+writeFileSync(donors, plainDonors.map(({ path }) => `${path}\n`).join(''));
+for (let index = 0; tally.same + tally.different < Number(flags.theirs ?? 0); index++) {
+  const shader = shaders[index % shaders.length];
+  if (!peer(shader, `--donors=${donors}`, `--seed=${seed * 1_000_000 + index}`)) continue;
+  const steps = readSequence(modulePath.replace(/spv$/, 'transformations')).entries as Step[];
+  if (steps.length === 0) continue;
+  compare(shader, steps, false);
+  for (let count = 0; count < THINNINGS; count++) compare(shader, thinned(steps), false);
+}
+for (let index = 0; index < Number(flags.ours ?? 0); index++) {
+  const shader = shaders[index % shaders.length];
+  compare(shader, generate(shader, randomFor(seed, index), { portable: true, donors: corpusDonors() }).steps, true);
+}
+rmSync(scratch, { recursive: true });
+for (const [key, count] of culprits) console.log(`${count}\t${key}`);
+console.log(
+  `${shaders.length} shaders: ${Object.entries(tally)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(', ')}`,
+);
+process.exitCode = tally.different > 0 ? 1 : 0;

@@ -1,0 +1,88 @@
+// Real compiler bugs to shrink: the six that come with the tests, and more that are found on the spot.
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from 'shlex';
+import { randomFor } from '../src/fuzz/random.ts';
+import { factsToJson } from '../src/proto/json-codec.ts';
+import { wordsOf } from '../src/spirv/binary.ts';
+import { Chooser } from '../src/transformations/generation/chooser.ts';
+import { dataFolder } from '../test-support/samples.ts';
+import { requireTool, validate } from '../test-support/spirv-tools.ts';
+import { ENVIRONMENT, failureOf, OLD_GLSLANG, OLD_SPIRV_OPT, probesFor, stageOf } from './compilers.ts';
+import { validShadersIn } from './shaders.ts';
+
+/** The content of a `case.json`. */
+interface Bug {
+  readonly target: string;
+  readonly args: readonly string[];
+  readonly kind: string;
+  /** Text in the failing tool's output. */
+  readonly match: string;
+}
+
+const CASES_PER_SIGNATURE = 3;
+const foldersIn = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((name) => existsSync(join(folder, name, 'case.json')))
+    .map((name) => join(folder, name));
+
+export const sharedCases = (): string[] => foldersIn(join(dataFolder, 'shrink-cases'));
+
+/** A shell script that exits 0 if the module in its argument shows the case's bug, and logs each call to `calls`. */
+export function testScriptFor(folder: string, calls: string): string {
+  const { target, args, kind, match }: Bug = JSON.parse(readFileSync(join(folder, 'case.json'), 'utf8'));
+  const isCross = target === 'spirv-cross';
+  const out = quote(`${calls}.${isCross ? stageOf(wordsOf(readFileSync(join(folder, 'seed.spv')))) : 'spv'}`);
+  const program = isCross ? requireTool(target) : target === 'spirv-opt-new' ? requireTool('spirv-opt') : OLD_SPIRV_OPT;
+  const compile = `timeout 10 ${quote(program)} "$1" ${isCross ? '--output' : '-o'} ${out} ${args.map(quote).join(' ')}`;
+  const check = isCross
+    ? `${quote(OLD_GLSLANG)} -V --target-env vulkan1.1 ${out} -o /dev/null`
+    : `${quote(requireTool('spirv-val'))} ${out}`;
+  const failing =
+    kind === 'invalid-output' ? `${compile} >/dev/null 2>&1 || exit 1; log=$(${check} 2>&1)` : `log=$(${compile} 2>&1)`;
+  return `#!/bin/sh\necho >> ${quote(calls)}\n${failing}\n[ $? -gt ${kind === 'crash' ? 128 : 0} ] || exit 1\ncase $log in *${quote(match)}*) exit 0;; esac\nexit 1\n`;
+}
+
+/** Fills `folder` with cases from spirv-fuzz's own variants, unless it has them already. */
+export function foundCases(folder: string, count: number): string[] {
+  mkdirSync(folder, { recursive: true });
+  const shaders = validShadersIn(join(dataFolder, 'replay-cases', 'seeds'));
+  const [variant, donors] = [join(folder, 'variant.spv'), join(folder, 'donors')];
+  writeFileSync(donors, shaders.map(({ path }) => `${path}\n`).join(''));
+  const hits = new Map<string, number>();
+  for (let index = 0; foldersIn(folder).length < count; index++) {
+    const shader = shaders[index % shaders.length];
+    const stage = stageOf(shader.words);
+    const { status } = spawnSync(
+      requireTool('spirv-fuzz'),
+      [shader.path, '-o', variant, `--donors=${donors}`, `--seed=${index}`],
+      { timeout: 2000 },
+    );
+    if (status !== 0 || validate(wordsOf(readFileSync(variant)), ENVIRONMENT)) continue;
+    for (const probe of probesFor(new Chooser(randomFor(index)))) {
+      const failure = failureOf(probe, variant, stage, folder);
+      if (!failure || failure.kind === 'hang' || failureOf(probe, shader.path, stage, folder)) continue;
+      hits.set(failure.signature, (hits.get(failure.signature) ?? 0) + 1);
+      if ((hits.get(failure.signature) ?? 0) > CASES_PER_SIGNATURE) continue;
+      const phrases = failure.signature
+        .replace(/^.*?: /, '')
+        .split('_')
+        .filter((phrase) => failure.log.includes(phrase) && !/^SIG/.test(phrase));
+      const bug: Bug = {
+        target: probe.name,
+        args: probe.args,
+        kind: failure.kind,
+        match: phrases.sort((a, b) => b.length - a.length)[0] ?? '',
+      };
+      const own = join(folder, `${shader.name}-${index}`);
+      mkdirSync(own, { recursive: true });
+      writeFileSync(join(own, 'seed.spv'), shader.words);
+      writeFileSync(join(own, 'seed.facts'), factsToJson(shader.facts));
+      copyFileSync(join(folder, 'variant.transformations'), join(own, 'input.transformations'));
+      writeFileSync(join(own, 'case.json'), JSON.stringify(bug, null, 2));
+      break;
+    }
+  }
+  return foldersIn(folder);
+}

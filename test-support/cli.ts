@@ -1,0 +1,25 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../src/files/package-root.ts';
+
+/** The built command; `npm test` builds it first. */
+export const binary = packagePath('dist', 'spvmorph.js');
+
+/** An empty folder that goes when the test ends. Its name is one that a shell would trip over. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), `spvmorph it's "$HOME" `));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function spvmorph(cwd: string, args: readonly string[], env: NodeJS.ProcessEnv = {}) {
+  return spawnSync(process.execPath, [binary, ...args], {
+    cwd,
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+    maxBuffer: 1 << 28,
+  });
+}
