@@ -64,9 +64,14 @@ export class SynonymFacts {
 
   /** Whether two ids are synonyms by facts that all hold. To rely on any other synonym is a hazard. */
   areCertainlyEqual(a: Id, b: Id): boolean {
-    const first = this.relation.findId(a);
-    const second = this.relation.findId(b);
-    return a === b || (first !== undefined && second !== undefined && areProvedEqual(first, second));
+    return a === b || this.isCertain(datum(a), datum(b));
+  }
+
+  /** Like `areCertainlyEqual`, for parts of composites too. */
+  isCertain(a: DataDescriptor, b: DataDescriptor): boolean {
+    const first = this.relation.find(a);
+    const second = this.relation.find(b);
+    return first !== undefined && second !== undefined && areProvedEqual(first, second);
   }
 
   hasAny(id: Id): boolean {
