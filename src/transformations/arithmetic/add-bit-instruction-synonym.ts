@@ -1,4 +1,4 @@
-import { TransformationAddSynonymSynonymType as SynonymType } from '../../proto/messages.generated.ts';
+import { SynonymType } from '../../proto/messages.generated.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
@@ -35,7 +35,9 @@ export const addBitInstructionSynonym = defineTransformation({
     const one = offsets[1];
     const code = new Expansion(module, freshIds);
     offsets
-      .map((offset) => code.op(opcode, typeId, ...operands.map((id) => code.op(Op.BitFieldUExtract, typeId, id, offset, one))))
+      .map((offset) =>
+        code.op(opcode, typeId, ...operands.map((id) => code.op(Op.BitFieldUExtract, typeId, id, offset, one))),
+      )
       .reduce((low, bit, at) => code.op(Op.BitFieldInsert, typeId, low, bit, offsets[at], one));
     const refusal = code.idRefusal();
     if (refusal !== undefined) return refuse(refusal);
@@ -47,7 +49,8 @@ export const addBitInstructionSynonym = defineTransformation({
     code.insertBefore(context, instruction);
     if (facts.isIrrelevant(instruction.id)) return;
     // Each use of an irrelevant operand may be replaced on its own.
-    const isCertain = !isDecorated(module, instruction.id) && !instruction.operands.some((id) => facts.isIrrelevant(id));
+    const isCertain =
+      !isDecorated(module, instruction.id) && !instruction.operands.some((id) => facts.isIrrelevant(id));
     facts.synonyms.add(datum(code.lastId), datum(instruction.id), isCertain);
   },
 
@@ -67,13 +70,19 @@ export const addBitInstructionSynonym = defineTransformation({
 
 function isScalarBitwise(module: Module, { opcode, typeId, operands }: Instruction): boolean {
   return (
-    OPCODES.includes(opcode) && module.opcodeOf(typeId) === Op.TypeInt && operands.every((id) => module.typeOf(id) === typeId)
+    OPCODES.includes(opcode) &&
+    module.opcodeOf(typeId) === Op.TypeInt &&
+    operands.every((id) => module.typeOf(id) === typeId)
   );
 }
 
 function makeBitwise(proposer: Proposer): Id {
   const { module, supply, take, fresh } = proposer;
-  const site = drawSynonymSite(proposer, (type) => module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32, false);
+  const site = drawSynonymSite(
+    proposer,
+    (type) => module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32,
+    false,
+  );
   if (!site) return 0;
   supply.zero(site.type);
   const synonymFreshId = fresh();
@@ -82,8 +91,6 @@ function makeBitwise(proposer: Proposer): Id {
     synonymType: SynonymType.BITWISE_XOR,
     synonymFreshId,
     insertBefore: descriptorOf(site.anchor),
-    allowDecorated: false,
-    addNegativeZero: false,
   });
   return synonymFreshId;
 }

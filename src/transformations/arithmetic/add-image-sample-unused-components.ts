@@ -60,7 +60,6 @@ export const addImageSampleUnusedComponents = defineTransformation({
       compositeTypeId: supply.vectorType(scalar, used + unused),
       component: [coordinate, ...times(unused, () => drawFiller(proposer, scalar, sample))],
       instructionToInsertBefore: descriptorOf(sample),
-      allowDecorated: false,
     });
     return { coordinateWithUnusedComponentsId, instructionDescriptor: descriptorOf(sample) };
   },

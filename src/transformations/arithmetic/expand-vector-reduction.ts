@@ -25,7 +25,10 @@ export const expandVectorReduction = defineTransformation({
     const join = reduction.opcode === Op.Any ? Op.LogicalOr : Op.LogicalAnd;
     const code = new Expansion(module, freshIds);
     const [first, second, ...rest] = times(componentCountOf(module, type), (lane) => code.extract(type, vector, lane));
-    rest.reduce((sofar, lane) => code.op(join, reduction.typeId, lane, sofar), code.op(join, reduction.typeId, first, second));
+    rest.reduce(
+      (sofar, lane) => code.op(join, reduction.typeId, lane, sofar),
+      code.op(join, reduction.typeId, first, second),
+    );
     const refusal = code.idRefusal();
     return refusal === undefined ? accept({ reduction, code }) : refuse(refusal);
   },

@@ -9,4 +9,14 @@ import { replaceBooleanConstantWithConstantBinary } from './replace-boolean-cons
 import { replaceLinearAlgebraInstruction } from './replace-linear-algebra-instruction.ts';
 import { swapCommutableOperands } from './swap-commutable-operands.ts';
 
-export const arithmeticKinds: readonly AnyTransformation[] = [addBitInstructionSynonym, addImageSampleUnusedComponents, expandVectorReduction, invertComparisonOperator, makeVectorOperationDynamic, replaceAddSubMulWithCarryingExtended, replaceBooleanConstantWithConstantBinary, replaceLinearAlgebraInstruction, swapCommutableOperands];
+export const arithmeticKinds: readonly AnyTransformation[] = [
+  addBitInstructionSynonym,
+  addImageSampleUnusedComponents,
+  expandVectorReduction,
+  invertComparisonOperator,
+  makeVectorOperationDynamic,
+  replaceAddSubMulWithCarryingExtended,
+  replaceBooleanConstantWithConstantBinary,
+  replaceLinearAlgebraInstruction,
+  swapCommutableOperands,
+];

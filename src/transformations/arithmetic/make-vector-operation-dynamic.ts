@@ -33,7 +33,8 @@ export const makeVectorOperationDynamic = defineTransformation({
 
   apply({ edit }, operation, { constantIndexId }) {
     const [first, second] = operation.operands;
-    if (operation.opcode === Op.CompositeExtract) edit.rewrite(operation, Op.VectorExtractDynamic, [first, constantIndexId]);
+    if (operation.opcode === Op.CompositeExtract)
+      edit.rewrite(operation, Op.VectorExtractDynamic, [first, constantIndexId]);
     else edit.rewrite(operation, Op.VectorInsertDynamic, [second, first, constantIndexId]);
   },
 
@@ -47,7 +48,9 @@ export const makeVectorOperationDynamic = defineTransformation({
 });
 
 function isVectorOperation(module: Module, { opcode, operands }: Instruction): boolean {
-  return OPCODES.includes(opcode) && module.opcodeOf(module.typeOf(operands[OPCODES.indexOf(opcode)])) === Op.TypeVector;
+  return (
+    OPCODES.includes(opcode) && module.opcodeOf(module.typeOf(operands[OPCODES.indexOf(opcode)])) === Op.TypeVector
+  );
 }
 
 function laneOf({ operands }: Instruction): number {

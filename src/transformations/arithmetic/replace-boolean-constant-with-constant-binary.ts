@@ -49,7 +49,10 @@ export const replaceBooleanConstantWithConstantBinary = defineTransformation({
   },
 
   apply({ module, edit }, use, { idUseDescriptor, lhsId, rhsId, opcode, freshIdForBinaryOperation: id }) {
-    edit.insertBefore(anchorOf(module, use), value(opcode, module.typeOf(idUseDescriptor.idOfInterest), id, lhsId, rhsId));
+    edit.insertBefore(
+      anchorOf(module, use),
+      value(opcode, module.typeOf(idUseDescriptor.idOfInterest), id, lhsId, rhsId),
+    );
     edit.setOperand(use.user, use.slot, id);
   },
 
@@ -60,7 +63,13 @@ export const replaceBooleanConstantWithConstantBinary = defineTransformation({
     const [lhsId, rhsId] = drawOperands(proposer);
     const opcode = choose.pick(comparisonsLike(module, use.user.operands[use.slot], lhsId, rhsId));
     if (opcode === undefined) return undefined;
-    return { idUseDescriptor: useDescriptorOf(use.user, use.slot), lhsId, rhsId, opcode, freshIdForBinaryOperation: fresh() };
+    return {
+      idUseDescriptor: useDescriptorOf(use.user, use.slot),
+      lhsId,
+      rhsId,
+      opcode,
+      freshIdForBinaryOperation: fresh(),
+    };
   },
 
   followUp(proposer, { freshIdForBinaryOperation }) {
@@ -138,6 +147,7 @@ export function readFromUniform(proposer: Proposer, { user, slot }: Use, depth =
     freshIdForLoad: fresh(),
   });
   const chain = placedDefinition(module, freshIdForAccessChain);
-  if (chain && depth < 3 && choose.chance()) readFromUniform(proposer, { user: chain, slot: chain.operands.length - 1 }, depth + 1);
+  if (chain && depth < 3 && choose.chance())
+    readFromUniform(proposer, { user: chain, slot: chain.operands.length - 1 }, depth + 1);
   return isRead;
 }

@@ -108,7 +108,9 @@ function spellOut(module: Module, code: Expansion, { opcode, operands: [left, ri
     case Op.MatrixTimesVector: {
       const columns = each(leftType, ofLeft);
       const factors = each(rightType, ofRight);
-      return each(typeId, (row) => sum(columns.map((old, at) => product(code.extract(leftColumn, old, row), factors[at]))));
+      return each(typeId, (row) =>
+        sum(columns.map((old, at) => product(code.extract(leftColumn, old, row), factors[at]))),
+      );
     }
     case Op.MatrixTimesMatrix:
       return each(typeId, (at) => {

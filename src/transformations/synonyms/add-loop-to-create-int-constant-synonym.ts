@@ -40,7 +40,8 @@ export const addLoopToCreateIntConstantSynonym = defineTransformation({
     if (!block || !predecessor) return refuse('no-room-for-a-loop');
     if (facts.isDead(block)) return refuse('dead-block');
     const ids = loopIds(message);
-    if (!module.areFresh(message.additionalBlockId ? [...ids, message.additionalBlockId] : ids)) return refuse('id-in-use');
+    if (!module.areFresh(message.additionalBlockId ? [...ids, message.additionalBlockId] : ids))
+      return refuse('id-in-use');
     return accept({ block, predecessor, counterType, zero, one });
   },
 
@@ -70,7 +71,9 @@ export const addLoopToCreateIntConstantSynonym = defineTransformation({
     const suits = (candidate: Block | undefined): boolean =>
       candidate !== undefined && soleEdgeInto(candidate) !== undefined && !facts.isDead(candidate);
     const home = site.user.block;
-    const block = [home, home.fn.dominators.parentOf(home)].find(suits) ?? module.block(declare('split_block', { instructionToSplitBefore: descriptorOf(site.anchor) }));
+    const block =
+      [home, home.fn.dominators.parentOf(home)].find(suits) ??
+      module.block(declare('split_block', { instructionToSplitBefore: descriptorOf(site.anchor) }));
     if (!block) return undefined;
     const iterations = choose.oneOf([1, 2, 3, 4, choose.between(1, MAX_ITERATIONS)]);
     const scalarType = componentTypeOf(module, site.type);

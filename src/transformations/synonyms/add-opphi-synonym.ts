@@ -1,9 +1,16 @@
-import { TransformationAddSynonymSynonymType as SynonymType } from '../../proto/messages.generated.ts';
+import { SynonymType } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { containsType, isCompositeType, isPlainData, isScalarType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import {
+  containsType,
+  isCompositeType,
+  isPlainData,
+  isScalarType,
+  pointeeOf,
+  storageClassOf,
+} from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf, holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { descriptorOf, mapOfPairs, pairsFor } from '../descriptors.ts';
@@ -26,7 +33,11 @@ export const addOpPhiSynonym = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     const { predecessors } = block;
     const ids = mapOfPairs(predToId);
-    if (predecessors.length === 0 || predecessors.length !== predToId.length || predecessors.some(({ id }) => !ids.has(id)))
+    if (
+      predecessors.length === 0 ||
+      predecessors.length !== predToId.length ||
+      predecessors.some(({ id }) => !ids.has(id))
+    )
       return refuse('wrong-predecessors');
     const first = predToId[0].second;
     const type = module.typeOf(first);
@@ -59,7 +70,11 @@ export const addOpPhiSynonym = defineTransformation({
     const home = module.definition(site.id)?.block;
     const { dominators } = site.user.block.fn;
     const between: Block[] = [];
-    for (let at: Block | undefined = site.user.block; at && at !== home && between.length < 6; at = dominators.parentOf(at)) {
+    for (
+      let at: Block | undefined = site.user.block;
+      at && at !== home && between.length < 6;
+      at = dominators.parentOf(at)
+    ) {
       if (at.index > 0 && !facts.isDead(at)) between.push(at);
     }
     const block = choose.find(between, ({ predecessors }) => predecessors.length > 1) ?? choose.pick(between);
@@ -102,8 +117,6 @@ function synonymAtEnd({ module, facts, choose, take, fresh }: Proposer, id: Id, 
     synonymType: SynonymType.COPY_OBJECT,
     synonymFreshId,
     insertBefore: descriptorOf(block.end),
-    allowDecorated: false,
-    addNegativeZero: false,
   });
   return isCopied ? synonymFreshId : id;
 }

@@ -1,4 +1,4 @@
-import { TransformationAddSynonymSynonymType as SynonymType } from '../../proto/messages.generated.ts';
+import { SynonymType } from '../../proto/messages.generated.ts';
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
@@ -20,7 +20,7 @@ import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
-import { hasStrictFloats } from './reliability.ts';
+import { hasStrictFloats } from './strict-floats.ts';
 import { drawSynonymSite, needsDecorated, useSynonym } from './use-synonyms.ts';
 
 interface Identity {
@@ -80,7 +80,8 @@ export const addSynonym = defineTransformation({
     if (facts.irrelevantPointees.has(resultId)) facts.markPointeeIrrelevant(synonymFreshId);
     const { opcode } = instruction;
     const isFloatOperation = opcode === Op.FAdd || opcode === Op.FSub || opcode === Op.FMul;
-    const isCertain = !isFloatOperation || (toleratesArithmetic(module, resultId) && (opcode !== Op.FAdd || addNegativeZero));
+    const isCertain =
+      !isFloatOperation || (toleratesArithmetic(module, resultId) && (opcode !== Op.FAdd || addNegativeZero === true));
     facts.synonyms.add(datum(resultId), datum(synonymFreshId), isCertain);
   },
 
@@ -89,7 +90,8 @@ export const addSynonym = defineTransformation({
     const wantsPointer = choose.chance(0.1);
     const site = drawSynonymSite(
       proposer,
-      (type, id) => (isPlainData(module, type) || (wantsPointer && isPointerType(module, type))) && !isBlank(module, id),
+      (type, id) =>
+        (isPlainData(module, type) || (wantsPointer && isPointerType(module, type))) && !isBlank(module, id),
     );
     if (!site) return undefined;
     const sort = componentOpcodeOf(module, site.type);
@@ -129,7 +131,7 @@ function toleratesArithmetic(module: Module, id: Id): boolean {
   return !module.definition(id)?.block || !module.usersOf(id).some(({ opcode }) => opcode === Op.Bitcast);
 }
 
-function findNeutral(context: Context, type: Id, { opcode, neutral }: Identity, addNegativeZero: boolean): Id {
+function findNeutral(context: Context, type: Id, { opcode, neutral }: Identity, addNegativeZero = false): Id {
   const { module } = context;
   const isNegativeZero = opcode === Op.FAdd && addNegativeZero;
   if (neutral === 0 && !isNegativeZero) return findZeroConstant(context, type);

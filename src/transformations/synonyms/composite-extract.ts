@@ -36,7 +36,8 @@ export const compositeExtract = defineTransformation({
     const { module, sites, enable, fresh } = proposer;
     let anchor: Instruction | undefined = sites.insertionPoint();
     let composite =
-      anchor && sites.valueBefore(anchor, ({ typeId }) => elementCountOf(module, typeId) > 0 && isPlainData(module, typeId));
+      anchor &&
+      sites.valueBefore(anchor, ({ typeId }) => elementCountOf(module, typeId) > 0 && isPlainData(module, typeId));
     if (!composite) {
       composite = module.definition(enable('composite_construct')?.freshId ?? 0);
       anchor = composite?.next;

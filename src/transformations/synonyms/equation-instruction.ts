@@ -14,9 +14,9 @@ import { defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isSurelyDefined } from '../memory/defined-values.ts';
 import { areEqualUpToSign } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
-import { isSurelyDefined } from './reliability.ts';
 import { drawSynonymSite, type UseSite, useSynonym } from './use-synonyms.ts';
 
 const SCALARS = [Op.TypeInt, Op.TypeFloat, Op.TypeBool];
@@ -57,7 +57,9 @@ export const equationInstruction = defineTransformation({
     const site = drawSynonymSite(
       proposer,
       (type, id) =>
-        SCALARS.includes(componentOpcodeOf(module, type)) && isPlainData(module, type) && module.opcodeOf(id) !== Op.Undef,
+        SCALARS.includes(componentOpcodeOf(module, type)) &&
+        isPlainData(module, type) &&
+        module.opcodeOf(id) !== Op.Undef,
       true,
     );
     if (!site) return undefined;

@@ -30,7 +30,11 @@ export const recordSynonymousConstants = defineTransformation({
 
   propose(proposer) {
     const { module } = proposer;
-    const site = drawSynonymSite(proposer, (type, id) => isKnownConstant(module, id) && isPlainData(module, type), false);
+    const site = drawSynonymSite(
+      proposer,
+      (type, id) => isKnownConstant(module, id) && isPlainData(module, type),
+      false,
+    );
     const twin = site ? supplyTwin(proposer, module.definition(site.id) as Instruction) : 0;
     return site && twin ? { constant1Id: site.id, constant2Id: twin } : undefined;
   },
@@ -56,7 +60,11 @@ function everyLeaf(module: Module, id: Id, test: (leaf: Instruction) => boolean)
 }
 
 function isKnownConstant(module: Module, id: Id): boolean {
-  return everyLeaf(module, id, ({ opcode }) => (opcode >= Op.ConstantTrue && opcode <= Op.Constant) || opcode === Op.ConstantNull);
+  return everyLeaf(
+    module,
+    id,
+    ({ opcode }) => (opcode >= Op.ConstantTrue && opcode <= Op.Constant) || opcode === Op.ConstantNull,
+  );
 }
 
 function isZero(module: Module, id: Id): boolean {
@@ -67,7 +75,8 @@ function haveSameBits(module: Module, a: Id, b: Id): boolean {
   if (a === b) return true;
   const [first, second] = [module.definition(a), module.definition(b)] as Instruction[];
   if (!areEqualUpToSign(module, first.typeId, second.typeId)) return false;
-  if (first.opcode === Op.ConstantNull || second.opcode === Op.ConstantNull) return isZero(module, a) && isZero(module, b);
+  if (first.opcode === Op.ConstantNull || second.opcode === Op.ConstantNull)
+    return isZero(module, a) && isZero(module, b);
   if (isCompositeConstant(first.opcode))
     return first.operands.every((part, at) => haveSameBits(module, part, second.operands[at]));
   return first.opcode === second.opcode && sameWords(first.operands, second.operands);

@@ -8,8 +8,8 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isSurelyDefined } from '../memory/defined-values.ts';
 import { canReplaceUse, checkReplacement, isFreeUse } from '../replaceable-uses.ts';
-import { isSurelyDefined } from './reliability.ts';
 import { anchorOf } from './use-synonyms.ts';
 
 /** Replaces one use of an id whose value does not matter by any other available value of its type. */
@@ -29,7 +29,9 @@ export const replaceIrrelevantId = defineTransformation({
     if (!canReplaceUse(context, use)) return refuse('operand-cannot-change');
     if (!isAvailableAtUse(module, replacementId, use.user, use.slot)) return refuse('replacement-not-available');
     const { refusal, hazard } = checkReplacement(module, use, replacementId);
-    return refusal !== undefined ? refuse(refusal) : accept(use, hazard ?? hazardOfRunning(context, use, replacementId));
+    return refusal !== undefined
+      ? refuse(refusal)
+      : accept(use, hazard ?? hazardOfRunning(context, use, replacementId));
   },
 
   apply({ edit }, { user, slot }, { replacementId }) {
@@ -74,7 +76,9 @@ function proposeFor(proposer: Proposer, id: Id): Messages['replace_irrelevant_id
       type,
       anchorOf(module, use),
       (at) =>
-        at.id !== id && (use.user.opcode !== Op.Variable || isConstant(at.opcode)) && !hazardOfRunning(context, use, at.id),
+        at.id !== id &&
+        (use.user.opcode !== Op.Variable || isConstant(at.opcode)) &&
+        !hazardOfRunning(context, use, at.id),
     )?.id ?? supply.constant(type, choose.between(1, 3));
   return { idUseDescriptor: useDescriptorOf(use.user, use.slot), replacementId };
 }

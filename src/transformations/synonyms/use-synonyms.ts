@@ -105,10 +105,8 @@ function findUseAfter(definition: Instruction | undefined, suits: (use: Use) => 
 export function useSynonym(proposer: Proposer, id: Id): boolean {
   const { module, facts, choose, sites } = proposer;
   const suits = (use: Use): boolean => mayTakeOver(proposer, use, id);
-  let use = findUseAfter(module.definition(id), suits);
-  if (!use) {
-    choose.find(facts.synonyms.idsEqualTo(id), (other) => other !== id && (use = sites.useOf(other, suits)), 3);
-  }
+  const anyUse = (): Use | undefined => sites.useOf(choose.pick(facts.synonyms.idsEqualTo(id)) ?? 0, suits);
+  const use = findUseAfter(module.definition(id), suits) ?? anyUse() ?? anyUse() ?? anyUse();
   return use !== undefined && takeOver(proposer, use, id);
 }
 

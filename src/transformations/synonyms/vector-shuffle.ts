@@ -11,8 +11,9 @@ import type { Proposer } from '../generation/proposer.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { USUAL_CLASS_LIMIT } from './compute-data-synonym-fact-closure.ts';
 import { acceptInsertion, checkPlacement, isValueBefore } from './placement.ts';
-import { UNDEFINED_LANE } from './reliability.ts';
 import { drawSynonymSite, elementPaths, needsDecorated, usePart, useSynonym } from './use-synonyms.ts';
+
+export const UNDEFINED_LANE = 0xffffffff;
 
 /** Shuffles two available vectors. Each defined lane becomes a synonym of its source. Nothing uses the result yet. */
 export const vectorShuffle = defineTransformation({
@@ -59,7 +60,10 @@ export const vectorShuffle = defineTransformation({
 
   propose(proposer) {
     const { module, choose, sites, supply, fresh } = proposer;
-    const site = drawSynonymSite(proposer, (type) => module.opcodeOf(type) === Op.TypeVector && isPlainData(module, type));
+    const site = drawSynonymSite(
+      proposer,
+      (type) => module.opcodeOf(type) === Op.TypeVector && isPlainData(module, type),
+    );
     if (!site) return undefined;
     const scalar = componentTypeOf(module, site.type);
     const other =
@@ -108,7 +112,6 @@ function unshuffle(proposer: Proposer, message: Messages['vector_shuffle']): boo
       vector1: freshId,
       vector2: freshId,
       component: lanes.map((lane) => (choose.chance(0.2) ? lane + component.length : lane)),
-      allowDecorated: false,
     });
     return (
       restored !== 0 &&

@@ -66,7 +66,9 @@ export const wrapVectorSynonym = defineTransformation({
       const type = module.typeOf(operand);
       return declare('composite_construct', {
         compositeTypeId: supply.vectorType(type, lanes),
-        component: elementPaths(lanes).map(([at]) => (at === scalarPosition ? operand : drawFiller(proposer, type, scalar))),
+        component: elementPaths(lanes).map(([at]) =>
+          at === scalarPosition ? operand : drawFiller(proposer, type, scalar),
+        ),
         instructionToInsertBefore: descriptorOf(scalar),
         allowDecorated: isDecorated(module, operand),
       });
@@ -79,7 +81,6 @@ export const wrapVectorSynonym = defineTransformation({
       instructionToInsertBefore: descriptorOf(placedDefinition(proposer.module, instructionId) as Placed),
       compositeId: freshId,
       index: [scalarPosition],
-      allowDecorated: false,
     });
     if (lane !== 0) useSynonym(proposer, lane);
   },

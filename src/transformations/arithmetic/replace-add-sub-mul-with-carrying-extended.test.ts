@@ -1,0 +1,35 @@
+import { test } from 'vitest';
+import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { replaceAddSubMulWithCarryingExtended } from './replace-add-sub-mul-with-carrying-extended.ts';
+
+const given = fixture({
+  annotations: 'OpDecorate %11 RelaxedPrecision',
+  globals: '%2 = OpTypeStruct %int %int',
+  body: `
+    %10 = OpLabel
+  - %11 = OpIMul %int %int_1 %int_2
+  + %50 = OpSMulExtended %2 %int_1 %int_2
+  + %11 = OpCompositeExtract %int %50 0
+    %12 = OpIAdd %int %11 %11
+    %13 = OpIAdd %uint %uint_1 %uint_1
+          OpReturn`,
+});
+const message = { structFreshId: 50, resultId: 11, keepDecorations: true };
+
+test('a signed product is the low half of the extended one', () =>
+  expectRewrite(replaceAddSubMulWithCarryingExtended, message, given));
+
+test.each([
+  ['id-in-use', { structFreshId: 12 }],
+  ['no-extended-form', { resultId: 12 }],
+  ['type-not-declared', { resultId: 13 }],
+])('refuses: %s', (reason, change) =>
+  expectRefusal(replaceAddSubMulWithCarryingExtended, { ...message, ...change }, given, reason),
+);
+
+test.each([['loses-decorations', { keepDecorations: false }]])('is a hazard: %s', (reason, change) =>
+  expectHazard(replaceAddSubMulWithCarryingExtended, { ...message, ...change }, given, reason),
+);
+
+testLaws(replaceAddSubMulWithCarryingExtended);

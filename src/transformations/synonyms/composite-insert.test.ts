@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { datum } from '../facts/synonyms.ts';
+import { compositeInsert } from './composite-insert.ts';
+
+const given = fixture({
+  globals: `
+    %2 = OpTypeVector %float 2
+    %3 = OpTypeVector %float 3
+    %4 = OpConstant %float 4
+    %5 = OpConstantComposite %2 %float_0 %float_1
+    %6 = OpTypeStruct %3 %2
+    %7 = OpConstantNull %6`,
+  body: `
+    %10 = OpLabel
+  + %50 = OpCompositeInsert %6 %4 %7 0 1
+    %11 = OpFNegate %2 %5
+          OpReturn`,
+});
+const message = {
+  compositeId: 7,
+  objectId: 4,
+  index: [0, 1],
+  instructionToInsertBefore: at(11, Op.FNegate),
+  freshId: 50,
+};
+
+test('every part is a synonym of where it came from', () => {
+  const { synonyms } = expectRewrite(compositeInsert, message, given).facts;
+  expect(synonyms.areSynonymous(datum(50, [0, 1]), datum(4))).toBe(true);
+  const kept = [[1], [0, 0], [0, 2], [0, 1], [0]].map((path) =>
+    synonyms.areSynonymous(datum(50, path), datum(7, path)),
+  );
+  expect(kept).toEqual([true, true, true, false, false]);
+});
+
+test.each([
+  ['no-such-part', { index: [0, 3] }],
+  ['wrong-type', { objectId: 5 }],
+  ['operand-not-available', { objectId: 11, index: [1] }],
+])('refuses: %s', (reason, change) => expectRefusal(compositeInsert, { ...message, ...change }, given, reason));
+
+testLaws(compositeInsert);

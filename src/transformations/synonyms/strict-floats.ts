@@ -1,0 +1,14 @@
+import { Capability } from '../../spirv/enums.generated.ts';
+import type { Module } from '../../spirv/module.ts';
+
+const FLOAT_CONTROLS = [
+  Capability.DenormPreserve,
+  Capability.DenormFlushToZero,
+  Capability.SignedZeroInfNanPreserve,
+  Capability.FloatControls2,
+];
+
+/** Whether the module asks for subnormals or NaNs to be treated in one way, so that even `x * 1.0` can be told from `x`. */
+export function hasStrictFloats(module: Module): boolean {
+  return !module.isShader || FLOAT_CONTROLS.some((capability) => module.declares(capability));
+}

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { datum } from '../facts/synonyms.ts';
+import { vectorShuffle } from './vector-shuffle.ts';
+
+const given = fixture({
+  globals: `
+    %2 = OpTypeVector %float 2
+    %3 = OpTypeVector %float 3
+    %4 = OpConstant %float 4
+    %5 = OpConstantComposite %2 %float_0 %float_1
+    %6 = OpTypeStruct %3 %2
+    %7 = OpConstantNull %6`,
+  body: `
+    %10 = OpLabel
+  + %50 = OpVectorShuffle %3 %5 %5 3 0xffffffff 0
+    %11 = OpFNegate %2 %5
+          OpReturn`,
+});
+const message = {
+  vector1: 5,
+  vector2: 5,
+  component: [3, 0xffffffff, 0],
+  instructionToInsertBefore: at(11, Op.FNegate),
+  freshId: 50,
+};
+
+test('only the defined lanes are synonyms', () => {
+  const { synonyms } = expectRewrite(vectorShuffle, message, given).facts;
+  expect(synonyms.areSynonymous(datum(50, [0]), datum(5, [1]))).toBe(true);
+  expect(synonyms.dataEqualTo(datum(50, [1]))).toEqual([]);
+});
+
+test.each([
+  ['not-a-vector', { vector2: 4 }],
+  ['operand-not-available', { vector2: 11 }],
+  ['no-such-lane', { component: [0, 4] }],
+  ['type-not-declared', { component: [0, 1, 2, 3] }],
+])('refuses: %s', (reason, change) => expectRefusal(vectorShuffle, { ...message, ...change }, given, reason));
+
+testLaws(vectorShuffle);
