@@ -1,12 +1,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
-import { naming } from '../files/input-error.ts';
+import { basename, dirname, extname, join } from 'node:path';
+import { InputError, naming } from '../files/input-error.ts';
 import { packagePath } from '../files/package-root.ts';
 import { readBytes, readText } from '../files/read.ts';
 import { factsFromJson } from '../proto/json-codec.ts';
-import { wordsOf } from '../spirv/binary.ts';
+import { checkModule } from '../spirv/checker/check.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
+import { readModule } from '../spirv/read-module.ts';
 import type { Seed } from '../transformations/context.ts';
+import { wordsOfShaderFile } from './shader-formats.ts';
 
 /** A seed that was read from a file. */
 export interface Shader extends Seed {
@@ -34,12 +36,26 @@ export function listShaders(path: string): string[] {
     .map((name) => join(path, name));
 }
 
-/** Reads a shader and the facts beside it. */
-export function readShader(path: string, validation: ValidationOptions = {}): Shader {
+/** Another validator's complaint about a module, or undefined if it has none. */
+export type Validator = (words: Uint32Array, validation: ValidationOptions) => string | undefined;
+
+/**
+ * Reads a shader, binary or assembly, and the facts beside it. An invalid module is an `InputError`:
+ * `validate` has the last word on that where it is given, and our structural checker otherwise.
+ */
+export function readShader(path: string, validation: ValidationOptions = {}, validate?: Validator): Shader {
   const bytes = readBytes(path);
-  const words = naming(path, () => wordsOf(bytes));
+  const words = naming(path, () => wordsOfShaderFile(bytes, extname(path), validation.targetEnv));
+  // The tests vet the built-in corpus, which most runs load as donors.
+  if (validate || dirname(path) !== builtInCorpusFolder()) naming(path, () => vet(words, validation, validate));
   const factsPath = siblingPath(path, '.facts');
   const factsText = existsSync(factsPath) ? readText(factsPath) : undefined;
   const facts = factsText === undefined ? [] : naming(factsPath, () => factsFromJson(factsText));
   return { path, name: basename(path, extname(path)), words, facts, validation };
+}
+
+function vet(words: Uint32Array, validation: ValidationOptions, validate: Validator | undefined): void {
+  const module = readModule(words);
+  const complaint = validate ? validate(words, validation) : checkModule(module, validation);
+  if (complaint) throw new InputError(`invalid module: ${complaint}`);
 }

@@ -48,7 +48,8 @@ function checkConstruct(subject: Subject): Complaint {
   const { module, type, operands } = subject;
   if (module.opcodeOf(type) === Op.TypeArray && elementCountOf(module, type) === 0) return undefined;
   if (!VECTOR.holds(type, subject)) return checkConstituents(subject);
-  if (operands.length < 2) return 'a vector needs at least two constituents';
+  if (operands.length < 2 && !module.declares(Capability.LongVectorEXT))
+    return 'a vector needs at least two constituents';
   let count = 0;
   for (const id of operands) {
     if (!SAME_COMPONENTS.holds(module.typeOf(id), subject)) return `%${id} must be ${SAME_COMPONENTS.description}`;

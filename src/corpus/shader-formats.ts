@@ -1,0 +1,49 @@
+// Tells what a file given as a shader holds, by its content rather than its name.
+import { InputError } from '../files/input-error.ts';
+import { decodeText } from '../files/read.ts';
+import { hasSpirvMagic, wordsOf } from '../spirv/binary.ts';
+import { assemble } from '../spirv/text/assemble.ts';
+
+const MAX_ASSEMBLY_MIB = 64;
+/** How much of a file is looked at to tell what it is. */
+const SAMPLE_BYTES = 1 << 16;
+const ASSEMBLY = /^[ \t]*(; SPIR-V|(%\w+[ \t]+=[ \t]+)?Op[A-Z]\w*\s)/m;
+
+/** What people give by mistake, with the extensions and the text that betray it. The first match counts. */
+const LOOK_ALIKES: readonly (readonly [extension: RegExp | undefined, content: RegExp, advice: string])[] = [
+  [/^\.transformations/, /^\s*\{\s*"transformation"/, 'a sequence of transformations; the shader comes before it'],
+  [undefined, /^version https:\/\/git-lfs/, 'a Git LFS pointer; run `git lfs pull`'],
+  [undefined, /^DXBC/, 'DXBC or DXIL; compile the source with `dxc -spirv`'],
+  [undefined, /\b0x0?7230203\b/i, 'SPIR-V spelt as a list of numbers; have the compiler write a binary'],
+  [
+    /^\.(glsl|vert|frag|comp|geom|tesc|tese|mesh|task|rgen|rchit|rahit|rmiss|rint|rcall)$/,
+    /^[ \t]*#[ \t]*version[ \t]+\d|\bgl_[A-Z]|\blayout[ \t]*\(/m,
+    'GLSL; compile it first, as in `glslangValidator -V FILE -o FILE.spv`',
+  ],
+  [
+    /^\.(hlsl|fx|slang)$/,
+    /\bSV_\w|\[numthreads|\bcbuffer\b|\bregister[ \t]*\(/i,
+    'HLSL or Slang; compile it first, with `dxc -spirv` or `slangc -target spirv`',
+  ],
+  [/^\.wgsl$/, /@(compute|fragment|vertex)\b/, 'WGSL; compile it to SPIR-V first'],
+  [/^\.cl$/, /\b(__)?kernel[ \t]+void\b/, 'OpenCL C; compile it to SPIR-V first'],
+  [undefined, /\bvoid[ \t]+main[ \t]*\(/, 'GLSL or HLSL; compile it to SPIR-V first'],
+];
+
+/** The module in a binary of either endianness, or in assembly, whose numeric ids are kept. */
+export function wordsOfShaderFile(bytes: Uint8Array, extension: string, targetEnv?: string): Uint32Array {
+  if (hasSpirvMagic(bytes)) return wordsOf(bytes);
+  const sample = decodeText(bytes.subarray(0, SAMPLE_BYTES));
+  if (sample.trim() === '' && bytes.length <= SAMPLE_BYTES) throw new InputError('the file is empty');
+  if (!ASSEMBLY.test(sample)) {
+    const suffix = extension.toLowerCase();
+    const found = LOOK_ALIKES.find(([named, content]) => named?.test(suffix) || content.test(sample));
+    if (found) throw new InputError(`not a SPIR-V module: it looks like ${found[2]}`);
+    if (suffix !== '.spvasm') {
+      throw new InputError('not a SPIR-V module: it does not start with the magic number, and is no assembly');
+    }
+  }
+  if (bytes.length > MAX_ASSEMBLY_MIB * 2 ** 20) throw new InputError(`assembly is limited to ${MAX_ASSEMBLY_MIB} MiB`);
+  const text = decodeText(bytes);
+  return assemble(text.includes('\n') ? text : text.replaceAll('\r', '\n'), { keepNumericIds: true, targetEnv });
+}

@@ -1,0 +1,44 @@
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import { instructionLines, instructionsOf, versionLine } from './disassemble.ts';
+import { FriendlyNames } from './friendly-names.ts';
+
+export interface DiffOptions {
+  readonly beforeName?: string | undefined;
+  readonly afterName?: string | undefined;
+}
+
+/** Beyond this many changed lines a diff is too slow to find, and of no use to a reader. */
+const MAX_CHANGED_LINES = 4000;
+
+/**
+ * A unified diff of two modules' disassemblies, empty if they are the same. An id has one friendly name
+ * on both sides, so that a new declaration renames nothing else.
+ */
+export function diffModules(
+  before: Uint32Array,
+  after: Uint32Array,
+  { beforeName = 'before', afterName = 'after' }: DiffOptions = {},
+): string {
+  const names = new FriendlyNames();
+  const [old, current] = [before, after].map((words) => {
+    const instructions = instructionsOf(words);
+    return [versionLine(words[1]), ...instructionLines(instructions, names.learn(instructions)), ''].join('\n');
+  });
+  if (old === current) return '';
+  const patch = structuredPatch('', '', old, current, '', '', { context: 3, maxEditLength: MAX_CHANGED_LINES });
+  const lines = (patch?.hunks ?? [wholeHunk(old, current)]).flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  return [`--- ${beforeName}`, `+++ ${afterName}`, ...lines, ''].join('\n');
+}
+
+function wholeHunk(old: string, current: string): StructuredPatchHunk {
+  const marked = (text: string, mark: string): string[] =>
+    text
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => mark + line);
+  const [removed, added] = [marked(old, '-'), marked(current, '+')];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+}
