@@ -1,6 +1,7 @@
 import type { Block } from '../../spirv/block.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { addDeadEdge, checkDeadEdge, isBeyondSpirvFuzz, prepareDeadEdge } from './dead-edges.ts';
+import { blockInLoop } from './enabling-steps.ts';
 
 /**
  * Gives an OpBranch a second target under a constant condition: the merge block of the innermost construct
@@ -25,8 +26,8 @@ export const addDeadBreak = defineTransformation({
   apply: addDeadEdge,
 
   propose(proposer) {
-    const { sites, choose, portable } = proposer;
-    const block = sites.block((at) => breakTargetsOf(at, !portable).length > 0);
+    const { choose, portable } = proposer;
+    const block = blockInLoop(proposer, (at) => breakTargetsOf(at, !portable).length > 0);
     if (!block) return undefined;
     const to = choose.oneOf(breakTargetsOf(block, !portable));
     const anyExit = isBeyondSpirvFuzz(to) || !breakTargetsOf(block, false).includes(to);

@@ -1,6 +1,7 @@
 import type { Block } from '../../spirv/block.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { addDeadEdge, checkDeadEdge, isBeyondSpirvFuzz, prepareDeadEdge } from './dead-edges.ts';
+import { blockInLoop } from './enabling-steps.ts';
 
 /**
  * Gives an OpBranch in a loop's body a second target under a constant condition: the loop's continue target.
@@ -24,7 +25,7 @@ export const addDeadContinue = defineTransformation({
   apply: addDeadEdge,
 
   propose(proposer) {
-    const block = proposer.sites.block(continueTargetFor);
+    const block = blockInLoop(proposer, continueTargetFor);
     const to = block && continueTargetFor(block);
     if (!block || !to) return undefined;
     const anyTarget = isBeyondSpirvFuzz(to);

@@ -1,7 +1,9 @@
 // Small rules about branches and constructs that several kinds share.
 import type { Block } from '../../spirv/block.ts';
+import { checkControlFlow } from '../../spirv/checker/control-flow.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { ExecutionMode, Op } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isBranch } from '../../spirv/opcodes.ts';
@@ -53,4 +55,12 @@ export function blockHolding(module: Module, id: Id): Block | undefined {
 export function holdsConvergentWork({ body, fn }: Block): boolean {
   for (let at = body.first; at; at = at.next) if (effectsOf(fn.module, at) & Effect.Convergent) return true;
   return false;
+}
+
+/** Whether blocks would still be in order and control flow structured after `change`, which is undone. */
+export function staysStructured(fn: SpirvFunction, change: () => void): boolean {
+  return fn.module.journal.trial(() => {
+    change();
+    return checkControlFlow(fn) === undefined;
+  });
 }

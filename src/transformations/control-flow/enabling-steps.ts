@@ -1,21 +1,34 @@
 // The small steps that proposers take to bring control flow into the shape that they need.
-import { canInsertBefore } from '../../spirv/availability.ts';
+import { canInsertBefore, firstInsertionPoint } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { descriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { valuesStrandedBy } from './new-edges.ts';
+import { passesFreely } from './phi-passage.ts';
+
+const MAX_EXIT_PHIS = 8;
 
 /** Cuts a block before an instruction, and answers the tail. */
 export function splitAt({ declare, module }: Proposer, cut: Instruction): Block | undefined {
   return module.block(declare('split_block', { instructionToSplitBefore: descriptorOf(cut) }));
 }
 
-/** Cuts a block at some place, and answers the tail. */
-export function splitAnywhere(proposer: Proposer, block: Block): Block | undefined {
-  const cut = proposer.choose.chance() && proposer.sites.instructionIn(block, canInsertBefore);
-  return (cut && splitAt(proposer, cut)) || splitAt(proposer, block.end);
+/** Cuts a block at some place, and answers the tail. Unless `wantsFullTail`, that may hold only the block's ending. */
+export function splitAnywhere(proposer: Proposer, block: Block, wantsFullTail = false): Block | undefined {
+  const { choose, sites } = proposer;
+  // Few values live past a store, so a cut there leaves later steps the most room.
+  const cut = choose.chance(0.7) && sites.instructionIn(block, choose.chance(0.7) ? followsStore : canInsertBefore);
+  return (
+    (cut && splitAt(proposer, cut)) ||
+    (wantsFullTail && splitAt(proposer, firstInsertionPoint(block))) ||
+    splitAt(proposer, block.end)
+  );
+}
+
+function followsStore({ previous }: Instruction): boolean {
+  return previous?.opcode === Op.Store;
 }
 
 /** Sees to it that the block ends in an OpBranch, by cutting it if need be or if `alwaysCut`. */
@@ -23,9 +36,17 @@ export function endWithBranch(proposer: Proposer, block: Block, alwaysCut = fals
   return (!alwaysCut && block.terminator.opcode === Op.Branch) || splitAnywhere(proposer, block) !== undefined;
 }
 
-/** Answers whether an edge to a reachable block would now leave every use dominated. */
-export function makeRoomForEdge(_proposer: Proposer, from: Block, to: Block): boolean {
-  return !from.isReachable || !to.isReachable || valuesStrandedBy(from, to).length === 0;
+/** Passes values through OpPhis at the start of `block`, and answers whether all of them could go. */
+export function addExitPhis({ module, declare }: Proposer, values: readonly Instruction[], block: Block): boolean {
+  if (values.length > MAX_EXIT_PHIS || !values.every((value) => passesFreely(module, value))) return false;
+  return values.every(({ id }) => declare('add_exit_phi', { valueId: id, blockId: block.id }));
+}
+
+/** Sees to it that a new edge to a reachable block leaves every use dominated, and answers whether it could. */
+export function makeRoomForEdge(proposer: Proposer, from: Block, to: Block): boolean {
+  if (!from.isReachable || !to.isReachable) return true;
+  const stranded = valuesStrandedBy(from, to);
+  return stranded.length === 0 || (addExitPhis(proposer, stranded, to) && valuesStrandedBy(from, to).length === 0);
 }
 
 /** Puts a new dead block after `block`, or after its first part, and answers it. */
@@ -42,4 +63,14 @@ export function addDeadBlockAfter(proposer: Proposer, block: Block): Block | und
 export function canMergeAtSuccessor(block: Block): boolean {
   const [next] = block.successors;
   return next !== undefined && !next.isMergeOrContinueTarget && !next.isLoopHeader && block.dominates(next);
+}
+
+/** A block that `suits`. Where none is found, regions are wrapped in loops until one does. */
+export function blockInLoop({ module, sites, enable }: Proposer, suits: (block: Block) => unknown): Block | undefined {
+  let block = sites.block(suits);
+  for (let tries = 0; !block && tries < 3; tries++) {
+    const wrapped = module.block(enable('wrap_region_in_loop')?.lastBlockId ?? 0);
+    if (wrapped && suits(wrapped)) block = wrapped;
+  }
+  return block;
 }

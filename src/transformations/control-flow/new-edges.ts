@@ -4,13 +4,14 @@ import type { Block } from '../../spirv/block.ts';
 import { statement } from '../../spirv/build.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { rootOfPointer } from '../../spirv/effects.ts';
-import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isPlainData, storageClassOf } from '../../spirv/types.ts';
+import { isPlainData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isLogicalPointerType } from './phi-passage.ts';
 
 /** What an OpPhi takes from a predecessor, or 0. */
 export function phiValueFrom({ operands }: Instruction, parent: Id): Id {
@@ -84,6 +85,11 @@ export function edgeKeepsDominance({ module, edit }: Context, from: Block, to: B
   });
 }
 
+/** All that can go wrong when an edge is taken away, as blocks then only gain dominators. */
+export function blocksFollowDominators({ blocks, dominators }: SpirvFunction): boolean {
+  return blocks.every((block) => (dominators.parentOf(block)?.index ?? -1) < block.index);
+}
+
 /** Whether a reachable OpPhi takes a computed value from an unreachable block, which spirv-fuzz reads as a fault. */
 export function hasPhiValueFromNowhere({ blocks, dominators, module }: SpirvFunction): boolean {
   for (const block of blocks) {
@@ -94,11 +100,6 @@ export function hasPhiValueFromNowhere({ blocks, dominators, module }: SpirvFunc
     }
   }
   return false;
-}
-
-export function isLogicalPointerType(module: Module, type: Id): boolean {
-  const storageClass = storageClassOf(module, type);
-  return storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && module.isShader;
 }
 
 /** Whether `phi` may take `id` from some block of its function, dominance aside. */

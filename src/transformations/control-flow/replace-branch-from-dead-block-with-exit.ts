@@ -8,7 +8,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { blockHolding, edgeCountInto, endsInPlainBranch } from './branch-rules.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
-import { hasPhiValueFromNowhere } from './new-edges.ts';
+import { blocksFollowDominators, hasPhiValueFromNowhere } from './new-edges.ts';
 
 const EXITS: readonly Op[] = [Op.Unreachable, Op.Return, Op.ReturnValue, Op.Kill, Op.TerminateInvocation];
 
@@ -23,7 +23,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
   weight: 6,
   freshIds: () => [],
 
-  check(context, { blockId, opcode, returnValueId }) {
+  check(context, { blockId, opcode, returnValueId, anyGraph = false }) {
     const { module, facts } = context;
     const block = blockHolding(module, blockId);
     if (!block || !facts.isDead(block)) return refuse('not-a-dead-block');
@@ -31,7 +31,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     if (obstacle) return refuse(obstacle);
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
     if (opcode === Op.ReturnValue && !mayReturn(block, returnValueId)) return refuse('wrong-return-value');
-    return removalKeepsDominance(context, block) ? accept(block) : refuse('breaks-dominance');
+    return removalKeepsDominance(context, block, anyGraph) ? accept(block) : refuse('breaks-dominance');
   },
 
   apply({ edit }, block, { opcode, returnValueId }) {
@@ -50,11 +50,12 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     const { returnType } = block.fn;
     const exits = EXITS.filter((exit) => mayEndWith(block, exit));
     const opcode = choose.oneOf(exits);
-    if (opcode !== Op.ReturnValue) return { blockId: block.id, opcode, returnValueId: 0 };
+    const anyGraph = !proposer.portable && hasPhiValueFromNowhere(block.fn);
+    if (opcode !== Op.ReturnValue) return { blockId: block.id, opcode, returnValueId: 0, anyGraph };
     const returnValueId = isPlainData(module, returnType)
       ? (sites.valueOfType(returnType, block.terminator)?.id ?? supply.zero(returnType, true))
       : 0;
-    return { blockId: block.id, opcode: returnValueId ? opcode : Op.Unreachable, returnValueId };
+    return { blockId: block.id, opcode: returnValueId ? opcode : Op.Unreachable, returnValueId, anyGraph };
   },
 
   followUp({ recommend }, { blockId }) {
@@ -98,14 +99,14 @@ function mayReturn({ fn, terminator }: Block, id: Id): boolean {
 }
 
 /** Without the edge, blocks can only gain dominators, which must come before them. */
-function removalKeepsDominance({ module, edit }: Context, block: Block): boolean {
+function removalKeepsDominance({ module, edit }: Context, block: Block, anyGraph: boolean): boolean {
   const { fn } = block;
   const [next] = block.successors;
   const dominator = fn.dominators.parentOf(next);
   const changesNothing = !block.isReachable || (dominator !== block && dominator?.successors.includes(next));
-  if (changesNothing) return !hasPhiValueFromNowhere(fn);
+  if (changesNothing) return anyGraph || !hasPhiValueFromNowhere(fn);
   return module.journal.trial(() => {
     edit.rewrite(block.terminator, Op.Unreachable, []);
-    return !hasPhiValueFromNowhere(fn) && fn.blocks.every((at) => (fn.dominators.parentOf(at)?.index ?? -1) < at.index);
+    return (anyGraph || !hasPhiValueFromNowhere(fn)) && blocksFollowDominators(fn);
   });
 }

@@ -1,3 +1,4 @@
 import type { AnyTransformation } from '../contract.ts';
+import { wrapRegionInLoop } from './wrap-region-in-loop.ts';
 
-export const loopKinds: readonly AnyTransformation[] = [];
+export const loopKinds: readonly AnyTransformation[] = [wrapRegionInLoop];

@@ -1,0 +1,86 @@
+// Which values may pass through an OpPhi.
+import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
+import type { Editor } from '../../spirv/editor.ts';
+import { rootOfPointer } from '../../spirv/effects.ts';
+import { Capability, Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import * as types from '../../spirv/types.ts';
+
+export enum Passage {
+  Free,
+  /** Valid, but beyond what every implementation must handle: variable pointers, blocks and opaque types. */
+  Doubtful,
+  Barred,
+}
+
+export function isLogicalPointerType(module: Module, type: Id): boolean {
+  const storageClass = types.storageClassOf(module, type);
+  return storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && module.isShader;
+}
+
+export function hasVariableBufferPointers(module: Module): boolean {
+  return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
+}
+
+export function passageOf(module: Module, value: Instruction): Passage {
+  const { typeId } = value;
+  if (types.isPlainData(module, typeId)) return Passage.Free;
+  switch (module.opcodeOf(typeId)) {
+    case Op.Nop:
+    case Op.TypeVoid:
+    case Op.TypeSampledImage:
+    case Op.TypeImage:
+    case Op.TypeSampler:
+    case Op.TypeAccelerationStructureKHR:
+    case Op.TypeUntypedPointerKHR:
+      return Passage.Barred;
+    case Op.TypePointer:
+      if (!isLogicalPointerType(module, typeId)) return Passage.Free;
+      return mayBecomeVariablePointer(module, value) ? Passage.Doubtful : Passage.Barred;
+    default:
+      return types.containsType(module, typeId, (part) => isStorageOnly(module, part))
+        ? Passage.Barred
+        : Passage.Doubtful;
+  }
+}
+
+function isStorageOnly(module: Module, part: Instruction): boolean {
+  return part.opcode !== Op.TypeBool && types.isStorageOnlyScalar(module, part);
+}
+
+function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): boolean {
+  const storageClass = types.storageClassOf(module, typeId);
+  const isAllowed =
+    storageClass === StorageClass.Workgroup
+      ? module.declares(Capability.VariablePointers)
+      : storageClass === StorageClass.StorageBuffer && hasVariableBufferPointers(module);
+  const whole = types.pointeeOf(module, rootOfPointer(module, id)?.typeId ?? 0);
+  const pointee = types.pointeeOf(module, typeId);
+  return (
+    isAllowed &&
+    !types.containsType(module, whole, ({ opcode }) => opcode === Op.TypeMatrix) &&
+    !types.containsType(module, pointee, (part) => types.isBlockType(module, part.id))
+  );
+}
+
+/** Whether a new OpPhi may take the value, with no hazard. A rounded conversion may only be stored. */
+export function passesFreely(module: Module, value: Instruction): boolean {
+  if (value.opcode === Op.FConvert && hasDecoration(module, value.id, Decoration.FPRoundingMode)) return false;
+  return passageOf(module, value) === Passage.Free;
+}
+
+/** Whether the id has a decoration that would be invalid on an OpPhi. */
+export function hasOperationDecoration(module: Module, id: Id): boolean {
+  return decorationsOf(module, id).some(
+    ({ decoration }) =>
+      decoration === Decoration.FPRoundingMode ||
+      decoration === Decoration.NoSignedWrap ||
+      decoration === Decoration.NoUnsignedWrap,
+  );
+}
+
+/** Keeps an OpPhi that stands in for `from` marked NonUniform, the one decoration that its users may need. */
+export function passOnNonUniform(edit: Editor, from: Id, phi: Id): void {
+  if (hasDecoration(edit.module, from, Decoration.NonUniform)) edit.decorate(phi, Decoration.NonUniform);
+}
