@@ -1,0 +1,75 @@
+// What a call may be passed.
+import { isAvailableBefore } from '../../spirv/availability.ts';
+import { entryPointsReaching } from '../../spirv/call-graph.ts';
+import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import type { Context } from '../context.ts';
+import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
+import type { Placed } from '../descriptors.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import { isSurelyDefined } from '../memory/defined-values.ts';
+import { isOwnClass } from '../memory/pointer-access.ts';
+import { suitsVariable } from '../memory/variables.ts';
+
+export function isMemoryObject({ opcode }: Instruction): boolean {
+  return opcode === Op.Variable || opcode === Op.FunctionParameter;
+}
+
+/** Whether pointers are plain addresses, with none of the limits of logical ones. */
+export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
+  const model = memoryModel.first?.operands[0];
+  return model === 1 || model === 2;
+}
+
+/** Whether the module's rules let a call pass this value. It says nothing of where the value is available. */
+export function isLegalArgument({ module, validation }: Context, argument: Instruction): boolean {
+  const { opcode, typeId } = argument;
+  const typeOpcode = module.opcodeOf(typeId);
+  if (typeId === 0 || opcode === Op.Function || typeOpcode === Op.TypeVoid) return false;
+  if (typeOpcode === Op.TypeUntypedPointerKHR) return opcode === Op.FunctionParameter;
+  const storageClass = storageClassOf(module, typeId);
+  if (storageClass === undefined) return !holdsStorageOnlyType(module, typeId);
+  if (validation.relaxLogicalPointer || validation.beforeHlslLegalization || hasPhysicalAddressing(module)) return true;
+  switch (storageClass) {
+    case StorageClass.PhysicalStorageBuffer:
+    case StorageClass.UniformConstant:
+      return true;
+    case StorageClass.StorageBuffer:
+      return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
+    case StorageClass.Workgroup:
+      return isMemoryObject(argument) || module.declares(Capability.VariablePointers);
+    default:
+      return isMemoryObject(argument) && (isOwnClass(storageClass) || storageClass === StorageClass.AtomicCounter);
+  }
+}
+
+/** Whether a call that stands at `anchor` may pass `id` for a parameter of the type. */
+export function mayPass(context: Context, id: Id, type: Id, anchor: Placed): boolean {
+  const { module } = context;
+  const argument = module.definition(id);
+  if (argument?.typeId !== type || !isAvailableBefore(module, id, anchor)) return false;
+  if (argument.opcode === Op.SampledImage && argument.block !== anchor.block) return false;
+  const needsListing = module.minorVersion >= 4 && argument.opcode === Op.Variable && !argument.block;
+  if (needsListing && !entryPointsReaching(anchor.block.fn).every((entry) => entry.uses(id))) return false;
+  return isLegalArgument(context, argument);
+}
+
+/** An argument whose value, or whose pointee, nothing depends on; 0 if there can be none. */
+export function supplyIrrelevantArgument(proposer: Proposer, type: Id, anchor: Placed): Id {
+  const { module, choose, sites, supply, declare } = proposer;
+  const storageClass = storageClassOf(module, type);
+  if (storageClass === undefined) {
+    const computed = choose.chance() && sites.valueOfType(type, anchor, ({ id }) => isSurelyDefined(module, id));
+    if (computed && mayPass(proposer.context, computed.id, type, anchor)) return computed.id;
+    return supply.constant(type, choose.below(3), true);
+  }
+  const pointee = pointeeOf(module, type);
+  if (!isOwnClass(storageClass) || !suitsVariable(module, pointee)) return 0;
+  // A new variable aliases no other argument.
+  const fields = { typeId: type, initializerId: supply.null(pointee), valueIsIrrelevant: true };
+  return storageClass === StorageClass.Function
+    ? declare('add_local_variable', { ...fields, functionId: anchor.block.fn.id })
+    : declare('add_global_variable', { ...fields, storageClass });
+}
