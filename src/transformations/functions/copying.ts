@@ -6,6 +6,7 @@ import { DebugOp, Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import type { Context } from '../context.ts';
 import { suitsAnyValue } from './signature.ts';
 
 /** DebugFunctionDefinition, which must stay in the entry block of its own function. */
@@ -25,7 +26,8 @@ export function idsDefinedIn({ blocks }: SpirvFunction): Id[] {
 
 /** Gives `to` those decorations of `from` that describe the value rather than the instruction. */
 export function copyValueDecorations(edit: Editor, from: Id, to: Id): void {
-  for (const { decoration } of decorationsOf(edit.module, from)) if (suitsAnyValue(decoration)) edit.decorate(to, decoration);
+  for (const { decoration } of decorationsOf(edit.module, from))
+    if (suitsAnyValue(decoration)) edit.decorate(to, decoration);
 }
 
 /** For an instruction that is renamed `to`, while `from` goes on to name a copy of its result. */
@@ -53,3 +55,24 @@ const TRAVELS_WITH_POINTER: readonly Decoration[] = [
   Decoration.RestrictPointer,
   Decoration.Volatile,
 ];
+
+/** Passes on to the copies what is known of the originals on every run of them, with their decorations. */
+export function inheritFactsAndDecorations({ edit, facts }: Context, renamed: ReadonlyMap<Id, Id>): void {
+  for (const [from, to] of renamed) {
+    if (!edit.module.definition(to)) continue;
+    edit.copyDecorations(from, to);
+    if (facts.deadBlocks.has(from)) facts.deadBlocks.add(to);
+    if (facts.irrelevantIds.has(from)) facts.markIrrelevant(to);
+    if (facts.irrelevantPointees.has(from)) facts.markPointeeIrrelevant(to);
+  }
+}
+
+/** Gives each user of an OpSampledImage that is now in another block a copy of its own. */
+export function rebuildSampledImage({ module, edit }: Context, sampledImage: Instruction, newId: () => Id): void {
+  for (const user of module.usersOf(sampledImage.id).slice()) {
+    if (!user.block || user.block === sampledImage.block) continue;
+    const { id } = edit.insertBefore(user, sampledImage.copy(newId()));
+    edit.copyDecorations(sampledImage.id, id);
+    edit.renameOperands(user, (used) => (used === sampledImage.id ? id : used));
+  }
+}

@@ -41,7 +41,9 @@ function nextOnSpine(block: Block): Block | undefined {
   const [only] = block.successors;
   const isStraight = block.terminator.opcode === Op.Branch && !only.isMergeOrContinueTarget && block.dominates(only);
   const next = block.mergeBlock ?? (isStraight ? only : undefined);
-  return next?.isReachable && next.index > block.index && block.fn.postDominators.dominates(next, block) ? next : undefined;
+  return next?.isReachable && next.index > block.index && block.fn.postDominators.dominates(next, block)
+    ? next
+    : undefined;
 }
 
 function regionOfBlocks(proposer: Proposer, start: Block): [Block, Block] | undefined {
@@ -70,7 +72,8 @@ function endOfRun(module: Module, first: Instruction, length: number): Instructi
     (isPointerType(module, used.typeId) ? isMemoryObject(used) : isPlainData(module, used.typeId));
   for (let at = first; at !== limit && inside.size < length; at = at.next as Instruction) {
     const { operands, idSlots } = at;
-    if (isFunctionDefinition(module, at) || !idSlots.every((slot) => canEnter(module.definition(operands[slot])))) break;
+    if (isFunctionDefinition(module, at) || !idSlots.every((slot) => canEnter(module.definition(operands[slot]))))
+      break;
     inside.add(at);
     if (at.id !== 0 && !isPlainData(module, at.typeId)) confined.push(at);
     confined = confined.filter(({ id }) => module.usersOf(id).some((user) => user.block && !inside.has(user)));

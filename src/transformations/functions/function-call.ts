@@ -82,10 +82,20 @@ export function newCallTo(proposer: Proposer, callee: SpirvFunction): Transforma
   const argumentId = callee.parameters.map(({ typeId }) => {
     const isPointer = isPointerType(proposer.module, typeId);
     const existing =
-      isDead && sites.valueOfType(typeId, anchor, (at) => (!isPointer || isMemoryObject(at)) && mayPass(context, at.id, typeId, anchor));
+      isDead &&
+      sites.valueOfType(
+        typeId,
+        anchor,
+        (at) => (!isPointer || isMemoryObject(at)) && mayPass(context, at.id, typeId, anchor),
+      );
     return existing ? existing.id : supplyIrrelevantArgument(proposer, typeId, anchor);
   });
-  return { freshId: proposer.fresh(), calleeId: callee.id, argumentId, instructionToInsertBefore: descriptorOf(anchor) };
+  return {
+    freshId: proposer.fresh(),
+    calleeId: callee.id,
+    argumentId,
+    instructionToInsertBefore: descriptorOf(anchor),
+  };
 }
 
 function drawAnchor(proposer: Proposer, callee: SpirvFunction): Placed | undefined {
@@ -101,7 +111,8 @@ function drawAnchor(proposer: Proposer, callee: SpirvFunction): Placed | undefin
   if (facts.livesafeFunctions.has(callee.id) && choose.chance(0.8)) {
     // Calls that run are kept out of livesafe functions and deep nests, where the work would multiply.
     return sites.insertionPoint(
-      ({ block }) => !facts.livesafeFunctions.has(block.fn.id) && block.fn.constructs.depthOf(block) < 4 && mayCall(block),
+      ({ block }) =>
+        !facts.livesafeFunctions.has(block.fn.id) && block.fn.constructs.depthOf(block) < 4 && mayCall(block),
     );
   }
   let dead = sites.deadBlock(mayCall);

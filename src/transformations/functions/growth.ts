@@ -26,9 +26,14 @@ type Measure = (fn: SpirvFunction) => number;
 
 /** Whether `caller` can afford one more call to `callee`. */
 export function canAffordCall(caller: SpirvFunction, callee: SpirvFunction): boolean {
-  const copiesOf = memoised((fn, recurse) => fn.calls.reduce((sum, at) => sum + recurse(at.fn as SpirvFunction), 0) || 1);
+  const copiesOf = memoised(
+    (fn, recurse) => fn.calls.reduce((sum, at) => sum + recurse(at.fn as SpirvFunction), 0) || 1,
+  );
   const inlinedSizeOf = memoised((fn, recurse) =>
-    calleesOf(fn).reduce((sum, next) => sum + next.calls.filter((at) => at.fn === fn).length * recurse(next), sizeOf(fn)),
+    calleesOf(fn).reduce(
+      (sum, next) => sum + next.calls.filter((at) => at.fn === fn).length * recurse(next),
+      sizeOf(fn),
+    ),
   );
   return copiesOf(caller) * inlinedSizeOf(callee) <= MAX_INLINED_GROWTH;
 }

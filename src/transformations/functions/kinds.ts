@@ -1,7 +1,9 @@
 import type { AnyTransformation } from '../contract.ts';
 import { addEarlyTerminatorWrapper } from './add-early-terminator-wrapper.ts';
+import { addFunction } from './add-function.ts';
 import { addParameter } from './add-parameter.ts';
 import { functionCall } from './function-call.ts';
+import { inlineFunction } from './inline-function.ts';
 import { mergeFunctionReturns } from './merge-function-returns.ts';
 import { outlineFunction } from './outline-function.ts';
 import { permuteFunctionParameters } from './permute-function-parameters.ts';
@@ -13,8 +15,10 @@ import { wrapEarlyTerminatorInFunction } from './wrap-early-terminator-in-functi
 
 export const functionKinds: readonly AnyTransformation[] = [
   addEarlyTerminatorWrapper,
+  addFunction,
   addParameter,
   functionCall,
+  inlineFunction,
   mergeFunctionReturns,
   outlineFunction,
   permuteFunctionParameters,

@@ -11,7 +11,14 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { type LoopExit, placeholdersFor, returnPathsOf, returnValuePlaceholder, strandsValues, suitsPhiType } from './return-paths.ts';
+import {
+  type LoopExit,
+  placeholdersFor,
+  returnPathsOf,
+  returnValuePlaceholder,
+  strandsValues,
+  suitsPhiType,
+} from './return-paths.ts';
 import { returnsVoid } from './terminator-wrappers.ts';
 
 type Message = TransformationMergeFunctionReturns;
@@ -59,7 +66,8 @@ export const mergeFunctionReturns = defineTransformation({
     for (const exit of exits) {
       const { merge } = exit;
       const { phis } = merge;
-      if (merge.terminator.opcode !== Op.Branch || merge.body.size > phis.length + 1) return refuse('merge-block-does-work');
+      if (merge.terminator.opcode !== Op.Branch || merge.body.size > phis.length + 1)
+        return refuse('merge-block-does-work');
       if (!merge.isReachable || strandsValues(exit)) return refuse('breaks-dominance');
       const info = message.returnMergingInfo.find(({ mergeBlockId }) => mergeBlockId === merge.id);
       if (!info && !overflow.available) return refuse('too-few-ids');
@@ -80,7 +88,9 @@ export const mergeFunctionReturns = defineTransformation({
   apply(context, { fn, returns, stages, yes, running }, message) {
     const { edit } = context;
     const handed = new Map<Block, Handed>();
-    const nextStop = new Map(stages.flatMap(({ merge, arrivals }) => arrivals.map((from) => [from, merge.id] as const)));
+    const nextStop = new Map(
+      stages.flatMap(({ merge, arrivals }) => arrivals.map((from) => [from, merge.id] as const)),
+    );
     const oldPredecessors = stages.map(({ merge }) => merge.predecessors.sort(byId));
     const targetOf = (block: Block): Id => nextStop.get(block) ?? message.outerReturnId;
     for (const block of returns) {
@@ -89,14 +99,24 @@ export const mergeFunctionReturns = defineTransformation({
     }
     for (const [at, stage] of stages.entries()) {
       const { merge } = stage;
-      const own = addPhis(context, stage, oldPredecessors[at], (from) => (stage.arrivals.includes(from) && handed.get(from)) || running);
+      const own = addPhis(
+        context,
+        stage,
+        oldPredecessors[at],
+        (from) => (stage.arrivals.includes(from) && handed.get(from)) || running,
+      );
       handed.set(merge, own);
       const [next] = merge.terminator.operands;
       if (next !== targetOf(merge))
         edit.rewrite(merge.terminator, Op.BranchConditional, [own.isReturning, targetOf(merge), next]);
     }
     const last = [...handed].filter(([block]) => !nextStop.has(block)).sort(([a], [b]) => byId(a, b));
-    wrapBody(context, fn, last.flatMap(([{ id }, { result }]) => [result, id]), message);
+    wrapBody(
+      context,
+      fn,
+      last.flatMap(([{ id }, { result }]) => [result, id]),
+      message,
+    );
   },
 
   propose(proposer) {

@@ -19,7 +19,11 @@ import { functionTypeFor } from './signature.ts';
 type Message = TransformationOutlineFunction;
 
 /** Decorations that only certain arithmetic may have, and so not the OpCompositeExtract that takes over an id. */
-const OF_ARITHMETIC: readonly Decoration[] = [Decoration.NoSignedWrap, Decoration.NoUnsignedWrap, Decoration.FPRoundingMode];
+const OF_ARITHMETIC: readonly Decoration[] = [
+  Decoration.NoSignedWrap,
+  Decoration.NoUnsignedWrap,
+  Decoration.FPRoundingMode,
+];
 
 /**
  * Moves a region with one entry and one exit into a new function. What it uses from outside becomes parameters,
@@ -124,7 +128,11 @@ function freshIdsOf(message: Message): Id[] {
   return [...fixedIdsOf(message), ...secondsOf(message.inputIdToFreshId), ...secondsOf(message.outputIdToFreshId)];
 }
 
-function obstacleTo(context: Context, { entry, inputs, outputs }: Region, keepsDecorations: boolean): string | undefined {
+function obstacleTo(
+  context: Context,
+  { entry, inputs, outputs }: Region,
+  keepsDecorations: boolean,
+): string | undefined {
   const { module } = context;
   if (module.hasUnknownOpcodes) return 'unknown-opcodes';
   if (inputs.length > MAX_PARAMETERS || outputs.length > MAX_MEMBERS) return 'too-many-values';
@@ -140,7 +148,8 @@ function obstacleTo(context: Context, { entry, inputs, outputs }: Region, keepsD
     isLegalArgument(context, output) &&
     output.opcode !== Op.SampledImage &&
     !containsType(module, output.typeId, isBarredMember) &&
-    (keepsDecorations || !decorationsOf(module, output.id).some(({ decoration }) => OF_ARITHMETIC.includes(decoration)));
+    (keepsDecorations ||
+      !decorationsOf(module, output.id).some(({ decoration }) => OF_ARITHMETIC.includes(decoration)));
   return outputs.every(canLeave) ? undefined : 'output-cannot-be-returned';
 }
 
@@ -169,7 +178,13 @@ function declareFunction(context: Context, region: Region, rename: (id: Id) => I
 }
 
 /** It copies rather than moves, as later steps visit users in the order of their creation. */
-function moveBody({ edit }: Context, region: Region, fn: SpirvFunction, rename: (id: Id) => Id, message: Message): void {
+function moveBody(
+  { edit }: Context,
+  region: Region,
+  fn: SpirvFunction,
+  rename: (id: Id) => Id,
+  message: Message,
+): void {
   const { entry, exit, blocks, inputs, outputs } = region;
   const { newCallerResultId: callId, newCalleeResultId: packId } = message;
   const ending = [exit.terminator.copy(), exit.merge?.copy()].reverse();

@@ -29,7 +29,8 @@ export function checkRegion(entry: Block, exit: Block): Verdict<Region> {
     if (!block.predecessors.every((from) => from.isReachable && isInnerEdge(from) === (block !== entry)))
       return refuse('edge-crosses-border');
     const { mergeBlock, continueTarget, mergeOf, continueOf } = block;
-    const isClosed = block === exit || [mergeBlock, continueTarget, ...block.successors].every((to) => !to || holds(to));
+    const isClosed =
+      block === exit || [mergeBlock, continueTarget, ...block.successors].every((to) => !to || holds(to));
     if (!isClosed || [mergeOf, continueOf].some((header) => header && !isInnerEdge(header)))
       return refuse('construct-crosses-border');
   }

@@ -59,7 +59,10 @@ export const replaceParameterWithGlobal = defineTransformation({
   propose(proposer) {
     const { module, supply, take, fresh } = proposer;
     if (!module.isShader) return undefined;
-    const parameter = drawParameter(proposer, ({ id, typeId }) => suitsVariable(module, typeId) && mayBecomeValue(module, id));
+    const parameter = drawParameter(
+      proposer,
+      ({ id, typeId }) => suitsVariable(module, typeId) && mayBecomeValue(module, id),
+    );
     if (!parameter) return undefined;
     for (const { id: functionId, definition } of functionsReaching(parameter.fn)) {
       const [control] = definition.operands;

@@ -61,7 +61,10 @@ export const replaceParamsWithStruct = defineTransformation({
     for (const [member, index] of indexes.entries()) {
       const { typeId, id } = parameters[index];
       edit.remove(parameters[index]);
-      edit.insertBefore(firstInsertionPoint(fn.entry), value(Op.CompositeExtract, typeId, id, freshParameterId, member));
+      edit.insertBefore(
+        firstInsertionPoint(fn.entry),
+        value(Op.CompositeExtract, typeId, id, freshParameterId, member),
+      );
     }
     updateFunctionType(edit, fn, () => freshFunctionTypeId);
   },

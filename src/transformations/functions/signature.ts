@@ -60,8 +60,13 @@ export function suitsAnyValue(decoration: Decoration): boolean {
 export function mayBecomeValue(module: Module, parameter: Id): boolean {
   return (
     decorationsOf(module, parameter).every(({ decoration }) => suitsAnyValue(decoration)) &&
-    !module.usersOf(parameter).some((user) => user.operands[1] === DebugOp.Declare && isDebugInstruction(module, user))
+    !isDebugDeclared(module, parameter)
   );
+}
+
+/** DebugDeclare may name only a variable or a parameter. */
+export function isDebugDeclared(module: Module, id: Id): boolean {
+  return module.usersOf(id).some((user) => user.operands[1] === DebugOp.Declare && isDebugInstruction(module, user));
 }
 
 export function appendParameter(edit: Editor, fn: SpirvFunction, parameter: Instruction): void {

@@ -41,7 +41,9 @@ export const wrapEarlyTerminatorInFunction = defineTransformation({
     const stages = checkNewCall(block.fn, wrapper);
     if (stages.refusal !== undefined) return stages;
     const isThoughtHarmless =
-      facts.isDead(wrapper.entry) || facts.livesafeFunctions.has(wrapper.id) || wrapper.definition.operands[0] & PROMISES;
+      facts.isDead(wrapper.entry) ||
+      facts.livesafeFunctions.has(wrapper.id) ||
+      wrapper.definition.operands[0] & PROMISES;
     const hazard = stages.hazard ?? (Boolean(isThoughtHarmless) && !facts.isDead(block) && 'wrapper-has-false-facts');
     return accept({ terminator, wrapper, returned, newcomers: stages.plan }, hazard);
   },

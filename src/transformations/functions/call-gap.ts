@@ -1,0 +1,60 @@
+// Opens a block at a call, so that control flow can take the call's place.
+import type { Block } from '../../spirv/block.ts';
+import { branch } from '../../spirv/build.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Context } from '../context.ts';
+import type { Placed } from '../descriptors.ts';
+import { isFunctionDefinition, rebuildSampledImage } from './copying.ts';
+
+export interface Gap {
+  /** The block that held the call. */
+  readonly head: Block;
+  /** Ends where the call was, with no terminator yet. It is `head`, unless that is a loop header. */
+  readonly before: Block;
+  /** Holds what followed the call. */
+  readonly after: Block;
+}
+
+/** Whether the block's terminator would still be well structured at the end of a block that is no loop header. */
+export function canOpenGap(block: Block): boolean {
+  const { successors, mergeBlock, continueTarget } = block;
+  if (!block.isLoopHeader || successors.length === 1) return true;
+  const leaving = successors.filter((next) => next === mergeBlock || next === continueTarget);
+  return leaving.length > (continueTarget === block ? 1 : 0);
+}
+
+export function sampledImagesBefore(call: Placed): Instruction[] {
+  const found: Instruction[] = [];
+  if (call.block.fn.module.withOpcode(Op.SampledImage).length === 0) return found;
+  for (let at = call.previous; at; at = at.previous) if (at.opcode === Op.SampledImage) found.push(at);
+  return found;
+}
+
+/** Takes the call out, leaving its names and decorations. It uses two ids at most. */
+export function openGap({ module, edit }: Context, call: Placed, newId: () => Id): Gap {
+  const head = call.block;
+  const loopMerge = head.isLoopHeader ? head.merge : undefined;
+  const after = edit.splitBefore(call.next as Instruction, newId());
+  edit.remove(call);
+  if (head.index === 0) {
+    for (const at of after.body.toArray()) if (isFunctionDefinition(module, at)) edit.move(head.body, at);
+  }
+  if (!loopMerge) return { head, before: head, after };
+  // The back edge comes to the head, so that is where the loop has to start.
+  edit.move(head.body, loopMerge);
+  if (loopMerge.operands[1] === head.id) edit.setOperand(loopMerge, 1, after.id);
+  const before = edit.insertBlockAfter(head, newId());
+  edit.append(head, branch(before.id));
+  return { head, before, after };
+}
+
+/** Mends what the gap has parted, once it is filled. */
+export function closeGap(context: Context, { head, after }: Gap, newId: () => Id): void {
+  const { module, facts } = context;
+  if (facts.isDead(head)) for (const block of head.fn.blocks.slice(head.index, after.index + 1)) facts.markDead(block);
+  if (module.withOpcode(Op.SampledImage).length === 0) return;
+  for (const { body } of head.fn.blocks.slice(head.index, after.index)) {
+    for (const at of body.toArray()) if (at.opcode === Op.SampledImage) rebuildSampledImage(context, at, newId);
+  }
+}
