@@ -1,12 +1,9 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
-import { elementCountOf, elementTypeOf, isBlockType, isCompositeType, isLocalData } from '../../spirv/types.ts';
+import { elementCountOf, elementTypeOf, isLocalData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, freshIdOf, holdsStorageOnlyType, isSmallData } from './type-rules.ts';
-
-/** No instruction has room for more. */
-const MAX_CONSTITUENTS = 65_532;
+import { appendConstant, constituentRefusal, freshIdOf, isSmallData } from './type-rules.ts';
 
 /** Declares a vector, matrix, array or struct constant. An unused declaration changes nothing. */
 export const addConstantComposite = defineTransformation({
@@ -17,22 +14,18 @@ export const addConstantComposite = defineTransformation({
 
   check({ module, facts }, { freshId, typeId, constituentId, isIrrelevant }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    if (!isCompositeType(module, typeId) || isBlockType(module, typeId)) return refuse('not-a-composite-type');
-    const count = elementCountOf(module, typeId);
-    const isUnsized = count === 0 && module.opcodeOf(typeId) !== Op.TypeStruct;
-    if (isUnsized || constituentId.length !== count || count > MAX_CONSTITUENTS)
-      return refuse('wrong-constituent-count');
-    let hazard: string | undefined;
-    for (const [at, id] of constituentId.entries()) {
-      const part = module.definition(id);
-      if (!part || part.typeId !== elementTypeOf(module, typeId, at)) return refuse('wrong-constituent-type');
-      if (part.block || !(isFixedConstant(part.opcode) || part.opcode === Op.Undef))
-        return refuse('constituent-is-not-constant');
-      if (!isIrrelevant && (part.opcode === Op.Undef || facts.isIrrelevant(id)))
-        hazard = 'constituent-has-no-fixed-value';
-    }
-    if (holdsStorageOnlyType(module, typeId)) return refuse('storage-only-type');
-    return accept(new Instruction(Op.ConstantComposite, typeId, freshId, constituentId), hazard);
+    const unfit = constituentRefusal(
+      module,
+      typeId,
+      constituentId,
+      (part) => isFixedConstant(part) || part === Op.Undef,
+    );
+    if (unfit) return refuse(unfit);
+    const isLoose = (id: number): boolean => module.opcodeOf(id) === Op.Undef || facts.isIrrelevant(id);
+    return accept(
+      new Instruction(Op.ConstantComposite, typeId, freshId, constituentId),
+      !isIrrelevant && constituentId.some(isLoose) && 'constituent-has-no-fixed-value',
+    );
   },
 
   apply: appendConstant,

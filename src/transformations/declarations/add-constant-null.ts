@@ -23,8 +23,9 @@ export const addConstantNull = defineTransformation({
       (storageClass === StorageClass.StorageBuffer && module.declares(Capability.VariablePointersStorageBuffer));
     const lacksNull = ({ opcode, operands }: Instruction): boolean =>
       opcode === Op.TypePointer
-        ? !isNullPointerAllowed || !NULLABLE_CLASSES.includes(operands[0])
+        ? module.isShader && (!isNullPointerAllowed || !NULLABLE_CLASSES.includes(operands[0]))
         : !NULLABLE_TYPES.includes(opcode);
+    if (storageClass !== undefined && !isNullPointerAllowed) return refuse('type-has-no-null');
     if (!isType(module, typeId) || containsType(module, typeId, lacksNull)) return refuse('type-has-no-null');
     if (holdsStorageOnlyType(module, typeId)) return refuse('storage-only-type');
     return accept(value(Op.ConstantNull, typeId, freshId));

@@ -1,9 +1,9 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { integerWords, wordsFor } from '../../spirv/literals.ts';
-import { isPlainData, isScalarType, isSigned, widthOf } from '../../spirv/types.ts';
+import { wordsFor } from '../../spirv/literals.ts';
+import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, freshIdOf, holdsStorageOnlyType } from './type-rules.ts';
+import { appendConstant, freshIdOf, numberRefusal } from './type-rules.ts';
 
 const TELLING_VALUES = [0, 1, -1, 2, 3, 4, 7, 8, 31, 32, 127, 255, 256, -128, 1000];
 
@@ -16,14 +16,8 @@ export const addConstantScalar = defineTransformation({
 
   check({ module }, { freshId, typeId, word }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const width = isScalarType(module, typeId) ? widthOf(module, typeId) : 0;
-    if (width === 0) return refuse('not-a-numeric-type');
-    if (word.length !== Math.ceil(width / 32)) return refuse('wrong-word-count');
-    if (width < 32) {
-      if (holdsStorageOnlyType(module, typeId)) return refuse('storage-only-type');
-      if (integerWords(word[0], width, isSigned(module, typeId))[0] !== word[0]) return refuse('stray-high-bits');
-    }
-    return accept(value(Op.Constant, typeId, freshId, ...word));
+    const unfit = numberRefusal(module, typeId, word);
+    return unfit ? refuse(unfit) : accept(value(Op.Constant, typeId, freshId, ...word));
   },
 
   apply: appendConstant,

@@ -2,6 +2,7 @@ import { typeDeclaration } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { isLocalData, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { constantWords } from './constant-values.ts';
 import { appendGlobal, DATA_TYPES, freshIdOf, isSmallData, partRefusal } from './type-rules.ts';
 
 /** Declares an array type of a fixed length. An unused declaration changes nothing. */
@@ -11,14 +12,14 @@ export const addTypeArray = defineTransformation({
   weight: 2,
   freshIds: freshIdOf,
 
-  check({ module }, { freshId, elementTypeId, sizeId }) {
+  check({ module }, { freshId, elementTypeId, sizeId, allowSpecConstant }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     const unfit = partRefusal(module, elementTypeId);
     if (unfit) return refuse(unfit);
-    const size = module.definition(sizeId);
-    const isLength =
-      size?.opcode === Op.Constant && module.opcodeOf(size.typeId) === Op.TypeInt && size.operands.length === 1;
-    if (!isLength || (size.operands[0] | 0) < 1) return refuse('not-a-length');
+    const mayBeLength = allowSpecConstant || module.opcodeOf(sizeId) === Op.Constant;
+    const size =
+      mayBeLength && module.opcodeOf(module.typeOf(sizeId)) === Op.TypeInt ? constantWords(module, sizeId) : undefined;
+    if (size?.length !== 1 || (size[0] | 0) < 1) return refuse('not-a-length');
     return accept(
       typeDeclaration(Op.TypeArray, freshId, elementTypeId, sizeId),
       !isPlainData(module, elementTypeId) && 'element-is-not-plain-data',

@@ -2,10 +2,11 @@ import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
 
+/** Each width's own capability, and those that imply it. */
 const CAPABILITIES = new Map([
-  [8, Capability.Int8],
-  [16, Capability.Int16],
-  [64, Capability.Int64],
+  [8, [Capability.Int8, Capability.DotProductInput4x8Bit]],
+  [16, [Capability.Int16]],
+  [64, [Capability.Int64, Capability.Int64Atomics]],
 ]);
 
 /** Declares an integer type that the capabilities of the module allow. An unused declaration changes nothing. */
@@ -16,8 +17,8 @@ export const addTypeInt = defineTransformation({
   freshIds: freshIdOf,
 
   check({ module }, { freshId, width, isSigned }) {
-    const capability = CAPABILITIES.get(width);
-    if (width !== 32 && (capability === undefined || !module.declares(capability))) return refuse('width-not-allowed');
+    const isAllowed = width === 32 || CAPABILITIES.get(width)?.some((capability) => module.declares(capability));
+    if (!isAllowed) return refuse('width-not-allowed');
     if (isSigned && module.declares(Capability.Kernel)) return refuse('signed-type-in-kernel');
     return checkUniqueType(module, Op.TypeInt, freshId, [width, Number(isSigned)]);
   },

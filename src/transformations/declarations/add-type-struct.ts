@@ -1,5 +1,6 @@
 import { typeDeclaration } from '../../spirv/build.ts';
-import { Op } from '../../spirv/enums.generated.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
+import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { isLocalData, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, DATA_TYPES, freshIdOf, isSmallData, MAX_MEMBERS, partRefusal } from './type-rules.ts';
@@ -17,6 +18,8 @@ export const addTypeStruct = defineTransformation({
     for (const member of memberTypeId) {
       const unfit = partRefusal(module, member);
       if (unfit) return refuse(unfit);
+      if (module.opcodeOf(member) === Op.TypeStruct && hasDecoration(module, member, Decoration.BuiltIn))
+        return refuse('holds-built-ins');
     }
     const isPlain = memberTypeId.every((member) => isPlainData(module, member));
     return accept(typeDeclaration(Op.TypeStruct, freshId, ...memberTypeId), !isPlain && 'member-is-not-plain-data');

@@ -1,10 +1,22 @@
 // What the kinds that declare types and constants share.
 import { typeDeclaration } from '../../spirv/build.ts';
-import { hasDecoration } from '../../spirv/decorations.ts';
-import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { integerWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
-import { containsType, isBlockType, isPlainData, isStorageOnlyScalar, isType } from '../../spirv/types.ts';
+import {
+  containsType,
+  elementCountOf,
+  elementTypeOf,
+  isBlockType,
+  isCompositeType,
+  isPlainData,
+  isScalarType,
+  isSigned,
+  isStorageOnlyScalar,
+  isType,
+  widthOf,
+} from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 
@@ -21,6 +33,8 @@ export const DATA_TYPES: readonly Op[] = [
 /** The specification's limits on a struct's members and on a function's parameters. */
 export const MAX_MEMBERS = 16_383;
 export const MAX_PARAMETERS = 255;
+/** No instruction has room for more. */
+const MAX_CONSTITUENTS = 65_532;
 
 export const freshIdOf = ({ freshId }: { readonly freshId: Id }): Id[] => [freshId];
 
@@ -49,13 +63,12 @@ export function checkUniqueType(module: Module, opcode: Op, id: Id, operands: re
 export function partRefusal(module: Module, type: Id): string | undefined {
   const opcode = module.opcodeOf(type);
   if (!isType(module, type) || opcode === Op.TypeFunction || opcode === Op.TypeVoid) return 'not-a-data-type';
-  if (isPlainData(module, type)) return undefined;
-  if (containsType(module, type, ({ id }) => isBlockType(module, id))) return 'holds-a-block';
-  return hasDecoration(module, type, Decoration.BuiltIn) ? 'holds-built-ins' : undefined;
+  return opcode === Op.TypeStruct && isBlockType(module, type) ? 'is-a-block' : undefined;
 }
 
+/** Only a shader's validity depends on it. */
 export function holdsStorageOnlyType(module: Module, type: Id): boolean {
-  return containsType(module, type, (part) => isStorageOnlyScalar(module, part));
+  return module.isShader && containsType(module, type, (part) => isStorageOnlyScalar(module, part));
 }
 
 /** Plain data with at most about `limit` scalars and vectors. Types built from larger ones would grow exponentially. */
@@ -70,4 +83,33 @@ export function isSmallData(module: Module, type: Id, limit = 32): boolean {
     return left >= 0;
   };
   return isPlainData(module, type) && count(type, 1);
+}
+
+/** Why the ids cannot be the constituents of a constant of the type. */
+export function constituentRefusal(
+  module: Module,
+  type: Id,
+  constituents: readonly Id[],
+  isAllowed: (opcode: Op) => boolean,
+): string | undefined {
+  if (!isCompositeType(module, type) || isBlockType(module, type)) return 'not-a-composite-type';
+  const count = elementCountOf(module, type);
+  const isUnsized = count === 0 && module.opcodeOf(type) !== Op.TypeStruct;
+  if (isUnsized || constituents.length !== count || count > MAX_CONSTITUENTS) return 'wrong-constituent-count';
+  for (const [at, id] of constituents.entries()) {
+    const part = module.definition(id);
+    if (!part || part.typeId !== elementTypeOf(module, type, at)) return 'wrong-constituent-type';
+    if (part.block || !isAllowed(part.opcode)) return 'constituent-is-not-constant';
+  }
+  return holdsStorageOnlyType(module, type) ? 'storage-only-type' : undefined;
+}
+
+/** Why the words cannot be those of an integer or float constant of the type. */
+export function numberRefusal(module: Module, type: Id, words: readonly number[]): string | undefined {
+  const width = isScalarType(module, type) ? widthOf(module, type) : 0;
+  if (width === 0) return 'not-a-numeric-type';
+  if (words.length !== Math.ceil(width / 32)) return 'wrong-word-count';
+  if (width >= 32) return undefined;
+  if (holdsStorageOnlyType(module, type)) return 'storage-only-type';
+  return integerWords(words[0], width, isSigned(module, type))[0] === words[0] ? undefined : 'stray-high-bits';
 }

@@ -32,7 +32,7 @@ export const addCopyMemory = defineTransformation({
     const type = source.pointee;
     const unreadable = isCopyable(module, type) ? readRefusal(module, source, fn) : 'not-copyable';
     if (unreadable) return refuse(unreadable);
-    const temporary = checkTemporary(module, fn, { id: freshId, type, storageClass, initialiser: initializerId });
+    const temporary = checkTemporary(context, fn, { id: freshId, type, storageClass, initialiser: initializerId });
     if (temporary.refusal !== undefined) return temporary;
     return accept(
       { anchor, variable: temporary.plan },

@@ -1,3 +1,4 @@
+import type { Kind } from '../../proto/schema.ts';
 import { canInsertBefore } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
@@ -29,3 +30,18 @@ export function drawAnchor({ sites, choose }: Proposer): Placed | undefined {
   const dead = choose.chance(0.4) && sites.deadBlock(({ isReachable }) => isReachable);
   return dead ? sites.instructionIn(dead, canInsertBefore) : sites.insertionPoint();
 }
+
+/** Draws an instruction with one of the opcodes. Where none suits, it lets each of `makers` in turn add some. */
+export function drawOrMake(
+  { sites, enable }: Proposer,
+  opcodes: readonly Op[],
+  suits: (candidate: Placed) => unknown,
+  makers: readonly Kind[],
+): Placed | undefined {
+  let found = sites.withOpcode(opcodes, suits);
+  for (const maker of makers) found ??= enable(maker) && sites.withOpcode(opcodes, suits);
+  return found;
+}
+
+/** The kinds that give local variables to a shader in SSA form. */
+export const VARIABLE_MAKERS: readonly Kind[] = ['replace_phi_with_variable', 'push_id_through_variable'];

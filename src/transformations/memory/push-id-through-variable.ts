@@ -16,7 +16,8 @@ export const pushIdThroughVariable = defineTransformation({
   weight: 5,
   freshIds: ({ valueSynonymId, variableId }) => [valueSynonymId, variableId],
 
-  check({ module }, message) {
+  check(context, message) {
+    const { module } = context;
     const { valueId, valueSynonymId, variableId } = message;
     if (!module.areFresh([valueSynonymId, variableId])) return refuse('id-in-use');
     const anchor = locate(module, message.instructionDescriptor);
@@ -24,7 +25,7 @@ export const pushIdThroughVariable = defineTransformation({
     if (!anchor.block.isReachable) return refuse('unreachable-block');
     if (module.opcodeOf(valueId) === Op.Function || !isAvailableBefore(module, valueId, anchor))
       return refuse('value-unavailable');
-    const temporary = checkTemporary(module, anchor.block.fn, {
+    const temporary = checkTemporary(context, anchor.block.fn, {
       id: variableId,
       type: module.typeOf(valueId),
       storageClass: message.variableStorageClass,

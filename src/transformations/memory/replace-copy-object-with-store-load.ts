@@ -1,10 +1,12 @@
+import { SynonymType } from '../../proto/messages.generated.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { type Placed, placedDefinition } from '../descriptors.ts';
+import { descriptorOf, type Placed, placedDefinition } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
+import type { Proposer } from '../generation/proposer.ts';
 import { checkTemporary, passThrough, suitsVariable, supplyTemporary } from './variables.ts';
 
 /**
@@ -17,12 +19,13 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
   weight: 3,
   freshIds: ({ freshVariableId }) => [freshVariableId],
 
-  check({ module }, { copyObjectResultId, freshVariableId, variableStorageClass, variableInitializerId }) {
+  check(context, { copyObjectResultId, freshVariableId, variableStorageClass, variableInitializerId }) {
+    const { module } = context;
     if (!module.isFresh(freshVariableId)) return refuse('id-in-use');
     const copy = placedDefinition(module, copyObjectResultId);
     if (copy?.opcode !== Op.CopyObject) return refuse('not-a-copy');
     if (isPointerType(module, copy.typeId)) return refuse('copy-of-pointer');
-    const temporary = checkTemporary(module, copy.block.fn, {
+    const temporary = checkTemporary(context, copy.block.fn, {
       id: freshVariableId,
       type: copy.typeId,
       storageClass: variableStorageClass,
@@ -43,10 +46,9 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
   },
 
   propose(proposer) {
-    const { module, sites, enable } = proposer;
-    const draw = (): Placed | undefined =>
-      sites.withOpcode([Op.CopyObject], ({ id, typeId }) => suitsVariable(module, typeId) && !isDecorated(module, id));
-    const copy = draw() ?? (enable('add_synonym') && draw());
+    const { module, sites } = proposer;
+    const suits = ({ id, typeId }: Instruction): boolean => suitsVariable(module, typeId) && !isDecorated(module, id);
+    const copy = sites.withOpcode([Op.CopyObject], suits) ?? addCopy(proposer, suits);
     if (!copy) return undefined;
     const { id, storageClass, initialiser } = supplyTemporary(proposer, copy.typeId);
     return {
@@ -57,3 +59,16 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
     };
   },
 });
+
+function addCopy(
+  { module, sites, take, fresh }: Proposer,
+  suits: (copied: Instruction) => boolean,
+): Placed | undefined {
+  const anchor = sites.insertionPoint();
+  const copied = anchor && sites.valueBefore(anchor, suits);
+  if (!anchor || !copied) return undefined;
+  const synonymFreshId = fresh();
+  const insertBefore = descriptorOf(anchor);
+  take('add_synonym', { resultId: copied.id, synonymType: SynonymType.COPY_OBJECT, synonymFreshId, insertBefore });
+  return placedDefinition(module, synonymFreshId);
+}

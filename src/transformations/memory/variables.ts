@@ -41,29 +41,30 @@ export interface Temporary {
 
 /** Its plan is the OpVariable, for `declareVariable`. */
 export function checkTemporary(
-  module: Module,
+  context: Context,
   fn: SpirvFunction,
   { id, type, storageClass, initialiser }: Temporary,
 ): Verdict<Instruction> {
+  const { module } = context;
   if (!isOwnClass(storageClass)) return refuse('storage-class-not-allowed');
   const pointerType = findPointerType(module, storageClass, type);
   if (!pointerType) return refuse('no-pointer-type');
   if (!isConstantOfType(module, initialiser, type)) return refuse('wrong-initialiser');
   return accept(
     variable(pointerType, id, storageClass, initialiser),
-    contentHazard(module, type) ?? (storageClass === StorageClass.Private && promiseHazard(fn, true)),
+    contentHazard(module, type) ?? (storageClass === StorageClass.Private && privateHazard(context, fn)),
   );
 }
 
 /** Whether a proposer should put the type in a variable of its own. */
-export function suitsVariable(module: Module, type: Id): boolean {
+export function suitsVariable(module: Module, type: Id, maxParts = 64): boolean {
   return module.opcodeOf(type) <= Op.TypeMatrix
     ? isLocalData(module, type)
-    : isSmallData(module, type, 64) && isLocalData(module, type);
+    : isSmallData(module, type, maxParts) && isLocalData(module, type);
 }
 
-export function drawVariableType({ module, sites, supply }: Proposer): Id {
-  return sites.type(DATA_TYPES, (type) => suitsVariable(module, type)) || supply.intType();
+export function drawVariableType({ module, sites, supply }: Proposer, maxParts?: number): Id {
+  return sites.type(DATA_TYPES, (type) => suitsVariable(module, type, maxParts)) || supply.intType();
 }
 
 /** Takes the steps that a temporary of the type needs. */
@@ -86,4 +87,10 @@ export function passThrough(
   declareVariable(context, declaration, anchor.fn);
   const load = edit.insertBefore(anchor, value(Op.Load, module.typeOf(stored), result, declaration.id));
   edit.insertBefore(load, statement(Op.Store, declaration.id, stored));
+}
+
+/** Why `fn` should not keep a value of its own in a Private variable. */
+export function privateHazard({ facts }: Context, fn: SpirvFunction): string | undefined {
+  // A call may come to stand in the middle of an inlined copy, and the two would share the variable.
+  return facts.livesafeFunctions.has(fn.id) ? 'function-may-be-reentered' : promiseHazard(fn, true);
 }
