@@ -26,10 +26,12 @@ export function membersOfGroup(group: number): string[] {
   return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && Number(statFields(pid)?.[2]) === group);
 }
 
-/** The CPU time of a process, and of the children that it has waited for. */
-export function cpuTimeOf(pid: number): { ownMs: number; childrenMs: number } {
-  const [user = 0, system = 0, childUser = 0, childSystem = 0] = statFields(pid)?.slice(11, 15).map(Number) ?? [];
-  return { ownMs: (user + system) * TICK_MS, childrenMs: (childUser + childSystem) * TICK_MS };
+/** The CPU time that a process's descendants have used, both those that ended and those still running. */
+export function descendantCpuMs(pid: number | string = process.pid): number {
+  const sum = (fields: readonly string[] = []): number => fields.reduce((all, ticks) => all + TICK_MS * +ticks, 0);
+  const running = readProc(`${pid}/task/${pid}/children`)?.match(/\d+/g) ?? [];
+  const ended = sum(statFields(pid)?.slice(13, 15));
+  return running.reduce((all, child) => all + sum(statFields(child)?.slice(11, 13)) + descendantCpuMs(child), ended);
 }
 
 export function isRunning(pid: number): boolean {

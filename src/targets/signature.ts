@@ -7,6 +7,8 @@ const FRAMES = 3;
 
 const NAMING_WORD =
   /\b(function|variable|symbol|identifier|entry point|named?|member|struct|block|shader|in|of|for|at)(:? )([\w.$]+)/gi;
+/** A word that ends its clause after "function" and the like is a name, whoever chose it. */
+const NAME_AT_END = /\b((?:function|variable|symbol|identifier|named|entry point) )[\w.$]+(?=$|[,;:)]| \(| at | in )/gi;
 
 /**
  * One line without ids, names, numbers, paths and addresses. `names` are the module's own, which a message may
@@ -20,6 +22,7 @@ export function normalise(line: string, names: ReadonlySet<string> = new Set()):
     .replace(/(?<![\w>)])(?:[A-Za-z]:\\|[\w.~+-]*\/)[^\s:,;()'"]+/g, '_')
     .replace(/\b[\w-]+\.(?:spv|spvasm|c|cc|cpp|cxx|h|hpp|rs|glsl|hlsl|frag|vert|comp)\b/g, '_')
     .replace(/[\w$]+\((?:[\w-]+;)+|[%@$][\w.]+/g, '_')
+    .replace(NAME_AT_END, '$1_')
     .replace(NAMING_WORD, (all, word: string, gap: string, name: string) =>
       names.has(name.replace(/\.$/, '')) ? `${word}${gap}_` : all,
     )
@@ -130,6 +133,13 @@ export function messageSignature(log: string, names?: ReadonlySet<string>): stri
   if (at < 0) return undefined;
   // A line that ends in a colon only announces the next.
   return tidy(/:\s*$/.test(lines[at]) ? lines.slice(at, at + 2).join(' ') : lines[at]);
+}
+
+/** Whether the log holds a report that only a dying program prints, whatever its exit status. */
+export function reportsCrash(log: string): boolean {
+  return /Sanitizer: |: runtime error: |Assertion.*failed|LLVM ERROR: |UNREACHABLE executed|panicked at /.test(
+    linesOf(log).join('\n'),
+  );
 }
 
 /** For a log in which nothing reads like a complaint: its last words. */

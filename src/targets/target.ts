@@ -38,8 +38,10 @@ export interface Subject {
 }
 
 export interface Attempt {
-  /** Multiplies the time limit. It is above 1 when a hang is being confirmed. */
+  /** Multiplies the time limit. It is above 1 when a hang is being confirmed, and below when one is shrunk. */
   readonly patience?: number | undefined;
+  /** Spares the debugger: a silent crash then has only its signal's name for a signature. */
+  readonly untraced?: boolean | undefined;
   /** Leaves out the check for wrong results: the module need not mean what its seed means. */
   readonly crashesOnly?: boolean | undefined;
 }
@@ -55,8 +57,8 @@ export interface Reproduction {
 /** What a user sets for one target. */
 export interface TargetSettings {
   /** What follows the colon in `--target`: a program, an ICD file or a command. */
-  readonly location: string | undefined;
-  readonly args: readonly string[] | undefined;
+  readonly location?: string | undefined;
+  readonly args?: readonly string[] | undefined;
   readonly env: Readonly<Record<string, string>>;
   /** Where relative paths start. */
   readonly cwd: string;

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
 import { InputError } from '../files/input-error.ts';
 import { bytesOf } from '../spirv/binary.ts';
 import { type ValidationOptions, validatorArguments, vulkanEnvironmentsFor } from '../spirv/environment.ts';
-import { findTool } from './tools.ts';
+import { findTools, versionOf } from './tools.ts';
 import { loadValidatorLibrary } from './validator-library.ts';
 
 /** spirv-val's complaint about a module, or undefined if it has none. */
@@ -25,12 +26,29 @@ export function spawningValidator(program: string): Validate {
   };
 }
 
+const releases = new Map<string, number>();
+
+/** A copy that does not tell its version was put there on purpose, so it counts as the newest. */
+function releaseOf(program: string): number {
+  if (!releases.has(program)) {
+    const [, year = Number.POSITIVE_INFINITY, number = 0] = /(\d{4})\.(\d+)/.exec(versionOf(program)) ?? [];
+    releases.set(program, 100 * Number(year) + Number(number));
+  }
+  return releases.get(program) as number;
+}
+
+/** Of several copies of spirv-val, the newest: an old one refuses newer features and misses newer rules. */
+export function newestValidatorProgram(): string | undefined {
+  const copies = [...new Set(findTools('spirv-val').map((path) => realpathSync(path)))];
+  return copies.length < 2 ? copies[0] : copies.reduce((a, b) => (releaseOf(b) > releaseOf(a) ? b : a));
+}
+
 /**
  * spirv-val, if it is installed. With `inProcess`, the library beside it is used where there is one: several times
  * faster, but a crash of the validator takes this process along, so give it only modules of our own making.
  */
 export function findValidator({ inProcess = false } = {}): Validate | undefined {
-  const program = findTool('spirv-val');
+  const program = newestValidatorProgram();
   if (!program) return undefined;
   return (inProcess ? loadValidatorLibrary(program) : undefined) ?? spawningValidator(program);
 }

@@ -1,0 +1,70 @@
+// Everything that decides what run i is, as plain data: workers get it, and need none of the user's files.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { type Shader, siblingPath } from '../corpus/shader.ts';
+import { packagePath } from '../files/package-root.ts';
+import { readText } from '../files/read.ts';
+import type { FileContent } from '../files/write.ts';
+import type { GenerationOptions } from '../fuzz/generate.ts';
+import { factsFromJson, factsToJson } from '../proto/json-codec.ts';
+import { bytesOf, wordsOf } from '../spirv/binary.ts';
+import type { ValidationOptions } from '../spirv/environment.ts';
+import type { TargetSpec } from '../targets/spec.ts';
+
+export interface PackedShader {
+  readonly name: string;
+  readonly module: string;
+  readonly facts: string;
+  /** The text of `NAME.inputs.json`. */
+  readonly inputs: string | undefined;
+  readonly validation: ValidationOptions;
+}
+
+/** Gives a failure whose log matches `pattern` another signature: `signature`, or else the matched text. */
+export interface SignatureRule {
+  readonly pattern: string;
+  readonly signature?: string | undefined;
+}
+
+export interface Plan {
+  readonly seed: number;
+  readonly generation: Pick<GenerationOptions, 'length' | 'only' | 'except' | 'portable'>;
+  readonly shaders: readonly PackedShader[];
+  readonly donors: readonly string[];
+  /** Only what they are called: a worker opens its own. */
+  readonly targets: readonly Pick<TargetSpec, 'name' | 'type'>[];
+  readonly signatures: readonly SignatureRule[];
+  /** The most test calls for shrinking one hit, and for reducing one crash. */
+  readonly shrinkCalls: number;
+  readonly reduceCalls: number;
+}
+
+export function productVersion(): string {
+  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
+}
+
+export function pack(content: FileContent): string {
+  return Buffer.from(content instanceof Uint32Array ? bytesOf(content) : content).toString('base64');
+}
+
+export function unpack(text: string): Buffer {
+  return Buffer.from(text, 'base64');
+}
+
+export function packShader({ path, name, words, facts, validation }: Shader): PackedShader {
+  const inputsPath = siblingPath(path, '.inputs.json');
+  const inputs = existsSync(inputsPath) ? readText(inputsPath) : undefined;
+  return { name, module: pack(words), facts: factsToJson(facts), inputs, validation };
+}
+
+export function unpackShader({ name, module, facts, validation }: PackedShader): Shader {
+  return { path: name, name, words: wordsOf(unpack(module)), facts: factsFromJson(facts), validation };
+}
+
+export function digestOf(value: unknown, length = 16): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, length);
+}
+
+export function packFiles(files: Readonly<Record<string, FileContent>>): Record<string, string> {
+  return Object.fromEntries(Object.entries(files).map(([name, content]) => [name, pack(content)]));
+}

@@ -1,0 +1,32 @@
+import { listFindings, readRecord } from '../../campaign/finding-record.ts';
+import { addKnown } from '../../campaign/known.ts';
+import { printable } from '../campaign-output.ts';
+import { defineCommand, EXIT_DONE } from '../command.ts';
+import { jsonFlag, textFlag } from '../flags.ts';
+import { printJson } from '../messages.ts';
+
+export default defineCommand({
+  options: (parser) =>
+    parser
+      .positional('findings', {
+        type: 'string',
+        array: true,
+        demandOption: true,
+        describe: "Findings' folders, or a campaign's for all of its findings",
+      })
+      .options({
+        known: { ...textFlag('The file of known bugs; it is created if need be'), demandOption: true },
+        note: textFlag('A remark to keep with them'),
+        link: textFlag('Their address in a bug tracker'),
+        ...jsonFlag,
+      }),
+
+  run({ findings, known, note, link, json }) {
+    const records = findings.flatMap(listFindings).map(readRecord);
+    const added = addKnown(known, records, { note, link });
+    const rows = records.map(({ id, signature }, at) => ({ id, signature, added: added[at] }));
+    if (json) printJson(rows);
+    else for (const row of rows) console.log(printable(`${row.added ? 'added' : 'already known'}: ${row.signature}`));
+    return EXIT_DONE;
+  },
+});
