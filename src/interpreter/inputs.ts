@@ -70,6 +70,7 @@ export interface Inputs {
   readonly framebuffer: readonly [width: number, height: number];
   /** Vertex only. */
   readonly vertexCount: number;
+  /** The elements of an array of descriptors follow one another. */
   readonly buffers: readonly BufferInput[];
   /** Buffers that are reached only through physical pointers. */
   readonly addressed: readonly Memory[];
@@ -84,4 +85,19 @@ export interface Inputs {
 
 export function sameBinding(a: Binding, b: Binding): boolean {
   return a.set === b.set && a.binding === b.binding && a.element === b.element;
+}
+
+export type Extent = Pick<Inputs, 'stage' | 'workgroups' | 'framebuffer' | 'vertexCount'>;
+
+/** How many invocations run along x, y and z. */
+export function gridOf(
+  { stage, workgroups, framebuffer, vertexCount }: Extent,
+  workgroupSize: readonly number[],
+): number[] {
+  if (stage === 'compute') return workgroups.map((count, axis) => count * workgroupSize[axis]);
+  return stage === 'fragment' ? [...framebuffer, 1] : [vertexCount, 1, 1];
+}
+
+export function invocationCount(extent: Extent, workgroupSize: readonly number[]): number {
+  return gridOf(extent, workgroupSize).reduce((all, count) => all * count);
 }

@@ -1,3 +1,4 @@
+import type { InputOverrides } from '../interpreter/inputs-json.ts';
 import type { Fact } from '../proto/messages.generated.ts';
 import { Editor } from '../spirv/editor.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
@@ -13,6 +14,8 @@ export interface Seed {
   readonly facts: readonly Fact[];
   /** The rules that the seed meets and its variants must meet. */
   readonly validation: ValidationOptions;
+  /** What NAME.inputs.json fixes of its inputs. */
+  readonly overrides?: InputOverrides;
 }
 
 /** Hands out ids for the gaps that thinning leaves in a step's id maps. */

@@ -1,0 +1,55 @@
+import type { Scalar } from '../machine/scalars.ts';
+
+/** One way of choosing input values. */
+export interface Style {
+  /** The range of integers in arrays and images, which are mostly data. A negative end counts only where signed. */
+  readonly data: readonly [number, number];
+  /** The range of other integers, which are mostly counts, modes and indexes. */
+  readonly parameters: readonly [number, number];
+  readonly floats: readonly [number, number];
+  /** Floats are multiples of its inverse. Coarse ones keep arithmetic exact, and fine ones avoid ties. */
+  readonly grain: number;
+  /** Elements of a runtime array for each invocation. */
+  readonly room: number;
+}
+
+/** From the most varied to the most harmless. */
+export const STYLES: readonly Style[] = [
+  { data: [-60, 250], parameters: [2, 7], floats: [-0.5, 1.5], grain: 16, room: 4 },
+  { data: [0, 15], parameters: [1, 4], floats: [0.0625, 1], grain: 1024, room: 4 },
+  { data: [1, 7], parameters: [1, 3], floats: [0.25, 4], grain: 1024, room: 16 },
+  { data: [0, 3], parameters: [0, 3], floats: [0.0625, 1], grain: 16, room: 16 },
+  { data: [1, 3], parameters: [1, 2], floats: [0.5, 2], grain: 1024, room: 16 },
+  { data: [0, 1], parameters: [0, 1], floats: [0.0625, 1], grain: 1024, room: 64 },
+  { data: [1, 1], parameters: [1, 1], floats: [1, 2], grain: 4, room: 64 },
+  { data: [0, 0], parameters: [0, 0], floats: [0.0625, 1], grain: 64, room: 64 },
+];
+
+/** From the most invocations to the fewest. */
+export const EXTENTS = [
+  { workgroups: [2, 1, 1], framebuffer: [8, 8], vertexCount: 8 },
+  { workgroups: [1, 1, 1], framebuffer: [4, 4], vertexCount: 4 },
+  { workgroups: [1, 1, 1], framebuffer: [2, 2], vertexCount: 2 },
+] as const;
+
+/** The numbers of one style. They are the same on every machine. */
+export class Dealer {
+  private state: number;
+
+  constructor(readonly style: Style) {
+    this.state = STYLES.indexOf(style) + 1;
+  }
+
+  /** An integer from `low` to `high`, both included. */
+  between(low: number, high: number): number {
+    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
+    return low + Math.floor((this.state / 2 ** 32) * (high - low + 1));
+  }
+
+  next({ isFloat, isSigned, width }: Scalar, isData: boolean): number {
+    const { floats, grain, data, parameters } = this.style;
+    if (isFloat) return this.between(floats[0] * grain, floats[1] * grain) / grain;
+    const [low, high] = isData ? data : parameters;
+    return this.between(isSigned ? low : Math.max(0, low), Math.min(high, 2 ** (width - 1) - 1));
+  }
+}

@@ -1,0 +1,272 @@
+// Between integers, floats, their bits and their parts.
+import { Glsl, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { halfBitsOf, numberOfHalfBits } from '../../spirv/literals.ts';
+import { unsupported } from '../machine/halt.ts';
+import { copyCells, doubtOfCells, type Lane } from '../machine/lane.ts';
+import { Access } from '../machine/races.ts';
+import {
+  cellOfInteger,
+  flushingDoubt,
+  hardened,
+  integerOfCell,
+  OPEN,
+  roundToWidth,
+  type Scalar,
+  signedOfCell,
+  smallestNormal,
+} from '../machine/scalars.ts';
+import { storeThrough } from './memory.ts';
+import { type Real, Reals, realAt, setReal, TRUNCATE, unitOf } from './rounding.ts';
+import type { Compiler, OperationTable } from './table.ts';
+
+function floatToInteger(isSigned: boolean): Compiler {
+  return (program, { id, operands }) => {
+    const { cells, scalar } = program.layoutOf(id);
+    const { width } = scalar;
+    const [to, from] = [program.slot(id), program.slot(operands[0])];
+    const limit = 2 ** (isSigned ? width - 1 : width);
+    const lowest = isSigned ? -limit : 0;
+    const mask = -1 >>> (32 - width);
+    return ({ values, doubts }) => {
+      for (let cell = 0; cell < cells; cell++) {
+        const value = values[from + cell];
+        const doubt = doubts[from + cell];
+        const whole = Math.trunc(value);
+        const fits = whole >= lowest && whole < limit;
+        values[to + cell] = !fits ? 0 : width <= 32 ? (whole & mask) >>> 0 : cellOfInteger(BigInt(whole), width);
+        const isCertain = fits && Math.trunc(value - doubt) === Math.trunc(value + doubt);
+        doubts[to + cell] = isCertain ? 0 : doubt + OPEN;
+      }
+    };
+  };
+}
+
+function integerToFloat(isSigned: boolean): Compiler {
+  return (program, { id, operands }) => {
+    const { cells, scalar } = program.layoutOf(id);
+    const { width } = program.layoutOf(operands[0]).scalar;
+    const [to, from] = [program.slot(id), program.slot(operands[0])];
+    return ({ values, doubts }) => {
+      for (let cell = 0; cell < cells; cell++) {
+        const given = values[from + cell];
+        const whole = isSigned
+          ? signedOfCell(given, width)
+          : given >= 0
+            ? given
+            : Number(integerOfCell(given, 64, false));
+        const value = roundToWidth(whole, scalar.width);
+        values[to + cell] = value;
+        const isExact = value === whole && given >= 0;
+        doubts[to + cell] = doubts[from + cell] + (isExact ? 0 : unitOf(scalar.width) * Math.abs(value));
+      }
+    };
+  };
+}
+
+const bits = new DataView(new ArrayBuffer(128));
+
+/** The bits of a zero, whose sign Vulkan need not keep, and of what is not finite are open. */
+function doubtOfBits({ values, doubts }: Lane, slot: number, { isFloat }: Scalar): number {
+  return hardened(doubts[slot]) + (isFloat && (values[slot] === 0 || !Number.isFinite(values[slot])) ? OPEN : 0);
+}
+
+const bitcastNumbers: Compiler = (program, { id, operands }) => {
+  const { cells, scalar: source } = program.layoutOf(operands[0]);
+  const { cells: count, scalar: target } = program.layoutOf(id);
+  const [to, from] = [program.slot(id), program.slot(operands[0])];
+  if (!source.isFloat && !target.isFloat && cells === count) return (lane) => copyCells(lane, from, to, cells);
+  return (lane) => {
+    for (let cell = 0; cell < cells; cell++) source.write(bits, (cell * source.width) >> 3, lane.values[from + cell]);
+    for (let cell = 0; cell < count; cell++) {
+      const value = target.read(bits, (cell * target.width) >> 3);
+      let doubt = target.isFloat ? flushingDoubt(value, target.width) : 0;
+      for (let part = Math.floor((cell * cells) / count); part * count < (cell + 1) * cells; part++)
+        doubt += doubtOfBits(lane, from + part, source);
+      lane.values[to + cell] = value;
+      lane.doubts[to + cell] = doubt;
+    }
+  };
+};
+
+const pointerToInteger: Compiler = (program, { id, operands }) => {
+  const { cells, scalar } = program.layoutOf(id);
+  const [to, from] = [program.slot(id), program.slot(operands[0])];
+  return ({ values, doubts, environment }) => {
+    const address = BigInt(environment.addressOf(Math.max(0, values[from]), values[from + 1]));
+    environment.heedsSchedule = true;
+    for (let cell = 0; cell < cells; cell++) {
+      values[to + cell] = cellOfInteger(address >> BigInt(cell * scalar.width), scalar.width);
+      doubts[to + cell] = doubts[from];
+    }
+  };
+};
+
+const toPointer: Compiler = (program, { typeId, id, operands }) => {
+  const { cells, opcode } = program.layoutOf(operands[0]);
+  const [to, from] = [program.slot(id), program.slot(operands[0])];
+  const isPhysical = program.module.definition(typeId)?.operands[0] === StorageClass.PhysicalStorageBuffer;
+  const { index } = isPhysical ? program.layouts.behind(typeId) : unsupported('a cast to a logical pointer');
+  return (lane) => {
+    const { values, doubts, environment } = lane;
+    const isPointer = opcode === Op.TypePointer;
+    const address = cells === 2 ? values[from] + values[from + 1] * 2 ** 32 : values[from];
+    values[to] = isPointer ? values[from] : environment.placeOf(address);
+    values[to + 1] = isPointer ? values[from + 1] : address >>> 0;
+    values[to + 2] = index;
+    doubts[to] = isPointer ? doubts[from] : doubtOfCells(lane, from, cells);
+    doubts[to + 1] = doubts[to + 2] = 0;
+  };
+};
+
+/** `encode` answers the bits of one component, and `isExact` whether every implementation gets those. */
+function packing(
+  encode: (value: number, width: number) => number,
+  isExact: (real: Real, width: number) => boolean,
+): Compiler {
+  return (program, { id, operands }) => {
+    const { cells } = program.layoutOf(operands[0]);
+    const [to, from] = [program.slot(id), program.slot(operands[0])];
+    const width = 32 / cells;
+    return (lane) => {
+      let [packed, doubt] = [0, 0];
+      for (let cell = 0; cell < cells; cell++) {
+        const real = realAt(lane, from + cell);
+        packed |= (encode(real.value, width) & (2 ** width - 1)) << (cell * width);
+        if (!isExact(real, width)) doubt += real.doubt + OPEN;
+      }
+      setReal(lane, to, { value: packed >>> 0, doubt });
+    };
+  };
+}
+
+const scaleOf = (width: number, isSigned: boolean): number => 2 ** (isSigned ? width - 1 : width) - 1;
+
+export function normalisedOf(value: number, width: number, isSigned: boolean): number {
+  return Math.round(Math.min(1, Math.max(isSigned ? -1 : 0, value)) * scaleOf(width, isSigned)) | 0;
+}
+
+export function realOfNormalised(cell: number, width: number, isSigned: boolean): Real {
+  const value = Math.fround(Math.max(-1, (isSigned ? signedOfCell(cell, width) : cell) / scaleOf(width, isSigned)));
+  return { value, doubt: 2 * unitOf(32) * Math.abs(value) };
+}
+
+function packNormalised(isSigned: boolean): Compiler {
+  const encode = (value: number, width: number): number => normalisedOf(value, width, isSigned);
+  return packing(encode, ({ value, doubt }, width) => {
+    const margin = doubt + unitOf(32);
+    return Number.isFinite(value + margin) && encode(value - margin, width) === encode(value + margin, width);
+  });
+}
+
+function unpacking(decode: (cell: number, width: number) => Real): Compiler {
+  return (program, { id, operands }) => {
+    const { cells } = program.layoutOf(id);
+    const [to, from] = [program.slot(id), program.slot(operands[0])];
+    const width = 32 / cells;
+    return (lane) => {
+      for (let cell = 0; cell < cells; cell++) {
+        const { value, doubt } = decode((lane.values[from] >>> (cell * width)) & (2 ** width - 1), width);
+        setReal(lane, to + cell, { value, doubt: doubt + lane.doubts[from] });
+      }
+    };
+  };
+}
+
+/** An instruction with two results. The second follows the first in a struct, or else goes through a pointer. */
+function splitting(split: (reals: Reals, x: Real, second: Scalar) => [Real, Real]): Compiler {
+  return (program, { id, operands }) => {
+    const { cells, scalar } = program.layoutOf(operands[0]);
+    const reals = new Reals(scalar.width, program.tracksRounding);
+    const [to, from, pointer] = [id, ...operands].map((value) => program.slot(value));
+    const second = operands.length > 1 ? program.pointeeOf(operands[1]) : program.layoutOf(id).members[1];
+    return (lane) => {
+      const halves = Array.from({ length: cells }, (_, cell) => split(reals, realAt(lane, from + cell), second.scalar));
+      for (const [cell, pair] of halves.entries()) setReal(lane, to + cell + (pointer ? 0 : cells), pair[1]);
+      if (pointer) storeThrough(lane, pointer, to, Access.Plain);
+      for (const [cell, pair] of halves.entries()) setReal(lane, to + cell, pair[0]);
+    };
+  };
+}
+
+const modf = splitting((reals, x) => {
+  const whole = reals.apply(TRUNCATE, x);
+  return [reals.subtract(x, whole), whole];
+});
+
+function exponentOf(value: number): number {
+  if (value === 0 || !Number.isFinite(value)) return 0;
+  const guess = Math.floor(Math.log2(Math.abs(value))) + 1;
+  return Math.abs(value) < 2 ** (guess - 1) ? guess - 1 : guess;
+}
+
+const frexp = splitting((_, { value, doubt }, { width }) => {
+  const exponent = exponentOf(value);
+  const isCertain = doubt === 0 || (doubt < Math.abs(value) && exponentOf(value - doubt) === exponentOf(value + doubt));
+  const exponentDoubt = isCertain && Number.isFinite(value) ? 0 : doubt + OPEN;
+  return [
+    { value: value / 2 ** exponent, doubt: doubt / 2 ** exponent + exponentDoubt },
+    { value: cellOfInteger(BigInt(exponent), width), doubt: exponentDoubt },
+  ];
+});
+
+const ldexp: Compiler = (program, { id, operands }) => {
+  const { cells, scalar } = program.layoutOf(id);
+  const { width } = program.layoutOf(operands[1]).scalar;
+  const reals = new Reals(scalar.width, program.tracksRounding);
+  const [to, x, exponent] = [id, ...operands].map((value) => program.slot(value));
+  return (lane) => {
+    for (let cell = 0; cell < cells; cell++) {
+      const factor = 2 ** signedOfCell(lane.values[exponent + cell], width);
+      const isInRange =
+        flushingDoubt(factor, scalar.width) === 0 && Number.isFinite(roundToWidth(factor, scalar.width));
+      const scale = { value: factor, doubt: lane.doubts[exponent + cell] + (isInRange ? 0 : OPEN) };
+      setReal(lane, to + cell, reals.multiply(realAt(lane, x + cell), scale));
+    }
+  };
+};
+
+export const CONVERSION_OPERATIONS: OperationTable = {
+  [Op.ConvertFToU]: floatToInteger(false),
+  [Op.ConvertFToS]: floatToInteger(true),
+  [Op.ConvertUToF]: integerToFloat(false),
+  [Op.ConvertSToF]: integerToFloat(true),
+  [Op.ConvertPtrToU]: pointerToInteger,
+  [Op.ConvertUToPtr]: toPointer,
+  [Op.Bitcast]: (program, at) => {
+    if (program.layoutOf(at.id).opcode === Op.TypePointer) return toPointer(program, at);
+    return (program.layoutOf(at.operands[0]).opcode === Op.TypePointer ? pointerToInteger : bitcastNumbers)(
+      program,
+      at,
+    );
+  },
+};
+
+export const GLSL_CONVERSION_OPERATIONS: OperationTable = {
+  [Glsl.Modf]: modf,
+  [Glsl.ModfStruct]: modf,
+  [Glsl.Frexp]: frexp,
+  [Glsl.FrexpStruct]: frexp,
+  [Glsl.Ldexp]: ldexp,
+  [Glsl.PackSnorm4x8]: packNormalised(true),
+  [Glsl.PackSnorm2x16]: packNormalised(true),
+  [Glsl.PackUnorm4x8]: packNormalised(false),
+  [Glsl.PackUnorm2x16]: packNormalised(false),
+  [Glsl.PackHalf2x16]: packing(
+    halfBitsOf,
+    ({ value, doubt }) =>
+      doubt === 0 &&
+      Math.abs(value) >= smallestNormal(16) &&
+      Math.abs(value) < 2 ** 16 &&
+      roundToWidth(value, 16) === value,
+  ),
+  [Glsl.PackDouble2x32]: bitcastNumbers,
+  [Glsl.UnpackDouble2x32]: bitcastNumbers,
+  [Glsl.UnpackSnorm4x8]: unpacking((cell, width) => realOfNormalised(cell, width, true)),
+  [Glsl.UnpackSnorm2x16]: unpacking((cell, width) => realOfNormalised(cell, width, true)),
+  [Glsl.UnpackUnorm4x8]: unpacking((cell, width) => realOfNormalised(cell, width, false)),
+  [Glsl.UnpackUnorm2x16]: unpacking((cell, width) => realOfNormalised(cell, width, false)),
+  [Glsl.UnpackHalf2x16]: unpacking((cell) => {
+    const value = numberOfHalfBits(cell);
+    return { value, doubt: flushingDoubt(value, 16) };
+  }),
+};

@@ -1,0 +1,117 @@
+// Instructions on whole vectors and matrices. A matrix is the row of its columns.
+import { Glsl, Op } from '../../spirv/enums.generated.ts';
+import type { Layout } from '../machine/layouts.ts';
+import { ABSOLUTE, negated, ONE, type Real, Reals, realAt, SQUARE_ROOT, setReal, ZERO } from './rounding.ts';
+import type { Compiler, OperationTable } from './table.ts';
+
+type Vector = readonly Real[];
+type Formula = (reals: Reals, operands: readonly Vector[], layouts: readonly Layout[]) => Vector;
+
+function onWholes(formula: Formula): Compiler {
+  return (program, { id, operands }) => {
+    const reals = new Reals(program.layoutOf(id).scalar.width, program.tracksRounding);
+    const to = program.slot(id);
+    const slots = operands.map((operand) => program.slot(operand));
+    const layouts = operands.map((operand) => program.layoutOf(operand));
+    return (lane) => {
+      const given = slots.map((slot, index) => {
+        const vector: Real[] = [];
+        for (let cell = 0; cell < layouts[index].cells; cell++) vector.push(realAt(lane, slot + cell));
+        return vector;
+      });
+      const result = formula(reals, given, layouts);
+      for (let cell = 0; cell < result.length; cell++) setReal(lane, to + cell, result[cell]);
+    };
+  };
+}
+
+/** `a` has `inner` columns and `b` has `inner` rows. */
+function product(reals: Reals, a: Vector, b: Vector, inner: number): Vector {
+  const rows = a.length / inner;
+  const result: Real[] = [];
+  for (let column = 0; column < b.length; column += inner) {
+    for (let row = 0; row < rows; row++) {
+      let sum = reals.multiply(a[row], b[column]);
+      for (let at = 1; at < inner; at++) sum = reals.add(sum, reals.multiply(a[at * rows + row], b[column + at]));
+      result.push(sum);
+    }
+  }
+  return result;
+}
+
+function cofactor(reals: Reals, matrix: Vector, size: number, column: number, row: number): Real {
+  const minor = matrix.filter((_, at) => Math.floor(at / size) !== column && at % size !== row);
+  const value = determinant(reals, minor, size - 1);
+  return (column + row) % 2 === 0 ? value : negated(value);
+}
+
+function determinant(reals: Reals, matrix: Vector, size: number): Real {
+  if (size === 1) return matrix[0];
+  const column = matrix.slice(0, size);
+  return reals.dot(
+    column,
+    column.map((_, row) => cofactor(reals, matrix, size, 0, row)),
+  );
+}
+
+function length(reals: Reals, vector: Vector): Real {
+  const root = () => reals.apply(SQUARE_ROOT, reals.dot(vector, vector));
+  return vector.length === 1 ? reals.either(reals.apply(ABSOLUTE, vector[0]), root) : root();
+}
+
+function withDoubt(vector: Vector, more: number): Vector {
+  return vector.map(({ value, doubt }) => ({ value, doubt: doubt + more }));
+}
+
+export const GEOMETRY_OPERATIONS: OperationTable = {
+  [Op.Dot]: onWholes((reals, [a, b]) => [reals.dot(a, b)]),
+  [Op.VectorTimesMatrix]: onWholes((reals, [a, b]) => product(reals, a, b, a.length)),
+  [Op.MatrixTimesVector]: onWholes((reals, [a, b]) => product(reals, a, b, b.length)),
+  [Op.MatrixTimesMatrix]: onWholes((reals, [a, b], [left]) => product(reals, a, b, left.length)),
+  [Op.OuterProduct]: onWholes((reals, [a, b]) => product(reals, a, b, 1)),
+};
+
+export const GLSL_GEOMETRY_OPERATIONS: OperationTable = {
+  [Glsl.Determinant]: onWholes((reals, [matrix], [layout]) => [determinant(reals, matrix, layout.length)]),
+  [Glsl.MatrixInverse]: onWholes((reals, [matrix], [{ length: size }]) => {
+    const divisor = determinant(reals, matrix, size);
+    return matrix.map((_, at) =>
+      reals.divide(cofactor(reals, matrix, size, at % size, Math.floor(at / size)), divisor),
+    );
+  }),
+  [Glsl.Length]: onWholes((reals, [vector]) => [length(reals, vector)]),
+  [Glsl.Distance]: onWholes((reals, [a, b]) => [
+    length(
+      reals,
+      a.map((x, at) => reals.subtract(x, b[at])),
+    ),
+  ]),
+  [Glsl.Cross]: onWholes((reals, [a, b]) =>
+    a.map((_, at) => {
+      const [next, last] = [(at + 1) % 3, (at + 2) % 3];
+      return reals.subtract(reals.multiply(a[next], b[last]), reals.multiply(b[next], a[last]));
+    }),
+  ),
+  [Glsl.Normalize]: onWholes((reals, [vector]) => {
+    const divisor = length(reals, vector);
+    return vector.map((x) => reals.divide(x, divisor));
+  }),
+  [Glsl.FaceForward]: onWholes((reals, [normal, incident, reference]) => {
+    const facing = reals.dot(reference, incident);
+    return withDoubt(facing.value < 0 ? normal : normal.map(negated), reals.doubtOfOrder(facing, ZERO));
+  }),
+  [Glsl.Reflect]: onWholes((reals, [incident, normal]) => {
+    const cosine = reals.dot(normal, incident);
+    return incident.map((x, at) => reals.subtract(x, reals.multiply(reals.add(cosine, cosine), normal[at])));
+  }),
+  [Glsl.Refract]: onWholes((reals, [incident, normal, [eta]]) => {
+    const cosine = reals.dot(normal, incident);
+    const sineSquared = reals.subtract(ONE, reals.multiply(cosine, cosine));
+    const k = reals.subtract(ONE, reals.multiply(reals.multiply(eta, eta), sineSquared));
+    const scale = reals.add(reals.multiply(eta, cosine), reals.apply(SQUARE_ROOT, k));
+    const bent = incident.map((x, at) =>
+      k.value < 0 ? ZERO : reals.subtract(reals.multiply(eta, x), reals.multiply(scale, normal[at])),
+    );
+    return withDoubt(bent, reals.doubtOfOrder(k, ZERO));
+  }),
+};

@@ -1,0 +1,149 @@
+// Filtering. An image has one level, so nothing here depends on the level of detail.
+import type { SamplerInput } from '../inputs.ts';
+import type { BoundImage } from '../machine/environment.ts';
+import { OPEN, signedOfCell } from '../machine/scalars.ts';
+import { texelLayoutOf } from '../texel-formats.ts';
+import { realOfNormalised } from './conversions.ts';
+import { type Real, unitOf } from './rounding.ts';
+
+/** How far an implementation may move a coordinate, in texels. Vulkan lets it keep only four bits of the fraction. */
+const SNAP = { nearest: 1 / 64, linear: 1 / 16 };
+/** Filtering and normalised formats may be computed with 16-bit fixed-point numbers. */
+const FILTER_ERROR = 2 ** -10;
+
+export interface Lookup {
+  readonly image: BoundImage;
+  readonly sampler: SamplerInput;
+  /** Normalised, and followed by the layer if there is one. */
+  readonly coordinates: readonly Real[];
+  readonly reference: Real | undefined;
+  /** In texels. A gather may have one for each of its four results. */
+  readonly offsets: readonly (readonly number[])[];
+  /** The channel that is gathered. */
+  readonly gathers: number | undefined;
+}
+
+export const AXES = { '1d': 1, buffer: 1, '2d': 2, cube: 2, '3d': 3 } as const;
+
+export function texelOffset({ input }: BoundImage, [x, y = 0, z = 0]: readonly number[], layer: number): number {
+  const [width, height, depth] = input.size;
+  return (x + width * (y + height * (z + depth * layer))) * texelLayoutOf(input.format).bytes;
+}
+
+function channelOf(
+  { image, sampler, reference }: Lookup,
+  texel: number[],
+  layer: number,
+  channel: number,
+  bias: number,
+): number {
+  const { size, format, dimension } = image.input;
+  const { channels, scalar, isNormalised } = texelLayoutOf(format);
+  // Filtering across the edge of a cube's face is left open.
+  if (dimension === 'cube' && texel.some((at) => at < 0 || at >= size[0])) return Number.NaN;
+  if (channel >= channels) return channel === 3 ? 1 : 0;
+  const wrapped = texel.map((at, axis) =>
+    sampler.address === 'repeat'
+      ? ((at % size[axis]) + size[axis]) % size[axis]
+      : Math.min(size[axis] - 1, Math.max(0, at)),
+  );
+  const cell = scalar.read(image.region.view, texelOffset(image, wrapped, layer) + (channel * scalar.width) / 8);
+  if (reference) return Number(reference.value + bias * reference.doubt <= cell);
+  if (isNormalised) return realOfNormalised(cell, scalar.width, scalar.isSigned).value;
+  return scalar.isSigned ? signedOfCell(cell, scalar.width) : cell;
+}
+
+/** The face, and the two coordinates on it. */
+function onCube([x, y, z]: readonly number[]): number[] {
+  const major = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+  const [face, s, t] =
+    Math.abs(z) === major
+      ? [z > 0 ? 4 : 5, z > 0 ? x : -x, -y]
+      : Math.abs(y) === major
+        ? [y > 0 ? 2 : 3, x, y > 0 ? z : -z]
+        : [x > 0 ? 0 : 1, x > 0 ? -z : z, -y];
+  return [face, (s / major + 1) / 2, (t / major + 1) / 2];
+}
+
+const GATHERED_CORNERS = [
+  [0, 1],
+  [1, 1],
+  [1, 0],
+  [0, 0],
+];
+
+/** The result at exact coordinates. `bias` moves the depth reference within its doubt. */
+function sampleAt(lookup: Lookup, coordinates: readonly number[], bias: number): number[] {
+  const { image, sampler, offsets, gathers, reference } = lookup;
+  const { dimension, size, layers, isArrayed } = image.input;
+  const [face, ...point] = dimension === 'cube' ? onCube(coordinates) : [0, ...coordinates.slice(0, AXES[dimension])];
+  const faces = dimension === 'cube' ? 6 : 1;
+  const slice = isArrayed ? Math.round(coordinates[coordinates.length - 1]) : 0;
+  const layer = face + faces * Math.min(layers / faces - 1, Math.max(0, slice));
+  const isLinear = gathers !== undefined || sampler.filter === 'linear';
+  const scaled = point.map((at, axis) => at * size[axis] - (isLinear ? 0.5 : 0));
+  const channels = reference && gathers === undefined ? [0] : [0, 1, 2, 3];
+  if (!scaled.every(Number.isFinite) || Number.isNaN(layer)) return channels.map(() => Number.NaN);
+  const texelAt = (corner: readonly number[], offset: readonly number[] = []) =>
+    scaled.map((at, axis) => Math.floor(at) + (corner[axis] ?? 0) + (offset[axis] ?? 0));
+  if (gathers !== undefined) {
+    return GATHERED_CORNERS.map((corner, at) =>
+      channelOf(
+        lookup,
+        offsets.length > 1 ? texelAt([], offsets[at]) : texelAt(corner, offsets[0]),
+        layer,
+        gathers,
+        bias,
+      ),
+    );
+  }
+  const sums = channels.map(() => 0);
+  for (let bits = 0; bits < (isLinear ? 2 ** scaled.length : 1); bits++) {
+    const corner = scaled.map((_, axis) => (bits >> axis) & 1);
+    const weight = isLinear
+      ? scaled.reduce((all, at, axis) => all * Math.abs(1 - corner[axis] - (at - Math.floor(at))), 1)
+      : 1;
+    const texel = texelAt(corner, offsets[0]);
+    for (const channel of channels) sums[channel] += weight * channelOf(lookup, texel, layer, channel, bias);
+  }
+  return sums;
+}
+
+/** How far each coordinate may be off, or undefined if texels could lie between the ends of that range. */
+function marginsOf({ image: { input }, sampler, coordinates, gathers }: Lookup): number[] | undefined {
+  const isCube = input.dimension === 'cube';
+  const axes = isCube ? 3 : AXES[input.dimension];
+  const major = Math.max(...coordinates.slice(0, 3).map(({ value }) => Math.abs(value)));
+  const snap = SNAP[gathers === undefined ? sampler.filter : 'nearest'];
+  const texels = coordinates.map((_, axis) =>
+    axis >= axes ? 1 : isCube ? (2 * major) / input.size[0] : 1 / input.size[axis],
+  );
+  const margins = coordinates.map(
+    ({ value, doubt }, axis) => doubt + unitOf(32) * Math.abs(value) + snap * texels[axis],
+  );
+  return margins.every((margin, axis) => margin < texels[axis] / 4) ? margins : undefined;
+}
+
+/** Integers come signed where their format is. */
+export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
+  const { coordinates, reference, sampler, image } = lookup;
+  const centre = coordinates.map(({ value }) => value);
+  const values = sampleAt(lookup, centre, 0);
+  const inherited = coordinates.reduce((sum, { doubt }) => sum + doubt, reference?.doubt ?? 0);
+  const margins = tracksRounding && Number.isFinite(inherited) ? marginsOf(lookup) : undefined;
+  if (!margins) return values.map((value) => ({ value: value || 0, doubt: inherited + (tracksRounding ? OPEN : 0) }));
+
+  const isRounded = sampler.filter === 'linear' || texelLayoutOf(image.input.format).isNormalised;
+  const spreads = values.map(() => 0);
+  for (let bits = 0; bits < 2 ** (centre.length + 1); bits++) {
+    const moved = centre.map((value, axis) => value + ((bits >> axis) & 2 ? margins[axis] : -margins[axis]));
+    for (const [at, value] of sampleAt(lookup, moved, bits & 1 ? 1 : -1).entries())
+      spreads[at] = Math.max(spreads[at], Math.abs(value - values[at]));
+  }
+  return values.map((value, at) => ({
+    value: value || 0,
+    doubt: Number.isFinite(spreads[at])
+      ? spreads[at] + (isRounded ? FILTER_ERROR * Math.max(1, Math.abs(value)) : 0)
+      : OPEN,
+  }));
+}

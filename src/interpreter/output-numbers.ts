@@ -1,0 +1,100 @@
+// Which numbers the bytes of each output hold, and what to call them.
+import { Op } from '../spirv/enums.generated.ts';
+import { type ImageInput, type Inputs, invocationCount, type Memory } from './inputs.ts';
+import type { ShaderInterface, StageSlot } from './interface.ts';
+import type { Leaf } from './machine/layouts.ts';
+import { SCALARS, type Scalar } from './machine/scalars.ts';
+import { widenedScalar } from './machine/stage.ts';
+import { addressedName, resourceName, SLOT_BYTES } from './outputs.ts';
+import { texelLayoutOf } from './texel-formats.ts';
+
+export interface OutputNumber {
+  readonly offset: number;
+  readonly scalar: Scalar;
+  /** The pixel, vertex, texel or member that it is part of, and its place there. */
+  readonly item: string;
+  readonly component: number;
+  /** The member of the buffer's block; 0 in other outputs. */
+  readonly member: number;
+  /** Whether it is a normalised channel, and so an integer that may be off by a little. */
+  readonly isNormalised: boolean;
+}
+
+function numbersOfSlot({ component, type, count }: StageSlot, inputs: Inputs): OutputNumber[] {
+  const scalar = widenedScalar(type);
+  const [width] = inputs.framebuffer;
+  const numbers: OutputNumber[] = [];
+  for (let row = 0, rows = invocationCount(inputs, []); row < rows; row++) {
+    const item = inputs.stage === 'vertex' ? `vertex ${row}` : `pixel (${row % width}, ${Math.floor(row / width)})`;
+    for (let at = 0; at < count; at++) {
+      const start = 4 * component + (at * scalar.width) / 8;
+      numbers.push({
+        offset: row * SLOT_BYTES + start,
+        scalar,
+        item,
+        component: start / 4,
+        member: 0,
+        isNormalised: false,
+      });
+    }
+  }
+  return numbers;
+}
+
+function numbersOfImage({ format, size: [width, height], bytes }: ImageInput): OutputNumber[] {
+  const { channels, scalar, isNormalised } = texelLayoutOf(format);
+  const step = scalar.width / 8;
+  return Array.from({ length: bytes.length / step }, (_, at) => {
+    const texel = Math.floor(at / channels);
+    const slice = Math.floor(texel / (width * height));
+    const item = `texel (${texel % width}, ${Math.floor(texel / width) % height}${slice > 0 ? `, ${slice}` : ''})`;
+    return { offset: at * step, scalar, item, component: at % channels, member: 0, isNormalised };
+  });
+}
+
+/** Padding and pointers are left out. */
+function numbersOfMemory({ bytes, addresses }: Memory, leaves: readonly Leaf[] | undefined): OutputNumber[] {
+  const words = Array.from({ length: leaves ? 0 : bytes.length >> 2 }, (_, at) => ({
+    offset: 4 * at,
+    scalar: SCALARS.u32,
+    path: [0, at],
+  }));
+  const typed = leaves?.flatMap(({ offset, layout, path }) =>
+    layout.opcode === Op.TypePointer ? [] : [{ offset, scalar: layout.scalar, path }],
+  );
+  return (typed ?? words)
+    .filter(({ offset }) => !addresses.some((address) => offset >= address.offset && offset < address.offset + 8))
+    .map(({ offset, scalar, path }) => {
+      const item = `member ${(path.length > 1 ? path.slice(0, -1) : path).join('.') || 0}`;
+      return {
+        offset,
+        scalar,
+        item,
+        component: path.length > 1 ? path[path.length - 1] : 0,
+        member: path[0] ?? 0,
+        isNormalised: false,
+      };
+    });
+}
+
+export function outputNumbersOf(
+  shader: ShaderInterface,
+  inputs: Inputs,
+  map: ReadonlyMap<Memory, readonly Leaf[]>,
+): Map<string, OutputNumber[]> {
+  const all = new Map<string, OutputNumber[]>();
+  for (const slot of shader.outputs) {
+    const numbers = (all.get(slot.name) ?? []).concat(numbersOfSlot(slot, inputs));
+    all.set(
+      slot.name,
+      numbers.sort((a, b) => a.offset - b.offset),
+    );
+  }
+  for (const buffer of inputs.buffers)
+    if (buffer.kind === 'storage-buffer') all.set(resourceName(buffer), numbersOfMemory(buffer, map.get(buffer)));
+  for (const [at, memory] of inputs.addressed.entries())
+    all.set(addressedName(at), numbersOfMemory(memory, map.get(memory)));
+  for (const image of inputs.images)
+    if (image.kind.startsWith('storage')) all.set(resourceName(image), numbersOfImage(image));
+  return all;
+}

@@ -1,0 +1,75 @@
+import { globalsUsedBy } from '../spirv/call-graph.ts';
+import { decorationValue } from '../spirv/decorations.ts';
+import { Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
+import { readModule } from '../spirv/read-module.ts';
+import { pointeeOf } from '../spirv/types.ts';
+import type { Inputs } from './inputs.ts';
+import type { Descriptor, ShaderInterface } from './interface.ts';
+import { orFailure, unsupported } from './machine/halt.ts';
+import type { Layout } from './machine/layouts.ts';
+import { Program } from './machine/program.ts';
+import { depthComparedIds, descriptorOf, resourceVariables, variablesIn } from './reflection/descriptors.ts';
+import { type EntryPoint, findEntryPoint, type WantedEntryPoint, workgroupSizeOf } from './reflection/entry-point.ts';
+import { isCaptured, stageSlotsOf } from './reflection/stage-slots.ts';
+import type { Failure } from './verdict.ts';
+
+/** Where variables share a binding, one that the entry point uses decides its kind. */
+function descriptorsOf(program: Program, entry: EntryPoint): Descriptor[] {
+  const used = globalsUsedBy(entry.fn);
+  const compared = depthComparedIds(program.module);
+  const variables = resourceVariables(program.module).sort((a, b) => Number(used.has(b.id)) - Number(used.has(a.id)));
+  const found: Descriptor[] = [];
+  for (const variable of variables) {
+    const descriptor = descriptorOf(program, variable, compared);
+    const isUsed = used.has(variable.id);
+    if (!descriptor && isUsed) unsupported(`the resource %${variable.id}`);
+    if (!descriptor) continue;
+    const at = found.findIndex(({ set, binding }) => set === descriptor.set && binding === descriptor.binding);
+    const first = found[at];
+    if (!first) found.push(descriptor);
+    else if (first.kind === descriptor.kind && 'size' in first && 'size' in descriptor)
+      found[at] = { ...first, size: Math.max(first.size, descriptor.size), stride: first.stride || descriptor.stride };
+    else if (isUsed && first.kind === 'sampled-image' && descriptor.kind === 'sampler')
+      found[at] = { ...first, kind: 'combined-image-sampler' };
+    else if (isUsed && first.kind === 'sampler' && descriptor.kind === 'sampled-image')
+      found[at] = { ...descriptor, kind: 'combined-image-sampler' };
+    else if (isUsed && first.kind !== descriptor.kind) unsupported('a binding with resources of two kinds');
+  }
+  return found.sort((a, b) => a.set - b.set || a.binding - b.binding);
+}
+
+export function pushConstantLayouts({ module, layouts }: Program): Layout[] {
+  return variablesIn(module, StorageClass.PushConstant).map(({ typeId }) =>
+    layouts.inBuffer(pointeeOf(module, typeId)),
+  );
+}
+
+export function specConstantsOf(program: Program): ShaderInterface['specConstants'] {
+  const { module } = program;
+  return module.globals.toArray().flatMap(({ opcode, id }) => {
+    const specId = opcode >= Op.SpecConstantTrue ? decorationValue(module, id, Decoration.SpecId) : undefined;
+    if (specId === undefined) return [];
+    return [{ id: specId, type: opcode === Op.SpecConstant ? program.layoutOf(id).scalar.name : ('bool' as const) }];
+  });
+}
+
+export function shaderInterfaceOf(program: Program, wanted: WantedEntryPoint): ShaderInterface {
+  const entry = findEntryPoint(program, wanted);
+  return {
+    stage: entry.stage,
+    entryPoint: entry.name,
+    workgroupSize: workgroupSizeOf(program, entry),
+    descriptors: descriptorsOf(program, entry),
+    pushConstantSize: 4 * Math.ceil(Math.max(0, ...pushConstantLayouts(program).map(({ size }) => size)) / 4),
+    specConstants: specConstantsOf(program),
+    inputs: stageSlotsOf(program, entry, StorageClass.Input).filter(({ builtIn }) => builtIn === undefined),
+    outputs: stageSlotsOf(program, entry, StorageClass.Output).filter((slot) => isCaptured(entry, slot)),
+  };
+}
+
+/** The interface of the entry point that the inputs name, or else of the first one that can be run. */
+export function reflect(words: Uint32Array, inputs?: Inputs): ShaderInterface | Failure {
+  return orFailure(() =>
+    shaderInterfaceOf(new Program(readModule(words), { specConstants: inputs?.specConstants }), inputs ?? {}),
+  );
+}

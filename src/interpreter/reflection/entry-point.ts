@@ -1,0 +1,69 @@
+import { interfaceOf } from '../../spirv/call-graph.ts';
+import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Id } from '../../spirv/instruction.ts';
+import { isConstant } from '../../spirv/opcodes.ts';
+import { decodeString } from '../../spirv/strings.ts';
+import type { Stage } from '../interface.ts';
+import { unsupported } from '../machine/halt.ts';
+import type { Program } from '../machine/program.ts';
+
+export interface EntryPoint {
+  readonly stage: Stage;
+  readonly name: string;
+  readonly fn: SpirvFunction;
+  readonly variables: readonly Id[];
+}
+
+const STAGES: Readonly<Partial<Record<ExecutionModel, Stage>>> = {
+  [ExecutionModel.GLCompute]: 'compute',
+  [ExecutionModel.Fragment]: 'fragment',
+  [ExecutionModel.Vertex]: 'vertex',
+};
+
+export interface WantedEntryPoint {
+  readonly stage?: Stage;
+  readonly entryPoint?: string;
+}
+
+/** The first that fits. A translator may rename an entry point, so the only one of the stage fits any name. */
+export function findEntryPoint({ module }: Program, wanted: WantedEntryPoint): EntryPoint {
+  const all = module.entryPoints.toArray();
+  const candidates = all.flatMap((at) => {
+    const [stage, fn] = [STAGES[at.operands[0] as ExecutionModel], module.function(at.operands[1])];
+    if (!stage || !fn || stage !== (wanted.stage ?? stage)) return [];
+    return [{ stage, fn, name: decodeString(at.operands, 2), variables: interfaceOf(at) }];
+  });
+  const found = candidates.find(({ name }) => name === (wanted.entryPoint ?? name));
+  if (found || candidates.length === 1) return found ?? candidates[0];
+  if (wanted.stage || candidates.length > 0)
+    return unsupported('a module without the entry point that the inputs name');
+  return unsupported(
+    all.length > 0 ? `the ${ExecutionModel[all[0].operands[0]]} stage` : 'a module without an entry point',
+  );
+}
+
+/** The operands of the mode, if the entry point has it. */
+export function modeOf({ fn }: EntryPoint, mode: ExecutionMode): readonly number[] | undefined {
+  const modes = fn.module.executionModes.toArray();
+  return modes.find(({ operands }) => operands[0] === fn.id && operands[1] === mode)?.operands.slice(2);
+}
+
+const MAX_WORKGROUP_SIZE = 1024;
+
+export function workgroupSizeOf(program: Program, entry: EntryPoint): [number, number, number] {
+  if (entry.stage !== 'compute') return [1, 1, 1];
+  const { module } = program;
+  const constant = module
+    .withOpcode(Op.Decorate)
+    .find(
+      ({ operands: [target, decoration, builtIn] }) =>
+        decoration === Decoration.BuiltIn && builtIn === BuiltIn.WorkgroupSize && isConstant(module.opcodeOf(target)),
+    );
+  const [x, y, z] = constant
+    ? [0, 1, 2].map((axis) => program.constantOf(constant.operands[0], axis))
+    : (modeOf(entry, ExecutionMode.LocalSizeId)?.map((id) => program.constantOf(id)) ??
+      modeOf(entry, ExecutionMode.LocalSize) ?? [0, 0, 0]);
+  if (!(x * y * z >= 1 && x * y * z <= MAX_WORKGROUP_SIZE)) unsupported(`a workgroup of ${x * y * z} invocations`);
+  return [x, y, z];
+}
