@@ -71,6 +71,7 @@ function normalise(log: string): string {
   if (/Assertion/.test(line)) return line.replace(/.*Assertion/, 'Assertion').slice(0, 160);
   return line
     .replace(/^(error|ERROR): (line \d+: |\S+:\d+: )?/, '')
+    .replace(/(return a value|redefinition|already has a body).*/, '$1')
     .replace(/cannot convert from.*|wrong operand types.*/, (text) => text.split(' ').slice(0, 3).join(' '))
     .replace(/'[^']*'|"[^"]*"|\[%[^\]]*\]|%\w+|\b\d+\b/g, '_')
     .slice(0, 160);

@@ -12,9 +12,7 @@ import { warn } from './messages.ts';
 
 /** Where spirv-val is installed, it has the last word. */
 export function openShader(path: string, validation: ValidationOptions): Shader {
-  const shader = readShader(path, validation);
-  const complaint = findValidator()?.(shader.words, validation);
-  if (complaint) throw new InputError(`${path}: invalid module: ${complaint}`);
+  const shader = readShader(path, validation, findValidator());
   const ignored = shader.facts.length > 0 ? new Context(shader).ignoredFacts : [];
   for (const index of ignored) warn(`${path}: fact ${index} does not fit this shader and is ignored`);
   return shader;
