@@ -1,0 +1,48 @@
+import { InputError } from '../../files/input-error.ts';
+import { checkModule } from '../../spirv/checker/check.ts';
+import type { ValidationOptions } from '../../spirv/environment.ts';
+import { readModule } from '../../spirv/read-module.ts';
+import { runSearch, type SearchOptions, type SearchReport } from '../search.ts';
+import { passesFor } from './passes.ts';
+import { Schedule } from './schedule.ts';
+import { measure, type Reduced } from './size.ts';
+
+export interface ReduceOptions extends SearchOptions<Reduced> {
+  /**
+   * spirv-val's complaint about a module, if it has one. Without it the structural checker alone vets candidates,
+   * and capabilities, decorations, execution modes and optional operands are left as they are.
+   */
+  readonly validate?: ((words: Uint32Array, validation: ValidationOptions) => string | undefined) | undefined;
+  /** The rules that the module meets and each candidate must meet. */
+  readonly validation?: ValidationOptions | undefined;
+}
+
+/**
+ * Deletes from a valid module whatever `isInteresting` can do without. Unlike shrinking this changes what the
+ * module computes, so it suits crashes and not wrong results. The test sees only valid modules, each of them once.
+ */
+export async function reduce(
+  words: Uint32Array,
+  isInteresting: (words: Uint32Array, signal: AbortSignal) => Promise<boolean>,
+  { validate, validation = {}, ...options }: ReduceOptions = {},
+): Promise<Reduced & SearchReport> {
+  const module = readModule(words);
+  const ownComplaint = checkModule(module, validation);
+  const complaint = validate ? validate(words, validation) : ownComplaint;
+  if (complaint) throw new InputError(`invalid module: ${complaint}`);
+  if (module.hasUnknownOpcodes)
+    throw new InputError('the module has unknown instructions, which may need any part of it');
+
+  // The checker goes first: it is quicker, and spirv-val can crash on a malformed module.
+  const isValid = (candidate: Uint32Array): boolean =>
+    (ownComplaint !== undefined || !checkModule(readModule(candidate), validation)) &&
+    !validate?.(candidate, validation);
+  const input = measure(words);
+  const schedule = new Schedule(module, input, passesFor(validate !== undefined), isValid);
+  return runSearch(
+    input,
+    () => schedule.attempts(),
+    (candidate, signal) => isInteresting(candidate.words, signal),
+    options,
+  );
+}
