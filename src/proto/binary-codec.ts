@@ -1,12 +1,10 @@
-// The envelope is read and written here, because protobufjs would test every member of the oneof for each entry.
-import protobuf from 'protobufjs/light.js';
+import protobuf from 'protobufjs/minimal.js';
 import { InputError } from '../files/input-error.ts';
-import { codecOf, type MessageCodec } from './message-codec.ts';
+import { codecOf, LENGTH_DELIMITED, type MessageCodec } from './message-codec.ts';
 import type { Messages, SequenceOrigin } from './messages.generated.ts';
 import { type Kind, type KindInfo, kindInfos } from './schema.ts';
-import type { Entry, Sequence, Step, StepSequence } from './sequence.ts';
+import type { Entry, Sequence, StepSequence } from './sequence.ts';
 
-const LENGTH_DELIMITED = 2;
 const tagOf = (field: number): number => (field << 3) | LENGTH_DELIMITED;
 const ENTRY_TAG = tagOf(1);
 const ORIGIN_TAG = tagOf(1000);
@@ -39,7 +37,7 @@ export function decodeSequence(bytes: Uint8Array): Sequence {
     while (reader.pos < reader.len) {
       const tag = reader.uint32();
       if (tag === ENTRY_TAG) entries.push(decodeEntry(reader));
-      else if (tag === ORIGIN_TAG) origin = decodeMessage(codecOf('SequenceOrigin'), reader, reader.len);
+      else if (tag === ORIGIN_TAG) origin = codecOf('SequenceOrigin').decode(reader, reader.len);
       // Later versions may add fields from 1001; any other tag means that this is another kind of file.
       else if (tag > ORIGIN_TAG && (tag & 7) === LENGTH_DELIMITED && origin) reader.skipType(LENGTH_DELIMITED);
       else throw new Error('unexpected field');
@@ -65,7 +63,7 @@ function decodeEntry(reader: protobuf.Reader): Entry {
   while (reader.pos < end) {
     const tag = reader.uint32();
     const member = membersByTag.get(tag);
-    if (member) entry = { kind: member.kind, message: decodeMessage<Messages[Kind]>(member.codec, reader, end) };
+    if (member) entry = { kind: member.kind, message: member.codec.decode<Messages[Kind]>(reader, end) };
     else {
       reader.skipType(tag & 7);
       entry ??= { kind: undefined, label: `number ${tag >>> 3}` };
@@ -75,20 +73,13 @@ function decodeEntry(reader: protobuf.Reader): Entry {
   return entry ?? { kind: undefined, label: 'none' };
 }
 
-function decodeMessage<Message>(codec: MessageCodec, reader: protobuf.Reader, limit: number): Message {
-  const length = reader.uint32();
-  if (reader.pos + length > limit) throw new RangeError('a message outruns what holds it');
-  return codec.decode(reader, length);
-}
-
 export function encodeSequence({ entries, origin }: StepSequence): Uint8Array {
   const writer = protobuf.Writer.create();
-  if (origin) codecOf('SequenceOrigin').type.encode(origin, writer.uint32(ORIGIN_TAG).fork()).ldelim();
-  for (const step of entries) encodeStep(step, writer.uint32(ENTRY_TAG).fork()).ldelim();
+  if (origin) codecOf('SequenceOrigin').encode(origin, writer.uint32(ORIGIN_TAG));
+  for (const { kind, message } of entries) {
+    const { codec, tag } = membersByKind.get(kind) as Member;
+    codec.encode(message, writer.uint32(ENTRY_TAG).fork().uint32(tag));
+    writer.ldelim();
+  }
   return writer.finish();
-}
-
-function encodeStep({ kind, message }: Step, writer: protobuf.Writer): protobuf.Writer {
-  const { codec, tag } = membersByKind.get(kind) as Member;
-  return codec.type.encode(message, writer.uint32(tag).fork()).ldelim();
 }

@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../files/input-error.ts';
 import { parseJson } from '../files/read.ts';
 import { codecOf } from './message-codec.ts';
 import type { Fact, FactSequence, Messages, SequenceOrigin } from './messages.generated.ts';
+import { reflectionOf } from './reflection.ts';
 import { infoOf, type Kind, kindInfos } from './schema.ts';
 import type { Entry, Sequence, Step, StepSequence } from './sequence.ts';
 
@@ -10,8 +11,7 @@ const kindsByKey = new Map(kindInfos.flatMap((info) => [[info.jsonName, info] as
 
 function fromJson<Message>(type: string, json: unknown, where: string): Message {
   try {
-    const codec = codecOf(type);
-    return codec.normalise(protojson.fromJson(codec.type, json));
+    return codecOf(type).normalise(protojson.fromJson(reflectionOf(type), json));
   } catch (error) {
     throw new InputError(`${where}: ${messageOf(error)}`);
   }
@@ -19,8 +19,7 @@ function fromJson<Message>(type: string, json: unknown, where: string): Message 
 
 /** Canonical protobuf JSON, which leaves out what is zero, false or empty. */
 function toJson(type: string, message: object): unknown {
-  const codec = codecOf(type);
-  return protojson.toJson(codec.type, codec.normalise<object>(message));
+  return protojson.toJson(reflectionOf(type), message);
 }
 
 function isObject(json: unknown): json is Record<string, unknown> {

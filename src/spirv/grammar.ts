@@ -122,7 +122,9 @@ const extendedGrammars = new Map<string, Grammar>();
 
 /** The grammar of an OpExtInstImport name, or undefined for a set whose operands we take to be ids. */
 export function extendedGrammar(setName: string): Grammar | undefined {
-  const name = setName.replace(/^(NonSemantic\.(?:Clspv|Vksp)Reflection)\..*/, '$1');
+  const name = setName
+    .replace(/^(NonSemantic\.(?:Clspv|Vksp)Reflection)\..*/, '$1')
+    .replace(/^(NonSemantic\.Shader\.DebugInfo)\..*/, '$1.100');
   if (name === 'core' || !Object.hasOwn(tables, name)) return undefined;
   let grammar = extendedGrammars.get(name);
   if (!grammar) {

@@ -70,7 +70,7 @@ class Reader {
     const { module } = this;
     const { opcode, id } = instruction;
     instruction.idSlots = idSlotsOf(opcode, instruction.operands, module);
-    if (opcode === Op.Line || opcode === Op.NoLine) {
+    if (opcode === Op.Line || opcode === Op.NoLine || this.isDebugBetweenBlocks(instruction)) {
       this.pendingLines ??= [];
       this.pendingLines.push(instruction);
       return;
@@ -86,6 +86,12 @@ class Reader {
   finish(): void {
     if (this.fn) throw new InputError(`cut short: function %${this.fn.id} has no OpFunctionEnd`);
     this.module.trailingLines = this.pendingLines ?? [];
+  }
+
+  /** spirv-opt leaves a DebugNoScope after a terminator, and spirv-val lets it. It is kept like an OpLine. */
+  private isDebugBetweenBlocks({ opcode, operands }: Instruction): boolean {
+    if (opcode !== Op.ExtInst || this.block || !this.fn?.blocks.length) return false;
+    return /DebugInfo|^NonSemantic\./.test(this.module.extendedSetName(operands[0]));
   }
 
   private attachLines(instruction: Instruction): void {

@@ -33,7 +33,7 @@ function tidyWriter(module: Module): (instruction: Instruction) => void {
     if (instruction.list === module.annotations && repeatsEarlierDecoration(module, instruction)) return;
     if (lines && !afterMerge) {
       for (const line of lines) {
-        if (inForce && sameWords(inForce.operands, line.operands)) continue;
+        if (line.opcode === Op.ExtInst || (inForce && sameWords(inForce.operands, line.operands))) continue;
         emit(line);
         inForce = line.opcode === Op.Line ? line : undefined;
       }

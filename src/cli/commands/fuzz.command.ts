@@ -22,6 +22,7 @@ import {
   validationOf,
 } from '../flags.ts';
 import { openShader, openShaders, refuseToOverwrite } from '../inputs.ts';
+import { tuneForShortJob } from '../jit.ts';
 import { counted, inform, printJson } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
 
@@ -56,6 +57,7 @@ export default defineCommand({
       .example('$0 fuzz shaders --count 100 --out variants', 'Many'),
 
   run(flags) {
+    tuneForShortJob();
     const { output, out, count = 1 } = flags;
     const isSingle =
       output !== undefined && out === undefined && flags.count === undefined && flags.shaders.length === 1;
