@@ -10,19 +10,33 @@ interface Position {
   /** The pass after the one that `groups` came from. */
   readonly nextPass: number;
   readonly groups: readonly (readonly Cut[])[];
-  /** Whether this round through the passes tries again, one by one, the cuts that lost the bug before. */
+  /** How many cuts of this pass have been made, and how many have lost the bug on their own. */
+  readonly made: number;
+  readonly failed: number;
+  /** Whether this round through the passes tries again the cuts that lost the bug in a larger module. */
   readonly isThorough: boolean;
   readonly hasImproved: boolean;
 }
 
-const START: Position = { nextPass: 0, groups: [], isThorough: false, hasImproved: false };
+interface Failure {
+  readonly pass: Pass;
+  readonly cut: Cut;
+  /** The module's size at the time. */
+  readonly instructions: number;
+}
+
+const START: Position = { nextPass: 0, groups: [], made: 0, failed: 0, isThorough: false, hasImproved: false };
+/** A group that is less likely than this to keep the bug is halved without a call. */
+const WORTH_A_CALL = 0.3;
+/** A failed cut gets another chance once the module has shrunk to this share of its size. */
+const RETRY_BELOW = 0.75;
 
 /**
  * Goes round the passes. All the cuts of a pass are tried at once, and a group that loses the bug is halved.
- * A cut that loses it alone is left out until a round brings nothing; it ends when a round with those brings nothing too.
+ * A cut that loses it alone is left out until a round brings nothing; it ends when a thorough round brings nothing too.
  */
 export class Schedule {
-  private readonly failures: { readonly pass: Pass; readonly cut: Cut }[] = [];
+  private readonly failures: Failure[] = [];
 
   /** `module` is always the best so far. Candidates are made in it and undone. */
   constructor(
@@ -38,21 +52,25 @@ export class Schedule {
       const { cuts, candidate } = this.validPartOf(group);
       at = { ...at, groups };
       if (!candidate) continue;
-      const resumed = { ...at, hasImproved: true };
-      const failureCount = this.failures.length;
-      yield {
-        candidate,
-        next: () => {
+      const survivalRate = 1 - at.failed / (at.made + at.failed + 2);
+      if (cuts.length === 1 || survivalRate ** cuts.length >= WORTH_A_CALL) {
+        const resumed = { ...at, made: at.made + cuts.length, hasImproved: true };
+        const failureCount = this.failures.length;
+        const next = (): Iterable<Attempt<Reduced>> => {
           // With several jobs we have run ahead, and taken later attempts for failures.
           this.failures.length = failureCount;
           this.make(cuts);
           this.best = candidate;
           return this.attempts(resumed);
-        },
-      };
+        };
+        yield { candidate, next };
+      }
       const half = cuts.length >> 1;
       if (half > 0) at = { ...at, groups: [cuts.slice(0, half), cuts.slice(half), ...groups] };
-      else this.failures.push({ pass: this.passes[at.nextPass - 1], cut: cuts[0] });
+      else {
+        this.failures.push({ pass: this.passes[at.nextPass - 1], cut: cuts[0], instructions: this.best.instructions });
+        at = { ...at, failed: at.failed + 1 };
+      }
     }
   }
 
@@ -61,22 +79,30 @@ export class Schedule {
     let at = start;
     while (at.groups.length === 0) {
       if (at.nextPass < this.passes.length) {
-        at = { ...at, nextPass: at.nextPass + 1, groups: this.groupsOf(this.passes[at.nextPass], at) };
+        const groups = this.groupsOf(this.passes[at.nextPass], at.isThorough);
+        at = { ...at, nextPass: at.nextPass + 1, groups, made: 0, failed: 0 };
       } else if (at.hasImproved || !at.isThorough) at = { ...START, isThorough: !at.hasImproved };
       else return undefined;
     }
     return at;
   }
 
-  private groupsOf(pass: Pass, { isThorough }: Position): Cut[][] {
-    const failed = new Map<Instruction, Set<number | undefined>>();
-    for (const { cut } of this.failures.filter((failure) => failure.pass === pass)) {
-      failed.set(cut.subject, (failed.get(cut.subject) ?? new Set<number | undefined>()).add(cut.part));
+  private groupsOf(pass: Pass, isThorough: boolean): Cut[][] {
+    const sizes = new Map<Instruction, Map<number | undefined, number>>();
+    for (const { cut, instructions } of this.failures.filter((failure) => failure.pass === pass)) {
+      sizes.set(
+        cut.subject,
+        (sizes.get(cut.subject) ?? new Map<number | undefined, number>()).set(cut.part, instructions),
+      );
     }
-    const hasFailed = ({ subject, part }: Cut): boolean => failed.get(subject)?.has(part) === true;
-    const cuts = pass(this.module);
-    const retried = isThorough ? cuts.filter(hasFailed).map((cut) => [cut]) : [];
-    return [cuts.filter((cut) => !hasFailed(cut)), ...retried].filter((group) => group.length > 0);
+    const untried: Cut[] = [];
+    const retried: Cut[][] = [];
+    for (const cut of pass(this.module)) {
+      const failedAt = sizes.get(cut.subject)?.get(cut.part);
+      if (failedAt === undefined) untried.push(cut);
+      else if (isThorough && this.best.instructions <= RETRY_BELOW * failedAt) retried.push([cut]);
+    }
+    return untried.length > 0 ? [untried, ...retried] : retried;
   }
 
   /** Drops the cuts that do nothing or break the module, so that the rest still cost one call together. */

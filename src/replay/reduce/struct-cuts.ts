@@ -49,12 +49,12 @@ function dropMember(surgery: Surgery, struct: Instruction, dropped: number): boo
   if (struct.operands.length === 1 || selectors.some(({ member }) => member === dropped)) return false;
   for (const { user, slot, member, isLiteral } of selectors) {
     if (member < dropped) continue;
-    const type = module.typeOf(user.operands[slot]);
-    surgery.setOperand(
-      user,
-      slot,
-      isLiteral ? member - 1 : surgery.declare(Op.Constant, type, wordsFor(module, type, member - 1)),
-    );
+    const index = isLiteral ? undefined : module.definition(user.operands[slot]);
+    const lower = index
+      ? surgery.declare(Op.Constant, index.typeId, wordsFor(module, index.typeId, member - 1))
+      : member - 1;
+    surgery.setOperand(user, slot, lower);
+    if (index && module.usersOf(index.id).length === 0) surgery.remove(index);
   }
   for (const note of module.usersOf(struct.id).filter(({ opcode }) => MEMBER_NOTES.includes(opcode))) {
     if (note.operands[1] === dropped) surgery.remove(note);

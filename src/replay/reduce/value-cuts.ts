@@ -23,7 +23,7 @@ function substituting(find: (surgery: Surgery, instruction: Instruction) => Id |
     codeOf(module).map((subject) => ({
       subject,
       make(surgery) {
-        const value = subject.id !== 0 && module.usersOf(subject.id).some(isRealUse) && find(surgery, subject);
+        const value = module.usersOf(subject.id).some(isRealUse) && find(surgery, subject);
         return value ? surgery.substitute(subject, value) : false;
       },
     }));
@@ -57,9 +57,9 @@ export const useEarlierValue: Pass = substituting((_, instruction) => {
   return fn?.parameters.find((parameter) => parameter.typeId === typeId)?.id;
 });
 
-/** A compiler folds a constant away, where it keeps code that works on an undefined value. */
-export const useUndef: Pass = substituting((surgery, { typeId }) =>
-  isData(surgery.module, typeId) ? surgery.declare(Op.Undef, typeId) : 0,
+/** For the sources of unknown values: a compiler folds code on constants away, but may keep that on OpUndef. */
+export const useUndef: Pass = substituting((surgery, { opcode, typeId }) =>
+  (opcode === Op.Load || opcode === Op.Phi) && isData(surgery.module, typeId) ? surgery.declare(Op.Undef, typeId) : 0,
 );
 
 /** Global variables go with their users, and constants give way to one of their type. */
