@@ -1,0 +1,24 @@
+import { test } from 'vitest';
+import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { addTypeVector } from './add-type-vector.ts';
+
+const given = fixture({
+  globals: `
+    %pair = OpTypeVector %int 2
+  + %50 = OpTypeVector %int 3`,
+});
+const message = { freshId: 50, componentTypeId: given.id('int'), componentCount: 3 };
+
+test('it is declared last', () => {
+  expectRewrite(addTypeVector, message, given);
+});
+
+test.each([
+  ['id-in-use', { freshId: given.id('int') }],
+  ['not-a-scalar-type', { componentTypeId: given.id('pair') }],
+  ['size-not-allowed', { componentCount: 8 }],
+  ['already-declared', { componentCount: 2 }],
+])('refuses: %s', (reason, change) => expectRefusal(addTypeVector, { ...message, ...change }, given, reason));
+
+testLaws(addTypeVector);

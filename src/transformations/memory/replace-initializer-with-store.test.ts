@@ -1,0 +1,41 @@
+import { test } from 'vitest';
+import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { replaceInitializerWithStore } from './replace-initializer-with-store.ts';
+
+const given = fixture({
+  body: `
+    %10 = OpLabel
+  - %11 = OpVariable %int_ptr Function %int_1
+  + %11 = OpVariable %int_ptr Function
+    %12 = OpVariable %int_ptr Function
+  + OpStore %11 %int_1
+    OpReturn`,
+});
+const message = { variableId: 11 };
+
+test('the store follows the last variable', () => {
+  expectRewrite(replaceInitializerWithStore, message, given);
+});
+
+test('an entry point fills a Private variable', () => {
+  expectRewrite(
+    replaceInitializerWithStore,
+    message,
+    fixture({
+      globals: `
+    %private_ptr = OpTypePointer Private %int
+  - %11 = OpVariable %private_ptr Private %int_1
+  + %11 = OpVariable %private_ptr Private`,
+      body: `
+    %10 = OpLabel
+  + OpStore %11 %int_1
+    OpReturn`,
+    }),
+  );
+});
+
+test('refuses: no-movable-initialiser', () =>
+  expectRefusal(replaceInitializerWithStore, { ...message, variableId: 12 }, given, 'no-movable-initialiser'));
+
+testLaws(replaceInitializerWithStore);

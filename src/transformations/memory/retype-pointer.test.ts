@@ -1,0 +1,30 @@
+import { test } from 'vitest';
+import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { retypePointer } from './retype-pointer.ts';
+
+const given = fixture({
+  globals: `
+    %twin_ptr = OpTypePointer Function %int
+    %private_ptr = OpTypePointer Private %int`,
+  body: `
+    %10 = OpLabel
+  - %11 = OpVariable %int_ptr Function
+  + %11 = OpVariable %twin_ptr Function
+    %12 = OpVariable %int_ptr Function
+    %13 = OpCopyObject %int_ptr %12
+    OpCopyMemory %11 %13
+    OpReturn`,
+});
+const message = { pointerId: 11, pointerTypeId: given.id('twin_ptr') };
+
+test('accesses stay as they are', () => {
+  expectRewrite(retypePointer, message, given);
+});
+
+test.each([
+  ['pointer-cannot-be-retyped', { pointerId: 12 }],
+  ['not-a-twin', { pointerTypeId: given.id('private_ptr') }],
+])('refuses: %s', (reason, change) => expectRefusal(retypePointer, { ...message, ...change }, given, reason));
+
+testLaws(retypePointer);

@@ -1,0 +1,33 @@
+import { test } from 'vitest';
+import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { swapFunctionVariables } from './swap-function-variables.ts';
+
+const given = fixture({
+  body: `
+    %10 = OpLabel
+  - %11 = OpVariable %int_ptr Function
+  + %13 = OpVariable %int_ptr Function
+    %12 = OpVariable %int_ptr Function
+  - %13 = OpVariable %int_ptr Function
+  + %11 = OpVariable %int_ptr Function
+    OpReturn`,
+  functions: `
+    %40 = OpFunction %void None %void_fn
+    %41 = OpLabel
+    %42 = OpVariable %int_ptr Function
+    OpReturn
+    OpFunctionEnd`,
+});
+const message = { resultId1: 13, resultId2: 11 };
+
+test('those between stay where they are', () => {
+  expectRewrite(swapFunctionVariables, message, given);
+});
+
+test.each([
+  ['not-a-local-variable', { resultId1: 10 }],
+  ['different-functions', { resultId1: 42 }],
+])('refuses: %s', (reason, change) => expectRefusal(swapFunctionVariables, { ...message, ...change }, given, reason));
+
+testLaws(swapFunctionVariables);
