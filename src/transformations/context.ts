@@ -1,3 +1,4 @@
+import type { Inputs } from '../interpreter/inputs.ts';
 import type { InputOverrides } from '../interpreter/inputs-json.ts';
 import type { Fact } from '../proto/messages.generated.ts';
 import { Editor } from '../spirv/editor.ts';
@@ -16,6 +17,8 @@ export interface Seed {
   readonly validation: ValidationOptions;
   /** What NAME.inputs.json fixes of its inputs. */
   readonly overrides?: InputOverrides;
+  /** Set where variants will only ever be run on these inputs; see `pinInputs`. */
+  readonly inputs?: Inputs;
 }
 
 /** Hands out ids for the gaps that thinning leaves in a step's id maps. */
@@ -52,7 +55,7 @@ export class Context {
   /** The positions of the seed's facts that do not fit it. */
   readonly ignoredFacts: readonly number[];
 
-  constructor(seed: Seed) {
+  constructor(readonly seed: Seed) {
     this.module = readModule(seed.words);
     this.edit = new Editor(this.module);
     this.facts = new Facts(this.module);

@@ -5,6 +5,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import { IdSet } from './id-set.ts';
+import { ObservationFacts } from './observations.ts';
 import { SynonymFacts } from './synonyms.ts';
 import { UniformFacts } from './uniforms.ts';
 
@@ -23,6 +24,7 @@ export class Facts {
   readonly irrelevantPointees: IdSet;
   readonly synonyms: SynonymFacts;
   readonly uniforms: UniformFacts;
+  readonly observations: ObservationFacts;
 
   constructor(private readonly module: Module) {
     this.deadBlocks = new IdSet(module.journal);
@@ -31,6 +33,7 @@ export class Facts {
     this.irrelevantPointees = new IdSet(module.journal);
     this.synonyms = new SynonymFacts(module);
     this.uniforms = new UniformFacts(module);
+    this.observations = new ObservationFacts(module);
   }
 
   isDead(block: Block): boolean {
