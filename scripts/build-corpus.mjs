@@ -30,6 +30,13 @@ const FORMS = {
 // Debug information names the source as it was given, so tools run beside it.
 const run = (program, ...args) => execFileSync(program, args, { cwd: sources, stdio: ['ignore', 2, 2] });
 
+/** Full debug information records glslang's folder and command line, which would differ from machine to machine. */
+function forgetPaths(binary, version) {
+  const text = execFileSync('spirv-dis', ['--raw-id', binary], { encoding: 'utf8' });
+  const input = text.replace(/(OpString "[^"\n]*-gVS \S+) -o .*\n(.*OpString) ".*/, '$1"\n$2 "."');
+  execFileSync('spirv-as', ['--preserve-numeric-ids', '--target-env', `spv${version}`, '-o', binary, '-'], { input });
+}
+
 function compile(file, version, form, binary) {
   const { flags = [], passes } = FORMS[form];
   const environment = ENVIRONMENTS[version];
@@ -39,6 +46,7 @@ function compile(file, version, form, binary) {
     const targets = ['--target-env', environment.slice(0, 'vulkan1.N'.length), '--target-env', `spirv${version}`];
     run('glslangValidator', '--quiet', '-V', ...language, ...targets, ...flags, file, '-o', binary);
   }
+  if (form === 'debug') forgetPaths(binary, version);
   if (passes) run('spirv-opt', ...passes, binary, '-o', binary);
   run('spirv-val', '--target-env', environment, binary);
 }

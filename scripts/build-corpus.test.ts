@@ -13,6 +13,11 @@ test('every shader is valid for Vulkan, and every SPIR-V version occurs', () => 
   expect(new Set(samples.map(({ words }) => (words[1] >>> 8) & 0xff))).toEqual(new Set([0, 1, 2, 3, 4, 5, 6]));
 });
 
+test('no shader names a folder of the machine that built it', () => {
+  const naming = corpusSamples().filter(({ words }) => Buffer.from(words.buffer).includes('corpus/s'));
+  expect(naming.map(({ name }) => name)).toEqual([]);
+});
+
 // The binaries' bytes depend on the compilers' versions; their names and facts do not.
 test('the sources build into the files that are committed', () => {
   const folder = mkdtempSync(join(tmpdir(), 'spvmorph-corpus-'));

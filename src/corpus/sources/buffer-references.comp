@@ -1,5 +1,5 @@
 #version 450
-// Reads and writes through physical pointers, which pass through calls and a choice.
+// Reads and writes through physical pointers, which pass through variables and calls.
 // build: 1.5
 #extension GL_EXT_buffer_reference : require
 layout(local_size_x = 1) in;
@@ -14,8 +14,8 @@ int audit(Account account, int fee) {
 }
 
 void main() {
-  Account chosen = data.first;
-  if ((data.choice & 1) == 1) chosen = data.second;
-  int sum = audit(data.first, 1) - audit(data.second, 2);
-  data.answer = sum * 7 + chosen.total;
+  Account first = data.first;
+  int sum = audit(first, 1);
+  if ((data.choice & 3) != 0) sum -= audit(data.second, 2);
+  data.answer = sum * 7 + first.total;
 }

@@ -1,6 +1,6 @@
 #version 450
-// Smooth distances to a disc and a box, built with full debug information.
-// build: 1.3 debug
+// Smooth distances to a disc and a box.
+// build: 1.3 ssa
 layout(location = 0) out vec4 colour;
 
 struct Shape { vec2 centre; float size; };

@@ -1,6 +1,6 @@
 #version 450
-// A stack machine in private memory, built with full debug information.
-// build: 1.6 debug
+// A stack machine in private memory.
+// build: 1.6
 layout(local_size_x = 1) in;
 layout(set = 0, binding = 0) buffer Data { uint program; int answer; } data;
 
