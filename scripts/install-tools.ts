@@ -60,7 +60,7 @@ export const TEST_TOOLS: readonly Tool[] = [
   },
   { name: 'Chromium', isPresent: () => has('chromium'), apt: 'chromium' },
   { name: 'gdb', isPresent: () => has('gdb'), conda: 'gdb', apt: 'gdb' },
-  // Debian has no package of it. This is its last release that Debian 12's Go compiles.
+  // Debian has no package of it. Newer releases need a newer Go than Debian 12's.
   {
     name: 'actionlint',
     isPresent: () => has('actionlint'),

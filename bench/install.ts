@@ -1,0 +1,59 @@
+// Installs the committed project outside the checkout, from `npm pack` and from a git URL, and uses it as a user would.
+// Usage: npx tsx bench/install.ts. It needs the npm registry and SPIRV-Tools.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packagePath } from '../src/files/package-root.ts';
+import { listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+
+const SHADER = 'node_modules/spvmorph/src/corpus/shaders/state-machine.spv';
+const RUNS = 20;
+const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
+
+const USER_PROGRAM = `
+import fc from 'fast-check';
+import { type Variant, variantsOf } from 'spvmorph';
+
+const variants: fc.Arbitrary<Variant> = variantsOf('${SHADER}');
+fc.assert(fc.property(variants, ({ binary }) => binary.length > 0), { numRuns: 3 });
+// @ts-expect-error This line is an error only if the types were found.
+export const misuse = () => variantsOf(1);
+`;
+
+const run = (cwd: string, program: string, ...args: string[]): string =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+
+function tryInstall(folder: string, source: string): void {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{"private": true, "type": "module"}');
+  run(folder, 'npm', 'install', ...QUIET, source, 'fast-check');
+
+  const spvmorph = (...args: string[]): string =>
+    run(folder, join(folder, 'node_modules', '.bin', 'spvmorph'), ...args);
+  spvmorph('campaign', '--target', 'spirv-opt', '--runs', `${RUNS}`, '--seed', '1', '--out', 'out', '--exit-zero');
+  assert.equal(JSON.parse(readFileSync(join(folder, 'out', 'summary.json'), 'utf8')).runs, RUNS);
+  for (const icd of listSoftwareIcds().slice(0, 1))
+    spvmorph('run', SHADER, '--on', 'interpreter', '--on', `vulkan:${icd}`);
+
+  writeFileSync(join(folder, 'user.ts'), USER_PROGRAM);
+  const tsc = packagePath('node_modules', 'typescript', 'bin', 'tsc');
+  process.stdout.write(run(folder, process.execPath, tsc, '--strict', '--module', 'nodenext', 'user.ts'));
+  run(folder, process.execPath, 'user.js');
+  console.log(`${source}: runs a campaign, and imports with types`);
+}
+
+const root = mkdtempSync(join(tmpdir(), 'spvmorph-install-'));
+try {
+  const clone = join(root, 'clone');
+  run(root, 'git', 'clone', '--quiet', packagePath(), clone);
+  run(clone, 'npm', 'ci', '--ignore-scripts', ...QUIET);
+  run(clone, 'npm', 'pack', '--loglevel=error', '--pack-destination', root);
+  const tarball = readdirSync(root).find((name) => name.endsWith('.tgz')) as string;
+  tryInstall(join(root, 'from-tarball'), join(root, tarball));
+  tryInstall(join(root, 'from-git'), `git+${pathToFileURL(clone)}`);
+} finally {
+  rmSync(root, { recursive: true, force: true });
+}
