@@ -1,0 +1,67 @@
+// Buffers and images in AmberScript, and the checks on them.
+
+import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
+import type { NumberType, TexelFormat } from '../../../interpreter/interface.ts';
+import { SCALARS, signedOfCell } from '../../../interpreter/machine/scalars.ts';
+import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
+import { floatWords } from '../../../spirv/literals.ts';
+
+const NUMBERS_A_LINE = 8;
+
+/** Amber takes a number for a float only if it has a point. */
+function literal(value: number | bigint, isFloat: boolean): string {
+  if (!isFloat) return `${value}`;
+  return Number.isFinite(value) ? `${value}`.replace(/^-?\d+(?=e|$)/, '$&.0') : '0.0';
+}
+
+export function dataOf(bytes: Uint8Array, type: NumberType): string {
+  const { width, isFloat, isSigned, read } = SCALARS[type];
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const numbers = Array.from({ length: (bytes.length * 8) / width }, (_, at) => {
+    const cell = read(view, (at * width) / 8);
+    const text = literal(isSigned && !isFloat ? signedOfCell(cell, width) : cell, isFloat);
+    return `${at % NUMBERS_A_LINE === 0 ? '\n  ' : ' '}${text}`;
+  });
+  return `DATA${numbers.join('')}\nEND`;
+}
+
+export function formatName(format: TexelFormat): string {
+  const [, channels, width, meaning] = /^([a-z]+)(\d+)-(.*)$/.exec(format) as RegExpExecArray;
+  return `${[...channels].map((channel) => channel + width).join('')}_${meaning}`.toUpperCase();
+}
+
+export function texelsOf(bytes: Uint8Array, format: TexelFormat): string {
+  return dataOf(bytes, texelLayoutOf(format).scalar.name);
+}
+
+/** For a buffer whose numbers all have the type of the expectation. */
+export function expectTyped(buffer: string, { offset, type, value, tolerance }: ExpectedNumber): string[] {
+  if (!Number.isFinite(Number(value))) return [];
+  const { isFloat } = SCALARS[type];
+  const slack = tolerance > 0 ? `TOLERANCE ${literal(tolerance, true)} ` : '';
+  return [`EXPECT ${buffer} IDX ${offset} ${slack}EQ ${literal(value, isFloat)}`];
+}
+
+function bitsOf(value: number, width: number): bigint {
+  const [low, high = 0] = floatWords(value, width);
+  return (BigInt(high) << 32n) | BigInt(low);
+}
+
+/**
+ * A buffer has one type in Amber, so one that holds a struct is made of unsigned integers of `unit` bits. Floats of
+ * one sign are ordered like their bits, which turns a tolerance into a range.
+ */
+export function expectBits(buffer: string, unit: number, { offset, type, value, tolerance }: ExpectedNumber): string[] {
+  const { width, isFloat } = SCALARS[type];
+  const number = Number(value);
+  const sign = number < 0 || Object.is(number, -0) ? -1 : 1;
+  const [low, high] = [-tolerance, tolerance].map((slack) =>
+    isFloat ? bitsOf(sign * Math.max(Math.abs(number) + slack, 0), width) : BigInt(value) + BigInt(Math.trunc(slack)),
+  );
+  const partsOf = (bits: bigint): bigint[] =>
+    Array.from({ length: width / unit }, (_, at) => BigInt.asUintN(unit, bits >> BigInt(at * unit)));
+  const note = isFloat || value < 0 ? `  # ${value}` : '';
+  if (low === high) return [`EXPECT ${buffer} IDX ${offset} EQ ${partsOf(low).join(' ')}${note}`];
+  const top = `EXPECT ${buffer} IDX ${offset + (width - unit) / 8}`;
+  return [`${top} GE ${partsOf(low).at(-1)}${note}`, `${top} LE ${partsOf(high).at(-1)}`];
+}

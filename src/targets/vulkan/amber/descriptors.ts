@@ -1,0 +1,94 @@
+// A job's descriptors in AmberScript. One that has no input gets a blank, as Amber derives the layout from them.
+
+import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
+import { type Binding, type SamplerInput, sameBinding } from '../../../interpreter/inputs.ts';
+import type { BufferDescriptor, Descriptor, ImageDescriptor } from '../../../interpreter/interface.ts';
+import { SCALARS } from '../../../interpreter/machine/scalars.ts';
+import { resourceName } from '../../../interpreter/outputs.ts';
+import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
+import type { Work } from '../job.ts';
+import { dataOf, expectBits, expectTyped, formatName, texelsOf } from './buffers.ts';
+
+/** Lines for the three parts of a script. */
+export interface Parts {
+  readonly declarations: string[];
+  readonly pipeline: string[];
+  readonly checks: string[];
+}
+
+const nameOf = (prefix: string, { set, binding, element }: Binding): string =>
+  `${prefix}_${set}_${binding}${element > 0 ? `_${element}` : ''}`;
+
+function addSampler(parts: Parts, place: Binding, input: SamplerInput | undefined): string {
+  const { filter = 'nearest', address = 'repeat', compares = false } = input ?? {};
+  const name = nameOf('sampler', place);
+  const modes = ['U', 'V', 'W'].map((axis) => `ADDRESS_MODE_${axis} ${address.replaceAll('-', '_')}`);
+  const comparison = compares ? ' COMPARE on COMPARE_OP less_or_equal' : '';
+  parts.declarations.push(`SAMPLER ${name} MAG_FILTER ${filter} MIN_FILTER ${filter} ${modes.join(' ')}${comparison}`);
+  return name;
+}
+
+function addBuffer(
+  parts: Parts,
+  { size, stride }: BufferDescriptor,
+  place: Binding,
+  work: Work | undefined,
+  expected: readonly ExpectedNumber[],
+): string {
+  const name = nameOf('buffer', place);
+  const bytes = work?.buffers.find((input) => sameBinding(input, place))?.bytes ?? new Uint8Array(size + stride);
+  const widths = expected.map(({ type }) => SCALARS[type].width);
+  const unit =
+    ([32, 16] as const).find((bits) => (bytes.length * 8) % bits === 0 && widths.every((width) => width >= bits)) ?? 8;
+  parts.declarations.push(`BUFFER ${name} DATA_TYPE uint${unit} ${dataOf(bytes, `u${unit}`)}`);
+  parts.checks.push(...expected.flatMap((one) => expectBits(name, unit, one)));
+  return name;
+}
+
+function addImage(
+  parts: Parts,
+  descriptor: ImageDescriptor,
+  place: Binding,
+  work: Work | undefined,
+  expected: readonly ExpectedNumber[],
+): string {
+  const name = nameOf('image', place);
+  const blank = { ...descriptor, size: [1, 1, 1], bytes: new Uint8Array(texelLayoutOf(descriptor.format).bytes) };
+  const { format, size, bytes } = work?.images.find((input) => sameBinding(input, place)) ?? blank;
+  const axes = Number.parseInt(descriptor.dimension, 10);
+  const extent = ['WIDTH', 'HEIGHT', 'DEPTH'].slice(0, axes).map((axis, at) => `${axis} ${size[at]}`);
+  const head =
+    descriptor.dimension === 'buffer'
+      ? `BUFFER ${name} DATA_TYPE ${formatName(format)}`
+      : `IMAGE ${name} FORMAT ${formatName(format)} DIM_${axes}D ${extent.join(' ')}`;
+  parts.declarations.push(`${head} ${texelsOf(bytes, format)}`);
+  parts.checks.push(...expected.flatMap((one) => expectTyped(name, one)));
+  return name;
+}
+
+export function addDescriptor(
+  parts: Parts,
+  descriptor: Descriptor,
+  work: Work | undefined,
+  expectations: readonly ExpectedNumber[],
+): void {
+  const { set, binding, count, kind } = descriptor;
+  const places = Array.from({ length: count }, (_, element) => ({ set, binding, element }));
+  const sampler = (place: Binding): string =>
+    addSampler(
+      parts,
+      place,
+      work?.samplers.find((input) => sameBinding(input, place)),
+    );
+  const names = places.map((place) => {
+    const expected = expectations.filter(({ output }) => output === resourceName(place));
+    if (descriptor.kind === 'sampler') return sampler(place);
+    return 'format' in descriptor
+      ? addImage(parts, descriptor, place, work, expected)
+      : addBuffer(parts, descriptor, place, work, expected);
+  });
+  const what = `${kind === 'sampler' ? 'SAMPLER' : 'BUFFER'}${count > 1 ? '_ARRAY' : ''} ${names.join(' ')}`;
+  const role = kind === 'sampler' ? '' : ` AS ${'size' in descriptor ? kind.split('-')[0] : kind.replaceAll('-', '_')}`;
+  const combined = kind === 'combined-image-sampler' ? ` SAMPLER ${sampler(places[0])}` : '';
+  parts.pipeline.push(`BIND ${what}${role}${combined} DESCRIPTOR_SET ${set} BINDING ${binding}`);
+}

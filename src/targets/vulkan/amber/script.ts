@@ -1,0 +1,159 @@
+// A job as an AmberScript test (https://github.com/google/amber), which driver teams can run and keep.
+import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
+import { resourceName, SLOT_BYTES } from '../../../interpreter/outputs.ts';
+import { vulkanEnvironmentsFor } from '../../../spirv/environment.ts';
+import { disassemble } from '../../../spirv/text/disassemble.ts';
+import { type Job, type JobShader, locationFormat, stageOf } from '../job.ts';
+import type { Plan } from '../plan.ts';
+import { dataOf, expectTyped, formatName, texelsOf } from './buffers.ts';
+import { addDescriptor, type Parts } from './descriptors.ts';
+import { featureLines } from './features.ts';
+
+export interface AmberTest {
+  readonly script: string;
+  /** For Amber's command line. */
+  readonly flags: string;
+}
+
+/** Amber's graphics pipelines must have a fragment shader. */
+const IDLE_FRAGMENT_SHADER = `SHADER fragment fragment_shader SPIRV-ASM TARGET_ENV spv1.0
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main"
+OpExecutionMode %main OriginUpperLeft
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpReturn
+OpFunctionEnd
+END`;
+
+const minorVersionOf = ({ words }: JobShader): number => (words[1] >>> 8) & 0xff;
+
+function isExpressible({ descriptors, attributes, work }: Job): boolean {
+  return (
+    descriptors.every((one) => !('dimension' in one) || (one.dimension !== 'cube' && !one.isArrayed)) &&
+    attributes.every(({ type }) => type.endsWith('32')) &&
+    (!work || (work.addressed.length === 0 && work.specConstants.every(({ bytes }) => bytes.length === 4)))
+  );
+}
+
+function addShader(parts: Parts, shader: JobShader, { work }: Job): void {
+  const { stage, words, entryPoint } = shader;
+  // Amber ends a shader at the first END, even inside a string; the assembler drops the backslash.
+  const text = disassemble(words, { rawIds: true }).trimEnd().replaceAll('END', 'EN\\D');
+  parts.declarations.push(
+    `SHADER ${stage} ${stage}_shader SPIRV-ASM TARGET_ENV spv1.${minorVersionOf(shader)}\n${text}\nEND`,
+  );
+  const constants = (work?.specConstants ?? []).map(
+    ({ id, bytes }) => ` SPECIALIZE ${id} AS uint32 ${Buffer.from(bytes).readUInt32LE()}`,
+  );
+  parts.pipeline.push(`ATTACH ${stage}_shader ENTRY_POINT ${entryPoint}${constants.join('')}`);
+}
+
+function addPushConstants(parts: Parts, { pushConstantSize, work }: Job): void {
+  const bytes = new Uint8Array(pushConstantSize);
+  if (work) bytes.set(work.pushConstants.bytes.subarray(0, pushConstantSize));
+  parts.declarations.push(`BUFFER push_constants DATA_TYPE uint32 ${dataOf(bytes, 'u32')}`);
+  parts.pipeline.push('BIND BUFFER push_constants AS push_constant');
+}
+
+function addVertices(parts: Parts, { attributes, work }: Job): void {
+  // Amber draws nothing without a vertex buffer.
+  const locations = attributes.length > 0 ? attributes : [{ location: 0, type: 'f32' } as const];
+  for (const [at, attribute] of locations.entries()) {
+    const format = locationFormat(attribute.type);
+    const bytes = work?.vertexBuffers[at] ?? new Uint8Array(Math.max(work?.vertexCount ?? 0, 3) * SLOT_BYTES);
+    parts.declarations.push(
+      `BUFFER vertices_${attribute.location} DATA_TYPE ${formatName(format)} ${texelsOf(bytes, format)}`,
+    );
+    parts.pipeline.push(`VERTEX_DATA vertices_${attribute.location} LOCATION ${attribute.location}`);
+  }
+}
+
+function addAttachments(parts: Parts, { colours, depth, work }: Job, expectations: readonly ExpectedNumber[]): void {
+  const expected = (name: string): ExpectedNumber[] => expectations.filter(({ output }) => output === name);
+  parts.pipeline.push(`FRAMEBUFFER_SIZE ${(work?.framebuffer ?? [2, 2]).join(' ')}`);
+  for (const { name, location, type } of colours) {
+    parts.declarations.push(`BUFFER colour_${location} FORMAT ${formatName(locationFormat(type))}`);
+    parts.pipeline.push(`BIND BUFFER colour_${location} AS color LOCATION ${location}`);
+    parts.checks.push(...expected(name).flatMap((one) => expectTyped(`colour_${location}`, one)));
+  }
+  if (!depth) return;
+  parts.declarations.push('BUFFER depth FORMAT D32_SFLOAT');
+  parts.pipeline.push(
+    'BIND BUFFER depth AS depth_stencil',
+    'DEPTH',
+    '  TEST on',
+    '  WRITE on',
+    '  COMPARE_OP always',
+    'END',
+  );
+  parts.checks.push(
+    ...expected(depth).flatMap((one) => expectTyped('depth', { ...one, offset: (one.offset * 4) / SLOT_BYTES })),
+  );
+}
+
+/** Moves the expectations about a vertex shader's outputs to where they are captured. */
+function captured({ job, capture }: Plan, expectations: readonly ExpectedNumber[]): readonly ExpectedNumber[] {
+  if (!capture) return expectations;
+  return expectations.map((one) => {
+    const start = capture.names.indexOf(one.output) * (job.work?.vertexCount ?? 0) * SLOT_BYTES;
+    return capture.names.includes(one.output)
+      ? { ...one, output: resourceName(capture), offset: start + one.offset }
+      : one;
+  });
+}
+
+function runLines(job: Job): string[] {
+  const { work } = job;
+  const stage = stageOf(job);
+  // Amber creates a pipeline only when it runs it, so one that must not run gets no work.
+  if (stage === 'compute') return [`RUN pipeline ${(work?.workgroups ?? [0, 0, 0]).join(' ')}`];
+  const [topology, count] = stage === 'vertex' ? ['POINT_LIST', work?.vertexCount] : ['TRIANGLE_LIST', work && 3];
+  const draw = `RUN pipeline DRAW_ARRAY AS ${topology} START_IDX 0 COUNT ${count ?? 1}`;
+  return ['CLEAR_COLOR pipeline 0 0 0 0', 'CLEAR_DEPTH pipeline 0.0', 'CLEAR pipeline', draw];
+}
+
+/** Undefined if the job needs what AmberScript lacks. */
+export function amberTest(plan: Plan, expectations: readonly ExpectedNumber[]): AmberTest | undefined {
+  const { job } = plan;
+  if (!isExpressible(job)) return undefined;
+  const stage = stageOf(job);
+  const parts: Parts = { declarations: [], pipeline: [], checks: [] };
+  for (const shader of job.shaders) addShader(parts, shader, job);
+  if (stage === 'vertex') {
+    parts.declarations.push(IDLE_FRAGMENT_SHADER);
+    parts.pipeline.push('ATTACH fragment_shader');
+  }
+  for (const descriptor of job.descriptors) addDescriptor(parts, descriptor, job.work, captured(plan, expectations));
+  if (job.pushConstantSize > 0) addPushConstants(parts, job);
+  if (stage !== 'compute') {
+    addVertices(parts, job);
+    addAttachments(parts, job, expectations);
+  }
+  const minor = Math.max(...job.shaders.map(minorVersionOf));
+  const vulkan = vulkanEnvironmentsFor(minor).find((name) => /^vulkan1\.[1-9]$/.test(name)) as string;
+  const flags = `-d -v ${vulkan.slice('vulkan'.length)} -t ${vulkan}`;
+  const pipeline = [
+    `PIPELINE ${stage === 'compute' ? 'compute' : 'graphics'} pipeline`,
+    ...parts.pipeline.map((line) => `  ${line}`),
+    'END',
+  ];
+  const sections = [
+    ['#!amber', `# Run with: amber ${flags} FILE`],
+    featureLines(job.requirements.features),
+    ...parts.declarations.map((declaration) => [declaration]),
+    pipeline,
+    runLines(job),
+    parts.checks,
+  ];
+  return {
+    flags,
+    script: `${sections
+      .filter((lines) => lines.length > 0)
+      .map((lines) => lines.join('\n'))
+      .join('\n\n')}\n`,
+  };
+}

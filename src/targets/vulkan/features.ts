@@ -1,0 +1,194 @@
+// The optional parts of Vulkan that we know: those that a device is asked for, and a module may need.
+import type { Stage } from '../../interpreter/interface.ts';
+
+interface Extension {
+  /** The SPIR-V extension that it allows. */
+  readonly spirv?: string;
+  /** The N of the Vulkan 1.N that took it in. */
+  readonly core?: number;
+  /** The type of its feature structure, and that structure's members in order; `-` stands for one that stays off. */
+  readonly features?: readonly [structureType: number, members: string];
+}
+
+export const EXTENSIONS: Readonly<Record<string, Extension>> = {
+  VK_KHR_storage_buffer_storage_class: { spirv: 'SPV_KHR_storage_buffer_storage_class', core: 1 },
+  VK_KHR_16bit_storage: {
+    spirv: 'SPV_KHR_16bit_storage',
+    core: 1,
+    features: [
+      1000083000,
+      'storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16 storageInputOutput16',
+    ],
+  },
+  VK_KHR_variable_pointers: {
+    spirv: 'SPV_KHR_variable_pointers',
+    core: 1,
+    features: [1000120000, 'variablePointersStorageBuffer variablePointers'],
+  },
+  VK_KHR_shader_draw_parameters: {
+    spirv: 'SPV_KHR_shader_draw_parameters',
+    core: 1,
+    features: [1000063000, 'shaderDrawParameters'],
+  },
+  VK_KHR_multiview: { spirv: 'SPV_KHR_multiview', core: 1, features: [1000053001, 'multiview - -'] },
+  VK_KHR_8bit_storage: {
+    spirv: 'SPV_KHR_8bit_storage',
+    core: 2,
+    features: [1000177000, 'storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8'],
+  },
+  VK_KHR_shader_float16_int8: { core: 2, features: [1000082000, 'shaderFloat16 shaderInt8'] },
+  VK_KHR_shader_atomic_int64: { core: 2, features: [1000180000, 'shaderBufferInt64Atomics shaderSharedInt64Atomics'] },
+  VK_KHR_shader_float_controls: { spirv: 'SPV_KHR_float_controls', core: 2 },
+  VK_KHR_spirv_1_4: { core: 2 },
+  VK_KHR_maintenance3: { core: 1 },
+  VK_EXT_descriptor_indexing: {
+    spirv: 'SPV_EXT_descriptor_indexing',
+    core: 2,
+    features: [
+      1000161001,
+      `- shaderUniformTexelBufferArrayDynamicIndexing shaderStorageTexelBufferArrayDynamicIndexing
+      shaderUniformBufferArrayNonUniformIndexing shaderSampledImageArrayNonUniformIndexing
+      shaderStorageBufferArrayNonUniformIndexing shaderStorageImageArrayNonUniformIndexing -
+      shaderUniformTexelBufferArrayNonUniformIndexing shaderStorageTexelBufferArrayNonUniformIndexing
+      - - - - - - - - - runtimeDescriptorArray`,
+    ],
+  },
+  VK_EXT_scalar_block_layout: { core: 2, features: [1000221000, 'scalarBlockLayout'] },
+  VK_KHR_uniform_buffer_standard_layout: { core: 2, features: [1000253000, 'uniformBufferStandardLayout'] },
+  VK_KHR_shader_subgroup_extended_types: { core: 2, features: [1000175000, 'shaderSubgroupExtendedTypes'] },
+  VK_KHR_buffer_device_address: {
+    spirv: 'SPV_KHR_physical_storage_buffer',
+    core: 2,
+    features: [1000257000, 'bufferDeviceAddress - -'],
+  },
+  VK_KHR_vulkan_memory_model: {
+    spirv: 'SPV_KHR_vulkan_memory_model',
+    core: 2,
+    features: [
+      1000211000,
+      'vulkanMemoryModel vulkanMemoryModelDeviceScope vulkanMemoryModelAvailabilityVisibilityChains',
+    ],
+  },
+  VK_EXT_shader_demote_to_helper_invocation: {
+    spirv: 'SPV_EXT_demote_to_helper_invocation',
+    core: 3,
+    features: [1000276000, 'shaderDemoteToHelperInvocation'],
+  },
+  VK_KHR_shader_terminate_invocation: {
+    spirv: 'SPV_KHR_terminate_invocation',
+    core: 3,
+    features: [1000215000, 'shaderTerminateInvocation'],
+  },
+  VK_KHR_shader_non_semantic_info: { spirv: 'SPV_KHR_non_semantic_info', core: 3 },
+  VK_KHR_zero_initialize_workgroup_memory: { core: 3, features: [1000325000, 'shaderZeroInitializeWorkgroupMemory'] },
+  VK_KHR_shader_integer_dot_product: {
+    spirv: 'SPV_KHR_integer_dot_product',
+    core: 3,
+    features: [1000280000, 'shaderIntegerDotProduct'],
+  },
+  VK_KHR_maintenance4: { core: 3, features: [1000413000, 'maintenance4'] },
+  VK_EXT_shader_subgroup_ballot: { spirv: 'SPV_KHR_shader_ballot' },
+  VK_EXT_shader_subgroup_vote: { spirv: 'SPV_KHR_subgroup_vote' },
+  VK_GOOGLE_decorate_string: { spirv: 'SPV_GOOGLE_decorate_string' },
+  VK_GOOGLE_hlsl_functionality1: { spirv: 'SPV_GOOGLE_hlsl_functionality1' },
+  VK_GOOGLE_user_type: { spirv: 'SPV_GOOGLE_user_type' },
+  VK_EXT_shader_atomic_float: {
+    spirv: 'SPV_EXT_shader_atomic_float_add',
+    features: [
+      1000260000,
+      `shaderBufferFloat32Atomics shaderBufferFloat32AtomicAdd shaderBufferFloat64Atomics shaderBufferFloat64AtomicAdd
+      shaderSharedFloat32Atomics shaderSharedFloat32AtomicAdd shaderSharedFloat64Atomics shaderSharedFloat64AtomicAdd
+      shaderImageFloat32Atomics shaderImageFloat32AtomicAdd - -`,
+    ],
+  },
+  VK_KHR_workgroup_memory_explicit_layout: {
+    spirv: 'SPV_KHR_workgroup_memory_explicit_layout',
+    features: [
+      1000336000,
+      `workgroupMemoryExplicitLayout workgroupMemoryExplicitLayoutScalarBlockLayout
+      workgroupMemoryExplicitLayout8BitAccess workgroupMemoryExplicitLayout16BitAccess`,
+    ],
+  },
+  VK_KHR_shader_subgroup_uniform_control_flow: {
+    spirv: 'SPV_KHR_subgroup_uniform_control_flow',
+    features: [1000323000, 'shaderSubgroupUniformControlFlow'],
+  },
+  VK_KHR_shader_maximal_reconvergence: {
+    spirv: 'SPV_KHR_maximal_reconvergence',
+    features: [1000434000, 'shaderMaximalReconvergence'],
+  },
+  VK_KHR_shader_subgroup_rotate: {
+    spirv: 'SPV_KHR_subgroup_rotate',
+    features: [1000416000, 'shaderSubgroupRotate shaderSubgroupRotateClustered'],
+  },
+  VK_KHR_shader_expect_assume: { spirv: 'SPV_KHR_expect_assume', features: [1000544000, 'shaderExpectAssume'] },
+  VK_KHR_shader_float_controls2: { spirv: 'SPV_KHR_float_controls2', features: [1000528000, 'shaderFloatControls2'] },
+  VK_KHR_shader_relaxed_extended_instruction: {
+    spirv: 'SPV_KHR_relaxed_extended_instruction',
+    features: [1000558000, 'shaderRelaxedExtendedInstruction'],
+  },
+  VK_EXT_shader_replicated_composites: {
+    spirv: 'SPV_EXT_replicated_composites',
+    features: [1000564000, 'shaderReplicatedComposites'],
+  },
+};
+
+/** The members of VkPhysicalDeviceFeatures. Robust buffer access stays off, as it does in most applications. */
+export const CORE_FEATURES = `- - imageCubeArray independentBlend geometryShader tessellationShader sampleRateShading
+  - - - - - - - - - - - multiViewport - - - - - - vertexPipelineStoresAndAtomics fragmentStoresAndAtomics -
+  shaderImageGatherExtended shaderStorageImageExtendedFormats - shaderStorageImageReadWithoutFormat
+  shaderStorageImageWriteWithoutFormat shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing
+  shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing shaderClipDistance shaderCullDistance
+  shaderFloat64 shaderInt64 shaderInt16 shaderResourceResidency shaderResourceMinLod - - - - - - - - - - -`;
+
+export const membersOf = (list: string): string[] => list.split(/\s+/);
+
+/** In the order of the bits of VkSubgroupFeatureFlags. */
+export const SUBGROUP_OPERATIONS = [
+  'basic',
+  'vote',
+  'arithmetic',
+  'ballot',
+  'shuffle',
+  'shuffleRelative',
+  'clustered',
+  'quad',
+] as const;
+
+/** In the order of VkPhysicalDeviceFloatControlsProperties, which has each for 16, 32 and 64 bits. */
+export const FLOAT_CONTROLS = [
+  'SignedZeroInfNanPreserve',
+  'DenormPreserve',
+  'DenormFlushToZero',
+  'RoundingModeRTE',
+  'RoundingModeRTZ',
+] as const;
+
+export const spirvVersion = (minor: number): string => `SPIR-V 1.${minor}`;
+export const subgroupOperations = (kind: (typeof SUBGROUP_OPERATIONS)[number]): string => `${kind} subgroup operations`;
+export const subgroupsIn = (stage: Stage): string => `subgroup operations in ${stage} shaders`;
+export const floatControl = (mode: (typeof FLOAT_CONTROLS)[number], width: number): string =>
+  `shader${mode}Float${width}`;
+
+/** Where each limit lies in VkPhysicalDeviceProperties, in bytes. */
+export const LIMIT_OFFSETS = {
+  maxUniformBufferRange: 320,
+  maxPushConstantsSize: 328,
+  maxBoundDescriptorSets: 360,
+  maxPerStageDescriptorSamplers: 364,
+  maxPerStageDescriptorUniformBuffers: 368,
+  maxPerStageDescriptorStorageBuffers: 372,
+  maxPerStageDescriptorSampledImages: 376,
+  maxPerStageDescriptorStorageImages: 380,
+  maxVertexInputAttributes: 424,
+  maxVertexOutputComponents: 440,
+  maxFragmentInputComponents: 496,
+  maxFragmentOutputAttachments: 500,
+  maxComputeSharedMemorySize: 512,
+  maxComputeWorkGroupInvocations: 528,
+  'maxComputeWorkGroupSize[0]': 532,
+  'maxComputeWorkGroupSize[1]': 536,
+  'maxComputeWorkGroupSize[2]': 540,
+} as const;
+
+export type Limit = keyof typeof LIMIT_OFFSETS;

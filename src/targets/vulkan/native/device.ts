@@ -1,0 +1,201 @@
+// Opens a device with every feature that it has and that a shader may declare.
+import koffi from 'koffi';
+import type { Stage } from '../../../interpreter/interface.ts';
+import {
+  CORE_FEATURES,
+  EXTENSIONS,
+  FLOAT_CONTROLS,
+  floatControl,
+  LIMIT_OFFSETS,
+  type Limit,
+  membersOf,
+  SUBGROUP_OPERATIONS,
+  spirvVersion,
+  subgroupOperations,
+  subgroupsIn,
+} from '../features.ts';
+import type { Requirements } from '../job.ts';
+import { Api, type Handle, Unsupported } from './api.ts';
+import { type Format, formatNumber, STAGE_BITS } from './constants.ts';
+import { structure } from './structures.ts';
+
+/** The N of the newest Vulkan 1.N that we ask for, and of the newest SPIR-V that each Vulkan takes. */
+const NEWEST_VULKAN = 3;
+const NEWEST_SPIRV = [0, 3, 5, 6];
+/** VkPhysicalDeviceType, the best first: discrete, integrated, virtual, CPU and other. */
+const PREFERENCE = [2, 1, 3, 4, 0];
+const GRAPHICS_AND_COMPUTE = 0x3;
+const HEADER_BYTES = 16;
+const EXTENSION_BYTES = 260;
+
+const TYPE = {
+  features: 1000059000,
+  properties: 1000059001,
+  subgroup: 1000094000,
+  driver: 1000196000,
+  floats: 1000197000,
+};
+
+const textAt = (bytes: Buffer, offset: number): string => bytes.toString('utf8', offset, bytes.indexOf(0, offset));
+
+/** A chain of structures in native memory, each given by its type; answers the head and their bodies. */
+function makeChain(types: readonly number[]): { head: Handle; bodies: Buffer[] } {
+  const room = 1024;
+  const head: Handle = koffi.alloc('uint8', room * types.length);
+  const bytes = Buffer.from(koffi.view(head, room * types.length));
+  const bodies = types.map((type, at) => {
+    bytes.writeUInt32LE(type, at * room);
+    if (at > 0) bytes.writeBigUInt64LE(head + BigInt(at * room), (at - 1) * room + 8);
+    return bytes.subarray(at * room + HEADER_BYTES, (at + 1) * room);
+  });
+  return { head, bodies };
+}
+
+function createInstance(api: Api): Handle {
+  // Without this, the loader hides drivers that sit on another API, such as MoltenVK.
+  const extensions = api
+    .enumerate('EnumerateInstanceExtensionProperties', EXTENSION_BYTES, null)
+    .map((bytes) => textAt(bytes, 0))
+    .filter((name) => name === 'VK_KHR_portability_enumeration');
+  const application = { pApplicationName: 'spvmorph', apiVersion: (1 << 22) | (NEWEST_VULKAN << 12) };
+  const info = structure('InstanceCreateInfo', {
+    flags: extensions.length,
+    pApplicationInfo: structure('ApplicationInfo', application),
+    enabledExtensionCount: extensions.length,
+    ppEnabledExtensionNames: extensions,
+  });
+  return api.obtain('CreateInstance', info, null);
+}
+
+export class Device {
+  readonly api: Api;
+  readonly physical: Handle;
+  readonly handle: Handle;
+  readonly queueFamily: number;
+  readonly queue: Handle;
+  readonly description: string;
+  /** The property flags of each memory type. */
+  readonly memoryTypes: readonly number[];
+  private readonly properties: Buffer;
+  private readonly features = new Set<string>();
+  private addressFunction: ((...parameters: unknown[]) => unknown) | undefined;
+
+  constructor(loader: string) {
+    const api = new Api(loader);
+    this.api = api;
+    const [best] = api
+      .enumerate('EnumeratePhysicalDevices', 8, createInstance(api))
+      .map((bytes) => this.inspect(bytes.readBigUInt64LE()))
+      .filter(({ queueFamily }) => queueFamily >= 0)
+      .sort((a, b) => a.rank - b.rank);
+    if (!best) throw new Error('no device can both draw and compute');
+    ({ physical: this.physical, properties: this.properties, queueFamily: this.queueFamily } = best);
+
+    const version = this.properties.readUInt32LE(0);
+    const minor = Math.min((version >>> 12) & 0x3ff, NEWEST_VULKAN);
+    this.handle = this.create(minor);
+    this.queue = api.obtain('GetDeviceQueue', this.handle, this.queueFamily, 0);
+    const memory = api.query('GetPhysicalDeviceMemoryProperties', 520, this.physical);
+    this.memoryTypes = Array.from({ length: memory.readUInt32LE(0) }, (_, at) => memory.readUInt32LE(4 + 8 * at));
+    const driver = minor < 2 ? undefined : this.extendedProperties(TYPE.driver);
+    this.description = [
+      textAt(this.properties, 20),
+      driver && `${textAt(driver, 4)} ${textAt(driver, 260)}`.trim(),
+      `Vulkan 1.${(version >>> 12) & 0x3ff}.${version & 0xfff}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
+    this.noteProperties(minor);
+  }
+
+  private inspect(physical: Handle): { physical: Handle; properties: Buffer; queueFamily: number; rank: number } {
+    const { head, bodies } = makeChain([TYPE.properties]);
+    this.api.call('GetPhysicalDeviceProperties2', physical, head);
+    const queueFamily = this.api
+      .enumerate('GetPhysicalDeviceQueueFamilyProperties', 24, physical)
+      .findIndex((family) => (family.readUInt32LE() & GRAPHICS_AND_COMPUTE) === GRAPHICS_AND_COMPUTE);
+    return { physical, properties: bodies[0], queueFamily, rank: PREFERENCE.indexOf(bodies[0].readUInt32LE(16)) };
+  }
+
+  private extendedProperties(type: number): Buffer {
+    const { head, bodies } = makeChain([TYPE.properties, type]);
+    this.api.call('GetPhysicalDeviceProperties2', this.physical, head);
+    return bodies[1];
+  }
+
+  private create(minor: number): Handle {
+    const { api, physical, features } = this;
+    const offered = api
+      .enumerate('EnumerateDeviceExtensionProperties', EXTENSION_BYTES, physical, null)
+      .map((bytes) => textAt(bytes, 0));
+    const isCore = (name: string): boolean => (EXTENSIONS[name]?.core ?? Number.POSITIVE_INFINITY) <= minor;
+    const usable = Object.keys(EXTENSIONS).filter((name) => isCore(name) || offered.includes(name));
+    const enabled = [...usable, 'VK_KHR_portability_subset'].filter((name) => !isCore(name) && offered.includes(name));
+    const groups = [
+      [TYPE.features, CORE_FEATURES] as const,
+      ...usable.map((name) => EXTENSIONS[name].features).filter((group) => group !== undefined),
+    ];
+
+    const { head, bodies } = makeChain(groups.map(([type]) => type));
+    api.call('GetPhysicalDeviceFeatures2', physical, head);
+    for (const name of usable) features.add(name);
+    for (const [group, body] of bodies.entries()) {
+      for (const [at, name] of membersOf(groups[group][1]).entries()) {
+        if (name === '-') body.writeUInt32LE(0, 4 * at);
+        else if (body.readUInt32LE(4 * at)) features.add(name);
+      }
+    }
+    const queue = { queueFamilyIndex: this.queueFamily, queueCount: 1, pQueuePriorities: [1] };
+    const info = structure('DeviceCreateInfo', {
+      pNext: head,
+      queueCreateInfoCount: 1,
+      pQueueCreateInfos: [structure('DeviceQueueCreateInfo', queue)],
+      enabledExtensionCount: enabled.length,
+      ppEnabledExtensionNames: enabled,
+    });
+    return api.obtain('CreateDevice', physical, info, null);
+  }
+
+  /** Adds to the features what needs no enabling. */
+  private noteProperties(minor: number): void {
+    const { features } = this;
+    const newest = Math.max(NEWEST_SPIRV[minor], features.has('VK_KHR_spirv_1_4') ? 4 : 0);
+    for (let version = 0; version <= newest; version++) features.add(spirvVersion(version));
+    if (minor >= 1) {
+      const subgroup = this.extendedProperties(TYPE.subgroup);
+      for (const [stage, bit] of Object.entries(STAGE_BITS))
+        if (subgroup.readUInt32LE(4) & bit) features.add(subgroupsIn(stage as Stage));
+      for (const [bit, kind] of SUBGROUP_OPERATIONS.entries())
+        if (subgroup.readUInt32LE(8) & (1 << bit)) features.add(subgroupOperations(kind));
+    }
+    if (features.has('VK_KHR_shader_float_controls')) {
+      const floats = this.extendedProperties(TYPE.floats);
+      const controls = FLOAT_CONTROLS.flatMap((mode) => [16, 32, 64].map((width) => floatControl(mode, width)));
+      for (const [at, name] of controls.entries()) if (floats.readUInt32LE(8 + 4 * at)) features.add(name);
+    }
+  }
+
+  /** Throws `Unsupported` unless the device has it all. */
+  require({ features, limits }: Requirements): void {
+    const lacking = features.find((name) => !this.features.has(name));
+    if (lacking) throw new Unsupported(`the device lacks ${lacking}`);
+    for (const [limit, needed] of Object.entries(limits)) {
+      const most = this.properties.readUInt32LE(LIMIT_OFFSETS[limit as Limit]);
+      if (needed > most) throw new Unsupported(`the device's ${limit} is only ${most}`);
+    }
+  }
+
+  requireFormat(format: Format, place: 'image' | 'buffer', featureBits: number, purpose: string): void {
+    const features = this.api.query('GetPhysicalDeviceFormatProperties', 12, this.physical, formatNumber(format));
+    if ((features.readUInt32LE(place === 'image' ? 4 : 8) & featureBits) !== featureBits)
+      throw new Unsupported(`the device cannot use ${format} for ${purpose}`);
+  }
+
+  addressOf(buffer: Handle): bigint {
+    const names = ['vkGetBufferDeviceAddress', 'vkGetBufferDeviceAddressKHR'];
+    this.addressFunction ??= this.api.deviceFunction(this.handle, names, 'uint64', '*', 'BufferDeviceAddressInfo*');
+    return BigInt(
+      this.addressFunction(this.handle, structure('BufferDeviceAddressInfo', { buffer })) as number | bigint,
+    );
+  }
+}

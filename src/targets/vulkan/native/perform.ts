@@ -1,0 +1,153 @@
+// Carries out one job on a device: upload, run, download.
+import { inspect } from 'node:util';
+import { type Outputs, SLOT_BYTES } from '../../../interpreter/outputs.ts';
+import { type Answer, type Job, stageOf, type Work } from '../job.ts';
+import { FailedCall, Unsupported } from './api.ts';
+import { Bindings } from './bindings.ts';
+import { BUFFER_USAGE, DEVICE_LOST, STAGE_BITS } from './constants.ts';
+import type { Device } from './device.ts';
+import { attachmentsOf, createPipeline, framebufferSizeOf, type Pipeline } from './pipeline.ts';
+import { createBuffer, createImage, MEMORY_READ_AND_WRITE, type Recorder } from './resources.ts';
+import { Scope } from './scope.ts';
+import { type Members, structure } from './structures.ts';
+
+const ALL_COMMANDS = 0x10000;
+const HOST = 0x4000;
+const BIND_POINT = { graphics: 0, compute: 1 };
+const TRIANGLE_CORNERS = 3;
+
+/** Makes all that came before visible to all that follows, the host included. */
+function barrier(record: Recorder, transitions: readonly Members[] = []): void {
+  const memory = structure('MemoryBarrier', {
+    srcAccessMask: MEMORY_READ_AND_WRITE,
+    dstAccessMask: MEMORY_READ_AND_WRITE,
+  });
+  record(
+    'CmdPipelineBarrier',
+    ALL_COMMANDS,
+    ALL_COMMANDS | HOST,
+    0,
+    1,
+    memory,
+    0,
+    null,
+    transitions.length,
+    transitions,
+  );
+}
+
+function submit(scope: Scope, write: (record: Recorder) => void): void {
+  const { api, queue, queueFamily } = scope.device;
+  const commandPool = scope.create('CommandPool', { queueFamilyIndex: queueFamily });
+  const commands = scope.obtain(
+    'AllocateCommandBuffers',
+    structure('CommandBufferAllocateInfo', { commandPool, commandBufferCount: 1 }),
+  );
+  api.call('BeginCommandBuffer', commands, structure('CommandBufferBeginInfo'));
+  write((name, ...parameters) => api.call(name, commands, ...parameters));
+  api.call('EndCommandBuffer', commands);
+  api.call(
+    'QueueSubmit',
+    queue,
+    1,
+    structure('SubmitInfo', { commandBufferCount: 1, pCommandBuffers: [commands] }),
+    null,
+  );
+  api.call('QueueWaitIdle', queue);
+}
+
+/** Adds the attachments and vertex buffers to the bindings, and answers how to record the draw. */
+function prepareDraw(
+  scope: Scope,
+  job: Job,
+  work: Work,
+  { renderPass }: Pipeline,
+  bindings: Bindings,
+): (record: Recorder) => void {
+  const [width, height] = framebufferSizeOf(job);
+  const views = attachmentsOf(job).map(({ name, format }) => {
+    const isDepth = name === job.depth;
+    const bytes = new Uint8Array(width * height * (isDepth ? 4 : SLOT_BYTES));
+    const shape = { dimension: '2d', isArrayed: false, size: [width, height, 1], layers: 1, format, bytes } as const;
+    const image = createImage(scope, shape, isDepth ? 'depth' : 'colour');
+    bindings.resources.push(image);
+    bindings.results.set(name, image);
+    return image.view;
+  });
+  const framebuffer = scope.create('Framebuffer', {
+    renderPass,
+    attachmentCount: views.length,
+    pAttachments: views,
+    width,
+    height,
+    layers: 1,
+  });
+  const vertices = work.vertexBuffers.map((bytes) => createBuffer(scope, bytes, BUFFER_USAGE.vertex));
+  bindings.resources.push(...vertices);
+  return (record) => {
+    for (const [binding, { buffer }] of vertices.entries()) record('CmdBindVertexBuffers', binding, 1, [buffer], [0]);
+    record(
+      'CmdBeginRenderPass',
+      structure('RenderPassBeginInfo', { renderPass, framebuffer, renderArea: [0, 0, width, height] }),
+      0,
+    );
+    record('CmdDraw', stageOf(job) === 'vertex' ? work.vertexCount : TRIANGLE_CORNERS, 1, 0, 0);
+    record('CmdEndRenderPass');
+  };
+}
+
+/** Gives each depth a slot of its own, as other stage outputs have. */
+function spread(depths: Uint8Array): Uint8Array {
+  const slots = new Uint8Array((depths.length / 4) * SLOT_BYTES);
+  for (let at = 0; at < depths.length; at += 4) slots.set(depths.subarray(at, at + 4), (at / 4) * SLOT_BYTES);
+  return slots;
+}
+
+function run(scope: Scope, job: Job, work: Work, pipeline: Pipeline): Outputs {
+  const bindings = new Bindings(scope, job, work, pipeline.setLayouts);
+  const { sets, resources, results, pushConstants } = bindings;
+  const draw = pipeline.renderPass ? prepareDraw(scope, job, work, pipeline, bindings) : undefined;
+  const bindPoint = draw ? BIND_POINT.graphics : BIND_POINT.compute;
+  submit(scope, (record) => {
+    barrier(
+      record,
+      resources.flatMap(({ transition }) => (transition ? [transition] : [])),
+    );
+    for (const resource of resources) resource.upload(record);
+    barrier(record);
+    record('CmdBindPipeline', bindPoint, pipeline.handle);
+    if (sets.length > 0) record('CmdBindDescriptorSets', bindPoint, pipeline.layout, 0, sets.length, sets, 0, null);
+    if (pushConstants.length > 0)
+      record('CmdPushConstants', pipeline.layout, STAGE_BITS[stageOf(job)], 0, pushConstants.length, pushConstants);
+    if (draw) draw(record);
+    else record('CmdDispatch', ...work.workgroups);
+    barrier(record);
+    for (const resource of results.values()) resource.download(record);
+    barrier(record);
+  });
+  bindings.hideAddresses();
+  return new Map(
+    [...results].map(([name, { staging }]) => [
+      name,
+      name === job.depth ? spread(staging.bytes) : new Uint8Array(staging.bytes),
+    ]),
+  );
+}
+
+/** After a failed call the device is in an unknown state, and is not to be used again. */
+export function perform(device: Device, job: Job): Answer {
+  const scope = new Scope(device);
+  try {
+    device.require(job.requirements);
+    const pipeline = createPipeline(scope, job);
+    const outputs = job.work ? run(scope, job, job.work, pipeline) : new Map();
+    scope.destroy();
+    return { kind: 'done', outputs };
+  } catch (error) {
+    if (error instanceof FailedCall)
+      return { kind: 'failed-call', message: error.message, isDeviceLost: error.result === DEVICE_LOST };
+    if (!(error instanceof Unsupported)) return { kind: 'fault', message: inspect(error) };
+    scope.destroy();
+    return { kind: 'unsupported', message: error.message };
+  }
+}

@@ -1,0 +1,211 @@
+// What a device must have before it may be given a module.
+import type { Descriptor, ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
+import { Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/instruction.ts';
+import { integerValueOf } from '../../spirv/literals.ts';
+import type { Module } from '../../spirv/module.ts';
+import { decodeString } from '../../spirv/strings.ts';
+import { pointeeOf } from '../../spirv/types.ts';
+import { EXTENSIONS, FLOAT_CONTROLS, floatControl, spirvVersion, subgroupOperations, subgroupsIn } from './features.ts';
+import type { Requirements } from './job.ts';
+
+type CapabilityName = keyof typeof Capability;
+
+/** Those that need nothing, or nothing beyond their extension or execution mode. */
+const FREE: readonly CapabilityName[] = [
+  'Matrix',
+  'Shader',
+  'Sampled1D',
+  'Image1D',
+  'SampledBuffer',
+  'ImageBuffer',
+  'ImageQuery',
+  'DerivativeControl',
+  'StorageImageExtendedFormats',
+  'UniformDecoration',
+  'SubgroupBallotKHR',
+  'SubgroupVoteKHR',
+  ...FLOAT_CONTROLS,
+];
+
+/** Those whose feature is their own name after "shader". */
+const PREFIXED: readonly CapabilityName[] = [
+  'Float16',
+  'Float64',
+  'Int8',
+  'Int16',
+  'Int64',
+  'ClipDistance',
+  'CullDistance',
+  'ImageGatherExtended',
+  'DrawParameters',
+  'DemoteToHelperInvocation',
+  'StorageImageReadWithoutFormat',
+  'StorageImageWriteWithoutFormat',
+  'FloatControls2',
+  ...(
+    [
+      'UniformBuffer',
+      'StorageBuffer',
+      'SampledImage',
+      'StorageImage',
+      'UniformTexelBuffer',
+      'StorageTexelBuffer',
+    ] as const
+  ).flatMap((kind) => [`${kind}ArrayDynamicIndexing`, `${kind}ArrayNonUniformIndexing`] as const),
+];
+
+/** Those whose feature is their own name. */
+const NAMESAKES: readonly CapabilityName[] = [
+  'ImageCubeArray',
+  'SampleRateShading',
+  'MultiViewport',
+  'VariablePointers',
+  'VariablePointersStorageBuffer',
+  'RuntimeDescriptorArray',
+  'StorageBuffer16BitAccess',
+  'UniformAndStorageBuffer16BitAccess',
+  'StoragePushConstant16',
+  'StorageInputOutput16',
+  'StorageBuffer8BitAccess',
+  'UniformAndStorageBuffer8BitAccess',
+  'StoragePushConstant8',
+  'VulkanMemoryModel',
+  'VulkanMemoryModelDeviceScope',
+];
+
+const OTHERS: Readonly<Partial<Record<CapabilityName, string | readonly string[]>>> = {
+  Geometry: 'geometryShader',
+  Tessellation: 'tessellationShader',
+  SampledCubeArray: 'imageCubeArray',
+  InterpolationFunction: 'sampleRateShading',
+  SparseResidency: 'shaderResourceResidency',
+  MinLod: 'shaderResourceMinLod',
+  MultiView: 'multiview',
+  ShaderNonUniform: 'VK_EXT_descriptor_indexing',
+  PhysicalStorageBufferAddresses: 'bufferDeviceAddress',
+  Int64Atomics: ['shaderBufferInt64Atomics', 'shaderSharedInt64Atomics'],
+  AtomicFloat32AddEXT: ['shaderBufferFloat32AtomicAdd', 'shaderSharedFloat32AtomicAdd'],
+  AtomicFloat64AddEXT: ['shaderBufferFloat64AtomicAdd', 'shaderSharedFloat64AtomicAdd'],
+  DotProduct: 'shaderIntegerDotProduct',
+  DotProductInputAll: 'shaderIntegerDotProduct',
+  DotProductInput4x8Bit: 'shaderIntegerDotProduct',
+  DotProductInput4x8BitPacked: 'shaderIntegerDotProduct',
+  WorkgroupMemoryExplicitLayoutKHR: 'workgroupMemoryExplicitLayout',
+  WorkgroupMemoryExplicitLayout8BitAccessKHR: 'workgroupMemoryExplicitLayout8BitAccess',
+  WorkgroupMemoryExplicitLayout16BitAccessKHR: 'workgroupMemoryExplicitLayout16BitAccess',
+  ExpectAssumeKHR: 'shaderExpectAssume',
+  ReplicatedCompositesEXT: 'shaderReplicatedComposites',
+  GroupNonUniformRotateKHR: 'shaderSubgroupRotate',
+  GroupNonUniform: subgroupOperations('basic'),
+  GroupNonUniformVote: subgroupOperations('vote'),
+  GroupNonUniformArithmetic: subgroupOperations('arithmetic'),
+  GroupNonUniformBallot: subgroupOperations('ballot'),
+  GroupNonUniformShuffle: subgroupOperations('shuffle'),
+  GroupNonUniformShuffleRelative: subgroupOperations('shuffleRelative'),
+  GroupNonUniformClustered: subgroupOperations('clustered'),
+  GroupNonUniformQuad: subgroupOperations('quad'),
+};
+
+const BY_CAPABILITY = new Map<number, string | readonly string[]>([
+  ...FREE.map((name) => [Capability[name], []] as const),
+  ...PREFIXED.map((name) => [Capability[name], `shader${name}`] as const),
+  ...NAMESAKES.map((name) => [Capability[name], name[0].toLowerCase() + name.slice(1)] as const),
+  ...Object.entries(OTHERS).map(([name, needs]) => [Capability[name as CapabilityName], needs] as const),
+]);
+
+const BY_EXTENSION = new Map<string | undefined, string>([
+  ...Object.entries(EXTENSIONS).map(([name, { spirv }]) => [spirv, name] as const),
+  ['SPV_EXT_physical_storage_buffer', 'VK_KHR_buffer_device_address'],
+  ['SPV_KHR_no_integer_wrap_decoration', spirvVersion(0)],
+]);
+
+/** What we do not know is asked for by its own name, which no device has. */
+function declaredFeatures(module: Module): string[] {
+  const capabilities = module.capabilities.toArray().map(({ operands }) => operands[0]);
+  const extensions = module.extensions.toArray().map(({ operands }) => decodeString(operands));
+  const unknown = (name: string): string => `${name} (spvmorph cannot enable it)`;
+  return [
+    spirvVersion(module.minorVersion),
+    ...capabilities.flatMap((known) => BY_CAPABILITY.get(known) ?? unknown(`capability ${Capability[known] ?? known}`)),
+    ...extensions.map((name) => BY_EXTENSION.get(name) ?? unknown(name)),
+  ];
+}
+
+function modeFeatures(module: Module): string[] {
+  return module.executionModes.toArray().flatMap(({ operands: [, mode, width] }) => {
+    const control = FLOAT_CONTROLS.find((name) => ExecutionMode[name] === mode);
+    if (control) return floatControl(control, width);
+    return mode === ExecutionMode.LocalSizeId ? 'maintenance4' : [];
+  });
+}
+
+function isWritable(module: Module, { kind, variable }: Descriptor): boolean {
+  return kind.startsWith('storage') && !hasDecoration(module, variable, Decoration.NonWritable);
+}
+
+/** The bytes of a type with nothing between its numbers. */
+function packedSize(module: Module, type: Id): number {
+  const { opcode, operands = [] } = module.definition(type) ?? {};
+  switch (opcode) {
+    case Op.TypeInt:
+    case Op.TypeFloat:
+      return operands[0] / 8;
+    case Op.TypeVector:
+    case Op.TypeMatrix:
+      return operands[1] * packedSize(module, operands[0]);
+    case Op.TypeArray:
+      return Number(integerValueOf(module, operands[1]) ?? 1) * packedSize(module, operands[0]);
+    case Op.TypeStruct:
+      return operands.reduce((sum, member) => sum + packedSize(module, member), 0);
+    default:
+      return 4;
+  }
+}
+
+export function requirementsOf(module: Module, shader: ShaderInterface): Requirements {
+  const { stage, descriptors, workgroupSize } = shader;
+  const shared = module.withOpcode(Op.Variable).filter(({ operands }) => operands[0] === StorageClass.Workgroup);
+  const features = new Set([...declaredFeatures(module), ...modeFeatures(module)]);
+  if ([...features].some((name) => name.endsWith('subgroup operations'))) {
+    features.add(subgroupsIn(stage));
+    if (['shaderInt8', 'shaderInt16', 'shaderInt64', 'shaderFloat16'].some((name) => features.has(name)))
+      features.add('shaderSubgroupExtendedTypes');
+  }
+  if (shared.some(({ operands }) => operands.length > 1)) features.add('shaderZeroInitializeWorkgroupMemory');
+  if (stage === 'vertex') features.add('vertexPipelineStoresAndAtomics');
+  if (stage === 'fragment' && descriptors.some((descriptor) => isWritable(module, descriptor)))
+    features.add('fragmentStoresAndAtomics');
+
+  const count = (...kinds: Descriptor['kind'][]): number =>
+    descriptors.reduce((sum, descriptor) => sum + (kinds.includes(descriptor.kind) ? descriptor.count : 0), 0);
+  const span = (slots: readonly StageSlot[]): number => Math.max(0, ...slots.map(({ location }) => location + 1));
+  const byStage: Requirements['limits'] = {
+    compute: {
+      maxComputeSharedMemorySize: shared.reduce(
+        (sum, { typeId }) => sum + packedSize(module, pointeeOf(module, typeId)),
+        0,
+      ),
+      maxComputeWorkGroupInvocations: workgroupSize[0] * workgroupSize[1] * workgroupSize[2],
+      ...Object.fromEntries(workgroupSize.map((size, axis) => [`maxComputeWorkGroupSize[${axis}]`, size])),
+    },
+    vertex: { maxVertexInputAttributes: span(shader.inputs), maxVertexOutputComponents: 4 * span(shader.outputs) },
+    fragment: {
+      maxFragmentInputComponents: 4 * span(shader.inputs),
+      maxFragmentOutputAttachments: span(shader.outputs),
+    },
+  }[stage];
+  const limits = {
+    ...byStage,
+    maxUniformBufferRange: Math.max(0, ...descriptors.map((one) => (one.kind === 'uniform-buffer' ? one.size : 0))),
+    maxPushConstantsSize: shader.pushConstantSize,
+    maxBoundDescriptorSets: Math.max(0, ...descriptors.map(({ set }) => set + 1)),
+    maxPerStageDescriptorSamplers: count('sampler', 'combined-image-sampler'),
+    maxPerStageDescriptorUniformBuffers: count('uniform-buffer'),
+    maxPerStageDescriptorStorageBuffers: count('storage-buffer'),
+    maxPerStageDescriptorSampledImages: count('sampled-image', 'combined-image-sampler', 'uniform-texel-buffer'),
+    maxPerStageDescriptorStorageImages: count('storage-image', 'storage-texel-buffer'),
+  };
+  return { features: [...features], limits };
+}

@@ -1,0 +1,40 @@
+// The process that a driver is loaded into. Usage: vulkan.child.js LOADERS_AS_JSON [JOB_FILE]
+// It answers its parent's jobs or, under a debugger, carries out the one in the file.
+import { readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import koffi from 'koffi';
+import { messageOf } from '../../files/input-error.ts';
+import type { Greeting, Job } from './job.ts';
+import { Device } from './native/device.ts';
+import { perform } from './native/perform.ts';
+
+function loads(library: string): boolean {
+  try {
+    koffi.load(library);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const greet = (greeting: Greeting): unknown => process.send?.(greeting);
+
+function open(loaders: readonly string[]): Device | undefined {
+  try {
+    const loader = loaders.find(loads);
+    if (!loader) throw new Error(`the Vulkan loader, ${loaders[0]}, is not installed`);
+    const device = new Device(loader);
+    greet({ description: device.description });
+    return device;
+  } catch (error) {
+    greet({ problem: messageOf(error) });
+    return undefined;
+  }
+}
+
+// Native calls run on koffi's own stack. A driver may count on as much as a main thread has.
+koffi.config({ sync_stack_size: 8 << 20 });
+const [loaders, jobFile] = process.argv.slice(2);
+const device = open(JSON.parse(loaders));
+if (device && jobFile) perform(device, deserialize(readFileSync(jobFile)));
+else if (device) process.on('message', (job: Job) => process.send?.(perform(device, job)));

@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readShader, type Shader } from '../src/corpus/shader.ts';
+import { type Oracle, prepareOracle } from '../src/interpreter/oracle.ts';
+import { listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+import { requireTool } from './spirv-tools.ts';
+
+export const LIMITS = { timeMs: 60_000, memoryBytes: 2 ** 32 };
+
+/** Having none fails the test; it never skips it. */
+export function softwareIcds(): string[] {
+  const icds = listSoftwareIcds();
+  if (icds.length === 0) throw new Error('no software Vulkan driver is installed; `npm test` sets one up');
+  return icds;
+}
+
+/** The name's extension gives the stage. The source starts after its `#version`. */
+export function compileGlsl(name: string, source: string): Shader {
+  const folder = mkdtempSync(join(tmpdir(), 'spvmorph-glsl-'));
+  try {
+    const path = join(folder, `${name}.spv`);
+    const flags = ['-V', '--quiet', '--target-env', 'vulkan1.1', '--stdin', '-S', name.slice(-4), '-o', path];
+    execFileSync(requireTool('glslangValidator'), flags, { input: `#version 450\n${source}`, stdio: 'pipe' });
+    return readShader(path);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export function oracleFor(shader: Shader): Oracle {
+  const oracle = prepareOracle(shader);
+  if (oracle.kind !== 'ready') throw new Error(`${shader.name}: ${oracle.message}`);
+  return oracle;
+}
