@@ -67,7 +67,7 @@ test('a lost device is a crash, and the next job gets a new one', async () => {
 });
 
 test.each([
-  ['layout(local_size_x = 1024, local_size_y = 8) in; void main() {}', /maxComputeWorkGroupInvocations/],
+  ['shared vec4 s[50000]; void main() { s[1] = s[2]; }', /maxComputeSharedMemorySize/],
   [
     'layout(push_constant) uniform P { vec4 v[900]; }; shared vec4 s; void main() { s = v[1]; }',
     /maxPushConstantsSize/,
