@@ -39,13 +39,6 @@ export function switchNaming(block: Block): Block | undefined {
   return block.fn.module.usersOf(block.id).find(({ opcode }) => opcode === Op.Switch)?.block;
 }
 
-/** Whether it is the merge block of a construct that counts: kernels have none, and neither has stray code. */
-export function closesConstruct(block: Block): boolean {
-  const header = block.mergeOf;
-  if (!header || !block.fn.module.isShader) return false;
-  return header.isReachable || block.fn.structuralDominators.contains(header);
-}
-
 /** The block that holds an id, which may be its label. spirv-fuzz reads some `block_id` fields this loosely. */
 export function blockHolding(module: Module, id: Id): Block | undefined {
   return module.definition(id)?.block;
@@ -63,4 +56,19 @@ export function staysStructured(fn: SpirvFunction, change: () => void): boolean 
     change();
     return checkControlFlow(fn) === undefined;
   });
+}
+
+/** Whether a branch to the block is a break out of a loop or a switch, or a continue. */
+export function isBreakOrContinueTarget({ mergeOf, continueOf }: Block): boolean {
+  return mergeOf ? mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch : continueOf !== undefined;
+}
+
+/** Whether the block ends in an OpBranchConditional with two different targets, and is no loop header. */
+export function forks({ terminator, successors, isLoopHeader }: Block): boolean {
+  return terminator.opcode === Op.BranchConditional && successors.length === 2 && !isLoopHeader;
+}
+
+/** The predecessors that enter the block from outside, leaving out a loop's back edge. */
+export function entrancesOf(block: Block): Block[] {
+  return block.predecessors.filter((from) => from !== block && !block.dominates(from));
 }

@@ -4,14 +4,20 @@ import { addDeadBreak } from './add-dead-break.ts';
 import { addDeadContinue } from './add-dead-continue.ts';
 import { addExitPhi } from './add-exit-phi.ts';
 import { addLoopPreheader } from './add-loop-preheader.ts';
+import { addSelectionMerge } from './add-selection-merge.ts';
+import { addStrayBlock } from './add-stray-block.ts';
 import { adjustBranchWeights } from './adjust-branch-weights.ts';
+import { bypassEmptyBlock } from './bypass-empty-block.ts';
+import { copyTailIntoPredecessor } from './copy-tail-into-predecessor.ts';
 import { duplicateRegionWithSelection } from './duplicate-region-with-selection.ts';
 import { flattenConditionalBranch } from './flatten-conditional-branch.ts';
+import { makeMergeUnreachable } from './make-merge-unreachable.ts';
 import { mergeBlocks } from './merge-blocks.ts';
 import { moveBlockDown } from './move-block-down.ts';
 import { permutePhiOperands } from './permute-phi-operands.ts';
 import { propagateInstructionDown } from './propagate-instruction-down.ts';
 import { propagateInstructionUp } from './propagate-instruction-up.ts';
+import { removeSelectionMerge } from './remove-selection-merge.ts';
 import { replaceBranchFromDeadBlockWithExit } from './replace-branch-from-dead-block-with-exit.ts';
 import { replaceOpPhiIdFromDeadPredecessor } from './replace-opphi-id-from-dead-predecessor.ts';
 import { replaceOpSelectWithConditionalBranch } from './replace-opselect-with-conditional-branch.ts';
@@ -28,14 +34,20 @@ export const controlFlowKinds: readonly AnyTransformation[] = [
   addDeadContinue,
   addExitPhi,
   addLoopPreheader,
+  addSelectionMerge,
+  addStrayBlock,
   adjustBranchWeights,
+  bypassEmptyBlock,
+  copyTailIntoPredecessor,
   duplicateRegionWithSelection,
   flattenConditionalBranch,
+  makeMergeUnreachable,
   mergeBlocks,
   moveBlockDown,
   permutePhiOperands,
   propagateInstructionDown,
   propagateInstructionUp,
+  removeSelectionMerge,
   replaceBranchFromDeadBlockWithExit,
   replaceOpPhiIdFromDeadPredecessor,
   replaceOpSelectWithConditionalBranch,

@@ -11,10 +11,7 @@ export const permutePhiOperands = defineTransformation({
   check({ module }, { resultId, permutation }) {
     const phi = module.definition(resultId);
     if (phi?.opcode !== Op.Phi) return refuse('not-a-phi');
-    const isPermutation =
-      2 * permutation.length === phi.operands.length &&
-      permutation.toSorted((a, b) => a - b).every((index, at) => index === at);
-    return isPermutation ? accept(phi) : refuse('not-a-permutation');
+    return isPermutation(permutation, phi.operands.length / 2) ? accept(phi) : refuse('not-a-permutation');
   },
 
   apply({ edit }, phi, { permutation }) {
@@ -35,3 +32,7 @@ export const permutePhiOperands = defineTransformation({
     };
   },
 });
+
+export function isPermutation(indexes: readonly number[], length: number): boolean {
+  return indexes.length === length && indexes.toSorted((a, b) => a - b).every((index, at) => index === at);
+}

@@ -6,6 +6,7 @@ import { Capability, Decoration, Op, StorageClass } from '../../spirv/enums.gene
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import * as types from '../../spirv/types.ts';
+import type { Proposer } from '../generation/proposer.ts';
 
 export enum Passage {
   Free,
@@ -83,4 +84,16 @@ export function hasOperationDecoration(module: Module, id: Id): boolean {
 /** Keeps an OpPhi that stands in for `from` marked NonUniform, the one decoration that its users may need. */
 export function passOnNonUniform(edit: Editor, from: Id, phi: Id): void {
   if (hasDecoration(edit.module, from, Decoration.NonUniform)) edit.decorate(phi, Decoration.NonUniform);
+}
+
+/** The global that an OpPhi takes along edges where its value does not matter, or 0. */
+export function findFiller(module: Module, type: Id, isUndef: boolean): Id {
+  return module.findGlobal(isUndef ? Op.Undef : Op.ConstantNull, type, []);
+}
+
+export function supplyFillers({ supply }: Proposer, values: readonly Instruction[], isUndef: boolean): void {
+  for (const { typeId } of values) {
+    if (isUndef) supply.undef(typeId);
+    else supply.null(typeId);
+  }
 }

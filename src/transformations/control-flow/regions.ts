@@ -1,6 +1,8 @@
 // Runs of whole constructs at one level of nesting, which kinds wrap, copy or move.
 import type { Block } from '../../spirv/block.ts';
 import { branch } from '../../spirv/build.ts';
+import type { Editor } from '../../spirv/editor.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
@@ -14,7 +16,7 @@ export interface Edge {
 }
 
 /** Blocks that are entered only at the first. */
-export interface Extent {
+interface Extent {
   readonly blocks: ReadonlySet<Block>;
   /** The breaks, continues and fall-throughs that leave them. */
   readonly exits: readonly Edge[];
@@ -46,7 +48,7 @@ export function nextAtSameLevel(block: Block): Block | undefined {
 }
 
 /** All that follows `first` within its construct, up to `last`. Undefined if another block branches into that. */
-export function extentFrom(first: Block, last?: Block): Extent | undefined {
+function extentUpTo(first: Block, last: Block): Extent | undefined {
   const blocks = new Set([first]);
   const exits: Edge[] = [];
   let leavesFunction = false;
@@ -67,10 +69,10 @@ export function extentFrom(first: Block, last?: Block): Extent | undefined {
   return { blocks, exits, leavesFunction };
 }
 
-function regionBetween(first: Block, last: Block): Region | undefined {
+export function regionBetween(first: Block, last: Block): Region | undefined {
   let at: Block | undefined = first;
   for (let left = first.fn.blocks.length; at && at !== last && left > 0; left--) at = nextAtSameLevel(at);
-  const extent = at === last && extentFrom(first, last);
+  const extent = at === last && extentUpTo(first, last);
   return extent ? { ...extent, first, last } : undefined;
 }
 
@@ -88,11 +90,15 @@ export function findRegion(module: Module, firstId: Id, lastId: Id): Region | un
   return regionBetween(first, last);
 }
 
+function canStartRegion(block: Block): boolean {
+  return !block.isLoopHeader && block.isReachable;
+}
+
 /** Picks a region that `suits`, and cuts blocks so that `findRegion` takes it. */
 export function drawRegion(
   proposer: Proposer,
   suits: (region: Region) => boolean,
-  start: Block | undefined = proposer.sites.block((at) => !at.isLoopHeader && at.isReachable),
+  start: Block | undefined = proposer.sites.block(canStartRegion),
 ): { first: Block; last: Block } | undefined {
   const { choose } = proposer;
   if (!start) return undefined;
@@ -129,4 +135,24 @@ export function insertRegionMerge({ edit, facts }: Context, { first, last }: Reg
   edit.append(last, branch(label));
   if (facts.isDead(first)) facts.markDead(merge);
   return merge;
+}
+
+/** Whether a value of the region is needed by how it ends or after it, other than by an OpPhi along an exit. */
+export function isUsedAfter(module: Module, id: Id, { blocks, last }: Region): boolean {
+  return module.usersOf(id).some((user) => {
+    const { block, opcode, operands } = user;
+    if (!block || blocks.has(block)) return user === last.terminator;
+    if (opcode !== Op.Phi) return block.isReachable;
+    return operands.some((operand, at) => {
+      const parent = operand === id && module.block(operands[at + 1]);
+      return parent && (parent === last || (!blocks.has(parent) && parent.isReachable));
+    });
+  });
+}
+
+/** Makes the uses outside the region take `to`, which is defined in `home`. Only an unreachable use comes before that. */
+export function replaceUsesAfter(edit: Editor, from: Id, to: Id, { blocks }: Region, home: Block): void {
+  edit.replaceUses(from, to, ({ block, opcode }) => {
+    return block !== undefined && !blocks.has(block) && (opcode === Op.Phi || block.index >= home.index);
+  });
 }

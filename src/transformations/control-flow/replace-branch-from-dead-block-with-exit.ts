@@ -99,7 +99,7 @@ function mayReturn({ fn, terminator }: Block, id: Id): boolean {
 }
 
 /** Without the edge, blocks can only gain dominators, which must come before them. */
-function removalKeepsDominance({ module, edit }: Context, block: Block, anyGraph: boolean): boolean {
+export function removalKeepsDominance({ module, edit }: Context, block: Block, anyGraph: boolean): boolean {
   const { fn } = block;
   const [next] = block.successors;
   const dominator = fn.dominators.parentOf(next);

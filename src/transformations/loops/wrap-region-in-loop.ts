@@ -1,8 +1,20 @@
+import type { Block } from '../../spirv/block.ts';
 import { branch, loopMerge } from '../../spirv/build.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import { findBoolConstant } from '../constants.ts';
+import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { guardedBranch } from '../control-flow/dead-edges.ts';
-import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge } from '../control-flow/regions.ts';
+import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge, type Region } from '../control-flow/regions.ts';
+
+interface LoopForm {
+  readonly freshHeaderId: Id;
+  readonly freshLatchId: Id;
+  readonly freshMergeId: Id;
+  readonly breaksOut: boolean;
+  readonly inContinue?: boolean;
+  readonly conditionValue?: boolean;
+}
 
 /**
  * Puts a region into a loop that runs once: `do { region } while (false)`. With `breaksOut` the region ends in
@@ -21,30 +33,15 @@ export const wrapRegionInLoop = defineTransformation({
     const { breaksOut, inContinue } = message;
     if (!module.areFresh([message.freshHeaderId, message.freshLatchId, message.freshMergeId]))
       return refuse('id-in-use');
-    const condition = findBoolConstant(context, message.conditionValue);
-    if (!condition && !breaksOut) return refuse('no-such-constant');
+    if (!breaksOut && !findBoolConstant(context, message.conditionValue)) return refuse('no-such-constant');
     const region = findRegion(module, message.firstBlockId, message.lastBlockId);
     if (!region) return refuse('not-a-region');
     if (region.exits.length > 0) return refuse('region-has-exits');
     if (inContinue && (breaksOut || region.leavesFunction)) return refuse('leaves-continue-construct');
-    return accept({ region, condition });
+    return accept(region);
   },
 
-  apply(context, { region, condition }, message) {
-    const { edit, facts } = context;
-    const { first, last } = region;
-    const header = insertRegionHeader(context, first, message.freshHeaderId);
-    const merge = insertRegionMerge(context, region, message.freshMergeId);
-    const latch = edit.insertBlockAfter(last, message.freshLatchId);
-    edit.append(header, loopMerge(merge.id, message.inContinue ? first.id : latch.id));
-    edit.append(header, branch(first.id));
-    if (message.breaksOut) edit.append(latch, branch(header.id));
-    else {
-      edit.retarget(last, merge.id, latch.id);
-      edit.append(latch, guardedBranch(condition, message.conditionValue, merge.id, header.id));
-    }
-    if (message.breaksOut || facts.isDead(first)) facts.markDead(latch);
-  },
+  apply: wrapInLoop,
 
   propose(proposer) {
     const { choose, supply, fresh } = proposer;
@@ -73,3 +70,22 @@ export const wrapRegionInLoop = defineTransformation({
     recommend(['add_dead_break', 'add_dead_continue', 'merge_blocks'], firstBlockId);
   },
 });
+
+/** Builds the loop around the region, and answers its merge block. */
+export function wrapInLoop(context: Context, region: Region, form: LoopForm): Block {
+  const { edit, facts } = context;
+  const { first, last } = region;
+  const { breaksOut, inContinue = false, conditionValue = false } = form;
+  const header = insertRegionHeader(context, first, form.freshHeaderId);
+  const merge = insertRegionMerge(context, region, form.freshMergeId);
+  const latch = edit.insertBlockAfter(last, form.freshLatchId);
+  edit.append(header, loopMerge(merge.id, inContinue ? first.id : latch.id));
+  edit.append(header, branch(first.id));
+  if (breaksOut) edit.append(latch, branch(header.id));
+  else {
+    edit.retarget(last, merge.id, latch.id);
+    edit.append(latch, guardedBranch(findBoolConstant(context, conditionValue), conditionValue, merge.id, header.id));
+  }
+  if (breaksOut || facts.isDead(first)) facts.markDead(latch);
+  return merge;
+}

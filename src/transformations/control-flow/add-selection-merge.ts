@@ -1,0 +1,57 @@
+import type { Block } from '../../spirv/block.ts';
+import { branch, selectionMerge } from '../../spirv/build.ts';
+import type { Editor } from '../../spirv/editor.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/instruction.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { forks, isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
+
+/**
+ * Makes a conditional break or continue the header of a selection, with a new merge block on its other edge.
+ *
+ * Meaning is preserved: the new block only branches on.
+ */
+export const addSelectionMerge = defineTransformation({
+  kind: 'add_selection_merge',
+  summary: 'Opens a selection at a conditional break or continue.',
+  weight: 3,
+  freshIds: ({ freshId }) => [freshId],
+
+  check({ module, edit }, { blockId, freshId }) {
+    if (!module.isFresh(freshId)) return refuse('id-in-use');
+    const block = module.block(blockId);
+    const next = block && innerSuccessorOf(block);
+    if (!block || !next) return refuse('not-a-conditional-exit');
+    const isValid = staysStructured(block.fn, () => openSelection(edit, block, next, freshId));
+    return isValid ? accept({ block, next }) : refuse('breaks-structure');
+  },
+
+  apply({ edit, facts }, { block, next }, { freshId }) {
+    const merge = openSelection(edit, block, next, freshId);
+    if (facts.isDead(block)) facts.markDead(merge);
+  },
+
+  propose({ module, sites, enable, fresh }) {
+    const block =
+      sites.withOpcode([Op.BranchConditional], (at) => innerSuccessorOf(at.block))?.block ??
+      module.block(enable('add_dead_continue')?.fromBlock ?? 0);
+    return block && { blockId: block.id, freshId: fresh() };
+  },
+});
+
+/** For a conditional break or continue with no merge instruction, where its other edge leads. */
+export function innerSuccessorOf(block: Block): Block | undefined {
+  if (block.merge || !forks(block) || !block.isReachable) return undefined;
+  const exit = block.successors.findLast(isBreakOrContinueTarget);
+  const next = exit && block.successors.find((to) => to !== exit);
+  return next?.dominates(block) ? undefined : next;
+}
+
+function openSelection(edit: Editor, block: Block, next: Block, label: Id): Block {
+  const merge = edit.insertBlockAfter(block, label);
+  edit.append(merge, branch(next.id));
+  edit.retarget(block, next.id, label);
+  edit.renamePhiParent(next, block.id, label);
+  edit.insertBefore(block.terminator, selectionMerge(label));
+  return merge;
+}

@@ -1,0 +1,59 @@
+import type { Block } from '../../spirv/block.ts';
+import type { Editor } from '../../spirv/editor.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import { mayRepeatTarget, staysStructured } from './branch-rules.ts';
+
+/**
+ * Removes a block that only branches on, so that a conditional or a switch leads straight to its target.
+ * `if (c) { break; }` becomes a header whose edge is the break.
+ *
+ * Meaning is preserved: the block did nothing.
+ */
+export const bypassEmptyBlock = defineTransformation({
+  kind: 'bypass_empty_block',
+  summary: 'Lets a conditional or a switch skip a block that only branches on.',
+  weight: 4,
+  freshIds: () => [],
+
+  check({ module, edit }, { blockId }) {
+    const block = module.block(blockId);
+    if (!block || !canBypass(block)) return refuse('not-an-empty-arm');
+    return staysStructured(block.fn, () => bypass(edit, block)) ? accept(block) : refuse('breaks-structure');
+  },
+
+  apply({ edit }, block) {
+    bypass(edit, block);
+  },
+
+  propose(proposer) {
+    const { sites } = proposer;
+    const block =
+      sites.block((at) => canBypass(at) && at.successors[0].isMergeOrContinueTarget) ?? emptiedExit(proposer);
+    return block && { blockId: block.id };
+  },
+});
+
+/** A new dead block, which branches to its selection's merge block. */
+function emptiedExit({ module, enable }: Proposer): Block | undefined {
+  return module.block(enable('add_dead_block')?.freshId ?? 0);
+}
+
+export function canBypass(block: Block): boolean {
+  if (block.body.size !== 1 || block.terminator.opcode !== Op.Branch || block.isMergeOrContinueTarget) return false;
+  const [from, another] = block.predecessors;
+  const [to] = block.successors;
+  if (!from || another || from.terminator.opcode === Op.Branch || !block.isReachable) return false;
+  if (!from.successors.includes(to)) return true;
+  // Two edges from one block share their OpPhi pairs.
+  return to.phis.length === 0 && (from.terminator.opcode === Op.Switch || mayRepeatTarget(block.fn.module));
+}
+
+function bypass(edit: Editor, block: Block): void {
+  const [from] = block.predecessors;
+  const [to] = block.successors;
+  edit.retarget(from, block.id, to.id);
+  edit.renamePhiParent(to, block.id, from.id);
+  edit.eraseBlock(block);
+}

@@ -1,0 +1,102 @@
+import type { Messages } from '../../proto/messages.generated.ts';
+import type { Block } from '../../spirv/block.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { pairsFor, secondsOf } from '../descriptors.ts';
+import { breakTargetsOf } from './add-dead-break.ts';
+import { continueTargetFor } from './add-dead-continue.ts';
+import { copyInstruction, definitionsIn, idsOf } from './block-copies.ts';
+import { endsInPlainBranch, holdsConvergentWork } from './branch-rules.ts';
+import { IdMap } from './id-map.ts';
+import { blocksFollowDominators, isUsedIn, phiValueFrom } from './new-edges.ts';
+import { passesFreely } from './phi-passage.ts';
+
+const MAX_COPIED = 40;
+
+/**
+ * Ends a block with a copy of the merge block that it branches to, where that returns, kills, breaks or continues.
+ * This gives early returns and breaks, and once every predecessor has a copy the merge block is unreachable.
+ *
+ * Meaning is preserved: the same instructions run next, with the values that the OpPhis would have taken.
+ */
+export const copyTailIntoPredecessor = defineTransformation({
+  kind: 'copy_tail_into_predecessor',
+  summary: 'Ends a block with a copy of the merge block that it branches to.',
+  weight: 6,
+  freshIds: ({ originalIdToCopyId }) => secondsOf(originalIdToCopyId),
+
+  check(context, { predecessorId, originalIdToCopyId }) {
+    const { module, edit } = context;
+    const from = module.block(predecessorId);
+    const tail = from && copyableTailOf(from);
+    if (!from || !tail) return refuse('no-tail-to-copy');
+    const ids = new IdMap(context, originalIdToCopyId);
+    const claimed: Id[] = [];
+    if (!ids.covers(copiedIds(tail), claimed)) return refuse('too-few-ids');
+    if (!module.areFresh(claimed)) return refuse('id-in-use');
+    const keepsOrder = module.journal.trial(() => {
+      edit.rewrite(from.terminator, tail.terminator.opcode, tail.terminator.operands);
+      return blocksFollowDominators(from.fn);
+    });
+    if (!keepsOrder) return refuse('breaks-dominance');
+    return accept({ from, tail, ids }, holdsConvergentWork(tail) && 'splits-convergent-work');
+  },
+
+  apply(context, { from, tail, ids }) {
+    const { module, edit, facts } = context;
+    const rename = (id: Id): Id => {
+      const definition = module.definition(id);
+      if (definition?.block !== tail) return id;
+      return definition.opcode === Op.Phi ? phiValueFrom(definition, from.id) : ids.idFor(id);
+    };
+    edit.remove(from.terminator);
+    for (let at = tail.body.first; at; at = at.next)
+      if (at.opcode !== Op.Phi) copyInstruction(context, at, rename, from);
+    for (const phi of tail.successors[0]?.phis ?? [])
+      edit.appendOperands(phi, rename(phiValueFrom(phi, tail.id)), from.id);
+    edit.removePhiParent(tail, from.id);
+    if (tail.predecessors.length > 0) return;
+    for (const phi of tail.phis) edit.rewrite(phi, Op.Undef, []);
+    facts.markDead(tail);
+  },
+
+  propose(proposer) {
+    const suits = (at: Block): boolean => (copyableTailOf(at)?.body.size ?? Number.POSITIVE_INFINITY) <= MAX_COPIED;
+    const from = proposer.sites.block(suits);
+    return from && copyInto(from, proposer.fresh);
+  },
+
+  followUp({ module, choose, take, fresh }, { predecessorId }) {
+    const from = module.block(predecessorId) as Block;
+    const tail = from.fn.constructs.headerOf(from)?.mergeBlock;
+    if (!tail || tail.body.size > MAX_COPIED || choose.chance(0.3)) return;
+    for (const other of tail.predecessors.slice(0, 4)) {
+      if (copyableTailOf(other)) take('copy_tail_into_predecessor', copyInto(other, fresh));
+    }
+  },
+});
+
+function copyInto(from: Block, fresh: () => Id): Messages['copy_tail_into_predecessor'] {
+  return { predecessorId: from.id, originalIdToCopyId: pairsFor(copiedIds(from.successors[0]), fresh) };
+}
+
+function copiedIds(tail: Block): Id[] {
+  return idsOf(definitionsIn([tail]).filter(({ opcode }) => opcode !== Op.Phi));
+}
+
+function copyableTailOf(from: Block): Block | undefined {
+  const { module } = from.fn;
+  const [tail] = from.successors;
+  if (!endsInPlainBranch(from) || !tail.mergeOf || tail.merge || !from.isReachable || !module.isShader)
+    return undefined;
+  const [next] = tail.successors;
+  if (next) {
+    const isExit = next === continueTargetFor(from) || breakTargetsOf(from, true).includes(next);
+    if (!isExit || next === tail || tail.terminator.opcode !== Op.Branch) return undefined;
+  }
+  const staysLocal = ({ id }: Instruction): boolean => !isUsedIn(module, id, (site) => site !== tail);
+  return definitionsIn([tail]).every(staysLocal) && tail.phis.every((phi) => passesFreely(module, phi))
+    ? tail
+    : undefined;
+}

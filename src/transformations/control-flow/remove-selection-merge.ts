@@ -1,0 +1,53 @@
+import type { Block } from '../../spirv/block.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { entrancesOf, forks, isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
+import { canBypass } from './bypass-empty-block.ts';
+
+/**
+ * Drops the OpSelectionMerge of a conditional one of whose edges is a break or a continue.
+ *
+ * Meaning is preserved: no branch changes, and as one edge leads to the merge block nothing met there.
+ */
+export const removeSelectionMerge = defineTransformation({
+  kind: 'remove_selection_merge',
+  summary: 'Drops the merge instruction of a conditional break or continue.',
+  weight: 4,
+  freshIds: () => [],
+
+  check({ module, edit }, { blockId }) {
+    const block = module.block(blockId);
+    if (!block || !joinsNothing(block) || !block.successors.some((to) => isExitOf(block, to))) {
+      return refuse('not-a-conditional-exit');
+    }
+    const merge = block.merge as Instruction;
+    return staysStructured(block.fn, () => edit.remove(merge)) ? accept(merge) : refuse('breaks-structure');
+  },
+
+  apply({ edit }, merge) {
+    edit.remove(merge);
+  },
+
+  propose({ sites, take }) {
+    const leadsOut = (from: Block, to: Block): boolean =>
+      isExitOf(from, to) || (to !== from.mergeBlock && canBypass(to) && isExitOf(from, to.successors[0]));
+    const exitOf = (from: Block): Block | undefined => from.successors.find((to) => leadsOut(from, to));
+    const header = sites.withOpcode([Op.SelectionMerge], ({ block }) => joinsNothing(block) && exitOf(block))?.block;
+    const exit = header && exitOf(header);
+    if (!exit) return undefined;
+    return isExitOf(header, exit) || take('bypass_empty_block', { blockId: exit.id })
+      ? { blockId: header.id }
+      : undefined;
+  },
+});
+
+/** Whether the block is a reachable selection header of whose two arms only one leads to the merge block. */
+export function joinsNothing(block: Block): boolean {
+  const { mergeBlock } = block;
+  return mergeBlock !== undefined && forks(block) && block.isReachable && entrancesOf(mergeBlock).length === 1;
+}
+
+function isExitOf(header: Block, to: Block): boolean {
+  return to !== header.mergeBlock && isBreakOrContinueTarget(to);
+}

@@ -1,0 +1,216 @@
+import type { Messages, SelectorDetour } from '../../proto/messages.generated.ts';
+import type { Block } from '../../spirv/block.ts';
+import { branch, value } from '../../spirv/build.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { wordsFor } from '../../spirv/literals.ts';
+import { findBoolType, widthOf } from '../../spirv/types.ts';
+import { findScalarConstant } from '../constants.ts';
+import type { Context } from '../context.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
+import { continueTargetFor } from '../control-flow/add-dead-continue.ts';
+import { entrancesOf, staysStructured } from '../control-flow/branch-rules.ts';
+import { makeRoomForEdge, splitAnywhere } from '../control-flow/enabling-steps.ts';
+import { anyPhiValues, edgeKeepsDominance, extendPhis, phiValuesFit } from '../control-flow/new-edges.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import {
+  drawNewLiteral,
+  drawSwitch,
+  findSwitch,
+  fixedBitsOf,
+  isListed,
+  newLiteralOf,
+  type Switch,
+  writeSwitch,
+} from './switches.ts';
+
+type Message = Messages['add_dead_case'];
+
+/** How far a proof looks through the selector's operands. */
+const MAX_PROOF_DEPTH = 3;
+
+/**
+ * Adds a case that the selector never takes, or gives the default a new target where it is never taken. The case
+ * may lead to a new dead block, which breaks, continues or falls through; or into the middle of another case,
+ * whose first half then falls through into its second. For a selector of which nothing is known, a detour first
+ * swaps the literal for another value that also takes the default.
+ *
+ * Meaning is preserved: every value of the selector leads where it did.
+ */
+export const addDeadCase = defineTransformation({
+  kind: 'add_dead_case',
+  summary: 'Adds a case that is never taken, with a break or a fall-through.',
+  weight: 7,
+  freshIds: ({ freshId, detour }) => [freshId, detour.freshTestId, detour.freshSelectorId],
+
+  check(context, message) {
+    const { module } = context;
+    const { word, freshId, phiId, detour } = message;
+    const found = findSwitch(module, message.headerId);
+    if (!found) return refuse('not-a-switch');
+    const ids = [
+      ...(freshId ? [freshId] : []),
+      ...(detour.substituteId ? [detour.freshTestId, detour.freshSelectorId] : []),
+    ];
+    if (!module.areFresh(ids)) return refuse('id-in-use');
+    const literal = word.length > 0 ? newLiteralOf(module, found, word) : undefined;
+    if (word.length > 0 && literal === undefined) return refuse('wrong-literal');
+    if (!isNeverTaken(context, found, literal, detour)) return refuse('case-may-be-taken');
+
+    const { header } = found;
+    const target = module.block(message.targetId);
+    if (target?.fn !== header.fn || !target.isReachable || target.dominates(header)) return refuse('wrong-target');
+    const isNewEdge = freshId !== 0 || !header.successors.includes(target);
+    if (isNewEdge ? !phiValuesFit(header, target, phiId) : phiId.length > 0) return refuse('wrong-phi-values');
+    if (!edgeKeepsDominance(context, header, target)) return refuse('breaks-dominance');
+    const plan = { found, literal, target, isNewEdge };
+    return staysStructured(header.fn, () => addCase(context, plan, message))
+      ? accept(plan)
+      : refuse('breaks-structure');
+  },
+
+  apply: addCase,
+
+  propose(proposer) {
+    const { context, module, choose, supply, fresh } = proposer;
+    const found = drawSwitch(proposer);
+    const route = found && drawRoute(proposer, found);
+    if (!found || !route) return undefined;
+    const { header, type } = found;
+    const { target, position, hasBlock } = route;
+    const isNewEdge = hasBlock || !header.successors.includes(target);
+    if (isNewEdge && !makeRoomForEdge(proposer, header, target)) return undefined;
+    const isDefault = hasBlock && isNeverTaken(context, found, undefined, NO_DETOUR) && choose.chance();
+    const literal = drawNewLiteral(proposer, found);
+    let detour = NO_DETOUR;
+    if (!isDefault && !neverEquals(context, found.selector, literal)) {
+      const substitute = drawNewLiteral(proposer, { ...found, cases: [...found.cases, { literal, target: 0 }] });
+      supply.boolType();
+      supply.constant(type, literal);
+      detour = { substituteId: supply.constant(type, substitute), freshTestId: fresh(), freshSelectorId: fresh() };
+    }
+    return {
+      headerId: header.id,
+      word: isDefault ? [] : wordsFor(module, type, literal),
+      position,
+      targetId: target.id,
+      phiId: isNewEdge ? anyPhiValues(proposer, header, target) : [],
+      freshId: hasBlock ? fresh() : 0,
+      detour,
+    };
+  },
+
+  followUp({ recommend }, { freshId, headerId }) {
+    recommend(freshId ? ['store', 'function_call', 'add_dead_case'] : ['add_dead_case'], freshId || headerId);
+  },
+});
+
+const NO_DETOUR: SelectorDetour = { substituteId: 0, freshTestId: 0, freshSelectorId: 0 };
+
+interface Plan {
+  readonly found: Switch;
+  /** Undefined for the default. */
+  readonly literal: bigint | undefined;
+  readonly target: Block;
+  readonly isNewEdge: boolean;
+}
+
+function addCase(context: Context, { found, literal, target, isNewEdge }: Plan, message: Message): void {
+  const { module, edit, facts } = context;
+  const { freshId, detour } = message;
+  const { header, type } = found;
+  let from = header;
+  if (freshId) {
+    from = edit.insertBlockAfter(header, freshId);
+    edit.append(from, branch(target.id));
+    facts.markDead(from);
+  }
+  if (isNewEdge) extendPhis(edit, from, target, message.phiId);
+  const label = freshId || target.id;
+  if (literal === undefined) {
+    writeSwitch(edit, { ...found, defaultTarget: label });
+    return;
+  }
+  let { selector } = found;
+  if (detour.substituteId) {
+    const avoided = findScalarConstant(context, type, message.word);
+    edit.insertBefore(header.end, value(Op.IEqual, findBoolType(module), detour.freshTestId, selector, avoided));
+    edit.insertBefore(
+      header.end,
+      value(Op.Select, type, detour.freshSelectorId, detour.freshTestId, detour.substituteId, selector),
+    );
+    selector = detour.freshSelectorId;
+  }
+  writeSwitch(edit, {
+    ...found,
+    selector,
+    cases: found.cases.toSpliced(message.position, 0, { literal, target: label }),
+  });
+}
+
+function isNeverTaken(
+  context: Context,
+  found: Switch,
+  literal: bigint | undefined,
+  { substituteId }: SelectorDetour,
+): boolean {
+  const { module, facts } = context;
+  if (literal === undefined) {
+    // The old default must keep its edge from the header.
+    const keepsEdge = found.cases.some(({ target }) => target === found.defaultTarget);
+    return (
+      keepsEdge &&
+      !substituteId &&
+      possibleValues(context, found.selector)?.every((each) => isListed(found, each)) === true
+    );
+  }
+  if (!substituteId) return neverEquals(context, found.selector, literal);
+  const substitute = module.typeOf(substituteId) === found.type ? fixedBitsOf(context, substituteId) : undefined;
+  if (substitute === undefined || substitute === literal || isListed(found, substitute)) return false;
+  // The detour reads the selector twice, and an irrelevant one may later be replaced in one place only.
+  const canCompare =
+    findBoolType(module) && findScalarConstant(context, found.type, wordsFor(module, found.type, literal));
+  return canCompare !== 0 && (!facts.isIrrelevant(found.selector) || facts.isDead(found.header));
+}
+
+/** All the values that a constant, or a choice between constants, may have. */
+function possibleValues(context: Context, id: Id, depth = 0): bigint[] | undefined {
+  const fixed = fixedBitsOf(context, id);
+  if (fixed !== undefined) return [fixed];
+  const definition = context.module.definition(id);
+  if (definition?.opcode !== Op.Select || depth === MAX_PROOF_DEPTH || context.facts.isIrrelevant(id)) return undefined;
+  const [whenTrue, whenFalse] = [1, 2].map((slot) => possibleValues(context, definition.operands[slot], depth + 1));
+  return whenTrue && whenFalse && [...whenTrue, ...whenFalse];
+}
+
+function neverEquals(context: Context, id: Id, literal: bigint): boolean {
+  const { module, facts } = context;
+  const { opcode, operands } = module.definition(id) as Instruction;
+  if (facts.isIrrelevant(id)) return false;
+  if (opcode === Op.UConvert) return literal >> BigInt(widthOf(module, module.typeOf(operands[0]))) !== 0n;
+  const bound = fixedBitsOf(context, opcode === Op.BitwiseAnd || opcode === Op.UMod ? operands[1] : 0);
+  if (bound !== undefined) return opcode === Op.UMod ? literal >= bound && bound > 0n : (literal & ~bound) !== 0n;
+  return possibleValues(context, id)?.includes(literal) === false;
+}
+
+/** Where the new case is to lead, and where it must then stand in the list. */
+function drawRoute(
+  proposer: Proposer,
+  found: Switch,
+): { target: Block; position: number; hasBlock: boolean } | undefined {
+  const { choose } = proposer;
+  const { header, cases } = found;
+  const merge = header.mergeBlock as Block;
+  const arm = choose.oneOf(header.successors);
+  const listedAt = cases.findIndex(({ target }) => target === arm.id);
+  const end = choose.chance() ? 0 : cases.length;
+  if (arm !== merge && entrancesOf(arm).length === 1 && choose.chance(0.7)) {
+    if (choose.chance()) return { target: arm, position: listedAt < 0 ? end : listedAt, hasBlock: true };
+    const secondHalf = !arm.isLoopHeader && splitAnywhere(proposer, arm);
+    const position = listedAt < 0 ? end : cases.findLastIndex(({ target }) => target === arm.id) + 1;
+    if (secondHalf) return { target: secondHalf, position, hasBlock: false };
+  }
+  const continueTarget = choose.chance(0.4) && continueTargetFor(header);
+  if (continueTarget) return { target: continueTarget, position: end, hasBlock: true };
+  return { target: merge, position: end, hasBlock: choose.chance(0.7) };
+}

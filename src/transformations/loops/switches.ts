@@ -1,0 +1,98 @@
+// An OpSwitch as a list of cases.
+import type { Block } from '../../spirv/block.ts';
+import type { Editor } from '../../spirv/editor.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/instruction.ts';
+import { integerOfWords, integerValueOf, wordsFor } from '../../spirv/literals.ts';
+import { type Module, sameWords } from '../../spirv/module.ts';
+import { widthOf } from '../../spirv/types.ts';
+import type { Context } from '../context.ts';
+import { entrancesOf, staysStructured } from '../control-flow/branch-rules.ts';
+import type { Proposer } from '../generation/proposer.ts';
+
+export interface Case {
+  /** The literal's bits, read as unsigned. */
+  readonly literal: bigint;
+  readonly target: Id;
+}
+
+export interface Switch {
+  readonly header: Block;
+  readonly selector: Id;
+  readonly type: Id;
+  readonly defaultTarget: Id;
+  readonly cases: readonly Case[];
+}
+
+/** The reachable, structured switch that a block ends in. */
+export function findSwitch(module: Module, headerId: Id): Switch | undefined {
+  const header = module.block(headerId);
+  if (header?.terminator.opcode !== Op.Switch || !header.merge || !header.isReachable || !module.isShader)
+    return undefined;
+  const { operands, idSlots } = header.terminator;
+  const [selector, defaultTarget] = operands;
+  const type = module.typeOf(selector);
+  const size = module.literalWordsOf(selector);
+  const cases = idSlots.slice(2).map((slot) => ({
+    literal: integerOfWords(operands.slice(slot - size, slot), widthOf(module, type), false),
+    target: operands[slot],
+  }));
+  return { header, selector, type, defaultTarget, cases };
+}
+
+export function writeSwitch(edit: Editor, { header, selector, type, defaultTarget, cases }: Switch): void {
+  const pairs = cases.flatMap(({ literal, target }) => [...wordsFor(edit.module, type, literal), target]);
+  edit.setOperands(header.terminator, [selector, defaultTarget, ...pairs]);
+}
+
+/** Whether the cases may stand in this order: one that falls through must come right before the next. */
+export function isInOrder(edit: Editor, changed: Switch): boolean {
+  const { header } = changed;
+  const fallsThrough = header.successors.some(
+    (target) => target !== header.mergeBlock && entrancesOf(target).length > 1,
+  );
+  return !fallsThrough || staysStructured(header.fn, () => writeSwitch(edit, changed));
+}
+
+export function isListed({ cases }: Switch, literal: bigint): boolean {
+  return cases.some((each) => each.literal === literal);
+}
+
+/** The literal that the words spell, if they are as the selector's type wants them and no case has it yet. */
+export function newLiteralOf(module: Module, found: Switch, words: readonly number[]): bigint | undefined {
+  const literal = integerOfWords(words, widthOf(module, found.type), false);
+  return sameWords(words, wordsFor(module, found.type, literal)) && !isListed(found, literal) ? literal : undefined;
+}
+
+/** The bits of an integer constant that no later step may change. */
+export function fixedBitsOf({ module, facts }: Context, id: Id): bigint | undefined {
+  const number = facts.isIrrelevant(id) ? undefined : integerValueOf(module, id);
+  return number === undefined ? undefined : BigInt.asUintN(widthOf(module, module.typeOf(id)), number);
+}
+
+/** A literal that no case has: mostly a small one or a neighbour of a case's, at times one at the edge of the type. */
+export function drawNewLiteral({ module, choose }: Proposer, found: Switch): bigint {
+  const width = widthOf(module, found.type);
+  const top = 1n << BigInt(width - 1);
+  const near = choose.pick(found.cases)?.literal ?? 0n;
+  // The last differs from a listed literal only in its upper half.
+  const starts = [BigInt(choose.below(8)), near, near, -1n, top, top - 1n, near + (1n << BigInt(width / 2))];
+  let literal = BigInt.asUintN(width, choose.oneOf(starts));
+  for (let left = found.cases.length; left > 0 && isListed(found, literal); left--)
+    literal = BigInt.asUintN(width, literal + 1n);
+  return literal;
+}
+
+/** A switch that `suits`. Where none is found, one is first made. */
+export function drawSwitch(proposer: Proposer, suits: (found: Switch) => unknown = () => true): Switch | undefined {
+  const { module, sites, choose, enable } = proposer;
+  const suitable = (id: Id | undefined): Switch | undefined => {
+    const found = findSwitch(module, id ?? 0);
+    return found && suits(found) ? found : undefined;
+  };
+  return (
+    suitable(sites.withOpcode([Op.Switch], ({ block }) => suitable(block.id))?.block.id) ??
+    (choose.chance(0.7) ? suitable(enable('replace_conditional_with_switch')?.headerId) : undefined) ??
+    suitable(enable('wrap_region_in_switch')?.freshHeaderId)
+  );
+}
