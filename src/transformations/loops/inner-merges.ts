@@ -39,7 +39,8 @@ export function addInnerMerge(
   phis: IdMap,
 ): void {
   const exits = merge.predecessors.filter((block) => blocks.has(block));
-  const inner = edit.insertBlockBefore(merge, label);
+  const last = [...blocks].reduce((a, b) => (a.index > b.index ? a : b));
+  const inner = edit.insertBlockAfter(last, label);
   for (const phi of merge.phis) {
     const pairs = exits.flatMap(({ id }) => [phiValueFrom(phi, id), id]);
     edit.append(inner, value(Op.Phi, phi.typeId, phis.idFor(phi.id), ...pairs));
