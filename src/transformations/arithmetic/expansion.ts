@@ -36,8 +36,8 @@ export class Expansion {
   }
 
   /** Why the ids do not suit the instructions written. */
-  idRefusal(): string | undefined {
-    if (this.taken !== this.freshIds.length) return 'wrong-id-count';
+  idRefusal(allowSpare = false): string | undefined {
+    if (this.taken > this.freshIds.length || (this.taken < this.freshIds.length && !allowSpare)) return 'wrong-id-count';
     return this.module.areFresh(this.freshIds) ? undefined : 'id-in-use';
   }
 
@@ -45,7 +45,7 @@ export class Expansion {
     for (const instruction of this.code) edit.insertBefore(anchor, instruction);
   }
 
-  protected nextId(): Id {
+  nextId(): Id {
     // Stand-ins for missing ids differ from one another and from every real id.
     return this.freshIds[this.taken++] ?? MAX_ID_BOUND + this.taken;
   }
