@@ -1,11 +1,11 @@
-import { isSmallData } from '../declarations/type-rules.ts';
-import { anyLevel, type Level, wrap } from './forms/nest.ts';
-import { Draft } from './forms/draft.ts';
-import { Module } from '../../spirv/module.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Shape, type Value } from './forms/shape.ts';
-import { defineDetour } from './forms/define.ts';
+import type { Module } from '../../spirv/module.ts';
+import { isSmallData } from '../declarations/type-rules.ts';
 import { times } from './expansion.ts';
+import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { anyLevel, type Level, wrap } from './forms/nest.ts';
+import type { Shape, Value } from './forms/shape.ts';
 
 const MAX_DEPTH = 3;
 

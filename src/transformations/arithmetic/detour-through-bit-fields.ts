@@ -1,7 +1,7 @@
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, intShape, isInt32 } from './forms/shape.ts';
 import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { intShape, isInt32, type Value } from './forms/shape.ts';
 
 /** The offset and count of a field within 32 bits, often an empty, whole or byte-aligned one. */
 function anyField(draft: Draft): Value[] {

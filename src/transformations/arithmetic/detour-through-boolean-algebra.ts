@@ -1,8 +1,8 @@
-import { type Form, defineDetour } from './forms/define.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Operand } from './forms/draft.ts';
-import { type Value, floatShape, intShape, isBool, isScalar } from './forms/shape.ts';
 import { times } from './expansion.ts';
+import { defineDetour, type Form } from './forms/define.ts';
+import type { Operand } from './forms/draft.ts';
+import { floatShape, intShape, isBool, isScalar, type Value } from './forms/shape.ts';
 
 const forBool = (write: Form<Value>['write']): Form<Value> => ({ suits: isBool, write });
 
@@ -27,7 +27,9 @@ export const detourThroughBooleanAlgebra = defineDetour({
     }),
     'both-cases': forBool((draft, x) => {
       const key = draft.anyConstant(x);
-      const [when, unless] = [key, draft.apply(Op.LogicalNot, key)].map((side) => draft.commuted(Op.LogicalAnd, x, side));
+      const [when, unless] = [key, draft.apply(Op.LogicalNot, key)].map((side) =>
+        draft.commuted(Op.LogicalAnd, x, side),
+      );
       return draft.apply(draft.oneOf([Op.LogicalOr, Op.LogicalNotEqual]), when, unless);
     }),
     'select-truth': forBool((draft, x) =>
@@ -39,11 +41,22 @@ export const detourThroughBooleanAlgebra = defineDetour({
       const shape = intShape(32, draft.flag(), x.lanes);
       const bits = draft.anyBits(shape);
       const whenTrue = draft.constant(shape, bits);
-      const number = draft.select(x, whenTrue, draft.constant(shape, bits.map((lane) => ~lane)));
+      const number = draft.select(
+        x,
+        whenTrue,
+        draft.constant(
+          shape,
+          bits.map((lane) => ~lane),
+        ),
+      );
       return draft.commuted(Op.IEqual, number, whenTrue);
     }),
     'as-float': forBool((draft, x) => {
-      const number = draft.select(x, draft.constant(floatShape(32, x.lanes), draft.oneOf([1, 2.5])), draft.oneOf([0, -1]));
+      const number = draft.select(
+        x,
+        draft.constant(floatShape(32, x.lanes), draft.oneOf([1, 2.5])),
+        draft.oneOf([0, -1]),
+      );
       return draft.apply(draft.oneOf([Op.FOrdGreaterThan, Op.FUnordGreaterThanEqual]), number, 0.5);
     }),
     reduce: {

@@ -1,8 +1,8 @@
-import { Draft } from './forms/draft.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { type Shape, type Value, aggregateShape, intShape, signBitOf, withSign } from './forms/shape.ts';
 import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';
+import { aggregateShape, intShape, type Shape, signBitOf, type Value, withSign } from './forms/shape.ts';
 
 function pairOf(draft: Draft, first: Shape, second: Shape): Shape {
   const { declarations } = draft;
@@ -53,7 +53,9 @@ export const detourThroughFloatIdentity = defineDetour({
     fma: whereModerate((draft, x) => draft.glsl(Glsl.Fma, draft.flag() ? [x, 1, 0] : [0, draft.anyConstant(x), x])),
     mix: whereModerate((draft, x) => draft.glsl(Glsl.FMix, draft.flag() ? [x, 0, 0] : [0, x, 1])),
     modf: whereModerate((draft, x) => draft.apply(Op.FAdd, ...split(draft, Glsl.ModfStruct, x, x))),
-    frexp: whereModerate((draft, x) => draft.glsl(Glsl.Ldexp, split(draft, Glsl.FrexpStruct, x, intShape(32, true, x.lanes)))),
+    frexp: whereModerate((draft, x) =>
+      draft.glsl(Glsl.Ldexp, split(draft, Glsl.FrexpStruct, x, intShape(32, true, x.lanes))),
+    ),
     ldexp: whereModerate((draft, x) => {
       const exponent = draft.parameters.below(7) - 3;
       const scaled = draft.glsl(Glsl.Ldexp, [x, draft.constant(intShape(32, true, x.lanes), exponent)]);

@@ -1,8 +1,8 @@
-import { Draft } from './forms/draft.ts';
-import { type Form, defineDetour } from './forms/define.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { type Value, isInt, isInt32, signBitOf } from './forms/shape.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
+import { defineDetour, type Form } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { isInt, isInt32, signBitOf, type Value } from './forms/shape.ts';
 
 /** The signed or the unsigned functions. Either kind takes either type. */
 function anyOrder(draft: Draft, x: Value): { min: Glsl; max: Glsl; clamp: Glsl; lowest: bigint } {

@@ -1,7 +1,7 @@
-import { Draft } from './forms/draft.ts';
-import { type Form, defineDetour } from './forms/define.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, aggregateShape, isInt, withSign } from './forms/shape.ts';
+import { defineDetour, type Form } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { aggregateShape, isInt, type Value, withSign } from './forms/shape.ts';
 
 const MAX_LINKS = 3;
 
@@ -25,20 +25,40 @@ function negate(draft: Draft, x: Value): Value {
 }
 
 function add(draft: Draft, x: Value, bits: readonly bigint[]): Value {
-  if (draft.flag()) return draft.apply(Op.ISub, x, draft.constant(x, bits.map((lane) => -lane)));
+  if (draft.flag())
+    return draft.apply(
+      Op.ISub,
+      x,
+      draft.constant(
+        x,
+        bits.map((lane) => -lane),
+      ),
+    );
   return draft.commuted(Op.IAdd, x, draft.constant(x, bits));
 }
 
 function rotate(draft: Draft, x: Value, by: number): Value {
   const join = draft.oneOf([Op.BitwiseOr, Op.BitwiseXor, Op.IAdd]);
-  return draft.commuted(join, draft.apply(Op.ShiftLeftLogical, x, by), draft.apply(Op.ShiftRightLogical, x, x.width - by));
+  return draft.commuted(
+    join,
+    draft.apply(Op.ShiftLeftLogical, x, by),
+    draft.apply(Op.ShiftRightLogical, x, x.width - by),
+  );
 }
 
 const ARITHMETIC: readonly Link[] = [
   (draft, x) => [negate(draft, x), (y) => negate(draft, y)],
   (draft, x) => {
     const bits = draft.anyBits(x);
-    return [add(draft, x, bits), (y) => add(draft, y, bits.map((lane) => -lane))];
+    return [
+      add(draft, x, bits),
+      (y) =>
+        add(
+          draft,
+          y,
+          bits.map((lane) => -lane),
+        ),
+    ];
   },
   (draft, x) => {
     const key = draft.anyConstant(x);
@@ -94,7 +114,10 @@ export const detourThroughInverseOperations = defineDetour({
       suits: isInt,
       write(draft, x) {
         const dividend = draft.cast(x, withSign(x, false));
-        const divisor = draft.constant(dividend, draft.anyBits(x).map((lane) => lane || 1n));
+        const divisor = draft.constant(
+          dividend,
+          draft.anyBits(x).map((lane) => lane || 1n),
+        );
         const multiple = draft.commuted(Op.IMul, draft.apply(Op.UDiv, dividend, divisor), divisor);
         return draft.convert(Op.IAdd, x, multiple, draft.apply(Op.UMod, dividend, divisor));
       },
@@ -124,7 +147,9 @@ export const detourThroughInverseOperations = defineDetour({
       write(draft, x) {
         const by = draft.parameters.below(x.width);
         const shifted = draft.apply(draft.oneOf([Op.ShiftRightLogical, Op.ShiftRightArithmetic]), x, by);
-        const high = draft.flag() ? draft.apply(Op.IMul, shifted, 1n << BigInt(by)) : draft.apply(Op.ShiftLeftLogical, shifted, by);
+        const high = draft.flag()
+          ? draft.apply(Op.IMul, shifted, 1n << BigInt(by))
+          : draft.apply(Op.ShiftLeftLogical, shifted, by);
         return draft.commuted(Op.IAdd, high, draft.apply(Op.BitwiseAnd, x, (1n << BigInt(by)) - 1n));
       },
     },

@@ -1,11 +1,11 @@
-import { matrixShape } from './forms/nest.ts';
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Shape, type Value, isFloat, isScalar, isVector, shapeOf, valueWith, withLanes } from './forms/shape.ts';
-import { defineDetour } from './forms/define.ts';
 import { elementCountOf, elementTypeOf } from '../../spirv/types.ts';
 import { times } from './expansion.ts';
+import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';
+import { matrixShape } from './forms/nest.ts';
+import { isFloat, isScalar, isVector, type Shape, shapeOf, type Value, valueWith, withLanes } from './forms/shape.ts';
 
 function anySize(draft: Draft): number {
   return 2 + draft.parameters.below(3);
@@ -19,10 +19,22 @@ function column(draft: Draft, shape: Shape, matrix: Value, at: number): Value {
 function unitColumns(draft: Draft, shape: Shape, count: number, unitOf: (at: number) => number): Value {
   const { declarations } = draft;
   const columns = times(count, (at) =>
-    unitOf(at) < shape.lanes ? draft.constant(shape, times(shape.lanes, (row) => Number(row === unitOf(at)))) : draft.blank(Op.ConstantNull, shape),
+    unitOf(at) < shape.lanes
+      ? draft.constant(
+          shape,
+          times(shape.lanes, (row) => Number(row === unitOf(at))),
+        )
+      : draft.blank(Op.ConstantNull, shape),
   );
   const matrix = matrixShape(draft, shape, count);
-  return valueWith(declarations.global(Op.ConstantComposite, matrix.aggregate, columns.map(({ id }) => id)), matrix);
+  return valueWith(
+    declarations.global(
+      Op.ConstantComposite,
+      matrix.aggregate,
+      columns.map(({ id }) => id),
+    ),
+    matrix,
+  );
 }
 
 /**
@@ -50,7 +62,11 @@ export const detourThroughMatrix = defineDetour({
         const count = anySize(draft);
         const place = draft.parameters.below(count);
         const shape = matrixShape(draft, vector, count);
-        const matrix = draft.convert(Op.CompositeConstruct, shape, ...times(count, (at) => (at === place ? vector : draft.filler(vector))));
+        const matrix = draft.convert(
+          Op.CompositeConstruct,
+          shape,
+          ...times(count, (at) => (at === place ? vector : draft.filler(vector))),
+        );
         const turned = draft.convert(Op.Transpose, matrixShape(draft, withLanes(x, count), vector.lanes), matrix);
         if (isScalar(x)) return draft.write(Op.CompositeExtract, x, turned.id, 0, place);
         return column(draft, x, draft.convert(Op.Transpose, shape, turned), place);
@@ -64,13 +80,21 @@ export const detourThroughMatrix = defineDetour({
       const factors = draft.constant(withLanes(x, 2), [0.5, 2]);
       const shape = matrixShape(draft, x, 2);
       const product = draft.convert(Op.OuterProduct, shape, x, factors);
-      return column(draft, x, draft.convert(Op.MatrixTimesScalar, shape, product, draft.constant(withLanes(x, 1), 2)), 0);
+      return column(
+        draft,
+        x,
+        draft.convert(Op.MatrixTimesScalar, shape, product, draft.constant(withLanes(x, 1), 2)),
+        0,
+      );
     }, isVector),
     dot: whereModerate((draft, x) => {
       const count = anySize(draft);
       const place = draft.parameters.below(count);
       const vector = draft.vector(times(count, (at) => (at === place ? x : draft.anyConstant(x))));
-      const unit = draft.constant(vector, times(count, (at) => Number(at === place)));
+      const unit = draft.constant(
+        vector,
+        times(count, (at) => Number(at === place)),
+      );
       return draft.convert(Op.Dot, x, ...(draft.flag() ? [vector, unit] : [unit, vector]));
     }, isScalar),
     'unit-matrix': whereModerate((draft, x) => {

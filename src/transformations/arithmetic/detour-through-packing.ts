@@ -1,6 +1,6 @@
-import { type Form, defineDetour } from './forms/define.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { type Value, floatShape, intShape, isBool, isInt32, isScalar } from './forms/shape.ts';
+import { defineDetour, type Form } from './forms/define.ts';
+import { floatShape, intShape, isBool, isInt32, isScalar, type Value } from './forms/shape.ts';
 
 const isWord = (x: Value): boolean => isInt32(x) && isScalar(x);
 

@@ -1,11 +1,11 @@
-import { isSmallData } from '../declarations/type-rules.ts';
-import { anyLevel, wrap } from './forms/nest.ts';
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, boolShape, isInt, isScalar, isVector, withLanes } from './forms/shape.ts';
-import { defineDetour } from './forms/define.ts';
-import { opaqueTruth } from './forms/opaque.ts';
+import { isSmallData } from '../declarations/type-rules.ts';
 import { times } from './expansion.ts';
+import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { anyLevel, wrap } from './forms/nest.ts';
+import { opaqueTruth } from './forms/opaque.ts';
+import { boolShape, isInt, isScalar, isVector, type Value, withLanes } from './forms/shape.ts';
 
 /** Picks `x` by one scalar condition, which is a constant or is hidden from the compiler. */
 function pick(draft: Draft, x: Value): Value {
@@ -23,7 +23,8 @@ export const detourThroughSelect = defineDetour({
   forms: {
     'one-condition': { suits: (x, module) => isScalar(x) || module.minorVersion >= 4, write: pick },
     'inside-composite': {
-      suits: ({ aggregate }, module) => module.minorVersion >= 4 && (aggregate === 0 || isSmallData(module, aggregate, 8)),
+      suits: ({ aggregate }, module) =>
+        module.minorVersion >= 4 && (aggregate === 0 || isSmallData(module, aggregate, 8)),
       write(draft, x) {
         const level = anyLevel(draft, x);
         return draft.write(Op.CompositeExtract, x, pick(draft, wrap(draft, level, x)).id, level.index);

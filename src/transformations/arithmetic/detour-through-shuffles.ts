@@ -1,9 +1,9 @@
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
-import { type Value, intShape, isScalar, isScalarOrVector, isVector, withLanes } from './forms/shape.ts';
-import { defineDetour } from './forms/define.ts';
 import { times } from './expansion.ts';
+import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { intShape, isScalar, isScalarOrVector, isVector, type Value, withLanes } from './forms/shape.ts';
 
 /** A vector, and where in it each lane of the original is. */
 interface Scattered {
@@ -22,7 +22,10 @@ function scatter(draft: Draft, { vector, places }: Scattered, count: number, kee
     if (targets.includes(at)) return places[targets.indexOf(at)] + (isSecond ? other.lanes : 0);
     return draft.flag() ? UNDEFINED_LANE : parameters.below(vector.lanes + other.lanes);
   });
-  return { vector: isSecond ? draft.shuffle(other, vector, lanes) : draft.shuffle(vector, other, lanes), places: targets };
+  return {
+    vector: isSecond ? draft.shuffle(other, vector, lanes) : draft.shuffle(vector, other, lanes),
+    places: targets,
+  };
 }
 
 function anyIndex(draft: Draft, lane: number): Value {
@@ -54,7 +57,10 @@ export const detourThroughShuffles = defineDetour({
         const lanes = times(x.lanes, (at) => offset + at);
         return isVector(x) && draft.flag()
           ? draft.shuffle(longer, longer, lanes)
-          : rejoin(draft, lanes.map((at) => draft.lane(longer, at)));
+          : rejoin(
+              draft,
+              lanes.map((at) => draft.lane(longer, at)),
+            );
       },
     },
     'dynamic-lanes': {
@@ -66,7 +72,9 @@ export const detourThroughShuffles = defineDetour({
           draft.convert(Op.VectorExtractDynamic, withLanes(x, 1), vector, anyIndex(draft, at));
         const store = (vector: Value, lane: Value): Value =>
           draft.apply(Op.VectorInsertDynamic, vector, lane, anyIndex(draft, at));
-        return isScalar(x) ? read(store(draft.filler(shape), x)) : store(store(x, draft.filler(withLanes(x, 1))), read(x));
+        return isScalar(x)
+          ? read(store(draft.filler(shape), x))
+          : store(store(x, draft.filler(withLanes(x, 1))), read(x));
       },
     },
   },

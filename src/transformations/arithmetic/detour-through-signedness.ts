@@ -1,8 +1,8 @@
-import { Draft } from './forms/draft.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { Module } from '../../spirv/module.ts';
-import { type Shape, type Value, isInt, withSign } from './forms/shape.ts';
+import type { Module } from '../../spirv/module.ts';
 import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { isInt, type Shape, type Value, withSign } from './forms/shape.ts';
 
 /** Operations that give their first operand back, with their second. */
 const NEUTRAL: readonly (readonly [Op, number])[] = [

@@ -1,8 +1,8 @@
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, floatShape, intShape, isBool, isFloat, isInt, isScalar, signBitOf } from './forms/shape.ts';
-import { defineDetour } from './forms/define.ts';
 import { hasStrictFloats } from '../synonyms/strict-floats.ts';
+import { defineDetour } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { floatShape, intShape, isBool, isFloat, isInt, isScalar, signBitOf, type Value } from './forms/shape.ts';
 
 const INT_WIDTHS = [64, 32, 16, 8];
 
@@ -70,13 +70,18 @@ export const detourThroughWidth = defineDetour({
     },
     'wider-float': {
       suits: (x, module) => isFloat(x) && x.width < 64 && !hasStrictFloats(module),
-      write: (draft, x) => draft.convert(Op.FConvert, x, draft.convert(Op.FConvert, floatShape(2 * x.width, x.lanes), x)),
+      write: (draft, x) =>
+        draft.convert(Op.FConvert, x, draft.convert(Op.FConvert, floatShape(2 * x.width, x.lanes), x)),
     },
     'byte-as-half': {
       suits: (x) => isInt(x),
       write(draft, x) {
         const half = draft.convert(Op.ConvertSToF, floatShape(16, x.lanes), draft.apply(Op.BitwiseAnd, x, 127));
-        return draft.commuted(Op.BitwiseOr, draft.apply(Op.BitwiseAnd, x, -128), draft.convert(Op.ConvertFToS, x, half));
+        return draft.commuted(
+          Op.BitwiseOr,
+          draft.apply(Op.BitwiseAnd, x, -128),
+          draft.convert(Op.ConvertFToS, x, half),
+        );
       },
     },
     'as-double': {

@@ -37,7 +37,8 @@ export class Expansion {
 
   /** Why the ids do not suit the instructions written. */
   idRefusal(allowSpare = false): string | undefined {
-    if (this.taken > this.freshIds.length || (this.taken < this.freshIds.length && !allowSpare)) return 'wrong-id-count';
+    if (this.taken > this.freshIds.length || (this.taken < this.freshIds.length && !allowSpare))
+      return 'wrong-id-count';
     return this.module.areFresh(this.freshIds) ? undefined : 'id-in-use';
   }
 

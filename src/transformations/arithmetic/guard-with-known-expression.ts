@@ -1,16 +1,27 @@
 import type { ExpressionNode } from '../../proto/messages.generated.ts';
-import { Draft } from './forms/draft.ts';
-import { ExpressionGrower } from './forms/grow-expression.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { type Known, LEAVES, TYPE_NAMES, evaluateExpression, shapeNamed } from './forms/expression.ts';
-import { type Literal, capabilityFor } from './forms/declarations.ts';
-import { type Proposer } from '../generation/proposer.ts';
-import { type Shape, type Value, boolShape, existingValue, isBool, isFloat, isInt, isScalarOrVector, isVector, valueWith } from './forms/shape.ts';
-import { StoredParameters } from './forms/parameters.ts';
-import { acceptDraft, applyDetour, checkDetour, drawDetourSite, idsFor, mayAddCapabilities } from './forms/define.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { opaqueTruth, opaqueZero } from './forms/opaque.ts';
 import { useDescriptorOf } from '../descriptors.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import { capabilityFor, type Literal } from './forms/declarations.ts';
+import { acceptDraft, applyDetour, checkDetour, drawDetourSite, idsFor, mayAddCapabilities } from './forms/define.ts';
+import { Draft } from './forms/draft.ts';
+import { evaluateExpression, type Known, LEAVES, shapeNamed, TYPE_NAMES } from './forms/expression.ts';
+import { ExpressionGrower } from './forms/grow-expression.ts';
+import { opaqueTruth, opaqueZero } from './forms/opaque.ts';
+import { StoredParameters } from './forms/parameters.ts';
+import {
+  boolShape,
+  existingValue,
+  isBool,
+  isFloat,
+  isInt,
+  isScalarOrVector,
+  isVector,
+  type Shape,
+  type Value,
+  valueWith,
+} from './forms/shape.ts';
 
 /** What a float becomes if the expression is folded wrongly. */
 const WRONG_FLOAT = 0.6875;
@@ -35,7 +46,8 @@ export const guardWithKnownExpression = defineTransformation({
     const x = existingValue(module, site.id);
     if (!isScalarOrVector(x)) return refuse('not-a-scalar-or-vector');
     const values = evaluateExpression(node, lanes);
-    if (!values || (!module.isShader && values.some(({ shape }) => shape.signed))) return refuse('expression-has-no-value');
+    if (!values || (!module.isShader && values.some(({ shape }) => shape.signed)))
+      return refuse('expression-has-no-value');
     const draft = new Draft(context, site.anchor, new StoredParameters(NO_PARAMETERS), freshIds);
     return acceptDraft(site, draft, guard(draft, x, node, values));
   },
@@ -47,7 +59,12 @@ export const guardWithKnownExpression = defineTransformation({
     const site = drawDetourSite(proposer, isScalarOrVector);
     if (!site) return undefined;
     const lanes = choose.chance(0.6) ? 1 : choose.between(2, 4);
-    const grower = new ExpressionGrower(choose, lanes, drawTypes(proposer), (name) => module.isShader || isInEveryModule(name));
+    const grower = new ExpressionGrower(
+      choose,
+      lanes,
+      drawTypes(proposer),
+      (name) => module.isShader || isInEveryModule(name),
+    );
     grower.grow();
     const trial = new Draft(context, site.anchor, new StoredParameters(NO_PARAMETERS));
     guard(trial, existingValue(module, site.id), grower.nodes, grower.values);
@@ -61,7 +78,10 @@ export const guardWithKnownExpression = defineTransformation({
       if (operand.length > 0) yield { ...message, node: node.slice(0, at + 1) };
     if (lanes > 1) yield { ...message, lanes: 1 };
     if (node.some(({ operation }) => operation === 'Opaque'))
-      yield { ...message, node: node.map((old) => (old.operation === 'Opaque' ? { ...old, operation: 'SpecConstant' } : old)) };
+      yield {
+        ...message,
+        node: node.map((old) => (old.operation === 'Opaque' ? { ...old, operation: 'SpecConstant' } : old)),
+      };
   },
 });
 
@@ -86,7 +106,10 @@ function literalsOf({ shape, lanes }: Known): Literal[] {
 function writeLeaf(draft: Draft, operation: string, known: Known): Value {
   const { shape } = known;
   if (operation === 'ConstantNull') return draft.blank(Op.ConstantNull, shape);
-  const constant = valueWith(draft.declarations.constant(shape, literalsOf(known), operation === 'SpecConstant'), shape);
+  const constant = valueWith(
+    draft.declarations.constant(shape, literalsOf(known), operation === 'SpecConstant'),
+    shape,
+  );
   if (operation !== 'Opaque') return constant;
   if (isBool(shape)) return draft.apply(Op.LogicalEqual, draft.splat(opaqueTruth(draft, true), shape.lanes), constant);
   // No rule merges a constant under these operations with the constants around it.

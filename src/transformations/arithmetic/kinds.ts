@@ -29,4 +29,34 @@ import { scalariseVectorOperation } from './scalarise-vector-operation.ts';
 import { swapCommutableOperands } from './swap-commutable-operands.ts';
 import { vectoriseScalarOperation } from './vectorise-scalar-operation.ts';
 
-export const arithmeticKinds: readonly AnyTransformation[] = [addBitInstructionSynonym, addImageSampleUnusedComponents, detourThroughAggregate, detourThroughBitFields, detourThroughBooleanAlgebra, detourThroughFloatIdentity, detourThroughIntegerFunctions, detourThroughInverseOperations, detourThroughMatrix, detourThroughPacking, detourThroughSelect, detourThroughShuffles, detourThroughSignedness, detourThroughWidth, expandVectorReduction, guardWithKnownExpression, invertComparisonOperator, makeVectorOperationDynamic, mismatchSignedness, replaceAddSubMulWithCarryingExtended, replaceBooleanConstantWithConstantBinary, replaceConstantWithOpaqueValue, replaceLinearAlgebraInstruction, rewriteBooleanOperation, rewriteCompositeOperation, rewriteIntegerOperation, scalariseVectorOperation, swapCommutableOperands, vectoriseScalarOperation];
+export const arithmeticKinds: readonly AnyTransformation[] = [
+  addBitInstructionSynonym,
+  addImageSampleUnusedComponents,
+  detourThroughAggregate,
+  detourThroughBitFields,
+  detourThroughBooleanAlgebra,
+  detourThroughFloatIdentity,
+  detourThroughIntegerFunctions,
+  detourThroughInverseOperations,
+  detourThroughMatrix,
+  detourThroughPacking,
+  detourThroughSelect,
+  detourThroughShuffles,
+  detourThroughSignedness,
+  detourThroughWidth,
+  expandVectorReduction,
+  guardWithKnownExpression,
+  invertComparisonOperator,
+  makeVectorOperationDynamic,
+  mismatchSignedness,
+  replaceAddSubMulWithCarryingExtended,
+  replaceBooleanConstantWithConstantBinary,
+  replaceConstantWithOpaqueValue,
+  replaceLinearAlgebraInstruction,
+  rewriteBooleanOperation,
+  rewriteCompositeOperation,
+  rewriteIntegerOperation,
+  scalariseVectorOperation,
+  swapCommutableOperands,
+  vectoriseScalarOperation,
+];

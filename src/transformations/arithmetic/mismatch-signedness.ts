@@ -1,9 +1,9 @@
-import { LANEWISE_OPCODES, isLanewise, repeat } from './forms/lanewise.ts';
-import { Module } from '../../spirv/module.ts';
-import { Op } from '../../spirv/enums.generated.ts';
-import { type Operation, defineRewrite } from './forms/define.ts';
-import { type Shape, type Value, isInt, withSign } from './forms/shape.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Module } from '../../spirv/module.ts';
+import { defineRewrite, type Operation } from './forms/define.ts';
+import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
+import { isInt, type Shape, type Value, withSign } from './forms/shape.ts';
 
 /** Their opcode alone says how they read their operands. */
 const OPCODES = LANEWISE_OPCODES.filter(

@@ -1,13 +1,14 @@
-import { drawTruthValueUse } from './replace-boolean-constant-with-constant-binary.ts';
-import { Draft } from './forms/draft.ts';
-import { type Form, defineDetour } from './forms/define.ts';
-import { Module } from '../../spirv/module.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, isInt32, isScalarOrVector } from './forms/shape.ts';
+import type { Module } from '../../spirv/module.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
+import { defineDetour, type Form } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
 import { opaqueTruth, opaqueZero, unknownWord } from './forms/opaque.ts';
+import { isInt32, isScalarOrVector, type Value } from './forms/shape.ts';
+import { drawTruthValueUse } from './replace-boolean-constant-with-constant-binary.ts';
 
-const isNumericConstant = (x: Value, module: Module): boolean => isScalarOrVector(x) && isFixedConstant(module.opcodeOf(x.id));
+const isNumericConstant = (x: Value, module: Module): boolean =>
+  isScalarOrVector(x) && isFixedConstant(module.opcodeOf(x.id));
 
 /** `holds` writes a condition that is true for every word. */
 function guardedBy(holds: (draft: Draft, word: Value) => Value): Form<Value> {

@@ -1,7 +1,7 @@
-import { Draft } from './forms/draft.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Operation, defineRewrite } from './forms/define.ts';
-import { type Value, intShape, signBitOf } from './forms/shape.ts';
+import { defineRewrite, type Operation } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { intShape, signBitOf, type Value } from './forms/shape.ts';
 
 /** Each comparison, and the one that gives the same with its operands swapped. */
 const MIRRORED = new Map<Op, Op>(
@@ -22,7 +22,10 @@ const MIRRORED = new Map<Op, Op>(
 const CONNECTIVES = [Op.LogicalAnd, Op.LogicalOr];
 const EQUIVALENCES = [Op.LogicalEqual, Op.LogicalNotEqual];
 
-const isAmong = (opcodes: readonly Op[]) => ({ opcode }: Operation): boolean => opcodes.includes(opcode);
+const isAmong =
+  (opcodes: readonly Op[]) =>
+  ({ opcode }: Operation): boolean =>
+    opcodes.includes(opcode);
 const isIntegerOrdering = ({ opcode }: Operation): boolean => opcode >= Op.UGreaterThan && opcode <= Op.SLessThanEqual;
 const not = (draft: Draft, value: Value): Value => draft.apply(Op.LogicalNot, value);
 
@@ -31,7 +34,17 @@ export const rewriteBooleanOperation = defineRewrite({
   kind: 'rewrite_boolean_operation',
   summary: "Rewrites a condition by De Morgan's laws and their like.",
   weight: 3,
-  opcodes: [...CONNECTIVES, ...EQUIVALENCES, ...MIRRORED.keys(), Op.LogicalNot, Op.Select, Op.IEqual, Op.INotEqual, Op.Any, Op.All],
+  opcodes: [
+    ...CONNECTIVES,
+    ...EQUIVALENCES,
+    ...MIRRORED.keys(),
+    Op.LogicalNot,
+    Op.Select,
+    Op.IEqual,
+    Op.INotEqual,
+    Op.Any,
+    Op.All,
+  ],
   forms: {
     'de-morgan': {
       suits: isAmong(CONNECTIVES),
@@ -59,12 +72,17 @@ export const rewriteBooleanOperation = defineRewrite({
       write(draft, { opcode, inputs }) {
         const mask = draft.constant(intShape(32, draft.flag(), inputs[0].lanes), draft.parameters.bits(32) || 1n);
         const bitwise = [Op.BitwiseAnd, Op.BitwiseOr][CONNECTIVES.indexOf(opcode)] ?? Op.BitwiseXor;
-        return draft.apply(Op.INotEqual, draft.apply(bitwise, ...inputs.map((input) => draft.select(input, mask, 0))), 0);
+        return draft.apply(
+          Op.INotEqual,
+          draft.apply(bitwise, ...inputs.map((input) => draft.select(input, mask, 0))),
+          0,
+        );
       },
     },
     'swap-arms': {
       suits: isAmong([Op.Select]),
-      write: (draft, { inputs: [condition, a, b], result }) => draft.convert(Op.Select, result, not(draft, condition), b, a),
+      write: (draft, { inputs: [condition, a, b], result }) =>
+        draft.convert(Op.Select, result, not(draft, condition), b, a),
     },
     mirror: {
       suits: ({ opcode }) => MIRRORED.has(opcode),
@@ -72,7 +90,8 @@ export const rewriteBooleanOperation = defineRewrite({
     },
     complement: {
       suits: isIntegerOrdering,
-      write: (draft, { opcode, inputs }) => draft.apply(opcode, ...inputs.toReversed().map((input) => draft.apply(Op.Not, input))),
+      write: (draft, { opcode, inputs }) =>
+        draft.apply(opcode, ...inputs.toReversed().map((input) => draft.apply(Op.Not, input))),
     },
     'other-sign': {
       suits: isIntegerOrdering,
@@ -84,7 +103,8 @@ export const rewriteBooleanOperation = defineRewrite({
     },
     'zero-difference': {
       suits: isAmong([Op.IEqual, Op.INotEqual]),
-      write: (draft, { opcode, inputs }) => draft.commuted(opcode, draft.apply(draft.oneOf([Op.ISub, Op.BitwiseXor]), ...inputs), 0),
+      write: (draft, { opcode, inputs }) =>
+        draft.commuted(opcode, draft.apply(draft.oneOf([Op.ISub, Op.BitwiseXor]), ...inputs), 0),
     },
   },
 });

@@ -1,18 +1,23 @@
-import { Draft } from './forms/draft.ts';
-import { Module } from '../../spirv/module.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Operation, defineRewrite } from './forms/define.ts';
-import { type Shape, type Value, boolShape, isVector, shapeOf, withLanes } from './forms/shape.ts';
-import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
+import type { Module } from '../../spirv/module.ts';
 import { elementCountOf, typeAtPath } from '../../spirv/types.ts';
+import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
 import { times } from './expansion.ts';
+import { defineRewrite, type Operation } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { boolShape, isVector, type Shape, shapeOf, type Value, withLanes } from './forms/shape.ts';
 
 const MAX_ELEMENTS = 8;
 
 function partOf(draft: Draft, whole: Value, path: readonly number[]): Value {
   const { module } = draft.context;
   if (isVector(whole)) return draft.lane(whole, path[0]);
-  return draft.write(Op.CompositeExtract, shapeOf(module, typeAtPath(module, whole.aggregate, path)), whole.id, ...path);
+  return draft.write(
+    Op.CompositeExtract,
+    shapeOf(module, typeAtPath(module, whole.aggregate, path)),
+    whole.id,
+    ...path,
+  );
 }
 
 function withPart(draft: Draft, whole: Value, part: Value, path: readonly number[]): Value {
@@ -37,7 +42,9 @@ export const rewriteCompositeOperation = defineRewrite({
     'construct-by-inserts': {
       suits: ({ opcode, inputs }) => opcode === Op.CompositeConstruct && inputs.length <= MAX_ELEMENTS,
       write(draft, { inputs, result }) {
-        const parts = isVector(result) ? inputs.flatMap((input) => times(input.lanes, (at) => draft.lane(input, at))) : inputs;
+        const parts = isVector(result)
+          ? inputs.flatMap((input) => times(input.lanes, (at) => draft.lane(input, at)))
+          : inputs;
         const order = times(parts.length, (at) => at);
         return (draft.flag() ? order.reverse() : order).reduce(
           (whole, at) => withPart(draft, whole, parts[at], [at]),
@@ -47,7 +54,8 @@ export const rewriteCompositeOperation = defineRewrite({
     },
     'extract-in-steps': {
       suits: (operation) => operation.opcode === Op.CompositeExtract && pathOf(operation).length > 1,
-      write: (draft, operation) => pathOf(operation).reduce((whole, at) => partOf(draft, whole, [at]), operation.inputs[0]),
+      write: (draft, operation) =>
+        pathOf(operation).reduce((whole, at) => partOf(draft, whole, [at]), operation.inputs[0]),
     },
     'extract-by-shuffle': {
       suits: ({ opcode, inputs }) => opcode === Op.CompositeExtract && isVector(inputs[0]),
@@ -73,7 +81,10 @@ export const rewriteCompositeOperation = defineRewrite({
       suits: ({ opcode, result }) => opcode === Op.CompositeInsert && isVector(result),
       write(draft, operation) {
         const [object, vector] = operation.inputs;
-        const mask = draft.constant(boolShape(vector.lanes), times(vector.lanes, (at) => Number(at === pathOf(operation)[0])));
+        const mask = draft.constant(
+          boolShape(vector.lanes),
+          times(vector.lanes, (at) => Number(at === pathOf(operation)[0])),
+        );
         return draft.select(mask, draft.splat(object, vector.lanes), vector);
       },
     },

@@ -1,9 +1,21 @@
-import { Draft, type Operand } from './forms/draft.ts';
-import { type Form, type Operation, defineRewrite } from './forms/define.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, isInt } from './forms/shape.ts';
+import { defineRewrite, type Form, type Operation } from './forms/define.ts';
+import type { Draft, Operand } from './forms/draft.ts';
+import { isInt, type Value } from './forms/shape.ts';
 
-const { IAdd, ISub, IMul, SNegate, Not, BitwiseAnd, BitwiseOr, BitwiseXor, ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic } = Op;
+const {
+  IAdd,
+  ISub,
+  IMul,
+  SNegate,
+  Not,
+  BitwiseAnd,
+  BitwiseOr,
+  BitwiseXor,
+  ShiftLeftLogical,
+  ShiftRightLogical,
+  ShiftRightArithmetic,
+} = Op;
 
 /** Writes an operation whose result has the type of the original's. */
 type Apply = (opcode: Op, ...operands: Operand[]) => Value;
@@ -11,7 +23,8 @@ type Apply = (opcode: Op, ...operands: Operand[]) => Value;
 function law(opcode: Op, write: (op: Apply, a: Value, b: Value, draft: Draft) => Value): Form<Operation> {
   return {
     suits: (operation) => operation.opcode === opcode && isInt(operation.result),
-    write: (draft, { result, inputs: [a, b] }) => write((next, ...operands) => draft.convert(next, result, ...operands), a, b, draft),
+    write: (draft, { result, inputs: [a, b] }) =>
+      write((next, ...operands) => draft.convert(next, result, ...operands), a, b, draft),
   };
 }
 
@@ -20,7 +33,19 @@ export const rewriteIntegerOperation = defineRewrite({
   kind: 'rewrite_integer_operation',
   summary: "Rewrites integer arithmetic by an identity of two's complement.",
   weight: 3,
-  opcodes: [IAdd, ISub, IMul, SNegate, Not, BitwiseAnd, BitwiseOr, BitwiseXor, ShiftLeftLogical, ShiftRightArithmetic, Op.UMod],
+  opcodes: [
+    IAdd,
+    ISub,
+    IMul,
+    SNegate,
+    Not,
+    BitwiseAnd,
+    BitwiseOr,
+    BitwiseXor,
+    ShiftLeftLogical,
+    ShiftRightArithmetic,
+    Op.UMod,
+  ],
   forms: {
     'sum-as-difference': law(IAdd, (op, a, b) => op(ISub, a, op(SNegate, b))),
     'sum-as-bits': law(IAdd, (op, a, b) => op(IAdd, op(BitwiseOr, a, b), op(BitwiseAnd, a, b))),
@@ -45,7 +70,9 @@ export const rewriteIntegerOperation = defineRewrite({
       const key = draft.anyConstant(a);
       return op(BitwiseXor, op(BitwiseXor, a, key), op(BitwiseXor, key, b));
     }),
-    'shift-as-product': law(ShiftLeftLogical, (op, a, b, draft) => op(IMul, a, op(ShiftLeftLogical, draft.constant(a, 1), b))),
+    'shift-as-product': law(ShiftLeftLogical, (op, a, b, draft) =>
+      op(IMul, a, op(ShiftLeftLogical, draft.constant(a, 1), b)),
+    ),
     'arithmetic-shift-as-logical': law(ShiftRightArithmetic, (op, a, b) => {
       const sign = op(ShiftRightArithmetic, a, a.width - 1);
       return op(BitwiseXor, op(ShiftRightLogical, op(BitwiseXor, a, sign), b), sign);

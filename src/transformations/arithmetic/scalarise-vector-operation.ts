@@ -1,17 +1,20 @@
-import { Draft } from './forms/draft.ts';
-import { LANEWISE_OPCODES, isLanewise, repeat } from './forms/lanewise.ts';
-import { Module } from '../../spirv/module.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Operation, defineRewrite } from './forms/define.ts';
-import { type Value, isVector, withLanes } from './forms/shape.ts';
+import type { Module } from '../../spirv/module.ts';
 import { times } from './expansion.ts';
+import { defineRewrite, type Operation } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
+import { isVector, type Value, withLanes } from './forms/shape.ts';
 
-const suits = (operation: Operation, module: Module): boolean => isVector(operation.result) && isLanewise(operation, module);
+const suits = (operation: Operation, module: Module): boolean =>
+  isVector(operation.result) && isLanewise(operation, module);
 
 /** Does the operation on `count` lanes from `first` on. */
 function onLanes(draft: Draft, operation: Operation, first: number, count: number): Value {
   const lanes = times(count, (at) => first + at);
-  const inputs = operation.inputs.map((input) => (count > 1 ? draft.shuffle(input, input, lanes) : draft.lane(input, first)));
+  const inputs = operation.inputs.map((input) =>
+    count > 1 ? draft.shuffle(input, input, lanes) : draft.lane(input, first),
+  );
   return repeat(draft, operation, withLanes(operation.result, count), inputs);
 }
 
@@ -24,7 +27,8 @@ export const scalariseVectorOperation = defineRewrite({
   forms: {
     construct: {
       suits,
-      write: (draft, operation) => draft.vector(times(operation.result.lanes, (at) => onLanes(draft, operation, at, 1))),
+      write: (draft, operation) =>
+        draft.vector(times(operation.result.lanes, (at) => onLanes(draft, operation, at, 1))),
     },
     insert: {
       suits,

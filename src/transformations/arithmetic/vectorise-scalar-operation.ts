@@ -1,8 +1,8 @@
-import { Draft } from './forms/draft.ts';
-import { type Form, type Operation, defineRewrite } from './forms/define.ts';
-import { LANEWISE_OPCODES, isLanewise, repeat } from './forms/lanewise.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { type Value, isScalar, withLanes } from './forms/shape.ts';
+import { defineRewrite, type Form, type Operation } from './forms/define.ts';
+import type { Draft } from './forms/draft.ts';
+import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
+import { isScalar, type Value, withLanes } from './forms/shape.ts';
 
 /** Operations that no operand can make undefined, so that the other lanes may hold any constants. */
 function isTotal(opcode: Op): boolean {
@@ -19,7 +19,8 @@ function inOneLane(
   accepts: (opcode: Op) => boolean,
 ): Form<Operation> {
   return {
-    suits: (operation, module) => isScalar(operation.result) && accepts(operation.opcode) && isLanewise(operation, module),
+    suits: (operation, module) =>
+      isScalar(operation.result) && accepts(operation.opcode) && isLanewise(operation, module),
     write(draft, operation) {
       const lanes = 2 + draft.parameters.below(3);
       const place = draft.parameters.below(lanes);

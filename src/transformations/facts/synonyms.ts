@@ -26,6 +26,10 @@ function equationsLedBy(term: Term): readonly Equation[] {
   return term.group?.leader === term ? term.group.equations : NONE;
 }
 
+function takesPart(term: Term | undefined): boolean {
+  return term !== undefined && (term.group !== undefined || term.parts?.some(takesPart) === true);
+}
+
 function isBeyondDoubt({ operands, result }: Equation): boolean {
   return !result.group?.isDoubtful && !operands.some(({ group }) => group?.isDoubtful);
 }
@@ -76,6 +80,11 @@ export class SynonymFacts {
 
   hasAny(id: Id): boolean {
     return this.relation.findId(id)?.group !== undefined;
+  }
+
+  /** Like `hasAny`, for the id or any part of it. */
+  mentions(id: Id): boolean {
+    return takesPart(this.relation.findId(id));
   }
 
   /** `isCertain` is false for a fact that spirv-fuzz records although it may not hold. */

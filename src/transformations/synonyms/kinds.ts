@@ -13,4 +13,18 @@ import { replaceIrrelevantId } from './replace-irrelevant-id.ts';
 import { vectorShuffle } from './vector-shuffle.ts';
 import { wrapVectorSynonym } from './wrap-vector-synonym.ts';
 
-export const synonymKinds: readonly AnyTransformation[] = [addLoopToCreateIntConstantSynonym, addOpPhiSynonym, addSynonym, compositeConstruct, compositeExtract, compositeInsert, computeDataSynonymFactClosure, equationInstruction, recordSynonymousConstants, replaceIdWithSynonym, replaceIrrelevantId, vectorShuffle, wrapVectorSynonym];
+export const synonymKinds: readonly AnyTransformation[] = [
+  addLoopToCreateIntConstantSynonym,
+  addOpPhiSynonym,
+  addSynonym,
+  compositeConstruct,
+  compositeExtract,
+  compositeInsert,
+  computeDataSynonymFactClosure,
+  equationInstruction,
+  recordSynonymousConstants,
+  replaceIdWithSynonym,
+  replaceIrrelevantId,
+  vectorShuffle,
+  wrapVectorSynonym,
+];

@@ -1,5 +1,10 @@
 // Two families of kinds, each of which is a table of named forms. A form must keep its meaning once it is released.
-import type { IdUseDescriptor, Messages, TransformationDetour, TransformationRewrite } from '../../../proto/messages.generated.ts';
+import type {
+  IdUseDescriptor,
+  Messages,
+  TransformationDetour,
+  TransformationRewrite,
+} from '../../../proto/messages.generated.ts';
 import type { Kind } from '../../../proto/schema.ts';
 import { decorationsOf, isDecorated } from '../../../spirv/decorations.ts';
 import { Decoration, Op } from '../../../spirv/enums.generated.ts';
@@ -86,7 +91,9 @@ export function checkDetour(module: Module, descriptor: IdUseDescriptor): Verdic
   const type = module.typeOf(id);
   if (!isSmallPlainData(module, type)) return refuse('not-plain-data');
   const anchor = anchorOf(module, use);
-  return anchor.block.isReachable ? accept({ user: use.user, slot: use.slot, id, type, anchor }) : refuse('unreachable');
+  return anchor.block.isReachable
+    ? accept({ user: use.user, slot: use.slot, id, type, anchor })
+    : refuse('unreachable');
 }
 
 export function applyDetour(context: Context, { site, draft, result }: Written<UseSite>): void {
@@ -164,7 +171,12 @@ export function defineDetour<K extends KindWith<TransformationDetour>>(family: D
       const use =
         drawFavourite?.(proposer) ?? drawDetourSite(proposer, (value) => all.some((form) => form.suits(value, module)));
       if (!use) return undefined;
-      const choice = drawForm(proposer, forms, existingValue(module, use.user.operands[use.slot]), anchorOf(module, use));
+      const choice = drawForm(
+        proposer,
+        forms,
+        existingValue(module, use.user.operands[use.slot]),
+        anchorOf(module, use),
+      );
       return choice && { idUseDescriptor: useDescriptorOf(use.user, use.slot), ...choice };
     },
 
@@ -181,9 +193,15 @@ function isOnlyRelaxed(module: Module, id: Id): boolean {
 function operationOf(module: Module, instruction: Placed): Operation | undefined {
   const { id, opcode, typeId, idSlots, operands } = instruction;
   const ids = idSlots.map((slot) => operands[slot]).filter((operand) => module.typeOf(operand) !== 0);
-  const isPlain = isSmallPlainData(module, typeId) && ids.every((input) => isSmallPlainData(module, module.typeOf(input)));
+  const isPlain =
+    isSmallPlainData(module, typeId) && ids.every((input) => isSmallPlainData(module, module.typeOf(input)));
   if (!isPlain) return undefined;
-  return { instruction, opcode, result: existingValue(module, id), inputs: ids.map((input) => existingValue(module, input)) };
+  return {
+    instruction,
+    opcode,
+    result: existingValue(module, id),
+    inputs: ids.map((input) => existingValue(module, input)),
+  };
 }
 
 /** A kind that computes the result of an instruction with one of the opcodes in another way. The result keeps its id. */

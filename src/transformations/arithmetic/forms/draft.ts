@@ -4,7 +4,17 @@ import type { Context } from '../../context.ts';
 import { Expansion, times } from '../expansion.ts';
 import { Declarations, type Literal } from './declarations.ts';
 import type { Parameters } from './parameters.ts';
-import { boolShape, intShape, isBool, isFloat, isInt32, type Shape, type Value, valueWith, withLanes } from './shape.ts';
+import {
+  boolShape,
+  intShape,
+  isBool,
+  isFloat,
+  isInt32,
+  type Shape,
+  type Value,
+  valueWith,
+  withLanes,
+} from './shape.ts';
 
 /** A number stands for a constant that is shaped like the operands beside it. */
 export type Operand = Value | Literal;
@@ -136,8 +146,16 @@ export class Draft extends Expansion {
   /** A constant from the parameters. Floats are small, and a zero is sometimes spelt OpConstantNull. */
   anyConstant(shape: Shape): Value {
     if (shape.aggregate !== 0 || this.parameters.below(8) === 7) return this.blank(Op.ConstantNull, shape);
-    if (isBool(shape)) return this.constant(shape, times(shape.lanes, () => this.parameters.below(2)));
-    if (isFloat(shape)) return this.constant(shape, times(shape.lanes, () => this.parameters.below(9) / 2 - 2));
+    if (isBool(shape))
+      return this.constant(
+        shape,
+        times(shape.lanes, () => this.parameters.below(2)),
+      );
+    if (isFloat(shape))
+      return this.constant(
+        shape,
+        times(shape.lanes, () => this.parameters.below(9) / 2 - 2),
+      );
     return this.constant(shape, this.anyBits(shape));
   }
 
@@ -147,7 +165,9 @@ export class Draft extends Expansion {
   }
 
   private idsOf(operands: readonly Operand[]): Id[] {
-    return operands.map((operand) => (typeof operand === 'object' ? operand : this.constant(modelOf(operands), operand)).id);
+    return operands.map(
+      (operand) => (typeof operand === 'object' ? operand : this.constant(modelOf(operands), operand)).id,
+    );
   }
 }
 

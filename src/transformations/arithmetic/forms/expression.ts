@@ -1,8 +1,8 @@
 // Works out the value of an expression of constants, and refuses one that two correct compilers could disagree on.
 import type { ExpressionNode } from '../../../proto/messages.generated.ts';
-import { type Lane, OPERATORS, isWellTyped } from './operations.ts';
-import { type Shape, boolShape, floatShape, intShape, isBool, isFloat, withLanes } from './shape.ts';
 import { times } from '../expansion.ts';
+import { isWellTyped, type Lane, OPERATORS } from './operations.ts';
+import { boolShape, floatShape, intShape, isBool, isFloat, type Shape, withLanes } from './shape.ts';
 
 export const LEAVES = ['Constant', 'ConstantNull', 'SpecConstant', 'Opaque'];
 export const MAX_NODES = 32;
@@ -32,7 +32,9 @@ export interface Known {
 
 /** Sums and products of such numbers have so few bits that they are exact, however a compiler regroups them. */
 function isTame(value: number, width: number): boolean {
-  return width === 16 ? Number.isInteger(value) && Math.abs(value) <= 32 : Number.isInteger(4 * value) && Math.abs(value) <= 256;
+  return width === 16
+    ? Number.isInteger(value) && Math.abs(value) <= 32
+    : Number.isInteger(4 * value) && Math.abs(value) <= 256;
 }
 
 function laneOf(shape: Shape, value: bigint | number | boolean | undefined): Lane | undefined {
@@ -55,16 +57,36 @@ export function evaluateNode(node: ExpressionNode, earlier: readonly Known[], la
   const shape = withLanes(scalar, laneCount);
   const known = (lanes: (Lane | undefined)[], isRough: boolean): Known | undefined =>
     lanes.includes(undefined) ? undefined : { shape, lanes: lanes as Lane[], isRough };
-  if (LEAVES.includes(operation)) return known(times(laneCount, (at) => leafLane(shape, node, at)), false);
+  if (LEAVES.includes(operation))
+    return known(
+      times(laneCount, (at) => leafLane(shape, node, at)),
+      false,
+    );
 
   const operator = OPERATORS.get(operation);
   const inputs = operand.map((at) => earlier[at]);
-  if (inputs.length !== operator?.arity || !isWellTyped(operation, operator, shape, inputs.map((input) => input.shape)))
+  if (
+    inputs.length !== operator?.arity ||
+    !isWellTyped(
+      operation,
+      operator,
+      shape,
+      inputs.map((input) => input.shape),
+    )
+  )
     return undefined;
   const takesRough = inputs.some(({ isRough }) => isRough);
   if (takesRough && !operator.precision && operation !== 'Round') return undefined;
   const isRough = operator.precision === 'rough' || (takesRough && operation !== 'Round');
-  const lanes = times(laneCount, (at) => laneOf(shape, operator.evaluate(inputs.map((input) => input.lanes[at]), shape.width)));
+  const lanes = times(laneCount, (at) =>
+    laneOf(
+      shape,
+      operator.evaluate(
+        inputs.map((input) => input.lanes[at]),
+        shape.width,
+      ),
+    ),
+  );
   // Halves have no bits to spare, and a regrouped product of theirs could overflow before it meets a zero.
   const isRiskyHalf = shape.width === 16 && (isRough || (operator.precision && lanes.some((lane) => lane?.f === 0)));
   return isRiskyHalf ? undefined : known(lanes, isRough);

@@ -1,10 +1,10 @@
 import type { ExpressionNode } from '../../../proto/messages.generated.ts';
-import { Chooser } from '../../generation/chooser.ts';
-import { type Known, MAX_NODES, evaluateNode, shapeNamed } from './expression.ts';
-import { OPERATORS, type Operator, type Typing } from './operations.ts';
-import { type Shape, isBool, isFloat, isInt } from './shape.ts';
-import { drawTellingBits } from './parameters.ts';
+import type { Chooser } from '../../generation/chooser.ts';
 import { times } from '../expansion.ts';
+import { evaluateNode, type Known, MAX_NODES, shapeNamed } from './expression.ts';
+import { OPERATORS, type Operator, type Typing } from './operations.ts';
+import { drawTellingBits } from './parameters.ts';
+import { isBool, isFloat, isInt, type Shape } from './shape.ts';
 
 const named = (text: string): string[] => text.split(' ');
 const withTyping = (...typings: Typing[]): string[] =>
@@ -61,7 +61,8 @@ export class ExpressionGrower {
     const type = this.typeLike(choose.oneOf(['i', 'i', 'i', 'i', 'f', 'f', 'b']));
     const root = this.chain(type, choose.between(1, 4), true);
     // Nodes that the root does not need are gone, so it is the last.
-    if (this.values[root].isRough) this.add({ operation: 'Round', type: this.nodes[root].type, operand: [root], word: [] });
+    if (this.values[root].isRough)
+      this.add({ operation: 'Round', type: this.nodes[root].type, operand: [root], word: [] });
   }
 
   private chain(type: string, length: number, mayBranch: boolean): number {
@@ -89,11 +90,14 @@ export class ExpressionGrower {
     const place = typing === 'select' || (typing === 'shift' && choose.chance(0.9)) ? 0 : choose.below(arity);
     const operand = times(arity, (at) => {
       if (at === place) return top;
-      if (typing === 'shift' && at === 1) return this.leaf(this.typeLike('i'), 'Constant', this.values[top].shape.width);
+      if (typing === 'shift' && at === 1)
+        return this.leaf(this.typeLike('i'), 'Constant', this.values[top].shape.width);
       const otherType = typing === 'select' ? resultType : this.perhapsMismatched(type);
       if (mayBranch && choose.chance(0.25)) return this.chain(otherType, 1, false);
       const earlier = choose.chance(0.15) ? choose.below(top + 1) : -1;
-      return this.nodes[earlier]?.type === otherType ? earlier : this.leaf(otherType, choose.chance(0.08) ? 'ConstantNull' : 'Constant');
+      return this.nodes[earlier]?.type === otherType
+        ? earlier
+        : this.leaf(otherType, choose.chance(0.08) ? 'ConstantNull' : 'Constant');
     });
     return this.add({ operation, type: resultType, operand, word: [] });
   }

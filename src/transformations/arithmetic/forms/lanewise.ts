@@ -1,10 +1,11 @@
 // The operations that treat each lane of their operands alike, and on its own.
-import { Draft } from './draft.ts';
+
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
-import { Module } from '../../../spirv/module.ts';
-import { type Operation } from './define.ts';
-import { type Shape, type Value, isScalarOrVector } from './shape.ts';
+import type { Module } from '../../../spirv/module.ts';
 import { times } from '../expansion.ts';
+import type { Operation } from './define.ts';
+import type { Draft } from './draft.ts';
+import { isScalarOrVector, type Shape, type Value } from './shape.ts';
 
 function between<T extends number>(first: T, last: T): T[] {
   return times(last - first + 1, (at) => (first + at) as T);
@@ -34,10 +35,20 @@ const LANEWISE_FUNCTIONS = new Set<Glsl>([
 
 export function isLanewise({ opcode, instruction: { operands }, inputs, result }: Operation, module: Module): boolean {
   if (![result, ...inputs].every((value) => isScalarOrVector(value) && value.lanes === result.lanes)) return false;
-  return opcode !== Op.ExtInst || (module.extendedSetName(operands[0]) === 'GLSL.std.450' && LANEWISE_FUNCTIONS.has(operands[1]));
+  return (
+    opcode !== Op.ExtInst ||
+    (module.extendedSetName(operands[0]) === 'GLSL.std.450' && LANEWISE_FUNCTIONS.has(operands[1]))
+  );
 }
 
 /** The same operation on other values. */
-export function repeat(draft: Draft, { opcode, instruction }: Operation, shape: Shape, inputs: readonly Value[]): Value {
-  return opcode === Op.ExtInst ? draft.glsl(instruction.operands[1], inputs, shape) : draft.convert(opcode, shape, ...inputs);
+export function repeat(
+  draft: Draft,
+  { opcode, instruction }: Operation,
+  shape: Shape,
+  inputs: readonly Value[],
+): Value {
+  return opcode === Op.ExtInst
+    ? draft.glsl(instruction.operands[1], inputs, shape)
+    : draft.convert(opcode, shape, ...inputs);
 }

@@ -1,9 +1,9 @@
-import { Draft } from './draft.ts';
-import { type Form } from './define.ts';
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
-import { Module } from '../../../spirv/module.ts';
-import { type Value, isFloat } from './shape.ts';
+import type { Module } from '../../../spirv/module.ts';
 import { hasStrictFloats } from '../../synonyms/strict-floats.ts';
+import type { Form } from './define.ts';
+import type { Draft } from './draft.ts';
+import { isFloat, type Value } from './shape.ts';
 
 /** A float that ordinary arithmetic may touch, in a module that does not pin down subnormals and NaNs. */
 export function isLooseFloat(x: Value, module: Module): boolean {
@@ -14,7 +14,10 @@ export function isLooseFloat(x: Value, module: Module): boolean {
  * A form for an identity that is exact only for normal numbers far from overflow. Zeros, subnormals, infinities
  * and NaNs go round it, and so keep their bits.
  */
-export function whereModerate(identity: (draft: Draft, x: Value) => Value, suits = (_: Value): boolean => true): Form<Value> {
+export function whereModerate(
+  identity: (draft: Draft, x: Value) => Value,
+  suits = (_: Value): boolean => true,
+): Form<Value> {
   return {
     suits: (x, module) => isLooseFloat(x, module) && suits(x),
     write(draft, x) {

@@ -1,7 +1,18 @@
 import { Op } from '../../../spirv/enums.generated.ts';
 import { times } from '../expansion.ts';
 import type { Draft } from './draft.ts';
-import { aggregateShape, boolShape, floatShape, intShape, isFloat, isScalar, isVector, type Shape, type Value, withLanes } from './shape.ts';
+import {
+  aggregateShape,
+  boolShape,
+  floatShape,
+  intShape,
+  isFloat,
+  isScalar,
+  isVector,
+  type Shape,
+  type Value,
+  withLanes,
+} from './shape.ts';
 
 /** One level of a composite type around a value. */
 export interface Level {
@@ -25,12 +36,20 @@ export function anyLevel(draft: Draft, element: Shape): Level {
   if (choice === 0) {
     const others = [element, intShape(), boolShape(), floatShape(32, 2)];
     const elements = times(count, (at) => (at === index ? element : draft.oneOf(others)));
-    const type = declarations.global(Op.TypeStruct, 0, elements.map((member) => declarations.type(member)));
+    const type = declarations.global(
+      Op.TypeStruct,
+      0,
+      elements.map((member) => declarations.type(member)),
+    );
     return { shape: aggregateShape(Op.TypeStruct, type), elements, index };
   }
   const elements = times(count, () => element);
   if (choice === 2 && isNumeric)
-    return { shape: isScalar(element) ? withLanes(element, count) : matrixShape(draft, element, count), elements, index };
+    return {
+      shape: isScalar(element) ? withLanes(element, count) : matrixShape(draft, element, count),
+      elements,
+      index,
+    };
   const type = declarations.global(Op.TypeArray, 0, [declarations.type(element), draft.count(count).id]);
   return { shape: aggregateShape(Op.TypeArray, type), elements, index };
 }

@@ -1,14 +1,15 @@
 // Values that are known to us but not to the compiler: functions of an input that come out the same for every input.
 import { variable } from '../../../spirv/build.ts';
-import type { SpirvFunction } from '../../../spirv/function.ts';
-import { BuiltIn, Decoration, ExecutionModel, FunctionControl, Op, StorageClass } from '../../../spirv/enums.generated.ts';
-import { Draft } from './draft.ts';
-import { type Id, Instruction } from '../../../spirv/instruction.ts';
-import { Module } from '../../../spirv/module.ts';
-import { type Shape, type Value, floatShape, intShape, shapeOf, valueWith } from './shape.ts';
+import { interfaceOf } from '../../../spirv/call-graph.ts';
 import { decorationValue, hasDecoration } from '../../../spirv/decorations.ts';
-import { functionsReaching, interfaceOf } from '../../../spirv/call-graph.ts';
+import { BuiltIn, Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../../spirv/function.ts';
+import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import type { Module } from '../../../spirv/module.ts';
 import { pointeeOf, storageClassOf } from '../../../spirv/types.ts';
+import { promiseHazard } from '../../memory/pointer-access.ts';
+import type { Draft } from './draft.ts';
+import { floatShape, intShape, type Shape, shapeOf, type Value, valueWith } from './shape.ts';
 
 const ID = intShape(32, false, 3);
 const COMPUTE_BUILT_INS: readonly (readonly [BuiltIn, Shape])[] = [
@@ -33,8 +34,7 @@ const BUILT_INS = new Map<ExecutionModel, readonly (readonly [BuiltIn, Shape])[]
 /** The entry point, if every function is in its stage, and this one has not promised to read no memory. */
 function soleEntryPoint({ context: { module, validation }, anchor }: Draft): Instruction | undefined {
   if (module.entryPoints.size !== 1 || !module.isShader || validation.targetEnv?.startsWith('opengl')) return undefined;
-  const isConst = ({ definition }: SpirvFunction): boolean => (definition.operands[0] & FunctionControl.Const) !== 0;
-  return [...functionsReaching(anchor.fn as SpirvFunction)].some(isConst) ? undefined : module.entryPoints.first;
+  return promiseHazard(anchor.fn as SpirvFunction, false) ? undefined : module.entryPoints.first;
 }
 
 function loadableShape(module: Module, input: Id): Shape | undefined {
@@ -49,7 +49,10 @@ function loadBuiltIn(draft: Draft, entryPoint: Instruction): Value | undefined {
   const candidates = BUILT_INS.get(entryPoint.operands[0]);
   if (!candidates) return undefined;
   const [builtIn, usualShape] = draft.oneOf(candidates);
-  const pointerType = draft.declarations.global(Op.TypePointer, 0, [StorageClass.Input, draft.declarations.type(usualShape)]);
+  const pointerType = draft.declarations.global(Op.TypePointer, 0, [
+    StorageClass.Input,
+    draft.declarations.type(usualShape),
+  ]);
   const freshId = draft.nextId();
   const known = interfaceOf(entryPoint).find((id) => decorationValue(module, id, Decoration.BuiltIn) === builtIn);
   if (known !== undefined) {

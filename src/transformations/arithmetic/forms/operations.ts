@@ -1,5 +1,5 @@
 // The operations of a known expression: which types each takes, and what it gives for one lane.
-import { type Shape, isBool, isFloat, isInt, isInt32 } from './shape.ts';
+import { isBool, isFloat, isInt, isInt32, type Shape } from './shape.ts';
 
 /** How the operands' types must relate to the result's. */
 export type Typing =
@@ -35,9 +35,13 @@ export interface Operator {
   readonly precision?: 'rough' | 'scaling';
 }
 
-const of = (typing: Typing) => (arity: number, evaluate: Evaluate, precision?: 'rough' | 'scaling'): Operator =>
-  precision ? { typing, arity, evaluate, precision } : { typing, arity, evaluate };
-const [integers, unsigned, word, booleans, floats] = (['integers', 'unsigned', 'word', 'booleans', 'floats'] as const).map(of);
+const of =
+  (typing: Typing) =>
+  (arity: number, evaluate: Evaluate, precision?: 'rough' | 'scaling'): Operator =>
+    precision ? { typing, arity, evaluate, precision } : { typing, arity, evaluate };
+const [integers, unsigned, word, booleans, floats] = (
+  ['integers', 'unsigned', 'word', 'booleans', 'floats'] as const
+).map(of);
 
 const shift = (by: (base: Lane, amount: bigint) => bigint): Operator =>
   of('shift')(2, ([a, b], width) => (b.u < width ? by(a, b.u) : undefined));
@@ -156,7 +160,9 @@ export function isWellTyped(name: string, { typing }: Operator, result: Shape, o
   if (result.signed && (name === 'UConvert' || name === 'ConvertFToU' || typing === 'unsigned')) return false;
   switch (typing) {
     case 'integers':
-      return isInt(result) && operands.every((operand) => areAlike(operand, result)) && !(name === 'Bitcast' && allSame);
+      return (
+        isInt(result) && operands.every((operand) => areAlike(operand, result)) && !(name === 'Bitcast' && allSame)
+      );
     case 'unsigned':
       return isInt(result) && allSame;
     case 'word':
