@@ -56,6 +56,19 @@ function vertexIndexOf(writer: ModuleWriter, entry: Instruction): Id {
   return index;
 }
 
+/** A shader that draws points must write their size. */
+function setPointSize(writer: ModuleWriter, entry: Instruction, { outputs }: ShaderInterface): void {
+  const float = writer.numberType('f32');
+  const slot = outputs.find(({ builtIn }) => builtIn === BuiltIn.PointSize);
+  const variable = slot?.variable ?? writer.variable(StorageClass.Output, float);
+  if (!slot) {
+    writer.decorate(variable, Decoration.BuiltIn, BuiltIn.PointSize);
+    writer.appendOperands(entry, variable);
+  }
+  const indexes = (slot?.path ?? []).map((index) => writer.constant(index));
+  writer.emit(Op.Store, 0, writer.chain(StorageClass.Output, float, variable, ...indexes), writer.constant(1, 'f32'));
+}
+
 function redirect(writer: ModuleWriter, entry: Instruction, wrapper: Id): void {
   const { module } = writer;
   const old = entry.operands[1];
@@ -93,6 +106,7 @@ export function captureOutputs(module: Module, shader: ShaderInterface, vertexCo
         writer.emit(Op.Store, 0, writer.chain(storageClass, word, buffer, writer.constant(0), at), value);
       }
     }
+    setPointSize(writer, entry, shader);
   });
   redirect(writer, entry, wrapper);
   return { set: 0, binding, element: 0, names, variable: buffer };

@@ -34,12 +34,19 @@ export function texelsOf(bytes: Uint8Array, format: TexelFormat): string {
   return dataOf(bytes, texelLayoutOf(format).scalar.name);
 }
 
-/** For a buffer whose numbers all have the type of the expectation. */
-export function expectTyped(buffer: string, { offset, type, value, tolerance }: ExpectedNumber): string[] {
-  if (!Number.isFinite(Number(value))) return [];
-  const { isFloat } = SCALARS[type];
-  const slack = tolerance > 0 ? `TOLERANCE ${literal(tolerance, true)} ` : '';
-  return [`EXPECT ${buffer} IDX ${offset} ${slack}EQ ${literal(value, isFloat)}`];
+/** Amber checks a texel from its first channel on, with one tolerance, so channels after an open one go unchecked. */
+export function expectTexels(buffer: string, format: TexelFormat, expected: readonly ExpectedNumber[]): string[] {
+  const { channels, scalar, bytes } = texelLayoutOf(format);
+  const byOffset = new Map(expected.map((one) => [one.offset, one]));
+  return expected
+    .filter(({ offset }) => offset % bytes === 0)
+    .map(({ offset }) => {
+      const all = Array.from({ length: channels }, (_, channel) => byOffset.get(offset + (channel * scalar.width) / 8));
+      const known = all.slice(0, [...all, undefined].indexOf(undefined)) as ExpectedNumber[];
+      const tolerance = Math.max(...known.map((one) => one.tolerance));
+      const slack = tolerance > 0 ? `TOLERANCE ${literal(Number((tolerance * 1.01).toPrecision(3)), true)} ` : '';
+      return `EXPECT ${buffer} IDX ${offset} ${slack}EQ ${known.map(({ value }) => literal(value, scalar.isFloat)).join(' ')}`;
+    });
 }
 
 function bitsOf(value: number, width: number): bigint {

@@ -7,7 +7,7 @@ import { SCALARS } from '../../../interpreter/machine/scalars.ts';
 import { resourceName } from '../../../interpreter/outputs.ts';
 import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
 import type { Work } from '../job.ts';
-import { dataOf, expectBits, expectTyped, formatName, texelsOf } from './buffers.ts';
+import { dataOf, expectBits, expectTexels, formatName, texelsOf } from './buffers.ts';
 
 /** Lines for the three parts of a script. */
 export interface Parts {
@@ -62,7 +62,7 @@ function addImage(
       ? `BUFFER ${name} DATA_TYPE ${formatName(format)}`
       : `IMAGE ${name} FORMAT ${formatName(format)} DIM_${axes}D ${extent.join(' ')}`;
   parts.declarations.push(`${head} ${texelsOf(bytes, format)}`);
-  parts.checks.push(...expected.flatMap((one) => expectTyped(name, one)));
+  parts.checks.push(...expectTexels(name, format, expected));
   return name;
 }
 

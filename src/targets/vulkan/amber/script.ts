@@ -5,7 +5,7 @@ import { vulkanEnvironmentsFor } from '../../../spirv/environment.ts';
 import { disassemble } from '../../../spirv/text/disassemble.ts';
 import { type Job, type JobShader, locationFormat, stageOf } from '../job.ts';
 import type { Plan } from '../plan.ts';
-import { dataOf, expectTyped, formatName, texelsOf } from './buffers.ts';
+import { dataOf, expectTexels, formatName, texelsOf } from './buffers.ts';
 import { addDescriptor, type Parts } from './descriptors.ts';
 import { featureLines } from './features.ts';
 
@@ -75,10 +75,12 @@ function addVertices(parts: Parts, { attributes, work }: Job): void {
 function addAttachments(parts: Parts, { colours, depth, work }: Job, expectations: readonly ExpectedNumber[]): void {
   const expected = (name: string): ExpectedNumber[] => expectations.filter(({ output }) => output === name);
   parts.pipeline.push(`FRAMEBUFFER_SIZE ${(work?.framebuffer ?? [2, 2]).join(' ')}`);
-  for (const { name, location, type } of colours) {
+  // Amber allows no gaps between locations.
+  for (let location = 0; colours.some((colour) => colour.location >= location); location++) {
+    const { name = '', type = 'f32' } = colours.find((colour) => colour.location === location) ?? {};
     parts.declarations.push(`BUFFER colour_${location} FORMAT ${formatName(locationFormat(type))}`);
     parts.pipeline.push(`BIND BUFFER colour_${location} AS color LOCATION ${location}`);
-    parts.checks.push(...expected(name).flatMap((one) => expectTyped(`colour_${location}`, one)));
+    parts.checks.push(...expectTexels(`colour_${location}`, locationFormat(type), expected(name)));
   }
   if (!depth) return;
   parts.declarations.push('BUFFER depth FORMAT D32_SFLOAT');
@@ -90,9 +92,8 @@ function addAttachments(parts: Parts, { colours, depth, work }: Job, expectation
     '  COMPARE_OP always',
     'END',
   );
-  parts.checks.push(
-    ...expected(depth).flatMap((one) => expectTyped('depth', { ...one, offset: (one.offset * 4) / SLOT_BYTES })),
-  );
+  const depths = expected(depth).map((one) => ({ ...one, offset: (one.offset * 4) / SLOT_BYTES }));
+  parts.checks.push(...expectTexels('depth', 'd32-sfloat', depths));
 }
 
 /** Moves the expectations about a vertex shader's outputs to where they are captured. */
@@ -111,9 +112,10 @@ function runLines(job: Job): string[] {
   const stage = stageOf(job);
   // Amber creates a pipeline only when it runs it, so one that must not run gets no work.
   if (stage === 'compute') return [`RUN pipeline ${(work?.workgroups ?? [0, 0, 0]).join(' ')}`];
-  const [topology, count] = stage === 'vertex' ? ['POINT_LIST', work?.vertexCount] : ['TRIANGLE_LIST', work && 3];
-  const draw = `RUN pipeline DRAW_ARRAY AS ${topology} START_IDX 0 COUNT ${count ?? 1}`;
-  return ['CLEAR_COLOR pipeline 0 0 0 0', 'CLEAR_DEPTH pipeline 0.0', 'CLEAR pipeline', draw];
+  const [topology, count] =
+    work && stage === 'vertex' ? ['POINT_LIST', work.vertexCount] : ['TRIANGLE_LIST', work ? 3 : 1];
+  const draw = `RUN pipeline DRAW_ARRAY AS ${topology} START_IDX 0 COUNT ${count}`;
+  return ['CLEAR_COLOR pipeline 0 0 0 0', ...(job.depth ? ['CLEAR_DEPTH pipeline 0.0'] : []), 'CLEAR pipeline', draw];
 }
 
 /** Undefined if the job needs what AmberScript lacks. */
