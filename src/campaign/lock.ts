@@ -11,6 +11,9 @@ import { isRunning } from '../targets/process-table.ts';
 const STALE_MS = 30_000;
 const OWNER = /^owner\.(\d+)\.(.*)\.pid$/;
 
+// The lock library would end the process on this signal. Ignored, it is a failed write, and is reported as one.
+process.on('SIGXFSZ', () => {});
+
 export interface Lock {
   /** Throws if another process has taken the folder over. */
   check(): void;

@@ -1,5 +1,5 @@
 // Runs a compiler on one module, and tells from the way it ended whether it crashed, hung or refused.
-import { existsSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join, sep } from 'node:path';
 import { join as joinWords, quote } from 'shlex';
@@ -52,7 +52,8 @@ export function compile(
     const command = job.command(input, outputFile);
     const result = await runProgram(command, options);
     const log = result.output.replaceAll(folder + sep, '');
-    const size = existsSync(outputFile) ? statSync(outputFile).size : undefined;
+    const written = statSync(outputFile, { throwIfNoEntry: false });
+    const size = written?.isFile() ? written.size : undefined;
     const exceeded = result.exceeded ?? (size !== undefined && size > OUTPUT_BYTES ? 'output' : undefined);
     if (exceeded !== 'output') checkFreeSpace(folder);
     if (exceeded) return overLimit(exceeded, log, options);

@@ -6,7 +6,7 @@ const MAX_LINE = 2000;
 const FRAMES = 3;
 
 const NAMING_WORD =
-  /\b(function|variable|symbol|identifier|entry point|named?|member|struct|block|shader|in|of|for|at)(:? )([\w.$]+)/gi;
+  /\b(function|variable|symbol|identifier|entry point|named|shader)(:? )([\w.$]+)/gi;
 /** A word that ends its clause after "function" and the like is a name, whoever chose it. */
 const NAME_AT_END = /\b((?:function|variable|symbol|identifier|named|entry point) )[\w.$]+(?=$|[,;:)]| \(| at | in )/gi;
 
@@ -149,7 +149,7 @@ export function lastLineSignature(log: string, names?: ReadonlySet<string>): str
 }
 
 const UNSUPPORTED =
-  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented|available)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
+  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
 
 /** Whether a tool's complaint only says that it lacks a feature, which is no bug. */
 export function saysUnsupported(complaint: string): boolean {
