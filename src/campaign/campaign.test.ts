@@ -28,23 +28,33 @@ const INVALID: PlantedBug = [
   `echo "$text" | grep -v OpSelectionMerge | '${requireTool('spirv-as')}' --target-env spv1.0 - -o "$2"; exit`,
 ];
 const CAMPAIGN = [...PLANTED_CAMPAIGN, '--out', 'out', '--jobs', '1'];
-const KINDS = ['--only', 'add_type_matrix,add_dead_block,split_block,add_synonym,add_local_variable,store,load'];
+const KINDS = ['--only', 'add_dead_block,split_block,add_synonym,add_local_variable,store,load'];
 const MATRICES = ['--only', 'add_type_matrix', '--length', '1', '--reduce-calls', '0'];
 
 test('a planted crash and a planted invalid output are each filed once, shrunk, and reproduce', () => {
-  const folder = plantedFolder([CRASH, INVALID]);
-  const { status, stdout } = spvmorph(folder, [...CAMPAIGN, ...KINDS, '--length', '8', '--runs', '24']);
-  const findings = findingsIn(join(folder, 'out'));
+  const bugs: PlantedBug[] = [['OpCopyObject', CRASH[1]], INVALID];
+  const folder = plantedFolder(bugs);
+  const { status, stdout } = spvmorph(folder, [
+    ...CAMPAIGN,
+    ...KINDS,
+    '--length',
+    '8',
+    '--runs',
+    '24',
+    '--reduce-calls',
+    '30',
+  ]);
+  const findings = findingsIn(join(folder, 'out')).sort((a, b) => a.kind.localeCompare(b.kind));
   expect(findings.map(({ kind }) => kind)).toEqual(['crash', 'invalid-output']);
- expect(findings[0].hits + findings[1].hits).toBeGreaterThan(2);
+  expect(findings[0].hits + findings[1].hits).toBeGreaterThan(2);
   expect([status, stdout]).toEqual([1, expect.stringContaining('2 new bugs: 24 runs')]);
   expect(summaryIn(join(folder, 'out'))).toMatchObject({ runs: 24, discarded: 0, findings: 2, complete: true });
 
   for (const [at, { folder: path, command }] of findings.entries()) {
-    const [trigger] = [CRASH, INVALID][at];
+    const [trigger] = bugs[at];
     const seed = readShader(join(path, 'seed.spv'));
     const { entries } = readSequence(join(path, 'variant.transformations'));
-    
+
     expect(entries.length).toBeLessThan(readSequence(join(path, 'original.transformations')).entries.length);
     expect(replay(seed, entries).words).toEqual(readShader(join(path, 'variant.spv')).words);
     for (const index of entries.keys())
@@ -55,6 +65,12 @@ test('a planted crash and a planted invalid output are each filed once, shrunk, 
     const alone = spawnSync('sh', ['-c', command], { cwd: path, encoding: 'utf8' });
     expect(alone.stdout + alone.stderr).toMatch([/fatal: matrix/, /Selection must be structured/][at]);
   }
+
+  const [reduced, variant] = ['reduced.spv', 'variant.spv'].map(
+    (name) => readShader(join(findings[0].folder, name)).words,
+  );
+  expect(reduced.length).toBeLessThan(variant.length);
+  expect(disassemble(reduced)).toContain('OpCopyObject');
 
   expect(spvmorph(folder, ['repro', findings[0].folder]).status).toBe(1);
   writeCompiler(folder, [INVALID], 'newer');
@@ -158,7 +174,7 @@ test('a folder takes one campaign at a time, survives Ctrl-C, and resumes only a
 
 test('a write that fails stops the campaign, which then resumes with nothing lost', () => {
   const folder = plantedFolder([['OpTypeMatrix', 'seq 9000; echo "error: matrix"; exit 1']]);
- const words = [...CAMPAIGN, ...MATRICES, '--runs', '3'];
+  const words = [...CAMPAIGN, ...MATRICES, '--runs', '3'];
   // The reports fit in this many blocks, and the compiler's long log does not.
   const limited = ['-c', 'ulimit -f 40; exec "$@"', 'sh', process.execPath, binary, ...words];
   const { status, stderr } = spawnSync('sh', limited, { cwd: folder, encoding: 'utf8' });

@@ -1,4 +1,5 @@
 // Everything that decides what run i is, as plain data: workers get it, and need none of the user's files.
+
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { type Shader, siblingPath } from '../corpus/shader.ts';
@@ -6,6 +7,7 @@ import { packagePath } from '../files/package-root.ts';
 import { readText } from '../files/read.ts';
 import type { FileContent } from '../files/write.ts';
 import type { GenerationOptions } from '../fuzz/generate.ts';
+import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { factsFromJson, factsToJson } from '../proto/json-codec.ts';
 import { bytesOf, wordsOf } from '../spirv/binary.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
@@ -57,8 +59,9 @@ export function packShader({ path, name, words, facts, validation }: Shader): Pa
   return { name, module: pack(words), facts: factsToJson(facts), inputs, validation };
 }
 
-export function unpackShader({ name, module, facts, validation }: PackedShader): Shader {
-  return { path: name, name, words: wordsOf(unpack(module)), facts: factsFromJson(facts), validation };
+export function unpackShader({ name, module, facts, inputs, validation }: PackedShader): Shader {
+  const overrides = inputs === undefined ? undefined : overridesFromJson(inputs, `${name}.inputs.json`);
+  return { path: name, name, words: wordsOf(unpack(module)), facts: factsFromJson(facts), validation, overrides };
 }
 
 export function digestOf(value: unknown, length = 16): string {

@@ -15,6 +15,7 @@ import { type ProgramOptions, type ProgramResult, runProgram } from './process.t
 import { lastLineSignature, messageSignature, reportsCrash, saysUnsupported, topFrames } from './signature.ts';
 import type { Attempt, Outcome, TargetSettings } from './target.ts';
 
+export const OVER_MEMORY = 'over the memory limit';
 const OUTPUT_BYTES = 64 * 2 ** 20;
 const MIN_FREE_BYTES = 2 ** 20;
 
@@ -76,7 +77,7 @@ function overLimit(limit: NonNullable<ProgramResult['exceeded']>, log: string, o
     time: ['hang', 'no end within the time limit', `after ${(options.timeMs ?? 0) / 1000} s`],
     output: ['hang', 'endless output', `after ${OUTPUT_BYTES / 2 ** 20} MiB of output`],
     processes: ['hang', 'endless forking', 'for starting too many processes'],
-    memory: ['crash', 'over the memory limit', `for using more than ${(options.memoryBytes ?? 0) / 2 ** 20} MiB`],
+    memory: ['crash', OVER_MEMORY, `for using more than ${(options.memoryBytes ?? 0) / 2 ** 20} MiB`],
   } as const;
   const [kind, signature, cause] = failures[limit];
   return { kind, signature, generic: true, log: `${log}[killed ${cause}]\n` };

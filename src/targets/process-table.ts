@@ -26,12 +26,16 @@ export function membersOfGroup(group: number): string[] {
   return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && Number(statFields(pid)?.[2]) === group);
 }
 
+export function childrenOf(pid: number | string): string[] {
+  return readProc(`${pid}/task/${pid}/children`)?.match(/\d+/g) ?? [];
+}
+
 /** The CPU time that a process's descendants have used, both those that ended and those still running. */
 export function descendantCpuMs(pid: number | string = process.pid): number {
   const sum = (fields: readonly string[] = []): number => fields.reduce((all, ticks) => all + TICK_MS * +ticks, 0);
-  const running = readProc(`${pid}/task/${pid}/children`)?.match(/\d+/g) ?? [];
+  
   const ended = sum(statFields(pid)?.slice(13, 15));
-  return running.reduce((all, child) => all + sum(statFields(child)?.slice(11, 13)) + descendantCpuMs(child), ended);
+  return childrenOf(pid).reduce((all, child) => all + sum(statFields(child)?.slice(11, 13)) + descendantCpuMs(child), ended);
 }
 
 export function isRunning(pid: number): boolean {

@@ -5,8 +5,7 @@ const MAX_LENGTH = 200;
 const MAX_LINE = 2000;
 const FRAMES = 3;
 
-const NAMING_WORD =
-  /\b(function|variable|symbol|identifier|entry point|named|shader)(:? )([\w.$]+)/gi;
+const NAMING_WORD = /\b(function|variable|symbol|identifier|entry point|named|shader)(:? )([\w.$]+)/gi;
 /** A word that ends its clause after "function" and the like is a name, whoever chose it. */
 const NAME_AT_END = /\b((?:function|variable|symbol|identifier|named|entry point) )[\w.$]+(?=$|[,;:)]| \(| at | in )/gi;
 

@@ -2,6 +2,7 @@ import type { Step } from '../../proto/sequence.ts';
 import { describeSteps } from '../../replay/describe.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
 import { diffModules } from '../../spirv/text/diff.ts';
+import { disassemble } from '../../spirv/text/disassemble.ts';
 import type { FailureKind, Files } from '../../targets/target.ts';
 import { versionOf } from '../../targets/tools.ts';
 import { newestValidatorProgram } from '../../targets/validator.ts';
@@ -14,6 +15,7 @@ interface Evidence {
   readonly log: string;
   readonly failing: { readonly words: Uint32Array; readonly steps: readonly Step[] };
   readonly lastPassing: Evidence['failing'];
+  readonly reduced: Uint32Array | undefined;
   /** The finding's other files. */
   readonly fileNames: readonly string[];
 }
@@ -42,6 +44,7 @@ const FILE_PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/^variant\.transformations/, 'The steps from the seed to the variant'],
   [/^original\.transformations$/, 'The steps before shrinking'],
   [/^output\./, 'What the target wrote'],
+  [/^(expected|actual)\.txt$/, 'What the seed computes, and what came out'],
   [/\.amber$/, 'An AmberScript test with the inputs and the expected values'],
   [/\.png$/, 'The picture as expected, as drawn, and the difference'],
 ];
@@ -55,7 +58,7 @@ function fileTable(names: readonly string[]): string {
 }
 
 /** The log, the disassembly, the diff and a README to paste into a bug tracker. */
-export function bugReportFiles({ hit, analysis, log, failing, lastPassing, fileNames }: Evidence): Files {
+export function bugReportFiles({ hit, analysis, log, failing, lastPassing, reduced, fileNames }: Evidence): Files {
   const diff = diffModules(lastPassing.words, failing.words, {
     beforeName: 'last-passing.spv',
     afterName: 'variant.spv',
@@ -67,7 +70,7 @@ export function bugReportFiles({ hit, analysis, log, failing, lastPassing, fileN
     `# ${codeSpan(hit.target)} ${CLAIMS[hit.kind]}`,
     codeBlock(hit.signature, 'text'),
     `\`variant.spv\` passes ${codeSpan(validation)}. It was made from \`seed.spv\` (${codeSpan(analysis.shader)}), ` +
-      'which the target handles, by steps that keep its meaning.',
+      `which the target handles, by steps that keep its meaning${fileNames.includes('seed.inputs.json') ? ' on `seed.inputs.json`' : ''}.`,
     '## To reproduce',
     'In this folder:',
     codeBlock(analysis.command, 'sh'),
@@ -75,6 +78,13 @@ export function bugReportFiles({ hit, analysis, log, failing, lastPassing, fileN
     codeBlock([...analysis.versions, `spirv-val: ${versionOf(validator)}`].join('\n'), 'text'),
     '## Log',
     codeBlock(firstLines(log, 60), 'text'),
+    ...(reduced
+      ? [
+          '## Reduced',
+          '`reduced.spv` is valid too, and crashes in the same way:',
+          codeBlock(firstLines(disassemble(reduced), 120), 'text'),
+        ]
+      : []),
     '## What makes it fail',
     `From \`last-passing.spv\` to \`variant.spv\`, which has ${added === 1 ? 'one more step' : `${added} more steps`}:`,
     codeBlock(firstLines(diff, 200), 'diff'),

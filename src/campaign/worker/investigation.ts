@@ -1,13 +1,17 @@
 // Turns a hit into the files of a finding: shrinks its sequence and configuration, and reduces a crash.
+
 import type { Shader } from '../../corpus/shader.ts';
 import { decodeSequence, encodeSequence } from '../../proto/binary-codec.ts';
 import { sequenceToJson } from '../../proto/json-codec.ts';
 import type { Step } from '../../proto/sequence.ts';
 import { hashOf, withOrigin } from '../../replay/origin.ts';
+import { reduce } from '../../replay/reduce/reduce.ts';
 import { replay } from '../../replay/replayer.ts';
 import type { SearchReport } from '../../replay/search.ts';
 import { shrink } from '../../replay/shrink.ts';
+import { readModule } from '../../spirv/read-module.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
+import { OVER_MEMORY } from '../../targets/compiler.ts';
 import { likenessToSeed } from '../../targets/meaning.ts';
 import { type Attempt, type Configuration, type Failure, isFailure } from '../../targets/target.ts';
 import { packFiles, productVersion, unpack } from '../plan.ts';
@@ -35,6 +39,7 @@ class Investigation {
   private best: Variant;
   private configuration: Configuration;
   private outcome: SearchReport['outcome'] = 'interrupted';
+  private reduced: Uint32Array | undefined;
   private calls = 0;
   private callLimit = 0;
 
@@ -106,7 +111,7 @@ class Investigation {
     // The seed is known to pass.
     if (steps.length === 0 || this.rig.validate(words, seed.validation)) return false;
     if (!this.failures.has(hashOf(words)) && !(await this.shows(words, attempt))) return false;
-    const { kind } = likenessToSeed(words, seed);
+    const { kind } = likenessToSeed(seed, { words, steps });
     return this.hit.kind === 'wrong-result' ? kind === 'same' : kind !== 'differs';
   }
 
@@ -132,6 +137,19 @@ class Investigation {
       : undefined;
   }
 
+  /** What is left when all that the crash does not need is deleted. */
+  async reduceCrash(): Promise<void> {
+    const { rig, hit, seed, best, configuration, signal } = this;
+    const maxCalls = rig.plan.reduceCalls;
+    const isCheapCrash = hit.kind === 'crash' && hit.signature !== OVER_MEMORY;
+    if (!isCheapCrash || maxCalls === 0 || signal.aborted || readModule(best.words).hasUnknownOpcodes) return;
+    const crashes = async (words: Uint32Array, attempt: Attempt): Promise<boolean> =>
+      (await this.failureOf(words, configuration, attempt)) !== undefined;
+    const options = { validate: rig.validate, validation: seed.validation, maxCalls, signal };
+    const { words } = await reduce(best.words, (candidate) => crashes(candidate, UNTRACED), options);
+    if (words.length < best.words.length && (await crashes(words, CONFIRMING))) this.reduced = words;
+  }
+
   /** The longest prefix that passes, of the few that are tried; else the seed. */
   private async lastPassing(): Promise<Variant> {
     const { seed, best, hit } = this;
@@ -146,7 +164,7 @@ class Investigation {
   }
 
   async dossier(): Promise<Dossier> {
-    const { rig, hit, seed, best, configuration } = this;
+    const { rig, hit, seed, best, configuration, reduced } = this;
     const target = rig.target(hit.target);
     const lastPassing = await this.lastPassing();
     const failure = this.failures.get(hashOf(best.words));
@@ -175,9 +193,18 @@ class Investigation {
       'variant.transformations_json': sequenceToJson(sequence),
       'original.transformations': unpack(hit.sequence),
       'last-passing.spv': lastPassing.words,
+      ...(reduced && { 'reduced.spv': reduced, 'reduced.spvasm': disassemble(reduced) }),
     };
     const log = failure?.log ?? hit.log;
-    const report = bugReportFiles({ hit, analysis, log, failing: best, lastPassing, fileNames: Object.keys(files) });
+    const report = bugReportFiles({
+      hit,
+      analysis,
+      log,
+      failing: best,
+      lastPassing,
+      reduced,
+      fileNames: Object.keys(files),
+    });
     return { analysis, files: packFiles({ ...files, ...report }) };
   }
 }
@@ -186,5 +213,6 @@ class Investigation {
 export async function investigate(rig: Rig, hit: Hit, signal: AbortSignal): Promise<Dossier> {
   const investigation = new Investigation(rig, hit, signal);
   if (!signal.aborted) await investigation.minimise();
+  await investigation.reduceCrash();
   return investigation.dossier();
 }

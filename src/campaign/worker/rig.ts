@@ -2,6 +2,7 @@ import type { Shader } from '../../corpus/shader.ts';
 import { type Generated, generate } from '../../fuzz/generate.ts';
 import type { Guidance } from '../../fuzz/guidance.ts';
 import { randomFor } from '../../fuzz/random.ts';
+import { prepareOracle } from '../../interpreter/oracle.ts';
 import { factsToJson } from '../../proto/json-codec.ts';
 import { wordsOf } from '../../spirv/binary.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -17,6 +18,7 @@ import {
   type Target,
 } from '../../targets/target.ts';
 import type { Validate } from '../../targets/validator.ts';
+import { pinInputs } from '../../transformations/execution/pinning.ts';
 import { type Plan, unpack, unpackShader } from '../plan.ts';
 import { withSignatureRules } from '../signature-rules.ts';
 
@@ -47,7 +49,7 @@ export class Rig {
 
   seedOf(run: number): Shader {
     const position = run % this.plan.shaders.length;
-    const shader = this.shaders.get(position) ?? unpackShader(this.plan.shaders[position]);
+    const shader = this.shaders.get(position) ?? pinInputs(unpackShader(this.plan.shaders[position]));
     this.shaders.set(position, shader);
     return shader;
   }
@@ -87,5 +89,7 @@ export class Rig {
 
 /** A seed as files that `replay` and `run` read. */
 export function seedFiles(seed: Shader): Files {
-  return { 'seed.spv': seed.words, 'seed.facts': factsToJson(seed.facts) };
+  const oracle = prepareOracle(seed);
+  const inputs = oracle.kind === 'ready' && { 'seed.inputs.json': oracle.inputsJson() };
+  return { 'seed.spv': seed.words, 'seed.facts': factsToJson(seed.facts), ...inputs };
 }

@@ -24,9 +24,9 @@ class Run {
   constructor(
     private readonly rig: Rig,
     private readonly index: number,
-    words: Uint32Array,
+    private readonly variant: Generated,
   ) {
-    this.subject = { seed: rig.seedOf(index), words };
+    this.subject = { seed: rig.seedOf(index), words: variant.words };
   }
 
   async trials(): Promise<Trial[]> {
@@ -44,7 +44,7 @@ class Run {
     if (this.likeness) return this.likeness;
     const complaint = this.rig.validate(words, seed.validation);
     if (complaint) throw new FaultyVariant(`the variant is invalid: ${complaint}`);
-    const likeness = likenessToSeed(words, seed);
+    const likeness = likenessToSeed(seed, this.variant);
     if (likeness.kind === 'differs') throw new FaultyVariant(`the variant differs from its seed: ${likeness.message}`);
     this.likeness = likeness;
     return likeness;
@@ -83,7 +83,7 @@ export async function search(rig: Rig, index: number, guidance: Guidance | undef
   let variant: Generated | undefined;
   try {
     variant = rig.variantOf(index, guidance);
-    const trials = await new Run(rig, index, variant.words).trials();
+    const trials = await new Run(rig, index, variant).trials();
     const steps: { [K in Kind]?: number } = {};
     for (const { kind } of variant.steps) steps[kind] = (steps[kind] ?? 0) + 1;
     const sequence = trials.some(({ verdict }) => verdict === 'hit') ? pack(sequenceOf(variant)) : undefined;
