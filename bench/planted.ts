@@ -21,7 +21,9 @@ const folder = mkdtempSync(join(tmpdir(), 'spvmorph-planted-'));
 function campaign(...flags: string[]): Summary {
   const words = [packagePath('dist', 'spvmorph.js'), 'campaign', '--seed', values.seed, '--exit-zero', '--json'];
   const stdio = ['ignore', 'pipe', 'inherit'] as const;
-  return JSON.parse(execFileSync(process.execPath, [...words, ...flags], { cwd: folder, stdio: [...stdio] }).toString());
+  return JSON.parse(
+    execFileSync(process.execPath, [...words, ...flags], { cwd: folder, stdio: [...stdio] }).toString(),
+  );
 }
 
 const planted = { ...TRIGGERED, ...INCIDENTAL };
@@ -30,11 +32,23 @@ writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
 const { bugs } = campaign('--config', 'config.json', '--runs', values.runs, '--out', 'planted');
 const rows = Object.keys(planted).map((bug) => {
   const found = bugs.filter(({ target, kind, shrunk }) => target === bug && kind === 'wrong-result' && shrunk);
-  return { bug, findings: found.length, hits: found.reduce((sum, { hits }) => sum + hits, 0), steps: found[0]?.entries };
+  return {
+    bug,
+    findings: found.length,
+    hits: found.reduce((sum, { hits }) => sum + hits, 0),
+    steps: found[0]?.entries,
+  };
 });
 console.table(rows);
 
-const { runs, findings, discarded } = campaign('--target', 'cmd:cp {in} {out}', '--runs', values.copies, '--out', 'copied');
+const { runs, findings, discarded } = campaign(
+  '--target',
+  'cmd:cp {in} {out}',
+  '--runs',
+  values.copies,
+  '--out',
+  'copied',
+);
 console.log('A compiler that only copies:', { runs, findings, discarded });
 if (findings + discarded === 0 && rows.every((row) => row.findings > 0)) rmSync(folder, { recursive: true });
 else {

@@ -24,8 +24,16 @@ const usage = { ownMs: 5, childMs: 20, residentBytes: 0 };
 function runOf(script: Script, index: number, guidance: Guidance | undefined): RunResult {
   const symptom = script.symptom(index, guidance);
   const kind = index % 3 === 0 ? 'split_block' : 'add_dead_block';
-  const trial = symptom ? ({ verdict: 'hit', symptom, configurationIndex: 0, log: '' } as const) : ({ verdict: 'pass' } as const);
-  return { index, shader: 'shader', steps: { [kind]: 2 }, novelty: { [kind]: [index] }, trials: [{ target: TARGET, ...trial }] };
+  const trial = symptom
+    ? ({ verdict: 'hit', symptom, configurationIndex: 0, log: '' } as const)
+    : ({ verdict: 'pass' } as const);
+  return {
+    index,
+    shader: 'shader',
+    steps: { [kind]: 2 },
+    novelty: { [kind]: [index] },
+    trials: [{ target: TARGET, ...trial }],
+  };
 }
 
 function dossierOf(script: Script, hit: Hit): Dossier {
@@ -45,7 +53,12 @@ function dossierOf(script: Script, hit: Hit): Dossier {
 }
 
 /** With several slots, answers come out of order. */
-export function scriptedCampaign(out: string, runs: number, script: Script, options: Partial<CampaignOptions> = {}): Promise<Summary> {
+export function scriptedCampaign(
+  out: string,
+  runs: number,
+  script: Script,
+  options: Partial<CampaignOptions> = {},
+): Promise<Summary> {
   const { slots = 1, signal = new AbortController().signal } = script;
   const random = randomFor(slots);
   const runner: Runner = {

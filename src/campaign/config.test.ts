@@ -56,7 +56,10 @@ test.each([
 
 test('shards may be counted from 0 or from 1', () => {
   const indexes = (...texts: string[]) => texts.map((text) => parseShard(text).index).sort();
-  expect([indexes('1/3', '2/3', '3/3'), indexes('0/3', '1/3', '2/3')]).toEqual([[0, 1, 2], [0, 1, 2]]);
+  expect([indexes('1/3', '2/3', '3/3'), indexes('0/3', '1/3', '2/3')]).toEqual([
+    [0, 1, 2],
+    [0, 1, 2],
+  ]);
   for (const text of ['4/3', '1/0', '0/0', '1', 'a/b']) expect(() => parseShard(text)).toThrow('--shard takes');
 });
 
@@ -71,5 +74,8 @@ test("the manual's config is valid, and its table has every key", () => {
 test("the manual's workflow passes actionlint", () => {
   const [input] = codeBlocks('nightly.md', 'yaml');
   expect(input).toContain('spvmorph campaign');
-  expect(spawnSync(requireTool('actionlint'), ['-'], { input, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
+  expect(spawnSync(requireTool('actionlint'), ['-'], { input, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stdout: '',
+  });
 });

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findingsIn } from '../../test-support/campaigns.ts';
 import { scratchFolder } from '../../test-support/cli.ts';
 import { type Script, scriptedCampaign } from '../../test-support/scripted-campaign.ts';
 import { addKnown, readKnown } from './known.ts';
-import { findingsIn } from '../../test-support/campaigns.ts';
 import { writeReport } from './merge.ts';
 import { digestOf } from './plan.ts';
 
@@ -21,11 +21,15 @@ test('guidance depends on neither the number of workers nor restarts', async () 
 });
 
 const wrongResults: Script = {
-  symptom: (index) => (index % 10 === 0 ? { kind: 'wrong-result', signature: 'wrong result', generic: true } : undefined),
+  symptom: (index) =>
+    index % 10 === 0 ? { kind: 'wrong-result', signature: 'wrong result', generic: true } : undefined,
   analysis: ({ run }) => {
     if (run >= 2048) return { configuration: ['--ccp'], kinds: ['split_block', 'inline_function'] };
     if (run === 10) return { configuration: ['--ccp', '--loop-unroll'] };
-    return { configuration: ['--ssa-rewrite', '--ccp'], kinds: run === 0 ? ['add_dead_block'] : ['add_dead_block', 'store'] };
+    return {
+      configuration: ['--ssa-rewrite', '--ccp'],
+      kinds: run === 0 ? ['add_dead_block'] : ['add_dead_block', 'store'],
+    };
   },
 };
 
@@ -37,16 +41,25 @@ test('a few wrong results are shrunk and told apart, in shards as on one machine
     ['wrong result in --loop-unroll, with add_dead_block', 1],
   ]);
   const shards = [scratchFolder(), scratchFolder(), scratchFolder()];
-  for (const [index, out] of shards.entries()) await scriptedCampaign(out, 3000, wrongResults, { guidance: false, shard: { index, count: 3 } });
+  for (const [index, out] of shards.entries())
+    await scriptedCampaign(out, 3000, wrongResults, { guidance: false, shard: { index, count: 3 } });
   expect(writeReport(shards, scratchFolder(), undefined)).toMatchObject({ runs: 3000, bugs, warnings: [] });
-  expect(writeReport(shards.slice(1), scratchFolder(), undefined).warnings).toEqual(['only 2 of 3 shards are in this report']);
+  expect(writeReport(shards.slice(1), scratchFolder(), undefined).warnings).toEqual([
+    'only 2 of 3 shards are in this report',
+  ]);
 });
 
 test('a known wrong result covers those like it, and no others', async () => {
   const [out, file] = [scratchFolder(), join(scratchFolder(), 'known.json')];
   await scriptedCampaign(out, 1, wrongResults);
-  expect([addKnown(file, findingsIn(out), {}), addKnown(file, findingsIn(out), { note: 'seen' })]).toEqual([[true], [false]]);
-  const later = { ...wrongResults, analysis: (hit) => wrongResults.analysis?.({ ...hit, run: hit.run + 10 }) ?? {} } satisfies Script;
+  expect([addKnown(file, findingsIn(out), {}), addKnown(file, findingsIn(out), { note: 'seen' })]).toEqual([
+    [true],
+    [false],
+  ]);
+  const later = {
+    ...wrongResults,
+    analysis: (hit) => wrongResults.analysis?.({ ...hit, run: hit.run + 10 }) ?? {},
+  } satisfies Script;
   expect((await scriptedCampaign(scratchFolder(), 30, later, { known: readKnown(file) })).bugs).toMatchObject([
     { signature: 'wrong result in --loop-unroll, with add_dead_block', known: undefined },
     { signature: 'wrong result in --ccp, with add_dead_block, store', known: { note: 'seen' } },

@@ -8,7 +8,16 @@ import { plantMiscompilations, TRIGGERED } from '../../test-support/miscompilati
 test('each planted miscompilation is found and shrunk', () => {
   const folder = scratchFolder();
   const targets = plantMiscompilations(folder, TRIGGERED);
-  const config = { targets, corpus: 'seeds', out: 'out', seed: 1, only: ['add_dead_block'], length: 6, runs: 1, jobs: 1 };
+  const config = {
+    targets,
+    corpus: 'seeds',
+    out: 'out',
+    seed: 1,
+    only: ['add_dead_block'],
+    length: 6,
+    runs: 1,
+    jobs: 1,
+  };
   writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
   expect(spvmorph(folder, ['campaign', '--config', 'config.json']).status).toBe(1);
   const findings = findingsIn(join(folder, 'out'));
@@ -26,5 +35,9 @@ test('a compiler that only copies gives no finding and no discarded run', () => 
   const folder = scratchFolder();
   const flags = ['--target', 'cmd:cp {in} {out}', '--runs', '150', '--seed', '1', '--jobs', '1', '--out', 'out'];
   expect(spvmorph(folder, ['campaign', ...flags]).status).toBe(0);
-  expect(summaryIn(join(folder, 'out'))).toMatchObject({ discards: [], findings: 0, targets: [{ outcomes: { pass: 150 } }] });
+  expect(summaryIn(join(folder, 'out'))).toMatchObject({
+    discards: [],
+    findings: 0,
+    targets: [{ outcomes: { pass: 150 } }],
+  });
 });

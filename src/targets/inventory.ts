@@ -1,6 +1,8 @@
 // What `doctor` reports: the tools on this machine, and how to get those that are missing.
+
 import { realpathSync } from 'node:fs';
 import { findTools, versionOf } from './tools.ts';
+import { findDrivers } from './vulkan/driver.ts';
 
 export interface Supply {
   readonly name: string;
@@ -41,5 +43,11 @@ export async function takeInventory(): Promise<Supply[]> {
     );
     return { name, neededFor, install, found: distinct.map((path) => ({ path, version: versionOf(path, flag) })) };
   });
-  return programs;
+  const drivers: Supply = {
+    name: 'Vulkan driver',
+    neededFor: 'the vulkan target and `run --on vulkan`; name one as vulkan:PATH',
+    install: [apt('mesa-vulkan-drivers libvulkan1'), conda('mesa-lavapipe libvulkan-loader')],
+    found: (await findDrivers()).map(({ icd, description }) => ({ path: icd, version: description })),
+  };
+  return [...programs, drivers];
 }

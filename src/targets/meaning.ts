@@ -1,14 +1,26 @@
 // What the reference interpreter says about variants and about compilers' output.
+import { InputError } from '../files/input-error.ts';
 import { interpret } from '../interpreter/execute.ts';
-import { prepareOracle } from '../interpreter/oracle.ts';
-import type { Comparison } from '../interpreter/verdict.ts';
+import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
+import type { Comparison, Subject } from '../interpreter/verdict.ts';
 import type { Step } from '../proto/sequence.ts';
 import type { Seed } from '../transformations/context.ts';
 import { findTransformation } from '../transformations/registry.ts';
+import { picturesOfDifference } from './pictures.ts';
 import type { Failure, Files } from './target.ts';
 
 /** `unknown`: the interpreter does not model the module, or gave up on it. */
 export type Likeness = { readonly kind: 'same' | 'unknown' } | { readonly kind: 'differs'; readonly message: string };
+
+/** spirv-val accepts a few modules that we cannot read. They are no evidence either way. */
+function compare(oracle: Oracle, words: Uint32Array, subject: Subject): Comparison {
+  try {
+    return oracle.compare(words, subject);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { kind: 'unsupported', message: error.message };
+  }
+}
 
 function likenessOf(comparison: Comparison): Likeness {
   if (comparison.kind === 'same') return comparison;
@@ -25,20 +37,24 @@ export function likenessToSeed(
   const oracle = prepareOracle(seed);
   if (oracle.kind !== 'ready') return { kind: 'unknown' };
   const isInexact = variant.steps.some(({ kind }) => findTransformation(kind)?.inexact);
-  return likenessOf(oracle.compare(variant.words, isInexact ? 'inexact-variant' : 'variant'));
+  return likenessOf(compare(oracle, variant.words, isInexact ? 'inexact-variant' : 'variant'));
 }
 
 /** How a valid module that a compiler made of a variant computes something else than the seed, if it does. */
 export function miscompilation(compiled: Uint32Array, seed: Seed): Failure | undefined {
   const oracle = prepareOracle(seed);
   if (oracle.kind !== 'ready') return undefined;
-  const comparison = oracle.compare(compiled, 'compiled');
+  const comparison = compare(oracle, compiled, 'compiled');
   const likeness = likenessOf(comparison);
   if (likeness.kind !== 'differs') return undefined;
   const files = (): Files => {
     const actual = interpret(compiled, oracle.inputs);
     if (actual.kind !== 'done' || comparison.kind !== 'differs') return { 'expected.txt': oracle.describe() };
-    return { 'expected.txt': oracle.describe(), 'actual.txt': oracle.describe(actual.outputs) };
+    return {
+      'expected.txt': oracle.describe(),
+      'actual.txt': oracle.describe(actual.outputs),
+      ...picturesOfDifference(oracle, comparison.output, actual.outputs),
+    };
   };
   return {
     kind: 'wrong-result',

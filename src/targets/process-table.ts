@@ -33,9 +33,12 @@ export function childrenOf(pid: number | string): string[] {
 /** The CPU time that a process's descendants have used, both those that ended and those still running. */
 export function descendantCpuMs(pid: number | string = process.pid): number {
   const sum = (fields: readonly string[] = []): number => fields.reduce((all, ticks) => all + TICK_MS * +ticks, 0);
-  
+
   const ended = sum(statFields(pid)?.slice(13, 15));
-  return childrenOf(pid).reduce((all, child) => all + sum(statFields(child)?.slice(11, 13)) + descendantCpuMs(child), ended);
+  return childrenOf(pid).reduce(
+    (all, child) => all + sum(statFields(child)?.slice(11, 13)) + descendantCpuMs(child),
+    ended,
+  );
 }
 
 export function isRunning(pid: number): boolean {

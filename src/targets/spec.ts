@@ -1,18 +1,22 @@
 // Targets as users name them.
+
 import { InputError } from '../files/input-error.ts';
 import { commandTarget, commandWords } from './command-target.ts';
 import { spirvCrossTarget } from './spirv-cross.ts';
 import { spirvOptTarget } from './spirv-opt.ts';
 import type { Target, TargetSettings } from './target.ts';
 import { requireValidator, type Validate } from './validator.ts';
+import { vulkanTarget } from './vulkan/target.ts';
 
+const GIB = 2 ** 30;
+
+/** Each type with its default limits. */
 const TYPES = {
-  'spirv-opt': { open: spirvOptTarget, timeMs: 5_000 },
-  'spirv-cross': { open: spirvCrossTarget, timeMs: 5_000 },
-  cmd: { open: commandTarget, timeMs: 10_000 },
-} as const satisfies Record<string, { open: (settings: TargetSettings, validate: Validate) => Target; timeMs: number }>;
-
-const DEFAULT_MEMORY_BYTES = 2 ** 31;
+  'spirv-opt': { open: spirvOptTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
+  'spirv-cross': { open: spirvCrossTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
+  vulkan: { open: vulkanTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
+  cmd: { open: commandTarget, timeMs: 10_000, memoryBytes: 2 * GIB },
+};
 
 type TargetType = keyof typeof TYPES;
 export const TARGET_TYPES = Object.keys(TYPES) as TargetType[];
@@ -36,7 +40,7 @@ export function parseTarget(text: string, choices: TargetChoices = {}): TargetSp
   }
   const type = word as TargetType;
   const { name = text, args, env = {}, cwd = process.cwd() } = choices;
-  const { timeMs = TYPES[type].timeMs, memoryBytes = DEFAULT_MEMORY_BYTES } = choices;
+  const { timeMs = TYPES[type].timeMs, memoryBytes = TYPES[type].memoryBytes } = choices;
   if (type === 'cmd') commandWords({ location, args });
   return { name, type, location, args, env, cwd, timeMs, memoryBytes };
 }

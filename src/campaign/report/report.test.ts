@@ -30,11 +30,19 @@ async function open(out: string, name: string) {
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width);
     if (REPORT_SCREENSHOTS) await page.screenshot({ path: join(REPORT_SCREENSHOTS, `${name}-${width}.png`) });
   }
-  const junit = await page.evaluate((text) => {
-    const xml = new DOMParser().parseFromString(text, 'text/xml');
-    const count = (selector: string) => xml.querySelectorAll(selector).length;
-    return { errors: count('parsererror'), cases: count('testcase'), failures: count('failure'), skipped: count('skipped') };
-  }, readFileSync(join(out, 'junit.xml'), 'utf8'));
+  const junit = await page.evaluate(
+    (text) => {
+      const xml = new DOMParser().parseFromString(text, 'text/xml');
+      const count = (selector: string) => xml.querySelectorAll(selector).length;
+      return {
+        errors: count('parsererror'),
+        cases: count('testcase'),
+        failures: count('failure'),
+        skipped: count('skipped'),
+      };
+    },
+    readFileSync(join(out, 'junit.xml'), 'utf8'),
+  );
   return { page, junit };
 }
 
@@ -58,7 +66,11 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
     400,
     {
       symptom: (index) => ({ kind: 'crash', signature: `bug ${index % 250} ${MARKUP}`, generic: false }),
-      files: () => ({ 'target.log': `${MARKUP}\u0000\u001b[31m${'x'.repeat(300)}`, 'variant.diff': `+${MARKUP}`, 'actual.png': picture }),
+      files: () => ({
+        'target.log': `${MARKUP}\u0000\u001b[31m${'x'.repeat(300)}`,
+        'variant.diff': `+${MARKUP}`,
+        'actual.png': picture,
+      }),
     },
     { known: [{ pattern: '^bug \\d ', note: MARKUP, link: 'javascript:void 0' }] },
   );
