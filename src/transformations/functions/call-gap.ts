@@ -16,12 +16,15 @@ export interface Gap {
   readonly after: Block;
 }
 
-/** Whether the block's terminator would still be well structured at the end of a block that is no loop header. */
-export function canOpenGap(block: Block): boolean {
-  const { successors, mergeBlock, continueTarget } = block;
-  if (!block.isLoopHeader || successors.length === 1) return true;
+/** Why no control flow can be put in the middle of the block. */
+export function obstacleToGap(block: Block): string | undefined {
+  const { successors, mergeBlock, continueTarget, fn } = block;
+  // The validator guesses where such code starts, and new blocks may change its guess.
+  if (!block.isReachable && !fn.structuralDominators.contains(block)) return 'in-stray-code';
+  if (!block.isLoopHeader || successors.length === 1) return undefined;
+  // Away from OpLoopMerge, a conditional branch needs to be a break or a continue.
   const leaving = successors.filter((next) => next === mergeBlock || next === continueTarget);
-  return leaving.length > (continueTarget === block ? 1 : 0);
+  return leaving.length > (continueTarget === block ? 1 : 0) ? undefined : 'loop-header-has-two-bodies';
 }
 
 export function sampledImagesBefore(call: Placed): Instruction[] {

@@ -17,7 +17,9 @@ export function calleeOf(module: Module, call: Instruction): SpirvFunction {
 }
 
 /** Outlines some code, and answers the call to it. */
-export function makeCall({ module, enable }: Proposer): Placed | undefined {
+export function makeCall({ module, choose, portable, enable }: Proposer): Placed | undefined {
+  const expression = !portable && choose.chance() && enable('outline_expression');
+  if (expression) return module.function(expression.spareId[0])?.calls[0] as Placed;
   return callOf(module, enable('outline_function')?.newCallerResultId ?? 0);
 }
 

@@ -13,7 +13,7 @@ import type { Context } from '../context.ts';
 import { phiValueFrom } from '../control-flow/new-edges.ts';
 import { copyValueDecorations } from './copying.ts';
 import type { FreshIds } from './fresh-ids.ts';
-import { returnsVoid } from './terminator-wrappers.ts';
+import { returnsVoid } from './signature.ts';
 
 export interface InlinedBody {
   readonly callee: SpirvFunction;

@@ -12,12 +12,12 @@ import type { Id } from '../../spirv/instruction.ts';
 import { endsInvocation, isReturn } from '../../spirv/opcodes.ts';
 import { isPlainData, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { canOpenGap, closeGap, type Gap, openGap, sampledImagesBefore } from './call-gap.ts';
+import { obstacleToGap, closeGap, type Gap, openGap, sampledImagesBefore } from './call-gap.ts';
 import { idsDefinedIn, inheritFactsAndDecorations } from './copying.ts';
 import { routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
 import type { Inlining } from './plain-inlining.ts';
-import { returnsVoid } from './terminator-wrappers.ts';
+import { returnsVoid } from './signature.ts';
 
 /** What a parameter says of its argument, and the code would lose along with the parameter. */
 const BINDING: readonly Decoration[] = [
@@ -43,7 +43,8 @@ export function hasOneFinalReturn(callee: SpirvFunction): boolean {
 /** Why the call cannot be inlined, whatever the message. */
 export function obstacleToInlining({ call, callee }: Inlining): string | undefined {
   const { module, blocks, parameters } = callee;
-  if (!canOpenGap(call.block)) return 'loop-header-has-two-bodies';
+  const obstacle = obstacleToGap(call.block);
+  if (obstacle) return obstacle;
   const hasDeadEnd = blocks.some(({ terminator: { opcode } }) => opcode === Op.Unreachable || endsInvocation(opcode));
   if (hasDeadEnd && call.block.fn.constructs.isInAnyContinue(call.block)) return 'ends-in-continue-construct';
   if (returnsVoid(callee) && module.usersOf(call.id).some(isRealUse)) return 'void-result-is-used';

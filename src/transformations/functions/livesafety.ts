@@ -13,7 +13,7 @@ import type { Context } from '../context.ts';
 import { extendPhis } from '../control-flow/new-edges.ts';
 import { isOwnClass } from '../memory/pointer-access.ts';
 import { isMemoryObject } from './arguments.ts';
-import { returnsVoid } from './terminator-wrappers.ts';
+import { returnsVoid } from './signature.ts';
 import { isTotal } from './totality.ts';
 
 type Message = TransformationAddFunction;

@@ -19,7 +19,7 @@ import {
   strandsValues,
   suitsPhiType,
 } from './return-paths.ts';
-import { returnsVoid } from './terminator-wrappers.ts';
+import { returnsVoid } from './signature.ts';
 
 type Message = TransformationMergeFunctionReturns;
 

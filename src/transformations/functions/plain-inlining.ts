@@ -14,7 +14,7 @@ import { mapOfPairs, type Placed } from '../descriptors.ts';
 import { isMemoryObject } from './arguments.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
 import { isDebugDeclared } from './signature.ts';
-import { returnsVoid } from './terminator-wrappers.ts';
+import { returnsVoid } from './signature.ts';
 
 export interface Inlining {
   readonly call: Placed;

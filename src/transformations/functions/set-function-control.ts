@@ -1,8 +1,6 @@
-import { FunctionControl } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { PROMISES } from './signature.ts';
+import { INLINING, INLINING_HINTS, PROMISES } from './signature.ts';
 
-const INLINING = FunctionControl.Inline | FunctionControl.DontInline;
 
 /**
  * Sets a function's control mask.
@@ -30,7 +28,7 @@ export const setFunctionControl = defineTransformation({
     const fn = sites.function();
     if (!fn) return undefined;
     const [old] = fn.definition.operands;
-    const hint = choose.oneOf([0, FunctionControl.Inline, FunctionControl.DontInline].filter((bit) => bit !== old));
+    const hint = choose.oneOf(INLINING_HINTS.filter((bit) => bit !== old));
     return { functionId: fn.id, functionControl: hint | (choose.chance() ? old & PROMISES : 0) };
   },
 });

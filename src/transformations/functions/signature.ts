@@ -12,7 +12,13 @@ import { isExtInst } from '../../spirv/opcodes.ts';
 import { containsType, findFunctionType, isBlockType, isType } from '../../spirv/types.ts';
 import { DATA_TYPES, holdsStorageOnlyType } from '../declarations/type-rules.ts';
 
+export const INLINING = FunctionControl.Inline | FunctionControl.DontInline;
+export const INLINING_HINTS: readonly number[] = [0, FunctionControl.Inline, FunctionControl.DontInline];
 export const PROMISES = FunctionControl.Pure | FunctionControl.Const;
+
+export function returnsVoid({ module, returnType }: SpirvFunction): boolean {
+  return module.opcodeOf(returnType) === Op.TypeVoid;
+}
 
 /** Whether nothing but calls depends on the signature: it is no entry point and no callback. */
 export function isOnlyCalled({ module, id }: SpirvFunction): boolean {

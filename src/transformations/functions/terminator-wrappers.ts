@@ -12,16 +12,13 @@ import { isPlainData } from '../../spirv/types.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { returnsVoid } from './signature.ts';
 
 /** Those of OpKill and OpTerminateInvocation that the module may use. */
 export function killOpcodesOf(module: Module): Op[] {
   if (!module.isShader) return [];
   const hasTerminate = module.minorVersion >= 6 || module.hasExtension('SPV_KHR_terminate_invocation');
   return hasTerminate ? [Op.Kill, Op.TerminateInvocation] : [Op.Kill];
-}
-
-export function returnsVoid({ module, returnType }: SpirvFunction): boolean {
-  return module.opcodeOf(returnType) === Op.TypeVoid;
 }
 
 /** Whether it is void, takes nothing and starts with the opcode. */

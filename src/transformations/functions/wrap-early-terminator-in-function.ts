@@ -3,14 +3,13 @@ import { findVoidType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { PROMISES } from './signature.ts';
+import { PROMISES, returnsVoid } from './signature.ts';
 import { checkNewCall, extendInterfaces } from './stage-rules.ts';
 import {
   callWrapper,
   drawTerminator,
   killOpcodesOf,
   mayReturnInPlaceOf,
-  returnsVoid,
   startsWith,
   supplyReturnValue,
 } from './terminator-wrappers.ts';

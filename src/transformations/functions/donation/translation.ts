@@ -6,7 +6,7 @@ import type {
 import type { Block } from '../../../spirv/block.ts';
 import { statement, value } from '../../../spirv/build.ts';
 import { Effect, effectsOf } from '../../../spirv/effects.ts';
-import { ExecutionModel, FunctionControl, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { ExecutionModel, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
@@ -15,7 +15,7 @@ import { componentCountOf, isPointerType, pointeeOf, widthOf } from '../../../sp
 import type { Proposer } from '../../generation/proposer.ts';
 import { isMemoryObject } from '../arguments.ts';
 import { unprovedIndexesOf } from '../livesafety.ts';
-import { returnsVoid } from '../terminator-wrappers.ts';
+import { INLINING, returnsVoid } from '../signature.ts';
 import { isTotal } from '../totality.ts';
 import { deadFunction } from './draft.ts';
 import type { Importer } from './importer.ts';
@@ -63,7 +63,7 @@ export class Translation {
       returnType,
       parameters.map((parameter) => this.typeOf(parameter)),
     );
-    const control = fn.definition.operands[0] & (FunctionControl.Inline | FunctionControl.DontInline);
+    const control = fn.definition.operands[0] & INLINING;
     draft.push(value(Op.Function, returnType, proposer.fresh(), control, type));
     for (const parameter of parameters) this.emit(parameter, Op.FunctionParameter, []);
     for (const { id, body } of fn.blocks) {

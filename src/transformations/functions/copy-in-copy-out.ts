@@ -1,0 +1,94 @@
+// When a callee may work on a copy of what a pointer argument points to.
+import { callTreeOf } from '../../spirv/call-graph.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
+import { Effect, effectsOfCalling, isProvedInBounds, isVolatilePointer } from '../../spirv/effects.ts';
+import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { isAccessChain } from '../../spirv/opcodes.ts';
+import { containsType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import type { Context } from '../context.ts';
+import { accept, refuse, type Verdict } from '../contract.ts';
+import { isSmallData } from '../declarations/type-rules.ts';
+import type { Placed } from '../descriptors.ts';
+import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../memory/pointer-access.ts';
+import { mayBeAliased } from './aliasing.ts';
+import { isMemoryObject } from './arguments.ts';
+import { alwaysAccesses, useOfPointer } from './pointer-use.ts';
+import { linkageHazard } from './signature.ts';
+
+export interface Copying {
+  readonly call: Placed;
+  readonly callee: SpirvFunction;
+  readonly pointer: Pointer;
+  /** Every operand of the call that is this pointer. They share one temporary. */
+  readonly slots: readonly number[];
+  readonly copiesIn: boolean;
+  readonly copiesOut: boolean;
+  /** Whether the parameter's class is one that a temporary cannot have. */
+  readonly needsClone: boolean;
+}
+
+/** The most scalars and vectors that a temporary holds. */
+const LARGEST_COPY = 256;
+
+export function checkCopying(context: Context, call: Placed, argumentIndex: number): Verdict<Copying> {
+  const { module } = context;
+  const pointer = pointerOf(module, call.operands[argumentIndex + 1] ?? 0);
+  const callee = module.function(call.operands[0]) as SpirvFunction;
+  if (!pointer) return refuse('not-a-pointer-argument');
+  if (callee.blocks.length === 0 || module.hasUnknownOpcodes) return refuse('callee-is-unknown');
+  const slots = call.idSlots.filter((slot) => call.operands[slot] === pointer.id);
+  const parameters = slots.map((slot) => callee.parameters[slot - 1]);
+  const [{ typeId }] = parameters;
+  const isCopyable = isSmallData(module, pointer.pointee, LARGEST_COPY) && isSmallData(module, pointeeOf(module, typeId), LARGEST_COPY);
+  if (!isCopyable || parameters.some((parameter) => parameter.typeId !== typeId)) return refuse('cannot-be-copied');
+
+  const uses = parameters.map(({ id }) => useOfPointer(module, id));
+  const aliases = uses.flatMap((use) => [...use.aliases]);
+  const isWatched = [pointer.root.id, ...aliases].some((id) => isCoherent(module, id) || isVolatilePointer(module, id));
+  if (isWatched || uses.some(({ escapes }) => escapes)) return refuse('callee-needs-the-original');
+  const [reads, writes] = [uses.some((use) => use.reads), uses.some((use) => use.writes)];
+  const needsClone = !isOwnClass(storageClassOf(module, typeId) as StorageClass);
+  if (needsClone && (uses.some((use) => use.passesOnPart) || [...callTreeOf(callee)].some(linkageHazard)))
+    return refuse('callee-cannot-be-cloned');
+  if ((reads || writes) && mayBeAliased(context, call, slots, writes)) return refuse('may-be-aliased');
+
+  const always = (opcodes: readonly Op[], orPart = false): boolean => parameters.some((at) => alwaysAccesses(at, opcodes, orPart));
+  const effects = effectsOfCalling(callee);
+  const isSurelyThere = () => isInBounds(module, pointer.id) || (!(effects & Effect.Ends) && always([Op.Load, Op.Store], true));
+  const plan = { call, callee, pointer, slots, copiesOut: writes, needsClone };
+  if (!isShared(context, pointer)) {
+    if (writes && !isOwnClass(pointer.storageClass)) return refuse('memory-is-read-only');
+    if (isSurelyThere()) return accept({ ...plan, copiesIn: true });
+    return reads || writes ? refuse('may-be-out-of-bounds') : accept({ ...plan, copiesIn: false });
+  }
+  // Other invocations must not be able to tell: no access is added, and none moves past a barrier or a kill.
+  if ((reads || writes) && effects & (Effect.Ordered | Effect.Ends)) return refuse('callee-synchronises');
+  if (writes ? !always([Op.Store]) : reads && !always([Op.Load])) return refuse('may-race');
+  return accept({ ...plan, copiesIn: reads });
+}
+
+/** Before legalization, a Function parameter may stand for any memory. */
+function isShared({ module, validation }: Context, pointer: Pointer): boolean {
+  if (validation.beforeHlslLegalization && pointer.root.opcode !== Op.Variable) return true;
+  return !isOwnClass(pointer.storageClass) && !isConstantMemory(module, pointer);
+}
+
+function isCoherent(module: Module, pointer: Id): boolean {
+  const isMarked = ({ id }: Instruction): boolean => hasDecoration(module, id, Decoration.Coherent);
+  const definition = module.definition(pointer) as Instruction;
+  return isMarked(definition) || containsType(module, pointeeOf(module, definition.typeId), isMarked);
+}
+
+/** A parameter is in bounds only where no caller can have passed an access chain for it. */
+function isInBounds(module: Module, pointer: Id): boolean {
+  let at = module.definition(pointer) as Instruction;
+  for (; isAccessChain(at.opcode) || at.opcode === Op.CopyObject; at = module.definition(at.operands[0]) as Instruction)
+    if (!isProvedInBounds(module, at)) return false;
+  if (at.opcode !== Op.FunctionParameter) return at.opcode === Op.Variable;
+  const fn = at.fn as SpirvFunction;
+  const slot = fn.parameters.indexOf(at) + 1;
+  return module.isShader && !fn.isEntryPoint && fn.calls.every(({ operands }) => isMemoryObject(module.definition(operands[slot]) as Instruction));
+}
