@@ -31,7 +31,9 @@ export const addForwardingWrapper = defineTransformation({
     const ids = new FreshIds(context, message);
     const callee = calleeOf(module, call);
     const { returnType, functionType } = callee;
-    const wrapper = edit.insertFunction(value(Op.Function, returnType, ids.spare(), message.functionControl, functionType));
+    const wrapper = edit.insertFunction(
+      value(Op.Function, returnType, ids.spare(), message.functionControl, functionType),
+    );
     const passed = callee.parameters.map(({ typeId, id }) => {
       const parameter = edit.insert(wrapper.header, value(Op.FunctionParameter, typeId, ids.spare()));
       edit.copyDecorations(id, parameter.id);

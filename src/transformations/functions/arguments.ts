@@ -4,7 +4,7 @@ import { entryPointsReaching } from '../../spirv/call-graph.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
@@ -56,17 +56,23 @@ export function mayPass(context: Context, id: Id, type: Id, anchor: Placed): boo
   return isLegalArgument(context, argument);
 }
 
+export function canSupplyArgument(module: Module, type: Id): boolean {
+  const storageClass = storageClassOf(module, type);
+  if (storageClass === undefined) return isPlainData(module, type);
+  return isOwnClass(storageClass) && suitsVariable(module, pointeeOf(module, type));
+}
+
 /** An argument whose value, or whose pointee, nothing depends on; 0 if there can be none. */
 export function supplyIrrelevantArgument(proposer: Proposer, type: Id, anchor: Placed): Id {
   const { module, choose, sites, supply, declare } = proposer;
+  if (!canSupplyArgument(module, type)) return 0;
   const storageClass = storageClassOf(module, type);
   if (storageClass === undefined) {
     const computed = choose.chance() && sites.valueOfType(type, anchor, ({ id }) => isSurelyDefined(module, id));
     if (computed && mayPass(proposer.context, computed.id, type, anchor)) return computed.id;
-    return supply.constant(type, choose.below(3), true);
+    return supply.constant(type, choose.below(3), true) || supply.null(type);
   }
   const pointee = pointeeOf(module, type);
-  if (!isOwnClass(storageClass) || !suitsVariable(module, pointee)) return 0;
   // A new variable aliases no other argument.
   const fields = { typeId: type, initializerId: supply.null(pointee), valueIsIrrelevant: true };
   return storageClass === StorageClass.Function

@@ -34,7 +34,10 @@ export function sampledImagesBefore(call: Placed): Instruction[] {
   return found;
 }
 
-/** Takes the call out, leaving its names and decorations. It uses two ids at most. */
+/** How many ids `openGap` takes at most. */
+export const IDS_FOR_GAP = 3;
+
+/** Takes the call out, leaving its names and decorations. */
 export function openGap({ module, edit }: Context, call: Placed, newId: () => Id): Gap {
   const head = call.block;
   const loopMerge = head.isLoopHeader ? head.merge : undefined;
@@ -46,7 +49,12 @@ export function openGap({ module, edit }: Context, call: Placed, newId: () => Id
   if (!loopMerge) return { head, before: head, after };
   // The back edge comes to the head, so that is where the loop has to start.
   edit.move(head.body, loopMerge);
-  if (loopMerge.operands[1] === head.id) edit.setOperand(loopMerge, 1, after.id);
+  if (loopMerge.operands[1] === head.id) {
+    // Not `after` itself, which may become a merge block.
+    const latch = edit.splitBefore(after.terminator, newId());
+    edit.append(after, branch(latch.id));
+    edit.setOperand(loopMerge, 1, latch.id);
+  }
   const before = edit.insertBlockAfter(head, newId());
   edit.append(head, branch(before.id));
   return { head, before, after };

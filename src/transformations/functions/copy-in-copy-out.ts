@@ -2,7 +2,7 @@
 import { callTreeOf } from '../../spirv/call-graph.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Effect, effectsOfCalling, isProvedInBounds, isVolatilePointer } from '../../spirv/effects.ts';
-import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Decoration, Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -42,7 +42,8 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
   const slots = call.idSlots.filter((slot) => call.operands[slot] === pointer.id);
   const parameters = slots.map((slot) => callee.parameters[slot - 1]);
   const [{ typeId }] = parameters;
-  const isCopyable = isSmallData(module, pointer.pointee, LARGEST_COPY) && isSmallData(module, pointeeOf(module, typeId), LARGEST_COPY);
+  const isCopyable =
+    isSmallData(module, pointer.pointee, LARGEST_COPY) && isSmallData(module, pointeeOf(module, typeId), LARGEST_COPY);
   if (!isCopyable || parameters.some((parameter) => parameter.typeId !== typeId)) return refuse('cannot-be-copied');
 
   const uses = parameters.map(({ id }) => useOfPointer(module, id));
@@ -55,9 +56,11 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
     return refuse('callee-cannot-be-cloned');
   if ((reads || writes) && mayBeAliased(context, call, slots, writes)) return refuse('may-be-aliased');
 
-  const always = (opcodes: readonly Op[], orPart = false): boolean => parameters.some((at) => alwaysAccesses(at, opcodes, orPart));
+  const always = (opcodes: readonly Op[], orPart = false): boolean =>
+    parameters.some((at) => alwaysAccesses(at, opcodes, orPart));
   const effects = effectsOfCalling(callee);
-  const isSurelyThere = () => isInBounds(module, pointer.id) || (!(effects & Effect.Ends) && always([Op.Load, Op.Store], true));
+  const isSurelyThere = () =>
+    isInBounds(module, pointer.id) || (!(effects & Effect.Ends) && always([Op.Load, Op.Store], true));
   const plan = { call, callee, pointer, slots, copiesOut: writes, needsClone };
   if (!isShared(context, pointer)) {
     if (writes && !isOwnClass(pointer.storageClass)) return refuse('memory-is-read-only');
@@ -90,5 +93,9 @@ function isInBounds(module: Module, pointer: Id): boolean {
   if (at.opcode !== Op.FunctionParameter) return at.opcode === Op.Variable;
   const fn = at.fn as SpirvFunction;
   const slot = fn.parameters.indexOf(at) + 1;
-  return module.isShader && !fn.isEntryPoint && fn.calls.every(({ operands }) => isMemoryObject(module.definition(operands[slot]) as Instruction));
+  return (
+    module.isShader &&
+    !fn.isEntryPoint &&
+    fn.calls.every(({ operands }) => isMemoryObject(module.definition(operands[slot]) as Instruction))
+  );
 }

@@ -9,7 +9,7 @@ import { accept, defineTransformation, refuse, type Verdict } from '../contract.
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isLegalArgument } from './arguments.ts';
-import { closeGap, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
+import { closeGap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf } from './call-sites.ts';
 import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { canAffordCall } from './growth.ts';
@@ -97,7 +97,12 @@ function checkDistribution(context: Context, call: Placed, slot: number, usesBra
   return obstacle ? refuse(obstacle) : accept({ call, callee, slot, select, usesBranch });
 }
 
-function obstacleToBranch({ module }: Context, call: Placed, callee: SpirvFunction, condition: Instruction): string | undefined {
+function obstacleToBranch(
+  { module }: Context,
+  call: Placed,
+  callee: SpirvFunction,
+  condition: Instruction,
+): string | undefined {
   if (effectsOfCalling(callee) & Effect.Convergent) return 'callee-is-convergent';
   const isUndef = (id: Id): boolean => module.opcodeOf(id) === Op.Undef;
   if (isUndef(condition.id) || condition.idSlots.some((slot) => isUndef(condition.operands[slot])))
@@ -107,7 +112,11 @@ function obstacleToBranch({ module }: Context, call: Placed, callee: SpirvFuncti
   return obstacleToGap(call.block);
 }
 
-function obstacleToSelect(context: Context, callee: SpirvFunction, operands: readonly Instruction[]): string | undefined {
+function obstacleToSelect(
+  context: Context,
+  callee: SpirvFunction,
+  operands: readonly Instruction[],
+): string | undefined {
   const { module } = context;
   const { returnType } = callee;
   if (!isPlainData(module, returnType) || (module.minorVersion < 4 && module.opcodeOf(returnType) > Op.TypeVector))
@@ -121,10 +130,15 @@ function obstacleToSelect(context: Context, callee: SpirvFunction, operands: rea
 function idsFor({ module }: Context, { call, usesBranch }: Distribution): number {
   if (!usesBranch) return 4;
   // Two calls, two arms and the gap; and a copy of a sampled image for each user, of which the call becomes two.
-  return sampledImagesBefore(call).reduce((count, { id }) => count + module.usersOf(id).length + 1, 6);
+  return sampledImagesBefore(call).reduce((count, { id }) => count + module.usersOf(id).length + 1, 4 + IDS_FOR_GAP);
 }
 
-function selectBetween({ module, edit }: Context, ids: FreshIds, { call, select }: Distribution, calls: readonly Instruction[]): void {
+function selectBetween(
+  { module, edit }: Context,
+  ids: FreshIds,
+  { call, select }: Distribution,
+  calls: readonly Instruction[],
+): void {
   let [condition] = select.operands;
   for (const copy of calls) edit.insertBefore(call, copy);
   const count = componentCountOf(module, call.typeId);
@@ -136,7 +150,12 @@ function selectBetween({ module, edit }: Context, ids: FreshIds, { call, select 
   edit.rewrite(call, Op.Select, [condition, calls[0].id, calls[1].id]);
 }
 
-function branchBetween(context: Context, ids: FreshIds, { call, callee, select }: Distribution, calls: readonly Instruction[]): void {
+function branchBetween(
+  context: Context,
+  ids: FreshIds,
+  { call, callee, select }: Distribution,
+  calls: readonly Instruction[],
+): void {
   const { edit } = context;
   const gap = openGap(context, call, ids.spare);
   const arms = calls.map((copy) => {
@@ -152,9 +171,15 @@ function branchBetween(context: Context, ids: FreshIds, { call, callee, select }
   closeGap(context, gap, ids.spare);
 }
 
-function eitherForm({ context }: Proposer, call: Placed, slot: number, prefersBranch: boolean): Distribution | undefined {
+function eitherForm(
+  { context }: Proposer,
+  call: Placed,
+  slot: number,
+  prefersBranch: boolean,
+): Distribution | undefined {
   const found =
-    checkDistribution(context, call, slot, prefersBranch).plan ?? checkDistribution(context, call, slot, !prefersBranch).plan;
+    checkDistribution(context, call, slot, prefersBranch).plan ??
+    checkDistribution(context, call, slot, !prefersBranch).plan;
   return found && canAffordCall(call.block.fn, found.callee) ? found : undefined;
 }
 

@@ -5,6 +5,7 @@ import { value } from '../../spirv/build.ts';
 import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
@@ -12,7 +13,7 @@ import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mentionHazard, pointerOf, promiseHazard } from '../memory/pointer-access.ts';
-import { isMemoryObject, mayPass, supplyIrrelevantArgument } from './arguments.ts';
+import { canSupplyArgument, isMemoryObject, mayPass, supplyIrrelevantArgument } from './arguments.ts';
 import { drawCallee } from './call-sites.ts';
 import { canAffordCall } from './growth.ts';
 import { checkNewCall, extendInterfaces } from './stage-rules.ts';
@@ -62,9 +63,11 @@ export const functionCall = defineTransformation({
   },
 
   propose(proposer) {
-    const { facts, choose, sites } = proposer;
+    const { module, facts, choose, sites } = proposer;
+    // Images and buffers can be passed only where the caller has one at hand.
+    const canSupply = ({ typeId }: Instruction): boolean => canSupplyArgument(module, typeId) || choose.chance(0.1);
     const livesafe = choose.chance() && sites.function(({ id }) => facts.livesafeFunctions.has(id));
-    const callee = livesafe || drawCallee(proposer, () => true);
+    const callee = livesafe || drawCallee(proposer, ({ parameters }) => parameters.every(canSupply));
     return callee && newCallTo(proposer, callee);
   },
 

@@ -12,7 +12,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import { endsInvocation, isReturn } from '../../spirv/opcodes.ts';
 import { isPlainData, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { obstacleToGap, closeGap, type Gap, openGap, sampledImagesBefore } from './call-gap.ts';
+import { closeGap, type Gap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
 import { idsDefinedIn, inheritFactsAndDecorations } from './copying.ts';
 import { routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
@@ -26,9 +26,6 @@ const BINDING: readonly Decoration[] = [
   Decoration.NonUniform,
   Decoration.Volatile,
 ];
-
-/** For the blocks on either side of the body. */
-const SPARES_FOR_GAP = 2;
 
 export function returningBlocksOf({ blocks }: SpirvFunction): Block[] {
   return blocks.filter(({ terminator }) => isReturn(terminator.opcode));
@@ -71,7 +68,7 @@ export function generalInliningRefusal(
     module.opcodeOf(selector.typeId) === Op.TypeInt &&
     widthOf(module, selector.typeId) === 32;
   if (message.switchSelectorId && !isSelector) return 'wrong-selector';
-  const refusal = obstacleToInlining(inlining) ?? idRefusal(context, message, SPARES_FOR_GAP, idsDefinedIn(callee));
+  const refusal = obstacleToInlining(inlining) ?? idRefusal(context, message, IDS_FOR_GAP, idsDefinedIn(callee));
   if (refusal) return refusal;
   const partsSampledImages =
     sampledImagesBefore(call).length > 0 || module.opcodeOf(call.typeId) === Op.TypeSampledImage;
@@ -85,12 +82,15 @@ export function generalInliningRefusal(
 }
 
 export function inlineGenerally(context: Context, inlining: Inlining, ids: FreshIds, selector: Id): void {
-  const { module, edit } = context;
+  const { module, edit, facts } = context;
   const { call, callee } = inlining;
   const copies = ids.renaming(idsDefinedIn(callee));
   const gap = openGap(context, call, ids.spare);
   copyBody(context, inlining, gap, copies);
   inheritFactsAndDecorations(context, copies);
+  // Until the call site is reached they hold nothing, so other steps must not take to reading them.
+  for (const { opcode, id } of callee.entry.body.toArray())
+    if (opcode === Op.Variable) facts.irrelevantPointees.delete(copies.get(id) as Id);
   const copyOf = (block: Block): Block => module.block(copies.get(block.id) as Id) as Block;
   const { before, after } = gap;
   const returns = returningBlocksOf(callee);

@@ -4,7 +4,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { sampledImagesBefore } from './call-gap.ts';
+import { IDS_FOR_GAP, sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
 import { constructsLeftBy } from './early-returns.ts';
@@ -111,5 +111,5 @@ function isSoundlyPlain(inlining: Inlining): boolean {
 function sparesFor(proposer: Proposer, { call, callee }: Inlining, usesSwitch: boolean): number[] {
   const relays = constructsLeftBy(returningBlocksOf(callee), usesSwitch).length;
   const forWrapper = hasOneFinalReturn(callee) ? 0 : 2;
-  return drawSpares(proposer, 2 + forWrapper + 16 * relays + 2 * sampledImagesBefore(call).length);
+  return drawSpares(proposer, IDS_FOR_GAP + forWrapper + 16 * relays + 2 * sampledImagesBefore(call).length);
 }

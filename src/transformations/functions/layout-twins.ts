@@ -11,7 +11,9 @@ export function layoutFreeTwin(context: Context, ids: FreshIds, type: Id): Id {
   const { module, edit } = context;
   if (!hasExplicitLayout(module, type)) return type;
   const { opcode, operands } = module.definition(type) as Instruction;
-  const parts = operands.map((part, at) => (opcode === Op.TypeArray && at > 0 ? part : layoutFreeTwin(context, ids, part)));
+  const parts = operands.map((part, at) =>
+    opcode === Op.TypeArray && at > 0 ? part : layoutFreeTwin(context, ids, part),
+  );
   return (
     module.findGlobal(opcode, 0, parts, (id) => isLocalData(module, id)) ||
     edit.addGlobal(new Instruction(opcode, 0, ids.spare(), parts)).id

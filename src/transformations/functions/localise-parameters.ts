@@ -29,7 +29,13 @@ export function localiseParameters(context: Context, ids: FreshIds, call: Instru
   const isLocalised = (id: Id): boolean => pointers.has(module.definition(id) as Instruction);
   for (const access of accesses) {
     if (access.opcode !== Op.FunctionCall) mendAccess(context, ids, access);
-    else localiseParameters(context, ids, access, access.idSlots.filter((slot) => isLocalised(access.operands[slot])));
+    else
+      localiseParameters(
+        context,
+        ids,
+        access,
+        access.idSlots.filter((slot) => isLocalised(access.operands[slot])),
+      );
   }
   updateFunctionType(edit, clone, ids.spare);
   edit.setOperand(call, 0, clone.id);
@@ -40,7 +46,8 @@ function mendAccess(context: Context, ids: FreshIds, access: Instruction): void 
   const { module, edit } = context;
   const { opcode, operands, typeId } = access;
   const pointeeAt = (slot: number): Id => pointeeOf(module, module.typeOf(operands[slot]));
-  const load = (slot: number): Id => edit.insertBefore(access, value(Op.Load, pointeeAt(slot), ids.spare(), operands[slot])).id;
+  const load = (slot: number): Id =>
+    edit.insertBefore(access, value(Op.Load, pointeeAt(slot), ids.spare(), operands[slot])).id;
   if (opcode === Op.Load) {
     if (pointeeAt(0) === typeId) edit.setOperands(access, [operands[0]]);
     else edit.rewrite(access, Op.CopyObject, [convert(context, ids, load(0), typeId, access)]);

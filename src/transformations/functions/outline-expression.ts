@@ -49,7 +49,12 @@ export const outlineExpression = defineTransformation({
     const root = instructions.at(-1) as Placed;
     const [functionId, label, ownId] = [ids.spare(), ids.spare(), ids.spare()];
     const returnType = root.typeId || ids.global(Op.TypeVoid, 0);
-    const type = functionTypeFor(edit, returnType, inputs.map(({ typeId }) => typeId), ids.spare);
+    const type = functionTypeFor(
+      edit,
+      returnType,
+      inputs.map(({ typeId }) => typeId),
+      ids.spare,
+    );
     const fn = edit.insertFunction(value(Op.Function, returnType, functionId, message.functionControl, type));
     const passed = new Map<Id, Id>();
     for (const input of inputs) {
@@ -91,7 +96,10 @@ export const outlineExpression = defineTransformation({
   },
 
   followUp({ module, recommend }, { spareId }) {
-    recommend(['add_dead_block', 'return_through_memory', 'pass_value_by_pointer'], module.function(spareId[0])?.entry.id);
+    recommend(
+      ['add_dead_block', 'return_through_memory', 'pass_value_by_pointer'],
+      module.function(spareId[0])?.entry.id,
+    );
   },
 });
 
@@ -121,8 +129,11 @@ function checkExpression(context: Context, root: Placed, depth: number): Verdict
 
 function canBeRoot(module: Module, root: Instruction): boolean {
   const { opcode, typeId, id } = root;
-  if (id === 0) return opcode === Op.Store || opcode === Op.CopyMemory || opcode === Op.ImageWrite || opcode === Op.AtomicStore;
-  return opcode !== Op.Phi && opcode < FIRST_EXTENSION_OPCODE && isPlainData(module, typeId) && !module.hasUnknownOpcodes;
+  if (id === 0)
+    return opcode === Op.Store || opcode === Op.CopyMemory || opcode === Op.ImageWrite || opcode === Op.AtomicStore;
+  return (
+    opcode !== Op.Phi && opcode < FIRST_EXTENSION_OPCODE && isPlainData(module, typeId) && !module.hasUnknownOpcodes
+  );
 }
 
 function canMoveAlong(module: Module, operand: Instruction, user: Instruction): boolean {

@@ -10,12 +10,12 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
 import { checkCopying } from './copy-in-copy-out.ts';
 import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { useOfPointer } from './pointer-use.ts';
 import { changeableParameter, hasPrivateSignature, type Parameter, updateFunctionType } from './signature.ts';
-import { suitsVariable } from '../memory/variables.ts';
 
 /**
  * Turns a Function pointer that the callee only reads through into a value. Callers load it, and the callee stores it in
@@ -37,13 +37,15 @@ export const passPointerByValue = defineTransformation({
   },
 
   apply(context, { definition, fn, index }, message) {
-    const { module, edit } = context;
+    const { module, edit, facts } = context;
     const ids = new FreshIds(context, message);
     const { id: pointer, typeId: pointerType } = definition;
     const type = pointeeOf(module, pointerType);
     edit.rewrite(definition, Op.FunctionParameter, [], type, ids.spare());
     edit.prepend(fn.entry, variable(pointerType, pointer, StorageClass.Function));
     edit.insertBefore(firstInsertionPoint(fn.entry), statement(Op.Store, pointer, definition.id));
+    // It holds nothing before that store, so other steps must not take to reading it.
+    facts.irrelevantPointees.delete(pointer);
     for (const call of fn.calls) {
       const loaded = edit.insertBefore(call, value(Op.Load, type, ids.spare(), call.operands[index + 1]));
       edit.setOperand(call, index + 1, loaded.id);
@@ -52,9 +54,10 @@ export const passPointerByValue = defineTransformation({
   },
 
   propose(proposer) {
-    const { context, module } = proposer;
+    const { context, module, enable } = proposer;
     const suits = ({ id }: Instruction): boolean => !obstacleTo(context, changeableParameter(module, id) as Parameter);
-    const parameter = drawParameter(proposer, suits);
+    const parameter =
+      drawParameter(proposer, suits) ?? (enable('pass_value_by_pointer') && drawParameter(proposer, suits));
     return parameter && byValue(proposer, parameter.definition);
   },
 });
@@ -70,7 +73,11 @@ function idsFor({ calls }: SpirvFunction): number {
 function obstacleTo(context: Context, { definition: { id, typeId }, fn, index }: Parameter): string | undefined {
   const { module } = context;
   const isPlain = decorationsOf(module, id).every(({ decoration }) => decoration === Decoration.RelaxedPrecision);
-  if (storageClassOf(module, typeId) !== StorageClass.Function || !suitsVariable(module, pointeeOf(module, typeId)) || !isPlain)
+  if (
+    storageClassOf(module, typeId) !== StorageClass.Function ||
+    !suitsVariable(module, pointeeOf(module, typeId)) ||
+    !isPlain
+  )
     return 'unsupported-parameter';
   const { writes, escapes } = useOfPointer(module, id);
   if (writes || escapes) return 'callee-needs-the-original';

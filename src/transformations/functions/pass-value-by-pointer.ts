@@ -8,7 +8,13 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { declareVariable, suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
 import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { changeableParameter, dropPromises, hasPrivateSignature, mayBecomeValue, updateFunctionType } from './signature.ts';
+import {
+  changeableParameter,
+  dropPromises,
+  hasPrivateSignature,
+  mayBecomeValue,
+  updateFunctionType,
+} from './signature.ts';
 
 /**
  * Turns a value parameter into a pointer. Each call stores its argument in a new variable, local or Private, and the
@@ -60,7 +66,10 @@ export const passValueByPointer = defineTransformation({
   },
 
   followUp({ module, recommend }, { parameterId }) {
-    recommend(['replace_access_chain_args', 'inline_function'], module.definition(parameterId)?.fn?.calls[0]?.block?.id);
+    recommend(
+      ['replace_access_chain_args', 'inline_function'],
+      module.definition(parameterId)?.fn?.calls[0]?.block?.id,
+    );
   },
 });
 

@@ -33,7 +33,9 @@ export const permuteFunctionParameters = defineTransformation({
   },
 
   propose(proposer) {
-    const fn = drawCallee(proposer, ({ parameters }) => parameters.length > 1);
+    const fn =
+      drawCallee(proposer, ({ parameters }) => parameters.length > 1) ??
+      proposer.module.function(proposer.enable('add_parameter')?.functionId ?? 0);
     if (!fn) return undefined;
     const permutation = proposer.choose.permutation(fn.parameters.length);
     return { functionId: fn.id, functionTypeFreshId: proposer.fresh(), permutation };

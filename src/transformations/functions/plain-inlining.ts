@@ -13,8 +13,7 @@ import { accept, refuse, type Verdict } from '../contract.ts';
 import { mapOfPairs, type Placed } from '../descriptors.ts';
 import { isMemoryObject } from './arguments.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
-import { isDebugDeclared } from './signature.ts';
-import { returnsVoid } from './signature.ts';
+import { isDebugDeclared, returnsVoid } from './signature.ts';
 
 export interface Inlining {
   readonly call: Placed;

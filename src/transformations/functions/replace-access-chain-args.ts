@@ -46,7 +46,9 @@ export const replaceAccessChainArgs = defineTransformation({
     const { plan } = verdict;
     const refusal =
       idRefusal(context, message, FEWEST_IDS) ??
-      (isSimple(context.module, plan) ? undefined : rehearse(context, message, (ids) => void passCopy(context, plan, ids)));
+      (isSimple(context.module, plan)
+        ? undefined
+        : rehearse(context, message, (ids) => void passCopy(context, plan, ids)));
     return refusal ? refuse(refusal) : accept(plan);
   },
 
@@ -83,7 +85,7 @@ function isSimple(module: Module, copying: Copying): boolean {
 }
 
 function passCopy(context: Context, copying: Copying, ids: FreshIds): void {
-  const { module, edit, facts } = context;
+  const { module, edit } = context;
   const { call, pointer, slots, copiesIn, copiesOut, needsClone } = copying;
   const { fn } = call.block;
   const temporary = ids.spare();
@@ -92,13 +94,15 @@ function passCopy(context: Context, copying: Copying, ids: FreshIds): void {
   const storageClass = storageClassOf(module, type) as StorageClass;
   declareVariable(context, variable(type, temporary, storageClass), fn);
   if (storageClass === StorageClass.Private) dropPromises(edit, fn);
-  if (facts.irrelevantPointees.has(pointer.id)) facts.markPointeeIrrelevant(temporary);
 
   const operandsFor = (id: Id): number[] => (id === pointer.id ? alignmentOf(module, pointer) : []);
   const copy = (from: Id, to: Id, anchor: Instruction): void => {
     const [sourceType, targetType] = [from, to].map((id) => pointeeOf(module, module.typeOf(id)));
     const loaded = edit.insertBefore(anchor, value(Op.Load, sourceType, ids.spare(), from, ...operandsFor(from))).id;
-    edit.insertBefore(anchor, statement(Op.Store, to, convert(context, ids, loaded, targetType, anchor), ...operandsFor(to)));
+    edit.insertBefore(
+      anchor,
+      statement(Op.Store, to, convert(context, ids, loaded, targetType, anchor), ...operandsFor(to)),
+    );
   };
   if (copiesIn) copy(pointer.id, temporary, call);
   if (copiesOut) copy(temporary, pointer.id, call.next as Instruction);

@@ -31,7 +31,14 @@ export const replaceParamsWithStruct = defineTransformation({
     ...secondsOf(message.callerIdToFreshCompositeId),
   ],
 
-  check({ module }, { parameterId: ids, freshFunctionTypeId, freshParameterId, callerIdToFreshCompositeId }) {
+  check({ module }, message) {
+    const {
+      parameterId: ids,
+      freshFunctionTypeId,
+      freshParameterId,
+      callerIdToFreshCompositeId,
+      structTypeId,
+    } = message;
     const fn = changeableParameter(module, ids[0] ?? 0)?.fn;
     if (!fn) return refuse('not-a-changeable-parameter');
     const { parameters } = fn;
@@ -40,7 +47,7 @@ export const replaceParamsWithStruct = defineTransformation({
     const types = ids.map((id) => module.typeOf(id));
     if (!ids.every((id, at) => isPassableData(module, types[at]) && mayBecomeValue(module, id)))
       return refuse('unsupported-parameter');
-    const struct = module.findGlobal(Op.TypeStruct, 0, types);
+    const struct = module.findGlobal(Op.TypeStruct, 0, types, (id) => !structTypeId || id === structTypeId);
     if (!struct) return refuse('no-struct-type');
     const packFor = mapOfPairs(callerIdToFreshCompositeId);
     if (!fn.calls.every(({ id }) => packFor.has(id))) return refuse('call-has-no-id');
@@ -75,13 +82,15 @@ export const replaceParamsWithStruct = defineTransformation({
     const fn = drawCallee(proposer, ({ parameters }) => parameters.some(suits));
     if (!fn) return undefined;
     const packed = choose.shuffled(fn.parameters.filter(suits)).slice(0, choose.between(1, 5));
-    supply.structType(packed.map(({ typeId }) => typeId));
+    const types = packed.map(({ typeId }) => typeId);
+    const structTypeId = supply.structType(types);
     const calls = fn.calls.map(({ id }) => id);
     return {
       parameterId: packed.map(({ id }) => id),
       freshFunctionTypeId: fresh(),
       freshParameterId: fresh(),
       callerIdToFreshCompositeId: pairsFor(calls, fresh),
+      ...(structTypeId !== module.findGlobal(Op.TypeStruct, 0, types) && { structTypeId }),
     };
   },
 });

@@ -76,7 +76,8 @@ export const returnThroughMemory = defineTransformation({
 });
 
 function suits({ module, id, returnType, calls }: SpirvFunction): boolean {
-  const canLoseResult = (at: Id): boolean => decorationsOf(module, at).every(({ decoration }) => suitsAnyValue(decoration));
+  const canLoseResult = (at: Id): boolean =>
+    decorationsOf(module, at).every(({ decoration }) => suitsAnyValue(decoration));
   return suitsVariable(module, returnType) && canLoseResult(id) && calls.every((call) => canLoseResult(call.id));
 }
 

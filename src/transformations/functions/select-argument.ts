@@ -1,6 +1,8 @@
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
+import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData, isScalarType, pointeeOf } from '../../spirv/types.ts';
@@ -16,7 +18,7 @@ import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { copyValueDecorations } from './copying.ts';
 import { canAffordCall } from './growth.ts';
 import { byValue } from './pass-pointer-by-value.ts';
-import { hasPrivateSignature } from './signature.ts';
+import { hasPrivateSignature, returnsVoid } from './signature.ts';
 
 /**
  * Passes a call an OpSelect between one of its arguments and another value.
@@ -42,9 +44,12 @@ export const selectArgument = defineTransformation({
     if (!mayPass(context, otherId, module.typeOf(argument), call)) return refuse('wrong-other-value');
     if (otherId !== argument && !isSurelyDefined(module, otherId)) return refuse('wrong-other-value');
     const choosesArgument =
-      module.opcodeOf(conditionId) === (argumentIsFirst ? Op.ConstantTrue : Op.ConstantFalse) && !facts.isIrrelevant(conditionId);
+      module.opcodeOf(conditionId) === (argumentIsFirst ? Op.ConstantTrue : Op.ConstantFalse) &&
+      !facts.isIrrelevant(conditionId);
     const areEqual = otherId === argument || facts.synonyms.areCertainlyEqual(otherId, argument);
-    return choosesArgument || areEqual || isFree(context, call, argumentIndex) ? accept(call) : refuse('changes-the-argument');
+    return choosesArgument || areEqual || isFree(context, call, argumentIndex)
+      ? accept(call)
+      : refuse('changes-the-argument');
   },
 
   apply({ module, edit }, call, { argumentIndex, conditionId, otherId, argumentIsFirst, freshId }) {
@@ -57,13 +62,14 @@ export const selectArgument = defineTransformation({
 
   propose(proposer) {
     const { context, module, choose, sites, supply } = proposer;
-    const call = drawCall(proposer, (at) => canAffordCall(at.block.fn, calleeOf(module, at)));
+    const call = drawCall(proposer, (at) => suitsDistribution(at, calleeOf(module, at)));
     const argumentIndex = call && drawArgument(proposer, call);
     if (!call || argumentIndex === undefined) return undefined;
     const argument = call.operands[argumentIndex + 1];
     const type = module.typeOf(argument);
     const isDefined = ({ id }: Instruction): boolean => isSurelyDefined(module, id);
-    const computed = choose.chance(0.7) && sites.valueOfType(supply.boolType(), call, (at) => at.block && isDefined(at));
+    const computed =
+      choose.chance(0.7) && sites.valueOfType(supply.boolType(), call, (at) => at.block && isDefined(at));
     const argumentIsFirst = choose.chance();
     const otherId =
       computed && !isFree(context, call, argumentIndex)
@@ -74,9 +80,19 @@ export const selectArgument = defineTransformation({
   },
 
   followUp({ module, recommend }, { freshId }) {
-    recommend(['distribute_call_over_select', 'replace_boolean_constant_with_constant_binary'], module.definition(freshId)?.block?.id);
+    recommend(
+      ['distribute_call_over_select', 'replace_boolean_constant_with_constant_binary'],
+      module.definition(freshId)?.block?.id,
+    );
   },
 });
+
+/** The select is there for the call to be distributed over. */
+function suitsDistribution({ block }: Placed, callee: SpirvFunction): boolean {
+  const { module, returnType } = callee;
+  const canMerge = returnsVoid(callee) || isPlainData(module, returnType);
+  return canMerge && !(effectsOfCalling(callee) & Effect.Convergent) && canAffordCall(block.fn, callee);
+}
 
 /** Whether a scalar condition may choose it. */
 function isSelectable(module: Module, argument: Id): boolean {

@@ -1,7 +1,6 @@
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { INLINING, INLINING_HINTS, PROMISES } from './signature.ts';
 
-
 /**
  * Sets a function's control mask.
  *

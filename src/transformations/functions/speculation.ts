@@ -38,7 +38,8 @@ function obstacleIn({ module }: Context, instruction: Instruction, branches: boo
     const pointer = pointerOf(module, operands[opcode === Op.Load ? 0 : 1]);
     if (!pointer || !(isOwnClass(pointer.storageClass) || isConstantMemory(module, pointer))) return 'may-race';
     const { root } = pointer;
-    const isFilled = (user: Instruction): boolean => user.opcode === Op.Store && instructionDominates(user, instruction);
+    const isFilled = (user: Instruction): boolean =>
+      user.opcode === Op.Store && instructionDominates(user, instruction);
     const isBlank = branches && root.block && root.operands.length === 1 && !module.usersOf(root.id).some(isFilled);
     return isBlank ? 'callee-may-be-undefined' : undefined;
   }

@@ -5,6 +5,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import { isReturn } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { endsInPlainBranch, holdsConvergentWork } from '../control-flow/branch-rules.ts';
+import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import { phiValueFrom } from '../control-flow/new-edges.ts';
 import { pairsFor } from '../descriptors.ts';
 import { inheritFactsAndDecorations } from './copying.ts';
@@ -12,6 +13,7 @@ import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 
 /** A proposer copies no longer a block. */
 const LONGEST_TAIL = 40;
+const RETURNS: readonly Op[] = [Op.Return, Op.ReturnValue];
 
 /**
  * Turns a branch to a block that returns into an early return, by copying that block in place of the branch.
@@ -45,12 +47,15 @@ export const splitReturn = defineTransformation({
     edit.removePhiParent(tail, block.id);
   },
 
-  propose({ sites, choose, fresh }) {
+  propose(proposer) {
+    const { sites, choose, fresh } = proposer;
     let block: Block | undefined;
-    sites.withOpcode([Op.Return, Op.ReturnValue], ({ block: tail }) => {
+    sites.withOpcode(RETURNS, ({ block: tail }) => {
       block = tail.body.size <= LONGEST_TAIL ? choose.find(tail.predecessors, (from) => !obstacleTo(from)) : undefined;
       return block;
     });
+    const last = !block && choose.chance(0.3) && sites.withOpcode(RETURNS, (at) => at.block.isReachable);
+    if (last) block = addDeadBlockAfter(proposer, last.block);
     return block && { blockId: block.id, resultIdMap: pairsFor(resultsOf(block.successors[0]), fresh) };
   },
 

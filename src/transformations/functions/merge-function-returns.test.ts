@@ -1,0 +1,77 @@
+import { test } from 'vitest';
+import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { mergeFunctionReturns } from './merge-function-returns.ts';
+
+const shader = ({ work = '', result = '%int_2', facts = [] } = {}) =>
+  fixture({
+    facts,
+    globals: '%5 = OpTypeFunction %int',
+    functions: `
+      %20 = OpFunction %int None %5
+      %21 = OpLabel
+    -       OpBranch %22
+    +       OpBranch %50
+    + %50 = OpLabel
+    +       OpLoopMerge %51 %52 None
+    +       OpBranch %22
+      %22 = OpLabel
+            OpLoopMerge %26 %25 None
+            OpBranchConditional %true %23 %25
+      %23 = OpLabel
+    -       OpReturnValue %int_1
+    +       OpBranch %26
+      %25 = OpLabel
+      %29 = OpIAdd %int %int_1 %int_1
+            OpBranchConditional %true %22 %26
+      %26 = OpLabel
+    + %54 = OpPhi %bool %true %23 %false %25
+    + %55 = OpPhi %int %int_1 %23 %int_0 %25
+    - %27 = OpPhi %int %29 %25
+    + %27 = OpPhi %int %29 %25 %int_0 %23
+            ${work}
+    -       OpBranch %28
+    +       OpBranchConditional %54 %51 %28
+      %28 = OpLabel
+    -       OpReturnValue ${result}
+    +       OpBranch %51
+    + %51 = OpLabel
+    + %53 = OpPhi %int %55 %26 ${result} %28
+    +       OpReturnValue %53
+    + %52 = OpLabel
+    +       OpBranch %50
+            OpFunctionEnd`,
+  });
+const message = {
+  functionId: 20,
+  outerHeaderId: 50,
+  outerReturnId: 51,
+  unreachableContinueId: 52,
+  returnValId: 53,
+  anyReturnableValId: 0,
+  returnMergingInfo: [{ mergeBlockId: 26, isReturningId: 54, maybeReturnValId: 55, opphiToSuitableId: [] }],
+};
+
+test('a return in a loop breaks twice, with the first value of each type as placeholder', () => {
+  expectRewrite(mergeFunctionReturns, message, shader());
+});
+
+test('a merge block that is thought dead would come to run', () =>
+  expectHazard(
+    mergeFunctionReturns,
+    message,
+    shader({ facts: [{ blockIsDeadFact: { blockId: 26 } }] }),
+    'falsifies-facts',
+  ));
+
+test.each([
+  ['merge-block-does-work', {}, { work: '%30 = OpIAdd %int %27 %27' }],
+  ['breaks-dominance', {}, { result: '%29' }],
+  ['too-few-ids', { returnMergingInfo: [] }, {}],
+  ['id-in-use', { returnValId: 54 }, {}],
+  ['wrong-placeholder', { anyReturnableValId: 29 }, {}],
+])('refuses: %s', (reason, change, parts) =>
+  expectRefusal(mergeFunctionReturns, { ...message, ...change }, shader(parts), reason),
+);
+
+testLaws(mergeFunctionReturns);
