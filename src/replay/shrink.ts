@@ -3,6 +3,7 @@ import type { Seed } from '../transformations/context.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import { Dependencies } from './dependencies.ts';
 import { hashOf } from './origin.ts';
+import { reanchor } from './reanchor.ts';
 import { type Attempt, runSearch, type Search, type SearchOptions, type SearchReport, type Test } from './search.ts';
 import { Suspicion } from './suspicion.ts';
 import { type Replayable, Workbench } from './workbench.ts';
@@ -58,7 +59,34 @@ class Shrinker {
       if (open >= 0) culprits = [...culprits, steps[open]];
       shortest = 0;
     }
-    yield* this.simplify(best, 0);
+    yield* this.dropAnchors(
+      best,
+      steps.flatMap((step, at) => (culprits.includes(step) ? [] : [at])),
+    );
+  }
+
+  /** Tries to do without those of the steps at `places` that only say where others act: all at once, then by halves. */
+  private *dropAnchors(
+    best: Replayable,
+    places: readonly number[],
+    later: readonly (readonly number[])[] = [],
+  ): Attempts {
+    let candidate = best;
+    const dropped: number[] = [];
+    // From the last, so that the earlier places stay right.
+    for (const at of places.toReversed()) {
+      const moved = reanchor(this.bench.seed, candidate.steps, at);
+      for (const [index, step] of moved.entries()) this.bench.succeed(candidate.steps[index], step);
+      const shorter = this.bench.build(moved.toSpliced(at, 1));
+      if (shorter.steps.length < moved.length - 1) continue;
+      candidate = shorter;
+      dropped.unshift(at);
+    }
+    const goOn = (from: Replayable, [next, ...rest]: readonly (readonly number[])[]): Attempts =>
+      next ? this.dropAnchors(from, next, rest) : this.simplify(from, 0);
+    if (dropped.length > 0) yield { candidate, next: () => goOn(candidate, later) };
+    const middle = dropped.length >> 1;
+    yield* goOn(best, middle > 0 ? [dropped.slice(middle), dropped.slice(0, middle), ...later] : later);
   }
 
   /** For each length from 0, the chance that it is that of the shortest prefix that is enough. */
@@ -89,6 +117,7 @@ class Shrinker {
         if (candidate.steps.length === steps.length) yield { candidate, next: () => this.simplify(candidate, at) };
       }
     }
+    // A simpler donated function needs fewer types and constants.
     const swept = this.bench.build(this.dependencies.supported(steps, (step) => !this.suspicion.isInert(step)));
     if (swept.steps.length < steps.length) yield { candidate: swept, next: () => this.removeEach(swept, 0) };
     yield* this.removeEach(best, 0);
@@ -115,7 +144,7 @@ class Shrinker {
         for (const pair of pairs) {
           const current = best.steps[at].message;
           const fewer = (Reflect.get(current, field) as unknown[]).filter((other) => other !== pair);
-          const trimmed = Object.assign(Object.create(Object.getPrototypeOf(current)), current, { [field]: fewer });
+          const trimmed = { ...current, [field]: fewer };
           const candidate = this.withStep(best.steps, at, { kind, message: trimmed });
           if (candidate.steps.length === best.steps.length && hashOf(candidate.words) === hashOf(best.words))
             best = candidate;

@@ -1,9 +1,10 @@
 // How likely each step is to be what a bug needs. Only the number of test calls depends on it, not correctness.
 import type { Step } from '../proto/sequence.ts';
 import { Op } from '../spirv/enums.generated.ts';
-import { type Id, Instruction } from '../spirv/instruction.ts';
+import type { Id } from '../spirv/instruction.ts';
 import { isMerge, isTerminator } from '../spirv/opcodes.ts';
 import { Context, type Seed } from '../transformations/context.ts';
+import { currentSerial } from './reanchor.ts';
 import { applyStep, checkEntry, firstOverflowId } from './replayer.ts';
 
 /** The weight of a step by the boldest thing that it does. */
@@ -27,7 +28,7 @@ export class Suspicion {
     for (const step of steps) {
       const { plan } = checkEntry(context, step);
       const footprint: Footprint = { weight: WEIGHT.facts, blocks: new Set(), functions: new Set() };
-      const { serial: firstNew } = new Instruction(Op.Nop, 0, 0);
+      const firstNew = currentSerial();
       context.edit.watcher = ({ opcode, serial, block, fn }) => {
         const isControl = block && (opcode === Op.Label || isTerminator(opcode) || isMerge(opcode));
         const isOld = serial < firstNew;
