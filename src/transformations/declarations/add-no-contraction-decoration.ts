@@ -1,5 +1,6 @@
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Capability, Decoration, Op } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 
 const FUSABLE = [Op.FAdd, Op.FSub, Op.FMul, Op.FDiv, Op.FNegate, Op.Dot, Op.VectorTimesScalar, Op.MatrixTimesVector];
@@ -28,9 +29,10 @@ export const addNoContractionDecoration = defineTransformation({
     edit.decorate(resultId, Decoration.NoContraction);
   },
 
-  propose({ sites, choose }) {
-    const operation =
-      (choose.chance(0.7) && sites.withOpcode(FUSABLE)) || sites.instruction(({ opcode }) => isArithmetic(opcode));
+  propose({ module, sites, choose }) {
+    const suits = ({ opcode, id }: Instruction): boolean =>
+      isArithmetic(opcode) && !hasDecoration(module, id, Decoration.NoContraction);
+    const operation = (choose.chance(0.7) && sites.withOpcode(FUSABLE, suits)) || sites.instruction(suits);
     return operation && { resultId: operation.id };
   },
 });

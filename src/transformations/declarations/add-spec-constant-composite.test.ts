@@ -7,8 +7,11 @@ const given = fixture({
   globals: `
     %pair = OpTypeVector %int 2
     %spec = OpSpecConstant %int 1
-    %undefined = OpUndef %int
   + %50 = OpSpecConstantComposite %pair %spec %int_2`,
+  body: `
+    %10 = OpLabel
+    %local = OpUndef %int
+    OpReturn`,
 });
 const message = { freshId: 50, typeId: given.id('pair'), constituentId: [given.id('spec'), given.id('int_2')] };
 
@@ -19,7 +22,7 @@ test('it is declared last', () => {
 test.each([
   ['id-in-use', { freshId: given.id('int') }],
   ['wrong-constituent-count', { constituentId: [] }],
-  ['constituent-is-not-constant', { constituentId: [given.id('spec'), given.id('undefined')] }],
+  ['constituent-is-not-constant', { constituentId: [given.id('spec'), given.id('local')] }],
 ])('refuses: %s', (reason, change) =>
   expectRefusal(addSpecConstantComposite, { ...message, ...change }, given, reason),
 );

@@ -13,7 +13,7 @@ export const addSpecConstantComposite = defineTransformation({
 
   check({ module }, { freshId, typeId, constituentId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const unfit = constituentRefusal(module, typeId, constituentId, isConstant);
+    const unfit = constituentRefusal(module, typeId, constituentId, (part) => isConstant(part) || part === Op.Undef);
     return unfit ? refuse(unfit) : accept(new Instruction(Op.SpecConstantComposite, typeId, freshId, constituentId));
   },
 

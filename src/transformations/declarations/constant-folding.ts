@@ -42,6 +42,12 @@ const FOLDS = new Map<Op, Fold>([
 
 export const FOLDABLE: readonly Op[] = [...FOLDS.keys()];
 
+/** Whether a 32-bit float is +0 or a normal half, which OpQuantizeToF16 leaves as it is. */
+export function isExactHalf(word: number): boolean {
+  const exponent = ((word >>> 23) & 0xff) - 127;
+  return word === 0 || ((word & 0x1fff) === 0 && exponent >= -14 && exponent <= 15);
+}
+
 /** Undefined for another opcode, and where the result is. */
 export function foldWords(opcode: Op, a: number, b: number): number | undefined {
   const result = FOLDS.get(opcode)?.(a, b);

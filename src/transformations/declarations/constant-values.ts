@@ -4,13 +4,17 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentCountOf, componentOpcodeOf, elementCountOf, elementTypeOf, widthOf } from '../../spirv/types.ts';
-import { foldWords } from './constant-folding.ts';
+import { foldWords, isExactHalf } from './constant-folding.ts';
 import { isSmallData } from './type-rules.ts';
 
 export type Words = readonly number[];
 
 /** Constants share their parts, so a short module can spell an enormous tree. */
 const MAX_NODES = 256;
+
+/** Stands for a word of an OpUndef. Operations may move such a word or drop it, but not compute with it. */
+export const UNDEFINED_WORD = -1;
+const MOVES: readonly Op[] = [Op.CompositeExtract, Op.CompositeInsert, Op.VectorShuffle];
 
 /** Undefined for anything but a small constant whose every bit is known. */
 export function constantWords(module: Module, id: Id): Words | undefined {
@@ -34,13 +38,15 @@ export function declaredWords(module: Module, declaration: Instruction): Words |
       case Op.SpecConstantFalse:
         return [Number(opcode === Op.SpecConstantTrue)];
       case Op.ConstantNull:
-        return new Array(wordCountOf(module, typeId)).fill(0);
+      case Op.Undef:
+        return new Array(wordCountOf(module, typeId)).fill(opcode === Op.Undef ? UNDEFINED_WORD : 0);
       case Op.ConstantComposite:
       case Op.SpecConstantComposite:
         return evaluateAll(operands)?.flat();
       case Op.SpecConstantOp: {
         const inputs = evaluateAll(operands.slice(1, 1 + inputCountOf(operands)));
-        return inputs && operate(module, operands, inputs);
+        const isComputable = MOVES.includes(operands[0]) || inputs?.every((input) => !input.includes(UNDEFINED_WORD));
+        return inputs && isComputable ? operate(module, operands, inputs) : undefined;
       }
       default:
         return undefined;
@@ -50,7 +56,8 @@ export function declaredWords(module: Module, declaration: Instruction): Words |
     const values = ids.map((id) => evaluate(module.definition(id)));
     return values.includes(undefined) ? undefined : (values as Words[]);
   };
-  return evaluate(declaration);
+  const words = evaluate(declaration);
+  return words?.includes(UNDEFINED_WORD) ? undefined : words;
 }
 
 /** For small data only. */
@@ -94,6 +101,8 @@ function operate(module: Module, [opcode, ...operands]: readonly number[], [a, b
       const [both, picks] = [a.concat(b), operands.slice(2)];
       return picks.includes(0xffffffff) ? undefined : picks.flatMap((at) => both.slice(at * size, (at + 1) * size));
     }
+    case Op.QuantizeToF16:
+      return a.every(isExactHalf) ? a : undefined;
     case Op.Select:
       return b.map((word, at) => (a[Math.floor((at * a.length) / b.length)] ? word : c[at]));
     default: {

@@ -40,7 +40,7 @@ const ORDERS = [
   SCALARS_FIRST,
   [Op.ConstantComposite, Op.Constant],
   [Op.ConstantFalse, Op.ConstantTrue, Op.Constant],
-  [Op.ConstantTrue, Op.ConstantNull, Op.Constant],
+  [Op.ConstantTrue, Op.Constant],
 ];
 
 /** Draws a use of a constant whose value `suits`, and lets `spell` declare the replacement. */

@@ -24,6 +24,6 @@ export const replaceConstantWithNull = defineTransformation({
     drawRespelling(
       proposer,
       (words) => (words.length > 2 ? words.includes(0) : words.every((word) => word === 0)),
-      (type, words) => supplyFixedConstant(proposer, type, words, words.length > 1 ? 0.7 : 1),
+      (type, words) => supplyFixedConstant(proposer, type, words, words.length > 1 ? 0.8 : 1),
     ),
 });

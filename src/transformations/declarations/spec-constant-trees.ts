@@ -3,6 +3,7 @@ import type { InstructionOperand } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import {
+  componentCountOf,
   componentOpcodeOf,
   elementCountOf,
   elementTypeOf,
@@ -11,8 +12,8 @@ import {
   widthOf,
 } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { FOLDABLE, foldWords } from './constant-folding.ts';
-import { spanOf, type Words } from './constant-values.ts';
+import { FOLDABLE, foldWords, isExactHalf } from './constant-folding.ts';
+import { spanOf, UNDEFINED_WORD, type Words } from './constant-values.ts';
 
 /** The numbers that spirv-fuzz's messages give to two sorts of operand. */
 const ID_OPERAND = 1;
@@ -57,6 +58,8 @@ export function supplyFixedConstant(proposer: Proposer, type: Id, words: Words, 
 }
 
 function supplyOperand(proposer: Proposer, type: Id, words: Words, depth: number): Id {
+  if (words.length > 0 && words.every((word) => word === UNDEFINED_WORD)) return proposer.supply.undef(type);
+  if (words.includes(UNDEFINED_WORD)) return supplySpecConstant(proposer, type, words, 0);
   return proposer.choose.chance(0.4)
     ? supplyFixedConstant(proposer, type, words, 0.3)
     : supplySpecConstant(proposer, type, words, depth);
@@ -76,6 +79,11 @@ function operation({ declare }: Proposer, typeId: Id, opcode: Op, ids: Id[], lit
   return declare('add_spec_constant_op', { typeId, opcode, operand });
 }
 
+/** What fills a part that the result does not depend on. */
+function spareWord({ choose }: Proposer): number {
+  return choose.chance(0.2) ? UNDEFINED_WORD : 0;
+}
+
 type Spelling = (proposer: Proposer, type: Id, words: Words, depth: number) => Id;
 
 /** Draws an operation and its second operand, and looks for a first that gives the wanted words. */
@@ -93,9 +101,11 @@ const arithmetic: Spelling = (proposer, type, words, depth) => {
       choose.find(isLogical(opcode) ? [0, 1] : guessesFor(word, b), (a) => foldWords(opcode, a, b) === word),
     );
     if (firsts.includes(undefined)) continue;
-    const inputType = isComparison(opcode)
-      ? supply.vectorType(supply.intType(32, module.isShader && choose.chance()), words.length)
-      : type;
+    const takesEitherSign = !isLogical(opcode) && opcode !== Op.UDiv && opcode !== Op.UMod;
+    const inputType =
+      isComparison(opcode) || (takesEitherSign && choose.chance(0.3))
+        ? supply.vectorType(supply.intType(32, module.isShader && choose.chance()), words.length)
+        : type;
     const inputs = UNARY.includes(opcode) ? [firsts as Words] : [firsts as Words, words.map(() => b)];
     return (
       inputType &&
@@ -116,11 +126,25 @@ function guessesFor(word: number, b: number): number[] {
 }
 
 const selection: Spelling = (proposer, type, words, depth) => {
-  const { supply, choose } = proposer;
+  const { module, supply, choose } = proposer;
+  if (module.opcodeOf(type) > Op.TypeVector) return 0;
   const taken = choose.below(2);
-  const condition = supplySpecConstant(proposer, supply.boolType(), [taken], depth);
+  const count = componentCountOf(module, type);
+  const condition = supplySpecConstant(
+    proposer,
+    supply.vectorType(supply.boolType(), count),
+    new Array(count).fill(taken),
+    depth,
+  );
   const [wanted, other] = [supplyOperand(proposer, type, words, depth), supply.constant(type, 1)];
   return operation(proposer, type, Op.Select, taken ? [condition, wanted, other] : [condition, other, wanted]);
+};
+
+const quantisation: Spelling = (proposer, type, words, depth) => {
+  const { module } = proposer;
+  const isFloat = componentOpcodeOf(module, type) === Op.TypeFloat && widthOf(module, type) === 32;
+  if (!isFloat || !module.isShader || !words.every(isExactHalf)) return 0;
+  return operation(proposer, type, Op.QuantizeToF16, [supplyOperand(proposer, type, words, depth)]);
 };
 
 const extraction: Spelling = (proposer, type, words, depth) => {
@@ -129,7 +153,8 @@ const extraction: Spelling = (proposer, type, words, depth) => {
   const holder =
     isScalarType(module, type) && choose.chance(0.7) ? supply.vectorType(type, count) : supply.arrayType(type, count);
   const index = choose.below(count);
-  const all = Array.from({ length: count }, (_, at) => (at === index ? words : words.map(() => 0))).flat();
+  const spare = spareWord(proposer);
+  const all = Array.from({ length: count }, (_, at) => (at === index ? words : words.map(() => spare))).flat();
   return (
     holder && operation(proposer, type, Op.CompositeExtract, [supplyOperand(proposer, holder, all, depth)], [index])
   );
@@ -142,7 +167,7 @@ const insertion: Spelling = (proposer, type, words, depth) => {
   const index = choose.below(count);
   const [start, end] = spanOf(module, type, [index]);
   const part = supplyOperand(proposer, elementTypeOf(module, type, index), words.slice(start, end), depth);
-  const rest = supplyOperand(proposer, type, words.slice().fill(0, start, end), depth);
+  const rest = supplyOperand(proposer, type, words.slice().fill(spareWord(proposer), start, end), depth);
   return operation(proposer, type, Op.CompositeInsert, [part, rest], [index]);
 };
 
@@ -162,5 +187,5 @@ const shuffle: Spelling = (proposer, type, words, depth) => {
   return operation(proposer, type, Op.VectorShuffle, isSecond ? [supply.null(type), source] : [source, source], picks);
 };
 
-const SCALAR_SPELLINGS: readonly Spelling[] = [arithmetic, arithmetic, arithmetic, selection, extraction];
-const COMPOSITE_SPELLINGS: readonly Spelling[] = [arithmetic, insertion, shuffle, extraction];
+const SCALAR_SPELLINGS: readonly Spelling[] = [arithmetic, arithmetic, arithmetic, selection, quantisation, extraction];
+const COMPOSITE_SPELLINGS: readonly Spelling[] = [arithmetic, selection, quantisation, insertion, shuffle, extraction];

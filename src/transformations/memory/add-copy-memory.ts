@@ -57,7 +57,7 @@ export const addCopyMemory = defineTransformation({
       (pointer) => suitsVariable(module, pointer.pointee) && !accessHazard(context, pointer, anchor.block, false),
     );
     if (!source) return undefined;
-    const { id, storageClass, initialiser } = supplyTemporary(proposer, source.pointee);
+    const { id, storageClass, initialiser } = supplyTemporary(proposer, source.pointee, anchor.block.fn);
     return {
       instructionDescriptor: descriptorOf(anchor),
       freshId: id,

@@ -12,9 +12,11 @@ import { moveInstructionDown } from './move-instruction-down.ts';
 import { moveVariableToFunction } from './move-variable-to-function.ts';
 import { moveVariableToPrivate } from './move-variable-to-private.ts';
 import { mutatePointer } from './mutate-pointer.ts';
+import { overwriteAfterLoad } from './overwrite-after-load.ts';
 import { packVariables } from './pack-variables.ts';
 import { passThroughTwinType } from './pass-through-twin-type.ts';
 import { pushIdThroughVariable } from './push-id-through-variable.ts';
+import { replaceConstantWithLookup } from './replace-constant-with-lookup.ts';
 import { replaceConstantWithUniform } from './replace-constant-with-uniform.ts';
 import { replaceCopyMemoryWithLoadStore } from './replace-copy-memory-with-load-store.ts';
 import { replaceCopyObjectWithStoreLoad } from './replace-copy-object-with-store-load.ts';
@@ -49,9 +51,11 @@ export const memoryKinds: readonly AnyTransformation[] = [
   moveVariableToFunction,
   moveVariableToPrivate,
   mutatePointer,
+  overwriteAfterLoad,
   packVariables,
   passThroughTwinType,
   pushIdThroughVariable,
+  replaceConstantWithLookup,
   replaceConstantWithUniform,
   replaceCopyMemoryWithLoadStore,
   replaceCopyObjectWithStoreLoad,

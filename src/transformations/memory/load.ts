@@ -6,7 +6,7 @@ import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
 import { isSurelyInitialised } from './defined-values.ts';
-import { accessHazard, noteMention, pointerBefore, readRefusal } from './pointer-access.ts';
+import { accessHazard, noteMention, type Pointer, pointerBefore, readRefusal } from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
 
 /**
@@ -46,18 +46,16 @@ export const load = defineTransformation({
   },
 
   propose(proposer) {
-    const { context, module, facts, fresh } = proposer;
+    const { context, module, facts, enable, fresh } = proposer;
     const anchor = drawAnchor(proposer);
     if (!anchor) return undefined;
     // Later steps compute with the value, so it had better be defined.
-    const pointer = drawPointer(
-      proposer,
-      anchor,
-      (candidate) =>
-        isSmallData(module, candidate.pointee, 64) &&
-        (facts.isDead(anchor.block) || isSurelyInitialised(module, candidate, anchor)) &&
-        !accessHazard(context, candidate, anchor.block, false),
-    );
+    const suits = (candidate: Pointer): boolean =>
+      isSmallData(module, candidate.pointee, 64) &&
+      (facts.isDead(anchor.block) || isSurelyInitialised(module, candidate, anchor)) &&
+      !accessHazard(context, candidate, anchor.block, false);
+    const pointer =
+      drawPointer(proposer, anchor, suits) ?? (enable('add_local_variable') && drawPointer(proposer, anchor, suits));
     return (
       pointer && {
         ...drawAtomicFields(proposer, pointer),

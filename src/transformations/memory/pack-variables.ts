@@ -133,7 +133,10 @@ function wrap(proposer: Proposer, parts: readonly Id[]): { type: Id; places: num
   const count = parts.length + choose.below(3);
   const places = choose.permutation(count).slice(0, parts.length);
   if (parts.some((other) => other !== part) || choose.chance(0.4)) {
-    const spare = (): Id => (choose.chance() && isSmallData(module, part, 4) ? part : drawVariableType(proposer, 4));
+    const spare = (): Id => {
+      if (choose.chance(0.1)) return supply.structType([]);
+      return choose.chance() && isSmallData(module, part, 4) ? part : drawVariableType(proposer, 4);
+    };
     const members = Array.from({ length: count }, (_, at) => parts[places.indexOf(at)] ?? spare());
     return { type: supply.structType(members), places };
   }

@@ -4,12 +4,21 @@ import type { Block } from '../../spirv/block.ts';
 import { entryPointsReaching, functionsReaching, listInInterfaces } from '../../spirv/call-graph.ts';
 import { hasDecoration, isDecorated } from '../../spirv/decorations.ts';
 import { isVolatilePointer, rootOfPointer } from '../../spirv/effects.ts';
-import { Decoration, ExecutionModel, FunctionControl, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import {
+  Capability,
+  Decoration,
+  ExecutionModel,
+  FunctionControl,
+  Op,
+  StorageClass,
+} from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { containsType, elementTypeOf, isPlainData, isStorageOnlyScalar } from '../../spirv/types.ts';
+import { containsType, elementTypeOf, isBlockType, isPlainData, isStorageOnlyScalar } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
+
+const SHARING_OUTPUTS = [Capability.Tessellation, Capability.MeshShadingEXT, Capability.MeshShadingNV];
 
 export interface Pointer {
   readonly id: Id;
@@ -164,7 +173,24 @@ function isTransferable(module: Module, type: Id, writes: boolean): boolean {
   const opcode = module.opcodeOf(type);
   if (opcode <= Op.TypeMatrix) return true;
   if (opcode <= Op.TypeSampledImage) return !writes;
-  return isPlainData(module, type);
+  return (
+    isPlainData(module, type) ||
+    (!writes && blockMembersOf(module, type)?.every((member) => isPlainData(module, member)) === true)
+  );
+}
+
+/** The member types of a Block that holds no built-ins. */
+export function blockMembersOf(module: Module, type: Id): readonly Id[] | undefined {
+  const isDataBlock =
+    module.opcodeOf(type) === Op.TypeStruct &&
+    isBlockType(module, type) &&
+    !hasDecoration(module, type, Decoration.BuiltIn);
+  return isDataBlock ? module.definition(type)?.operands : undefined;
+}
+
+/** Tessellation control and mesh invocations see each other's outputs. */
+export function mayShareOutputs(module: Module): boolean {
+  return SHARING_OUTPUTS.some((capability) => module.declares(capability));
 }
 
 function writeHazard({ module, validation }: Context, pointer: Pointer): string | undefined {
@@ -190,7 +216,8 @@ function liveAccessHazard({ module, validation }: Context, pointer: Pointer): st
   }
   if (isVolatilePointer(module, pointer.id)) return 'volatile-memory';
   if (isOwnClass(storageClass)) return undefined;
-  if (!isConstantMemory(module, pointer)) return 'may-race';
+  const isOwnOutput = storageClass === StorageClass.Output && !mayShareOutputs(module);
+  if (!isOwnOutput && !isConstantMemory(module, pointer)) return 'may-race';
   return holdsSlots(module, root) ? 'element-may-be-absent' : undefined;
 }
 

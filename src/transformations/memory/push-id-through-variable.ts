@@ -44,7 +44,7 @@ export const pushIdThroughVariable = defineTransformation({
     const anchor = sites.insertionPoint();
     const pushed = anchor && sites.valueBefore(anchor, ({ typeId }) => suitsVariable(module, typeId));
     if (!anchor || !pushed) return undefined;
-    const { id, storageClass, initialiser } = supplyTemporary(proposer, pushed.typeId);
+    const { id, storageClass, initialiser } = supplyTemporary(proposer, pushed.typeId, anchor.block.fn);
     return {
       valueId: pushed.id,
       valueSynonymId: fresh(),

@@ -6,8 +6,9 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
 import { findIntType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { locateUse, type Use } from '../descriptors.ts';
+import { locateUse } from '../descriptors.ts';
 import { checkReplacement } from '../replaceable-uses.ts';
+import { anchorOf } from '../synonyms/use-synonyms.ts';
 import { isConstantMemory, noteMention, pointerOf, promiseHazard } from './pointer-access.ts';
 import { drawObfuscation, obfuscateOperands } from './uniform-obfuscation.ts';
 
@@ -40,8 +41,8 @@ export const replaceConstantWithUniform = defineTransformation({
     if (!use) return refuse('no-such-use');
     const replacement = checkReplacement(module, use);
     if (replacement.refusal !== undefined) return replacement;
-    const anchor = placeFor(module, use, mayPrecedeMerge ?? false);
-    if (!anchor || !canInsertBefore(anchor)) return refuse('no-insertion-point');
+    const anchor = mayPrecedeMerge || use.user.opcode === Op.Phi ? anchorOf(module, use) : use.user;
+    if (!canInsertBefore(anchor)) return refuse('no-insertion-point');
     const pointerType = lastUniformPointer(module, known.type);
     if (!pointerType) return refuse('no-pointer-type');
     const int = findIntType(module, 32, true);
@@ -71,11 +72,6 @@ export const replaceConstantWithUniform = defineTransformation({
     obfuscateOperands(proposer, module.definition(freshIdForAccessChain) as Instruction);
   },
 });
-
-function placeFor(module: Module, { user, slot }: Use, mayPrecedeMerge: boolean): Instruction | undefined {
-  if (user.opcode === Op.Phi) return module.block(user.operands[slot + 1])?.end;
-  return mayPrecedeMerge && user === user.block.terminator ? user.block.end : user;
-}
 
 /** Among twin pointer types, spirv-fuzz takes the last one here. */
 function lastUniformPointer(module: Module, pointee: Id): Id {

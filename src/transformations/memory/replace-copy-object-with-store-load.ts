@@ -50,7 +50,7 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
     const suits = ({ id, typeId }: Instruction): boolean => suitsVariable(module, typeId) && !isDecorated(module, id);
     const copy = sites.withOpcode([Op.CopyObject], suits) ?? addCopy(proposer, suits);
     if (!copy) return undefined;
-    const { id, storageClass, initialiser } = supplyTemporary(proposer, copy.typeId);
+    const { id, storageClass, initialiser } = supplyTemporary(proposer, copy.typeId, copy.block.fn);
     return {
       copyObjectResultId: copy.id,
       freshVariableId: id,

@@ -1,7 +1,7 @@
 import type { TransformationSplitMemoryAccess as Message } from '../../proto/messages.generated.ts';
 import { statement, value } from '../../spirv/build.ts';
 import { isVolatilePointer } from '../../spirv/effects.ts';
-import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -10,7 +10,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { findIndex, supplyIndex } from './chains.ts';
 import { elementTypesOf, findPointerTypes, freshList, hasFreshIds } from './elements.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { holdsSlots, type Pointer, pointerOf } from './pointer-access.ts';
+import { holdsSlots, mayShareOutputs, type Pointer, pointerOf } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 
@@ -95,9 +95,7 @@ function partsOf(module: Module, access: Instruction): { pointers: Pointer[]; el
 
 function isDivisible(module: Module, { id, root, storageClass }: Pointer): boolean {
   // A mesh shader writes each primitive's indices at once.
-  const isMeshOutput =
-    storageClass === StorageClass.Output &&
-    (module.declares(Capability.MeshShadingEXT) || module.declares(Capability.MeshShadingNV));
+  const isMeshOutput = storageClass === StorageClass.Output && mayShareOutputs(module);
   const isUndecorated = root.id === id || hasOnlyRelaxedPrecision(module, id);
   return isUndecorated && !isMeshOutput && !holdsSlots(module, root) && !isVolatilePointer(module, id);
 }

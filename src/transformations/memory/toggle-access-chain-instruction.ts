@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isOwnClass } from './pointer-access.ts';
+import { drawOrMake } from './pointer-sites.ts';
 
 /**
  * Turns OpAccessChain into OpInBoundsAccessChain, or back. They differ only by a
@@ -27,8 +28,9 @@ export const toggleAccessChainInstruction = defineTransformation({
     edit.rewrite(chain, chain.opcode === Op.AccessChain ? Op.InBoundsAccessChain : Op.AccessChain, chain.operands);
   },
 
-  propose({ context, sites }) {
-    const chain = sites.withOpcode([Op.AccessChain, Op.InBoundsAccessChain], (at) => isSafe(context, at));
+  propose(proposer) {
+    const suits = (chain: Placed): boolean => isSafe(proposer.context, chain);
+    const chain = drawOrMake(proposer, [Op.AccessChain, Op.InBoundsAccessChain], suits, ['access_chain']);
     return chain && { instructionDescriptor: descriptorOf(chain) };
   },
 });

@@ -68,8 +68,13 @@ export function drawVariableType({ module, sites, supply }: Proposer, maxParts?:
 }
 
 /** Takes the steps that a temporary of the type needs. */
-export function supplyTemporary({ module, supply, choose, fresh }: Proposer, type: Id): Temporary {
-  const storageClass = module.isShader && choose.chance(0.3) ? StorageClass.Private : StorageClass.Function;
+export function supplyTemporary(
+  { context, module, supply, choose, fresh }: Proposer,
+  type: Id,
+  fn: SpirvFunction,
+): Temporary {
+  const storageClass =
+    module.isShader && choose.chance(0.3) && !privateHazard(context, fn) ? StorageClass.Private : StorageClass.Function;
   supply.pointerType(storageClass, type);
   const initialiser = (choose.chance(0.8) && supply.zero(type)) || supply.null(type);
   return { id: fresh(), type, storageClass, initialiser };

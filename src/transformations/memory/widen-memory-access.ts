@@ -8,7 +8,7 @@ import { isSmallData } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { chainDefining, literalIndex, typeAlong } from './chains.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { accessHazard, type Pointer, pointerOf, readRefusal } from './pointer-access.ts';
+import { accessHazard, blockMembersOf, type Pointer, pointerOf, readRefusal } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 
@@ -78,7 +78,8 @@ function wideningOf(context: Context, access: Placed): { chain: Placed; parent: 
     literal === undefined
       ? module.opcodeOf(type) === Op.TypeVector && !facts.isIrrelevant(chain.operands[last])
       : literal < elementCountOf(module, type);
-  if (!isIndexable || !isSmallData(module, type, 64) || !hasOnlyRelaxedPrecision(module, chain.id)) return undefined;
+  const isSmall = (blockMembersOf(module, type) ?? [type]).every((part) => isSmallData(module, part, 64));
+  if (!isIndexable || !isSmall || !hasOnlyRelaxedPrecision(module, chain.id)) return undefined;
   if (opcode === Op.Store && module.typeOf(operands[1]) !== pointer.pointee) return undefined;
   const parent = { ...pointer, pointee: type };
   const obstacle =
