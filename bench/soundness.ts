@@ -15,6 +15,7 @@ import type { Step } from '../src/proto/sequence.ts';
 import { hashOf } from '../src/replay/origin.ts';
 import { replay } from '../src/replay/replayer.ts';
 import { shrink } from '../src/replay/shrink.ts';
+import { pinInputs } from '../src/transformations/execution/pinning.ts';
 import { transformations } from '../src/transformations/registry.ts';
 import { differenceInMeaning } from '../test-support/meaning.ts';
 import { allSamples, corpusDonors } from '../test-support/samples.ts';
@@ -93,7 +94,9 @@ async function checkVariant(shader: Shader, index: number): Promise<void> {
   }
 }
 
-for (let index = 0; index < count; index++) await checkVariant(shaders[index % shaders.length], index);
+// Every other round pins the inputs, as campaigns do.
+const rounds = [...shaders, ...(count > shaders.length ? shaders.map(pinInputs) : [])];
+for (let index = 0; index < count; index++) await checkVariant(rounds[index % rounds.length], index);
 for (const [key, hits] of faults) console.log(`${hits}\t${key}`);
 const unused = transformations.filter(({ kind }) => !uses.has(kind)).map(({ kind }) => kind);
 const total = (counts: Iterable<number>): number => [...counts].reduce((sum, each) => sum + each, 0);

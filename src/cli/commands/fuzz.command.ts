@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import type { Shader } from '../../corpus/shader.ts';
+import { siblingPath } from '../../corpus/shader.ts';
 import { InputError } from '../../files/input-error.ts';
-import { makeFolder } from '../../files/write.ts';
+import { makeFolder, writeAtomically } from '../../files/write.ts';
 import { readDonors } from '../../fuzz/donors.ts';
 import { type GenerationOptions, generate, STRATEGIES } from '../../fuzz/generate.ts';
 import { randomFor } from '../../fuzz/random.ts';
@@ -11,6 +11,7 @@ import { withOrigin } from '../../replay/origin.ts';
 import { replay } from '../../replay/replayer.ts';
 import { variantPaths, writeVariant } from '../../replay/sequence-files.ts';
 import { requireValidator, withOldestVulkan } from '../../targets/validator.ts';
+import { findTransformation } from '../../transformations/registry.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import {
   generationFlags,
@@ -24,6 +25,7 @@ import {
 import { openShader, openShaders, refuseToOverwrite } from '../inputs.ts';
 import { tuneForShortJob } from '../jit.ts';
 import { counted, inform, printJson } from '../messages.ts';
+import type { PinnedShader } from '../pinning.ts';
 import { validateEachStep } from '../step-validation.ts';
 
 const group = 'Generation:';
@@ -44,6 +46,11 @@ export default defineCommand({
         validate: { type: 'boolean', describe: 'Run spirv-val after each step' },
         ...jsonFlag,
         ...generationFlags,
+        'pin-inputs': {
+          type: 'boolean',
+          describe: 'Also use steps that hold only on the inputs written to OUT.inputs.json',
+          group,
+        },
         'all-kinds': { type: 'boolean', describe: 'Use every kind in every variant, not a random subset', group },
         strategy: { choices: STRATEGIES, describe: 'How the next kind is chosen', group },
         'fuzzing-target': {
@@ -56,7 +63,7 @@ export default defineCommand({
       .example('$0 fuzz in.spv -o out.spv', 'One variant')
       .example('$0 fuzz shaders --count 100 --out variants', 'Many'),
 
-  run(flags) {
+  async run(flags) {
     tuneForShortJob();
     const { output, out, count = 1 } = flags;
     const isSingle =
@@ -66,7 +73,9 @@ export default defineCommand({
     }
     const validation = validationOf(flags);
     const validate = flags.validate ? requireValidator('--validate', { inProcess: true }) : undefined;
-    const shaders = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);
+    const opened = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);
+    const pins = flags.pinInputs || flags.only?.some((kind) => findTransformation(kind)?.needsPinnedInputs);
+    const shaders: PinnedShader[] = pins ? opened.map((await import('../pinning.ts')).pinned) : opened;
     const donors = readDonors(flags.donors, validation);
     // An empty list of donors is how spirv-fuzz is told to add no function.
     const except = donors.length > 0 || flags.only ? flags.except : [...(flags.except ?? []), 'add_function' as const];
@@ -79,7 +88,7 @@ export default defineCommand({
 
     let entries = 0;
     for (let index = 0; index < count; index++) {
-      const shader: Shader = shaders[index % shaders.length];
+      const shader = shaders[index % shaders.length];
       const { words, steps } = generate(shader, randomFor(seed, index), options);
       if (validate)
         replay(shader, steps, {
@@ -87,6 +96,7 @@ export default defineCommand({
         });
       const path = output ?? join(out as string, `${shader.name}-${index}.spv`);
       writeVariant(path, words, withOrigin(shader.words, steps), { json: isSingle });
+      if (shader.inputsJson) writeAtomically(siblingPath(path, '.inputs.json'), shader.inputsJson);
       entries += steps.length;
     }
     if (flags.json) printJson({ seed, variants: count, entries, output: output ?? out });
