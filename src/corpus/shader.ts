@@ -3,6 +3,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { InputError, naming } from '../files/input-error.ts';
 import { packagePath } from '../files/package-root.ts';
 import { readBytes, readText } from '../files/read.ts';
+import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { factsFromJson } from '../proto/json-codec.ts';
 import { checkModule } from '../spirv/checker/check.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
@@ -40,7 +41,7 @@ export function listShaders(path: string): string[] {
 export type Validator = (words: Uint32Array, validation: ValidationOptions) => string | undefined;
 
 /**
- * Reads a shader, binary or assembly, and the facts beside it. An invalid module is an `InputError`:
+ * Reads a shader, binary or assembly, and the facts and inputs beside it. An invalid module is an `InputError`:
  * `validate` has the last word on that where it is given, and our structural checker otherwise.
  */
 export function readShader(path: string, validation: ValidationOptions = {}, validate?: Validator): Shader {
@@ -48,10 +49,16 @@ export function readShader(path: string, validation: ValidationOptions = {}, val
   const words = naming(path, () => wordsOfShaderFile(bytes, extname(path), validation.targetEnv));
   // The tests vet the built-in corpus, which most runs load as donors.
   if (validate || dirname(path) !== builtInCorpusFolder()) naming(path, () => vet(words, validation, validate));
-  const factsPath = siblingPath(path, '.facts');
-  const factsText = existsSync(factsPath) ? readText(factsPath) : undefined;
-  const facts = factsText === undefined ? [] : naming(factsPath, () => factsFromJson(factsText));
-  return { path, name: basename(path, extname(path)), words, facts, validation };
+  const facts = readBeside(path, '.facts', factsFromJson) ?? [];
+  const overrides = readBeside(path, '.inputs.json', overridesFromJson);
+  return { path, name: basename(path, extname(path)), words, facts, validation, ...(overrides && { overrides }) };
+}
+
+function readBeside<T>(shaderPath: string, extension: string, parse: (text: string, path: string) => T): T | undefined {
+  const path = siblingPath(shaderPath, extension);
+  if (!existsSync(path)) return undefined;
+  const text = readText(path);
+  return naming(path, () => parse(text, path));
 }
 
 function vet(words: Uint32Array, validation: ValidationOptions, validate: Validator | undefined): void {
