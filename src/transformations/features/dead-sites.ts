@@ -1,0 +1,15 @@
+import { canInsertBefore } from '../../spirv/availability.ts';
+import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
+import type { Placed } from '../descriptors.ts';
+import type { Proposer } from '../generation/proposer.ts';
+
+/** A place for code in a dead block, which is added if there is none. */
+export function drawDeadSite(proposer: Proposer): Placed | undefined {
+  const { sites } = proposer;
+  let block = sites.deadBlock();
+  if (!block) {
+    const host = sites.block(({ isLoopHeader, isReachable }) => isReachable && !isLoopHeader);
+    block = host && addDeadBlockAfter(proposer, host);
+  }
+  return block && sites.instructionIn(block, canInsertBefore);
+}
