@@ -1,6 +1,6 @@
 // Runs variants on a Vulkan driver against the interpreter, and saves the disagreements and crashes, shrunk.
 // Usage: npx tsx bench/drivers.ts [DIR...] [--icd FILE] [--count N] [--from N] [--seed N] [--length N] [--only KINDS]
-//   [--except KINDS] [--keep N] [--out DIR]
+//   [--except KINDS] [--keep N] [--seconds N] [--out DIR]
 // Without DIR it uses the corpus. --keep is how many cases of each signature are shrunk and saved; 2 by default.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -33,6 +33,7 @@ const { values: flags, positionals } = parseArgs({
     only: text,
     except: text,
     keep: text,
+    seconds: text,
     out: text,
   },
 });
@@ -95,8 +96,9 @@ async function tryVariant(seed: Shader, index: number): Promise<unknown> {
 }
 
 console.log(...(await target.versions()));
+const hasTime = (): boolean => !flags.seconds || process.uptime() < Number(flags.seconds);
 const first = Number(flags.from ?? 0);
-for (let index = first; index < first + Number(flags.count ?? 200); index++)
+for (let index = first; index < first + Number(flags.count ?? 200) && hasTime(); index++)
   await tryVariant(shaders[index % shaders.length], index);
 await target.close?.();
 for (const [outcome, hits] of tally) console.log(`${hits}\t${outcome}`);

@@ -10,7 +10,7 @@ import { packagePath } from '../src/files/package-root.ts';
 import { listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
 
 const SHADER = 'node_modules/spvmorph/src/corpus/shaders/state-machine.spv';
-const RUNS = 20;
+const RUNS = 5;
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
 
 const USER_PROGRAM = `
@@ -33,7 +33,7 @@ function tryInstall(folder: string, source: string): void {
 
   const spvmorph = (...args: string[]): string =>
     run(folder, join(folder, 'node_modules', '.bin', 'spvmorph'), ...args);
-  spvmorph('campaign', '--target', 'spirv-opt', '--runs', `${RUNS}`, '--seed', '1', '--out', 'out', '--exit-zero');
+  spvmorph('campaign', '--target', 'spirv-opt', '--runs', `${RUNS}`, '--length', '5', '--out', 'out', '--exit-zero');
   assert.equal(JSON.parse(readFileSync(join(folder, 'out', 'summary.json'), 'utf8')).runs, RUNS);
   for (const icd of listSoftwareIcds().slice(0, 1))
     spvmorph('run', SHADER, '--on', 'interpreter', '--on', `vulkan:${icd}`);

@@ -21,8 +21,7 @@ function setUp(installers) {
     import { existsSync } from 'node:fs';
     import { installTools } from './scripts/install-tools.ts';
     const tool = { name: 'Widget', isPresent: () => existsSync(process.env.PATH + '/done'), conda: 'widget', apt: 'widget-bin' };
-    installTools([tool]);
-    installTools([tool]);`;
+    process.exitCode = installTools([tool]) && installTools([tool]) ? 0 : 2;`;
   const options = { cwd: packagePath(), env: { PATH: folder }, encoding: 'utf8' };
   const { status, stderr } = spawnSync(
     process.execPath,

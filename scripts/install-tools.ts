@@ -93,8 +93,8 @@ function withApt(packages: readonly string[]): void {
   run([...apt, 'install', '--no-install-recommends', ...packages]);
 }
 
-/** Ends the process, with the command to run, if a tool cannot be installed. */
-export function installTools(tools: readonly Tool[]): void {
+/** Answers whether all are there in the end. If not, it has printed the command to run. */
+export function installTools(tools: readonly Tool[]): boolean {
   const missing = (): Tool[] => tools.filter((tool) => !tool.isPresent());
   const packages = (source: 'conda' | 'apt' | 'go'): string[] => missing().flatMap((tool) => tool[source] ?? []);
   const aptPackages = (): string[] => [
@@ -104,12 +104,15 @@ export function installTools(tools: readonly Tool[]): void {
   const names = (list: readonly Tool[]): string => list.map(({ name }) => name).join(', ');
 
   const wanted = missing();
-  if (wanted.length === 0) return;
+  if (wanted.length === 0) return true;
   console.error(`Not found, so installing: ${names(wanted)}.`);
   withConda(packages('conda'));
   withApt(aptPackages());
   if (has('go')) for (const module of packages('go')) run(['go', 'install', module], { GOBIN: join(PREFIX, 'bin') });
-  if (missing().length === 0) return void console.error(`Installed ${names(wanted)}.`);
+  if (missing().length === 0) {
+    console.error(`Installed ${names(wanted)}.`);
+    return true;
+  }
 
   const steps = [
     ...(aptPackages().length > 0 ? [`sudo apt-get install ${aptPackages().join(' ')}`] : []),
@@ -120,5 +123,5 @@ export function installTools(tools: readonly Tool[]): void {
   console.error(
     `Could not install ${names(missing())}. Run this, or its like for your system, and try again:\n  ${command}`,
   );
-  process.exit(2);
+  return false;
 }

@@ -5,7 +5,7 @@ import { packagePath } from '../src/files/package-root.ts';
 import { findTool } from '../src/targets/tools.ts';
 import { CAMPAIGN_TOOLS, installTools } from './install-tools.ts';
 
-installTools(CAMPAIGN_TOOLS);
+if (!installTools(CAMPAIGN_TOOLS)) process.exit(2);
 const given = process.argv.slice(2);
 const unless = (flags: RegExp, ...words: string[]): string[] => (given.some((word) => flags.test(word)) ? [] : words);
 const targets = findTool('spirv-cross') && findTool('glslangValidator') ? ['spirv-opt', 'spirv-cross'] : ['spirv-opt'];

@@ -59,7 +59,7 @@ export function driverSetting(icd: string | undefined): DriverSetting {
     Object.assign(env, { VK_ICD_FILENAMES: icd, VK_DRIVER_FILES: icd });
     if (dirname(library) !== '.') {
       folders.unshift(dirname(library));
-      // Node would otherwise bring the system's C++ library, which is too old for a driver that comes with its own.
+      // Node would otherwise bring the system's C++ library, which may be too old for a driver that comes with its own.
       const runtime = join(dirname(library), 'libstdc++.so.6');
       if (existsSync(runtime)) env.LD_PRELOAD = [process.env.LD_PRELOAD, runtime].filter(Boolean).join(':');
     }

@@ -122,8 +122,10 @@ class VulkanTarget implements Target {
       .map(([name, value]) => `${name}=${quote(value)} `)
       .join('');
     // Amber has no cube or arrayed images, and cannot put an address into a buffer.
-    if (!test)
-      return { command: `${prefix}spvmorph run ${quote(file)} --inputs seed.inputs.json --on interpreter --on vulkan` };
+    if (!test) {
+      const run = `run ${quote(file)} --inputs seed.inputs.json --on interpreter --on vulkan`;
+      return { command: `${prefix}spvmorph ${'job' in plan && plan.job.work ? run : 'repro .'}` };
+    }
     const name = file.replace(/(\.spv)?$/, '.amber');
     return { command: `${prefix}amber ${test.flags} ${quote(name)}`, files: { [name]: test.script } };
   }
