@@ -10,6 +10,8 @@ import { SCALARS, type Scalar } from './scalars.ts';
 /** A pointer is its region, its offset there, and the index of its pointee's layout. */
 export const POINTER_CELLS = 3;
 
+const MAX_COMPONENTS = 16;
+
 /** How many descriptors an array of unknown length gets. */
 export const RUNTIME_DESCRIPTORS = 4;
 
@@ -36,6 +38,8 @@ export class Layout {
   offsets: readonly number[] = [];
   /** An array of buffers, whose index picks a region. */
   spansRegions = false;
+  /** False for a cooperative matrix and the like, or whatever holds one. */
+  isModelled = true;
   private knownLeaves: readonly Leaf[] | undefined = undefined;
 
   constructor(
@@ -182,6 +186,10 @@ export class Layouts {
     else if (layout.opcode === Op.TypeSampledImage) layout.cells = 2;
     else if (layout.opcode === Op.TypeVoid) layout.cells = 0;
     layout.size = layout.cells;
+    layout.isModelled =
+      layout.opcode <= Op.TypeFunction &&
+      (layout.opcode !== Op.TypeVector || layout.length <= MAX_COMPONENTS) &&
+      (layout.element?.isModelled ?? layout.members.every(({ isModelled }) => isModelled));
     return layout;
   }
 

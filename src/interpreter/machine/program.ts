@@ -93,8 +93,9 @@ export class Program {
 
   private place({ opcode, typeId, id, operands }: Instruction): number {
     const slot = this.cells;
-    this.slots.set(id, slot);
-    this.cells += this.layouts.ofValue(typeId).cells * (opcode === Op.Phi ? 2 : 1);
+    const { cells, isModelled } = this.layouts.ofValue(typeId);
+    if (isModelled) this.slots.set(id, slot);
+    this.cells += opcode === Op.Phi ? 2 * cells : cells;
     if (opcode === Op.Variable && isOwnStorage(operands[0])) this.cells += this.pointeeOf(id).cells;
     if (this.cells > MAX_CELLS) unsupported(`a shader with more than ${MAX_CELLS} scalars`);
     return slot;
