@@ -59,6 +59,11 @@ export const detourThroughBooleanAlgebra = defineDetour({
       );
       return draft.apply(draft.oneOf([Op.FOrdGreaterThan, Op.FUnordGreaterThanEqual]), number, 0.5);
     }),
+    'as-class-of-float': forBool((draft, x) => {
+      const number = draft.select(x, draft.constant(floatShape(32, x.lanes), 1), -2);
+      const isOdd = draft.convert(draft.oneOf([Op.IsNan, Op.IsInf]), x, number);
+      return draft.commuted(draft.oneOf([Op.LogicalOr, Op.LogicalNotEqual]), x, isOdd);
+    }),
     reduce: {
       suits: (x) => isBool(x) && isScalar(x),
       write(draft, x) {

@@ -2,18 +2,11 @@ import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import { defineDetour } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';
-import { aggregateShape, intShape, type Shape, signBitOf, type Value, withSign } from './forms/shape.ts';
-
-function pairOf(draft: Draft, first: Shape, second: Shape): Shape {
-  const { declarations } = draft;
-  const type = declarations.global(Op.TypeStruct, 0, [declarations.type(first), declarations.type(second)]);
-  return aggregateShape(Op.TypeStruct, type);
-}
+import { intShape, type Shape, signBitOf, type Value, withSign } from './forms/shape.ts';
 
 /** Both results of a function that answers with a struct. */
 function split(draft: Draft, instruction: Glsl, x: Value, second: Shape): Value[] {
-  const pair = draft.glsl(instruction, [x], pairOf(draft, x, second));
-  return [x, second].map((shape, at) => draft.write(Op.CompositeExtract, shape, pair.id, at));
+  return draft.members(draft.glsl(instruction, [x], draft.pairOf(x, second)), x, second);
 }
 
 /** Takes a float through operations that Vulkan wants correctly rounded, and whose true results it can hold exactly. */

@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { defineDetour, type Form } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
-import { aggregateShape, isInt, type Value, withSign } from './forms/shape.ts';
+import { isInt, type Value, withSign } from './forms/shape.ts';
 
 const MAX_LINKS = 3;
 
@@ -153,19 +153,33 @@ export const detourThroughInverseOperations = defineDetour({
         return draft.commuted(Op.IAdd, high, draft.apply(Op.BitwiseAnd, x, (1n << BigInt(by)) - 1n));
       },
     },
+    'extended-product': {
+      suits: isInt,
+      write(draft, x) {
+        const isSigned = draft.flag();
+        const value = draft.cast(x, withSign(x, isSigned && draft.flag()));
+        const by = 1 + draft.parameters.below(x.width - 2);
+        const opcode = isSigned ? Op.SMulExtended : Op.UMulExtended;
+        const [low, high] = draft.members(
+          draft.convert(opcode, draft.pairOf(value, value), value, 1n << BigInt(by)),
+          value,
+          value,
+        );
+        const top = draft.apply(Op.ShiftLeftLogical, high, x.width - by);
+        return draft.convert(Op.BitwiseOr, x, top, draft.apply(Op.ShiftRightLogical, low, by));
+      },
+    },
     carry: {
       suits: isInt,
       write(draft, x) {
-        const { declarations } = draft;
         const value = draft.cast(x, withSign(x, false));
-        const type = declarations.type(value);
-        const pair = aggregateShape(Op.TypeStruct, declarations.global(Op.TypeStruct, 0, [type, type]));
         const key = draft.anyConstant(value);
-        const half = (whole: Value, at: number): Value => draft.write(Op.CompositeExtract, value, whole.id, at);
-        const sum = draft.convert(Op.IAddCarry, pair, value, key);
+        const withKey = (opcode: Op, operand: Value): Value[] =>
+          draft.members(draft.convert(opcode, draft.pairOf(value, value), operand, key), value, value);
+        const [sum, carry] = withKey(Op.IAddCarry, value);
         // The subtraction borrows just when the addition carried.
-        const difference = draft.convert(Op.ISubBorrow, pair, half(sum, 0), key);
-        return draft.convert(Op.IAdd, x, half(difference, 0), draft.apply(Op.ISub, half(sum, 1), half(difference, 1)));
+        const [difference, borrow] = withKey(Op.ISubBorrow, sum);
+        return draft.convert(Op.IAdd, x, difference, draft.apply(Op.ISub, carry, borrow));
       },
     },
   },

@@ -15,11 +15,11 @@ function column(draft: Draft, shape: Shape, matrix: Value, at: number): Value {
   return draft.write(Op.CompositeExtract, shape, matrix.id, at);
 }
 
-/** A constant matrix whose column `at` is the unit vector `unitOf(at)`, or null where that is out of range. */
+/** A constant matrix whose column `at` is the unit vector `unitOf(at)`, or zero where that is out of range. */
 function unitColumns(draft: Draft, shape: Shape, count: number, unitOf: (at: number) => number): Value {
   const { declarations } = draft;
   const columns = times(count, (at) =>
-    unitOf(at) < shape.lanes
+    unitOf(at) < shape.lanes || draft.parameters.below(32) < 31
       ? draft.constant(
           shape,
           times(shape.lanes, (row) => Number(row === unitOf(at))),

@@ -1,6 +1,6 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import { defineDetour, type Form } from './forms/define.ts';
-import { floatShape, intShape, isBool, isInt32, isScalar, type Value } from './forms/shape.ts';
+import { floatShape, intShape, isBool, isInt32, isScalar, type Value, withSign } from './forms/shape.ts';
 
 const isWord = (x: Value): boolean => isInt32(x) && isScalar(x);
 
@@ -38,6 +38,14 @@ export const detourThroughPacking = defineDetour({
         const words = draft.vector([draft.cast(x, intShape()), 0x3ff00000]);
         const double = draft.glsl(Glsl.PackDouble2x32, [words], floatShape(64));
         return draft.cast(draft.lane(draft.glsl(Glsl.UnpackDouble2x32, [double], words), 0), x);
+      },
+    },
+    'quantised-byte': {
+      suits: isInt32,
+      write(draft, x) {
+        const byte = draft.convert(Op.ConvertUToF, floatShape(32, x.lanes), draft.apply(Op.BitwiseAnd, x, 255));
+        const back = draft.convert(Op.ConvertFToU, withSign(x, false), draft.apply(Op.QuantizeToF16, byte));
+        return draft.apply(Op.BitwiseOr, draft.apply(Op.BitwiseAnd, x, -256), back);
       },
     },
     'flag-as-unorm': {

@@ -5,7 +5,7 @@ import { defineDetour } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { anyLevel, wrap } from './forms/nest.ts';
 import { opaqueTruth } from './forms/opaque.ts';
-import { boolShape, isInt, isScalar, isVector, type Value, withLanes } from './forms/shape.ts';
+import { boolShape, isBool, isInt, isScalar, isVector, type Value, withLanes } from './forms/shape.ts';
 
 /** Picks `x` by one scalar condition, which is a constant or is hidden from the compiler. */
 function pick(draft: Draft, x: Value): Value {
@@ -47,6 +47,13 @@ export const detourThroughSelect = defineDetour({
         const [vector, other] = [draft.splat(x, lanes), draft.filler(withLanes(x, lanes))];
         const mask = draft.constant(boolShape(lanes), truths);
         return draft.lane(truths[place] ? draft.select(mask, vector, other) : draft.select(mask, other, vector), place);
+      },
+    },
+    'same-truth': {
+      suits: isBool,
+      write(draft, x) {
+        const mask = draft.anyConstant(x);
+        return draft.select(draft.apply(Op.LogicalEqual, x, mask), mask, draft.apply(Op.LogicalNot, mask));
       },
     },
     'when-equal': {

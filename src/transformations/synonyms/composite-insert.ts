@@ -58,7 +58,7 @@ export const compositeInsert = defineTransformation({
       type = holder;
     } while (isSmallData(module, type, 8) && choose.chance(0.4));
     const { supply } = proposer;
-    const blank = choose.chance(0.3) && (choose.chance() ? supply.null(type) : supply.undef(type));
+    const blank = choose.chance(0.3) && (choose.chance(0.1) ? supply.null(type) : supply.undef(type));
     return {
       instructionToInsertBefore: descriptorOf(site.anchor),
       freshId: fresh(),

@@ -5,6 +5,7 @@ import { Expansion, times } from '../expansion.ts';
 import { Declarations, type Literal } from './declarations.ts';
 import type { Parameters } from './parameters.ts';
 import {
+  aggregateShape,
   boolShape,
   intShape,
   isBool,
@@ -108,6 +109,16 @@ export class Draft extends Expansion {
     return this.write(Op.VectorShuffle, withLanes(first, lanes.length), first.id, second.id, ...lanes);
   }
 
+  /** The struct type of an instruction with two results. */
+  pairOf(first: Shape, second: Shape): Shape {
+    const members = [first, second].map((shape) => this.declarations.type(shape));
+    return aggregateShape(Op.TypeStruct, this.declarations.global(Op.TypeStruct, 0, members));
+  }
+
+  members(struct: Value, ...shapes: Shape[]): Value[] {
+    return shapes.map((shape, at) => this.write(Op.CompositeExtract, shape, struct.id, at));
+  }
+
   /** One literal for all lanes, or one for each. */
   constant(shape: Shape, literal: Literal | readonly Literal[]): Value {
     const lanes = typeof literal === 'object' ? literal : times(shape.lanes, () => literal);
@@ -159,9 +170,10 @@ export class Draft extends Expansion {
     return this.constant(shape, this.anyBits(shape));
   }
 
-  /** For a place that is never read. */
+  /** For a place that is never read. A null aggregate is rare, as it crashes spirv-opt so readily that it hides other bugs. */
   filler(shape: Shape): Value {
-    return this.parameters.below(3) === 2 ? this.blank(Op.Undef, shape) : this.anyConstant(shape);
+    const isUndefined = shape.aggregate !== 0 ? this.parameters.below(32) < 31 : this.parameters.below(3) === 2;
+    return isUndefined ? this.blank(Op.Undef, shape) : this.anyConstant(shape);
   }
 
   private idsOf(operands: readonly Operand[]): Id[] {
