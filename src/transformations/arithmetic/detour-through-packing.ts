@@ -41,7 +41,7 @@ export const detourThroughPacking = defineDetour({
       },
     },
     'quantised-byte': {
-      suits: isInt32,
+      suits: (x, module) => isInt32(x) && module.isShader,
       write(draft, x) {
         const byte = draft.convert(Op.ConvertUToF, floatShape(32, x.lanes), draft.apply(Op.BitwiseAnd, x, 255));
         const back = draft.convert(Op.ConvertFToU, withSign(x, false), draft.apply(Op.QuantizeToF16, byte));
