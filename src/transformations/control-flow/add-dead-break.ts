@@ -27,7 +27,9 @@ export const addDeadBreak = defineTransformation({
 
   propose(proposer) {
     const { choose, portable } = proposer;
-    const block = blockInLoop(proposer, (at) => breakTargetsOf(at, !portable).length > 0);
+    // The first part of a back-edge block that is cut may not break.
+    const isUncuttable = (at: Block): boolean => at.successors.length > 1 && at.fn.constructs.isInInnermostContinue(at);
+    const block = blockInLoop(proposer, (at) => breakTargetsOf(at, !portable).length > 0 && !isUncuttable(at));
     if (!block) return undefined;
     const to = choose.oneOf(breakTargetsOf(block, !portable));
     const anyExit = isBeyondSpirvFuzz(to) || !breakTargetsOf(block, false).includes(to);

@@ -51,8 +51,10 @@ export const addLoopPreheader = defineTransformation({
     edit.append(preheader, branch(header.id));
   },
 
-  propose({ sites, fresh }) {
-    const header = sites.withOpcode([Op.LoopMerge], ({ block }) => block.isReachable)?.block;
+  propose({ module, sites, enable, fresh }) {
+    const header =
+      sites.withOpcode([Op.LoopMerge], ({ block }) => block.isReachable)?.block ??
+      module.block(enable('wrap_region_in_loop')?.freshHeaderId ?? 0);
     return header && preheaderFor(header, fresh);
   },
 });

@@ -2,7 +2,6 @@ import type { Block } from '../../spirv/block.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import type { Proposer } from '../generation/proposer.ts';
 import { mayRepeatTarget, staysStructured } from './branch-rules.ts';
 
 /**
@@ -27,18 +26,12 @@ export const bypassEmptyBlock = defineTransformation({
     bypass(edit, block);
   },
 
-  propose(proposer) {
-    const { sites } = proposer;
-    const block =
-      sites.block((at) => canBypass(at) && at.successors[0].isMergeOrContinueTarget) ?? emptiedExit(proposer);
-    return block && { blockId: block.id };
+  propose({ sites, enable }) {
+    const block = sites.block((at) => canBypass(at) && at.successors[0].isMergeOrContinueTarget);
+    const blockId = block?.id ?? enable('replace_unreachable_in_loop')?.blockId;
+    return blockId ? { blockId } : undefined;
   },
 });
-
-/** A new dead block, which branches to its selection's merge block. */
-function emptiedExit({ module, enable }: Proposer): Block | undefined {
-  return module.block(enable('add_dead_block')?.freshId ?? 0);
-}
 
 export function canBypass(block: Block): boolean {
   if (block.body.size !== 1 || block.terminator.opcode !== Op.Branch || block.isMergeOrContinueTarget) return false;

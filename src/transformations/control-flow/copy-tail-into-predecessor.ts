@@ -1,5 +1,7 @@
 import type { Messages } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
+import { functionsReaching } from '../../spirv/call-graph.ts';
+import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -8,6 +10,7 @@ import { breakTargetsOf } from './add-dead-break.ts';
 import { continueTargetFor } from './add-dead-continue.ts';
 import { copyInstruction, definitionsIn, idsOf } from './block-copies.ts';
 import { endsInPlainBranch, holdsConvergentWork } from './branch-rules.ts';
+import { wrapWorkInLoop } from './enabling-steps.ts';
 import { IdMap } from './id-map.ts';
 import { blocksFollowDominators, isUsedIn, phiValueFrom } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
@@ -40,7 +43,10 @@ export const copyTailIntoPredecessor = defineTransformation({
       return blocksFollowDominators(from.fn);
     });
     if (!keepsOrder) return refuse('breaks-dominance');
-    return accept({ from, tail, ids }, holdsConvergentWork(tail) && 'splits-convergent-work');
+    return accept(
+      { from, tail, ids },
+      !context.facts.isDead(from) && needsReconvergence(tail) && 'splits-convergent-work',
+    );
   },
 
   apply(context, { from, tail, ids }) {
@@ -62,9 +68,24 @@ export const copyTailIntoPredecessor = defineTransformation({
   },
 
   propose(proposer) {
-    const suits = (at: Block): boolean => (copyableTailOf(at)?.body.size ?? Number.POSITIVE_INFINITY) <= MAX_COPIED;
-    const from = proposer.sites.block(suits);
-    return from && copyInto(from, proposer.fresh);
+    const { sites, choose, fresh } = proposer;
+    const suits = (at: Block): boolean => {
+      const tail = copyableTailOf(at);
+      return tail !== undefined && tail.body.size <= MAX_COPIED && !needsReconvergence(tail);
+    };
+    let from: Block | undefined;
+    sites.withOpcode([Op.SelectionMerge, Op.LoopMerge], ({ block }) => {
+      from = choose.find(block.mergeBlock?.predecessors ?? [], suits);
+      return from;
+    });
+    if (!from) {
+      const exit = sites.withOpcode(
+        [Op.Return, Op.ReturnValue, Op.Kill],
+        ({ block }) => block.isReachable && !needsReconvergence(block),
+      );
+      from = exit && wrapWorkInLoop(proposer, exit.block);
+    }
+    return from && copyInto(from, fresh);
   },
 
   followUp({ module, choose, take, fresh }, { predecessorId }) {
@@ -76,6 +97,13 @@ export const copyTailIntoPredecessor = defineTransformation({
     }
   },
 });
+
+/** Invocations that go round a merge block need not meet again, so nothing from there on may count on it. */
+function needsReconvergence(tail: Block): boolean {
+  const { fn, successors } = tail;
+  if (successors.length === 0 && fn.calls.length === 0) return holdsConvergentWork(tail);
+  return [...functionsReaching(fn)].some((caller) => effectsOfCalling(caller) & Effect.Convergent);
+}
 
 function copyInto(from: Block, fresh: () => Id): Messages['copy_tail_into_predecessor'] {
   return { predecessorId: from.id, originalIdToCopyId: pairsFor(copiedIds(from.successors[0]), fresh) };

@@ -1,4 +1,5 @@
 // The small steps that proposers take to bring control flow into the shape that they need.
+
 import { canInsertBefore, firstInsertionPoint } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -63,6 +64,18 @@ export function addDeadBlockAfter(proposer: Proposer, block: Block): Block | und
 export function canMergeAtSuccessor(block: Block): boolean {
   const [next] = block.successors;
   return next !== undefined && !next.isMergeOrContinueTarget && !next.isLoopHeader && block.dominates(next);
+}
+
+/** Moves a block's work into a loop that runs it once and then breaks. Answers the block that now holds the work. */
+export function wrapWorkInLoop(proposer: Proposer, block: Block): Block | undefined {
+  const { take, fresh } = proposer;
+  const work = splitAt(proposer, firstInsertionPoint(block));
+  if (!work || (work.merge && !splitAt(proposer, work.end))) return undefined;
+  const labels = { freshHeaderId: fresh(), freshLatchId: fresh(), freshMergeId: fresh() };
+  const form = { conditionValue: false, breaksOut: true, inContinue: false };
+  return take('wrap_region_in_loop', { firstBlockId: work.id, lastBlockId: work.id, ...labels, ...form })
+    ? work
+    : undefined;
 }
 
 /** A block that `suits`. Where none is found, regions are wrapped in loops until one does. */

@@ -62,7 +62,7 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
   let speculates = false;
   for (const block of blocks) {
     for (let at = block.first; at.next; at = at.next) {
-      if (facts.synonyms.hasAny(at.id)) return 'arm-has-synonyms';
+      if (facts.synonyms.mentions(at.id)) return 'arm-has-synonyms';
       if (at.opcode === Op.Phi || isMovableOpcode(at.opcode)) {
         if (!(effectsOf(module, at) & Effect.Partial)) continue;
         if (!keepGuards || !passesFreely(module, at)) {

@@ -50,8 +50,9 @@ export const mergeBlocks = defineTransformation({
     edit.removeBlock(second);
   },
 
-  propose({ sites }) {
-    const block = sites.block((at) => !obstacleToMerging(at));
+  propose({ module, sites, enable }) {
+    const block =
+      sites.block((at) => !obstacleToMerging(at)) ?? module.block(enable('wrap_region_in_loop')?.firstBlockId ?? 0);
     return block && { blockId: block.id };
   },
 });

@@ -8,12 +8,15 @@ import type { Module } from '../../spirv/module.ts';
 import { containsType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
+import type { Proposer } from '../generation/proposer.ts';
+import { addDeadBlockAfter, splitAt } from './enabling-steps.ts';
 import { phiValueFrom } from './new-edges.ts';
 import {
   hasOperationDecoration,
   hasVariableBufferPointers,
   Passage,
   passageOf,
+  passesFreely,
   passOnNonUniform,
 } from './phi-passage.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
@@ -68,14 +71,27 @@ export const propagateInstructionUp = defineTransformation({
     passOnNonUniform(edit, pairs[0], moved.id);
   },
 
-  propose({ module, sites, fresh, portable }) {
-    const block = sites.block((at) => at.index > 0 && firstMovable(module, at));
+  propose(proposer) {
+    const { module, sites, fresh, portable } = proposer;
+    const block = sites.block((at) => at.index > 0 && firstMovable(module, at)) ?? startBlockAtMovable(proposer);
     if (!block) return undefined;
     const keepDecorations = !portable && isDecorated(module, firstMovable(module, block)?.id ?? 0);
     const parents = block.predecessors.map(({ id }) => id);
     return { blockId: block.id, predecessorIdToFreshId: pairsFor(parents, fresh), keepDecorations };
   },
 });
+
+/** Cuts a block before an instruction that could move, and mostly gives the tail a second predecessor. */
+function startBlockAtMovable(proposer: Proposer): Block | undefined {
+  const { module, sites, choose } = proposer;
+  const cut = sites.instruction(
+    (at) => isMovableOpcode(at.opcode) && !at.block.isLoopHeader && passesFreely(module, at),
+  );
+  const head = cut?.block;
+  const tail = cut && splitAt(proposer, cut);
+  if (head && tail && choose.chance(0.7)) addDeadBlockAfter(proposer, head);
+  return tail;
+}
 
 function firstMovable(module: Module, block: Block): Instruction | undefined {
   const isReady = (id: Id): boolean => module.definition(id)?.block !== block || module.opcodeOf(id) === Op.Phi;

@@ -29,11 +29,13 @@ export const removeSelectionMerge = defineTransformation({
     edit.remove(merge);
   },
 
-  propose({ sites, take }) {
+  propose({ module, sites, take, enable }) {
     const leadsOut = (from: Block, to: Block): boolean =>
       isExitOf(from, to) || (to !== from.mergeBlock && canBypass(to) && isExitOf(from, to.successors[0]));
     const exitOf = (from: Block): Block | undefined => from.successors.find((to) => leadsOut(from, to));
-    const header = sites.withOpcode([Op.SelectionMerge], ({ block }) => joinsNothing(block) && exitOf(block))?.block;
+    const header =
+      sites.withOpcode([Op.SelectionMerge], ({ block }) => joinsNothing(block) && exitOf(block))?.block ??
+      module.block(enable('replace_unreachable_in_loop')?.blockId ?? 0)?.predecessors[0];
     const exit = header && exitOf(header);
     if (!exit) return undefined;
     return isExitOf(header, exit) || take('bypass_empty_block', { blockId: exit.id })

@@ -50,7 +50,9 @@ export const replaceOpSelectWithConditionalBranch = defineTransformation({
     const suits = (at: Placed): boolean =>
       !at.block.isLoopHeader && isScalarSelect(module, at) && canBranchOn(context, at);
     const draw = (): Placed | undefined => sites.withOpcode([Op.Select], suits);
-    const select = draw() ?? (enable('flatten_conditional_branch') && draw());
+    const select =
+      draw() ??
+      (enable(proposer.portable ? 'flatten_conditional_branch' : 'replace_conditional_with_switch') && draw());
     if (!select || (!headerFor(select) && !splitAt(proposer, select))) return undefined;
     const missing = choose.below(3);
     return { selectId: select.id, trueBlockId: missing === 0 ? 0 : fresh(), falseBlockId: missing === 1 ? 0 : fresh() };
@@ -62,8 +64,9 @@ function isScalarSelect(module: Module, { opcode, operands }: Instruction): bool
 }
 
 /** A select on an undefined condition only gives an undefined value, while a branch on one may do anything. */
-function canBranchOn({ module, facts }: Context, { block, operands }: Placed): boolean {
-  return facts.isDead(block) || isSurelyDefined(module, operands[0]);
+function canBranchOn({ module, facts }: Context, { id, block, operands, next }: Placed): boolean {
+  const isBranchedOn = next === block.merge && block.terminator.operands[0] === id && operands[1] !== operands[2];
+  return isBranchedOn || facts.isDead(block) || isSurelyDefined(module, operands[0]);
 }
 
 /** The predecessor that can open the selection, if the select starts its block. */

@@ -2,7 +2,8 @@ import { canInsertBefore, partsSampledImageFromUse } from '../../spirv/availabil
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { descriptorOf, locate } from '../descriptors.ts';
+import { wrapWorkInLoop } from '../control-flow/enabling-steps.ts';
+import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 
 /**
  * Moves the first instructions of the block after a loop header into the header, ahead of its OpLoopMerge.
@@ -28,11 +29,15 @@ export const moveWorkIntoLoopHeader = defineTransformation({
     while (stop.block.first !== stop) edit.moveBefore(header.end, stop.block.first);
   },
 
-  propose({ module, sites, choose, enable }) {
+  propose(proposer) {
+    const { sites, choose } = proposer;
     const hasWork = (block: Block): boolean => block.first !== block.end && headerBefore(block) !== undefined;
-    const block =
-      sites.withOpcode([Op.LoopMerge], (at) => hasWork(at.block.successors[0]))?.block.successors[0] ??
-      module.block(enable('wrap_region_in_loop')?.firstBlockId ?? 0);
+    let block = sites.withOpcode([Op.LoopMerge], (at) => hasWork(at.block.successors[0]))?.block.successors[0];
+    if (!block) {
+      const isWork = (at: Placed): boolean => !at.block.isLoopHeader && at !== at.block.end && canInsertBefore(at);
+      const work = (choose.chance() && sites.withOpcode([Op.FunctionCall], isWork)) || sites.insertionPoint(isWork);
+      block = work && wrapWorkInLoop(proposer, work.block);
+    }
     if (!block) return undefined;
     const stop = choose.chance() && sites.instructionIn(block, (at) => at.previous && canInsertBefore(at));
     return { firstToStay: descriptorOf(stop || block.end) };

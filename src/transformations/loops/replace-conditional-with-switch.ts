@@ -6,6 +6,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { forks, staysStructured } from '../control-flow/branch-rules.ts';
+import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
+import type { Proposer } from '../generation/proposer.ts';
 import { fixedWordOf } from './loop-counters.ts';
 
 type Message = Messages['replace_conditional_with_switch'];
@@ -40,10 +42,10 @@ export const replaceConditionalWithSwitch = defineTransformation({
     switchOn(edit, header, message);
   },
 
-  propose({ module, sites, choose, supply, enable, fresh }) {
+  propose(proposer) {
+    const { sites, choose, supply, fresh } = proposer;
     const header =
-      sites.withOpcode([Op.SelectionMerge], ({ block }) => isConditional(block))?.block ??
-      module.block(enable('add_dead_block')?.existingBlock ?? 0);
+      sites.withOpcode([Op.SelectionMerge], ({ block }) => isConditional(block))?.block ?? addConditional(proposer);
     if (!header) return undefined;
     const signed = choose.chance();
     const [trueId, falseId] = choose
@@ -63,6 +65,11 @@ export const replaceConditionalWithSwitch = defineTransformation({
     recommend(['add_dead_case', 'add_dead_break'], headerId);
   },
 });
+
+function addConditional(proposer: Proposer): Block | undefined {
+  const host = proposer.module.isShader && proposer.sites.block((at) => !at.isLoopHeader && at.isReachable);
+  return host && addDeadBlockAfter(proposer, host) ? host : undefined;
+}
 
 /** A switch's targets are its own cases or its merge block, never a break or a continue. */
 function isConditional(block: Block): boolean {

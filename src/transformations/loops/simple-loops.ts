@@ -87,7 +87,7 @@ export function drawLoopHeader(proposer: Proposer, suits: (header: Block) => unk
   const found = sites.withOpcode([Op.LoopMerge], ({ block }) => block.isReachable && suits(block))?.block;
   if (found) return found;
   const made = module.block(
-    enable(choose.oneOf(['run_regions_in_loop', 'wrap_region_in_loop'] as const))?.freshHeaderId ?? 0,
+    enable(choose.chance(0.8) ? 'run_regions_in_loop' : 'wrap_region_in_loop')?.freshHeaderId ?? 0,
   );
   return made && suits(made) ? made : undefined;
 }

@@ -83,16 +83,16 @@ export function drawNewLiteral({ module, choose }: Proposer, found: Switch): big
   return literal;
 }
 
-/** A switch that `suits`. Where none is found, one is first made. */
-export function drawSwitch(proposer: Proposer, suits: (found: Switch) => unknown = () => true): Switch | undefined {
+/** A switch that `suits`. Where none is found, one is first made; if `suits` is given, one with a case. */
+export function drawSwitch(proposer: Proposer, suits?: (found: Switch) => unknown): Switch | undefined {
   const { module, sites, choose, enable } = proposer;
   const suitable = (id: Id | undefined): Switch | undefined => {
     const found = findSwitch(module, id ?? 0);
-    return found && suits(found) ? found : undefined;
+    return found && (!suits || suits(found)) ? found : undefined;
   };
-  return (
-    suitable(sites.withOpcode([Op.Switch], ({ block }) => suitable(block.id))?.block.id) ??
-    (choose.chance(0.7) ? suitable(enable('replace_conditional_with_switch')?.headerId) : undefined) ??
-    suitable(enable('wrap_region_in_switch')?.freshHeaderId)
-  );
+  const make = (): Id | undefined =>
+    suits || choose.chance()
+      ? enable('replace_conditional_with_switch')?.headerId
+      : enable('wrap_region_in_switch')?.freshHeaderId;
+  return suitable(sites.withOpcode([Op.Switch], ({ block }) => suitable(block.id))?.block.id ?? make());
 }

@@ -1,6 +1,7 @@
 import { typeDeclaration, value } from '../../spirv/build.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { findIntType, widthOf } from '../../spirv/types.ts';
+import { mayAddCapabilities } from '../arithmetic/forms/define.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { drawSwitch, findSwitch, writeSwitch } from './switches.ts';
 
@@ -13,7 +14,7 @@ import { drawSwitch, findSwitch, writeSwitch } from './switches.ts';
 export const widenSwitchSelector = defineTransformation({
   kind: 'widen_switch_selector',
   summary: "Extends a switch's selector and literals to 64 bits.",
-  weight: 1,
+  weight: 2,
   freshIds: ({ freshId, freshTypeId }) => [freshId, freshTypeId],
 
   check({ module }, { headerId, freshId, freshTypeId }) {
@@ -33,6 +34,7 @@ export const widenSwitchSelector = defineTransformation({
 
   propose(proposer) {
     const { module, fresh } = proposer;
+    if (!module.declares(Capability.Int64) && !mayAddCapabilities(proposer)) return undefined;
     const found = drawSwitch(proposer, ({ type }) => widthOf(module, type) < 64);
     return (
       found && {
