@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
@@ -137,6 +137,8 @@ test('a config file drives a campaign, and a broken seed is reported and skipped
   const folder = plantedFolder([['OpTypeMatrix', 'echo "error: $MODE $3"; exit 1']]);
   const targets = [{ name: 'mine', target: PLANTED_TARGET, args: ['quickly'], env: { MODE: 'strict' } }];
   writeFileSync(join(folder, 'seeds', 'cut.spv'), 'abc');
+  copyFileSync(join(folder, 'seeds', 'tiny.spvasm'), join(folder, 'seeds', 'misfit.spvasm'));
+  writeFileSync(join(folder, 'seeds', 'misfit.inputs.json'), '{"version": 1, "entryPoint": "other"}');
   writeFileSync(join(folder, 'nightly.json'), JSON.stringify({ targets, corpus: 'seeds', out: 'out', time: '8h' }));
   const { stderr } = spvmorph(join(folder, 'seeds'), [
     'campaign',
@@ -150,7 +152,7 @@ test('a config file drives a campaign, and a broken seed is reported and skipped
   expect(summaryIn(join(folder, 'out'))).toMatchObject({
     runs: 2,
     bugs: [{ target: 'mine', signature: 'error: strict quickly' }],
-    skippedFiles: [expect.stringContaining('cut.spv')],
+    skippedFiles: [expect.stringContaining('cut.spv'), expect.stringContaining('misfit.spvasm')],
   });
 });
 

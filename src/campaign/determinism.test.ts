@@ -1,4 +1,5 @@
 // However a campaign is run, it gives the same findings and counts.
+
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -23,6 +24,7 @@ import {
 import { scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { requireTool } from '../../test-support/spirv-tools.ts';
 import { randomFor } from '../fuzz/random.ts';
+import { findTool } from '../targets/tools.ts';
 
 const RUNS = 100;
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-test-'));
@@ -118,7 +120,11 @@ const PASSWORD = 'open/s@same';
 /** It keeps nothing on disk, so a restart loses the whole queue. */
 async function startServer(...flags: string[]) {
   const settings = ['--bind', '127.0.0.1', '--save', '', '--requirepass', PASSWORD];
-  const server = inBackground(folder, [requireTool('valkey-server'), ...settings, ...flags]);
+  const server = inBackground(folder, [
+    findTool('valkey-server') ?? requireTool('redis-server'),
+    ...settings,
+    ...flags,
+  ]);
   await until(() => server.output().includes('Ready to accept'));
   return server;
 }
@@ -140,16 +146,14 @@ test('three workers on Valkey, with one killed and the server restarted', async 
 
   const doomed = startWorker();
   await until(() => savedRuns(out) > 0);
-  doomed.child.kill('SIGKILL');
-  const killedAt = savedRuns(out);
-  const workers = [startWorker(), startWorker()];
-  // The ledger passes the dead worker's task only once another has taken it over.
-  await until(() => savedRuns(out) >= Math.min(RUNS, killedAt + 1));
   server.child.kill('SIGKILL');
-  await server.ended;
-  expect(campaign.child.exitCode).toBeNull();
   await until(() => campaign.output().includes('lost redis://'));
   await startServer('--port', `${port}`);
+  await until(() => campaign.output().includes('is back'));
+  const before = savedRuns(out);
+  await until(() => savedRuns(out) > before);
+  doomed.child.kill('SIGKILL');
+  const workers = [startWorker(), startWorker()];
 
   expect(await campaign.ended).toBe(1);
   expect(resultOf('farm')).toEqual(resultOf('one-job'));
@@ -158,7 +162,7 @@ test('three workers on Valkey, with one killed and the server restarted', async 
   const stored = ['summary.json', 'report.html', 'state/campaign.json'].map((name) =>
     readFileSync(join(out, name), 'utf8'),
   );
-  expect([...stored, ...[campaign, stranger, ...workers].map(({ output }) => output())].join()).not.toMatch(
+  expect([...stored, ...[campaign, stranger, doomed, ...workers].map(({ output }) => output())].join()).not.toMatch(
     /s(@|%40)same/,
   );
 }, 300_000);

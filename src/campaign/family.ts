@@ -23,7 +23,7 @@ export function familyOf({ kind, signature }: Bucket, analysis: Analysis, hasPas
   return {
     signature,
     pass: hasPasses ? analysis.configuration.at(-1) : undefined,
-    kinds: kind !== 'wrong-result' ? [] : telling.length > 0 ? telling : [...analysis.kinds],
+    kinds: hasPasses && kind !== 'wrong-result' ? [] : telling.length > 0 ? telling : [...analysis.kinds],
   };
 }
 

@@ -174,7 +174,8 @@ export function enterRun(ledger: Ledger, result: RunResult, campaignSeed: number
     if (counted.has(key)) continue;
     counted.add(key);
     hit = hit === 'new' || !(key in ledger.buckets) ? 'new' : 'filed';
-    const mixed = symptom.generic && (symptom.kind === 'wrong-result' || tally.spec.type === 'spirv-opt');
+    // A command's silent crashes stay together: without passes or a backtrace, kinds alone split one bug too often.
+    const mixed = symptom.generic && (symptom.kind === 'wrong-result' || tally.spec.type !== 'cmd');
     ledger.buckets[key] ??= { ...symptom, target, mixed, hits: 0, samples: [] };
     const bucket = ledger.buckets[key];
     bucket.hits++;

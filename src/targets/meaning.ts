@@ -26,8 +26,7 @@ function likenessOf(comparison: Comparison): Likeness {
   if (comparison.kind === 'same') return comparison;
   if (comparison.kind === 'differs') return { kind: 'differs', message: comparison.message };
   if (comparison.kind !== 'undefined-behaviour') return { kind: 'unknown' };
-  const place = comparison.instruction ? ` (${comparison.instruction})` : '';
-  return { kind: 'differs', message: `undefined behaviour: ${comparison.message}${place}` };
+  return { kind: 'differs', message: `undefined behaviour: ${comparison.message}` };
 }
 
 export function likenessToSeed(

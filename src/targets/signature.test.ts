@@ -17,6 +17,7 @@ test.each([
 test("the module's names go, but not where they are words of the sentence", () => {
   const names = new Set(['value', 'lightDir']);
   expect(normalise('variable value has bad value lightDir', names)).toBe('variable _ has bad value _');
+  expect(normalise('function returns no value: value', names)).toBe('function returns no value: _');
 });
 
 test('opcodes stay', () => {
@@ -37,7 +38,7 @@ READ of size 4 at 0x602 thread T0
     #2 0x57 in (anonymous namespace)::fold(Node*) /src/fold.cpp:99
 freed by thread T0 here:
     #0 0x58 in drop(Node*) /src/drop.cpp:1`,
-    'AddressSanitizer: heap-use-after-free in opt::Map::at < fold',
+    'AddressSanitizer: heap-use-after-free in Map::at < fold',
   ],
   [
     "/src/fold.cpp:12:9: runtime error: shift exponent 40 is too large for 32-bit type 'int'",
@@ -74,7 +75,7 @@ test('a backtrace gives its innermost own functions', () => {
 #2  0x00007ff in ?? () from /lib/libc.so.6
 #3  0x0000555 in spvtools::opt::Loop::GetLatch(unsigned int) const () from /lib/libopt.so
 #4  0x0000556 in peel (loop=...) at peel.c:12`;
-  expect(topFrames(trace)).toBe('spvtools::opt::Loop::GetLatch < peel');
+  expect(topFrames(trace)).toBe('Loop::GetLatch < peel');
   expect(topFrames('#0  0x555 in ?? ()\n#1  0x7ff in __libc_start_main ()')).toBeUndefined();
 });
 

@@ -3,7 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 
 const MAX_LENGTH = 200;
 const MAX_LINE = 2000;
-const FRAMES = 3;
+/** More would tell apart the callers of one faulty function. */
+const FRAMES = 2;
 
 const NAMING_WORD = /\b(function|variable|symbol|identifier|entry point|named|shader)(:? )([\w.$]+)/gi;
 /** A word that ends its clause after "function" and the like is a name, whoever chose it. */
@@ -25,6 +26,7 @@ export function normalise(line: string, names: ReadonlySet<string> = new Set()):
     .replace(NAMING_WORD, (all, word: string, gap: string, name: string) =>
       names.has(name.replace(/\.$/, '')) ? `${word}${gap}_` : all,
     )
+    .replace(/(?<=: )\w+\s*$/, (last) => (names.has(last.trim()) ? '_' : last))
     .replace(/[\w$]+/g, (word) => (isVariable(word, names) ? '_' : word))
     .replace(/(?<!\w)[-+#]?_(?:[-+.,: ]+_(?!\w))*(?!\w)/g, '_')
     .replace(/\s+/g, ' ')
@@ -54,13 +56,15 @@ function bareFunction(text: string): string {
 const RUNTIME_FRAME =
   /^(?:\?\?|_*(?:GI_|pthread_kill|libc_|assert|cxa_|asan|ubsan|msan|tsan|sanitizer|interceptor|gnu_cxx|Unwind|mem(?:cpy|move|set|cmp)|str(?:len|cmp))|(?:raise|abort|kill|_start|start_thread|clone3?|malloc|free|operator)$|std::)/;
 
+const ITERATOR = /::(?:ForEach|WhileEach)\w*$/;
+
 /** The innermost functions of a backtrace as gdb or a sanitizer prints it, if it names any. */
 export function topFrames(log: string): string | undefined {
   const stack: string[] = [];
   for (const [, depth, frame] of log.matchAll(/^[ \t]*#(\d+) +(?:0x[\da-f]+ +(?:in )?)?(.{1,2000})/gm)) {
     if (depth === '0' && stack.length > 0) break;
     const name = bareFunction(frame.replace(/ (?:at |from )?\S*[/:]\S*\d\)?$/, ''));
-    if (name && !RUNTIME_FRAME.test(name)) stack.push(name);
+    if (name && !RUNTIME_FRAME.test(name) && !ITERATOR.test(name)) stack.push(name.split('::').slice(-2).join('::'));
   }
   // Where a recursion runs out of stack is chance; which functions recur is not.
   const recurring = new Set(stack.filter((name) => stack.filter((other) => other === name).length > 8));

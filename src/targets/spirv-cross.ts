@@ -36,8 +36,9 @@ const STAGES = new Map<number, string>([
   [ExecutionModel.MeshEXT, 'mesh'],
 ]);
 
-/** An exception that names a shading language tells what that language lacks. */
-const LIMIT_OF_LANGUAGE = /threw an exception:.*\b(?:GLSL|ESSL|HLSL|MSL|Metal|SM ?\d|[Ss]hader model|packing)/;
+/** An exception that names a shading language or a width tells what that language lacks. */
+const LIMIT_OF_LANGUAGE =
+  /threw an exception:.*\b(?:GLSL|ESSL|HLSL|MSL|Metal|SM ?\d|[Ss]hader model|packing|Cannot use \d+-bit)/;
 const RECOMPILED = 'output.spv';
 
 function entryPointsOf(words: Uint32Array): { name: string; stage: string | undefined }[] {

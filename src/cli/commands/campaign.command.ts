@@ -6,6 +6,7 @@ import { builtInCorpusFolder, listShaders, readShader, type Shader } from '../..
 import { InputError, messageOf } from '../../files/input-error.ts';
 import { readDonors } from '../../fuzz/donors.ts';
 import { checkSelection } from '../../fuzz/swarm.ts';
+import { prepareOracle } from '../../interpreter/oracle.ts';
 import { writeModule } from '../../spirv/write-module.ts';
 import { checkTargets } from '../../targets/spec.ts';
 import { requireValidator, withOldestVulkan } from '../../targets/validator.ts';
@@ -23,12 +24,23 @@ import {
   validationOf,
 } from '../flags.ts';
 import { openShaders } from '../inputs.ts';
-import { printJson } from '../messages.ts';
+import { printJson, warn } from '../messages.ts';
 
 const SHRINK_CALLS = 600;
 const REDUCE_CALLS = 600;
 /** Of a large corpus, only this many shaders, evenly spread, are the default donors. */
 const MAX_DONORS = 200;
+
+function hasFittingInputs(shader: Shader): boolean {
+  try {
+    if (shader.overrides) prepareOracle(shader);
+    return true;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(`skipped ${error.message}`);
+    return false;
+  }
+}
 
 /** Each shader with the environment that it and its variants are held to, and the files that were left out. */
 function openCorpus(settings: Settings): { shaders: Shader[]; skippedFiles: string[] } {
@@ -37,10 +49,9 @@ function openCorpus(settings: Settings): { shaders: Shader[]; skippedFiles: stri
   const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap((path) => listShaders(path));
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
   const opened = settings.corpus
-    ? openShaders(settings.corpus, validation)
+    ? openShaders(settings.corpus, validation).filter(hasFittingInputs)
     : files.map((file) => readShader(file)).filter(({ words }) => !validate(words, validation));
-  if (opened.length === 0)
-    throw new InputError(`no built-in shader is valid for ${validation.targetEnv}; name a --corpus`);
+  if (opened.length === 0) throw new InputError('no shader of the corpus can be used with these flags');
   const paths = new Set(opened.map(({ path }) => path));
   return {
     shaders: opened.map((shader) => ({ ...shader, validation: withOldestVulkan(validate, shader.words, validation) })),
