@@ -93,7 +93,7 @@ export function areEqualUpToSign(module: Module, a: Id, b: Id): boolean {
 }
 
 /** Whether the operand may be signed or unsigned, whatever the other types are. */
-export function ignoresSign({ user: { opcode }, slot }: Use): boolean {
+function ignoresSign({ user: { opcode }, slot }: Use): boolean {
   if (opcode >= Op.IEqual && opcode <= Op.SLessThanEqual) return true;
   if (opcode >= Op.ShiftRightLogical && opcode <= Op.Not) return true;
   if (opcode >= Op.AtomicLoad && opcode <= Op.AtomicXor) {

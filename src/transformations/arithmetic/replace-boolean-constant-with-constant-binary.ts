@@ -78,7 +78,7 @@ export const replaceBooleanConstantWithConstantBinary = defineTransformation({
   },
 });
 
-export function isTruthValue(module: Module, id: Id): boolean {
+function isTruthValue(module: Module, id: Id): boolean {
   return module.opcodeOf(id) === Op.ConstantTrue || module.opcodeOf(id) === Op.ConstantFalse;
 }
 
@@ -128,7 +128,7 @@ function drawOperands({ module, facts, choose, supply }: Proposer): Id[] {
 }
 
 /** Replaces a use of a constant by a load of a uniform with its value, and goes on with the array indexes of that load. */
-export function readFromUniform(proposer: Proposer, { user, slot }: Use, depth = 0): boolean {
+function readFromUniform(proposer: Proposer, { user, slot }: Use, depth = 0): boolean {
   const { module, facts, choose, supply, take, fresh } = proposer;
   const constant = module.definition(user.operands[slot]);
   if (constant?.opcode !== Op.Constant || !isFreeUse(module, { user, slot })) return false;

@@ -56,7 +56,7 @@ export const compositeExtract = defineTransformation({
 });
 
 /** A path of one index or more into a composite type. */
-export function drawPath({ module, choose }: Proposer, compositeType: Id): number[] {
+function drawPath({ module, choose }: Proposer, compositeType: Id): number[] {
   const path: number[] = [];
   for (let type = compositeType; elementCountOf(module, type) > 0 && (path.length === 0 || choose.chance(0.6)); ) {
     const index = choose.below(elementCountOf(module, type));

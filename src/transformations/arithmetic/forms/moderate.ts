@@ -6,7 +6,7 @@ import type { Draft } from './draft.ts';
 import { isFloat, type Value } from './shape.ts';
 
 /** A float that ordinary arithmetic may touch, in a module that does not pin down subnormals and NaNs. */
-export function isLooseFloat(x: Value, module: Module): boolean {
+function isLooseFloat(x: Value, module: Module): boolean {
   return isFloat(x) && !hasStrictFloats(module);
 }
 
