@@ -1,5 +1,5 @@
 import { writeAtomically } from '../../files/write.ts';
-import { reduce } from '../../replay/reduce/reduce.ts';
+import { mayCrashValidator, reduce } from '../../replay/reduce/reduce.ts';
 import { measure, type Reduced } from '../../replay/reduce/size.ts';
 import { findValidator, withOldestVulkan } from '../../targets/validator.ts';
 import { defineCommand } from '../command.ts';
@@ -22,7 +22,7 @@ export default defineCommand({
   async run(flags, test) {
     const shader = openShader(flags.module, validationOf(flags));
     if (!flags.overwrite) refuseToOverwrite([flags.module], [flags.output]);
-    const validate = findValidator({ inProcess: true });
+    const validate = findValidator({ inProcess: !mayCrashValidator(shader.words) });
     if (!validate)
       warn('spirv-val is not on PATH, so less is deleted and candidates may break rules that only it knows');
     const validation = validate ? withOldestVulkan(validate, shader.words, shader.validation) : shader.validation;

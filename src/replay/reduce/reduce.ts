@@ -17,6 +17,12 @@ export interface ReduceOptions extends SearchOptions<Reduced> {
   readonly validation?: ValidationOptions | undefined;
 }
 
+/** spirv-val can crash on damaged debug information, so for such a module `validate` had better start a process. */
+export function mayCrashValidator(words: Uint32Array): boolean {
+  const module = readModule(words);
+  return module.imports.toArray().some(({ id }) => module.extendedSetName(id).includes('DebugInfo'));
+}
+
 /**
  * Deletes from a valid module whatever `isInteresting` can do without. Unlike shrinking this changes what the
  * module computes, so it suits crashes and not wrong results. The test sees only valid modules, each of them once.
