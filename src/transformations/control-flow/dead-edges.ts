@@ -11,7 +11,7 @@ import { mayRepeatTarget } from './branch-rules.ts';
 import { endWithBranch, makeRoomForEdge } from './enabling-steps.ts';
 import { anyPhiValues, edgeKeepsDominance, extendPhis, hasPhiValueFromNowhere, phiValuesFit } from './new-edges.ts';
 
-export interface DeadEdge {
+interface DeadEdge {
   readonly from: Block;
   readonly to: Block;
   /** The value of the constant that guards it. */

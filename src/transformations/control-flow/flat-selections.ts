@@ -42,7 +42,8 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
   const [condition, ...labels] = terminator.operands;
   if (facts.isIrrelevant(condition)) return 'irrelevant-condition';
   const [whenTrue, whenFalse] = [0, 1].map((at) => straightPathFrom(module.block(labels[at]) as Block, mergeBlock));
-  const join = whenTrue.find((block) => whenFalse.includes(block));
+  const onFalsePath = new Set(whenFalse);
+  const join = whenTrue.find((block) => onFalsePath.has(block));
   if (!join || !header.dominates(mergeBlock)) return 'arms-are-not-straight';
   const arms = [whenTrue.slice(0, whenTrue.indexOf(join)), whenFalse.slice(0, whenFalse.indexOf(join))] as const;
   const blocks = arms.flat();

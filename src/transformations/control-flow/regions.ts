@@ -10,7 +10,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { switchNaming } from './branch-rules.ts';
 import { splitAnywhere } from './enabling-steps.ts';
 
-export interface Edge {
+interface Edge {
   readonly from: Block;
   readonly to: Block;
 }

@@ -11,7 +11,7 @@ import { findScalarConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
-export interface Counter extends LoopCounter {
+interface Counter extends LoopCounter {
   readonly type: Id;
   readonly limit: number;
   readonly zero: Id;

@@ -15,7 +15,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { fixedWordOf } from './loop-counters.ts';
 import type { SimpleLoop } from './simple-loops.ts';
 
-export interface Trip {
+interface Trip {
   readonly entry: Block;
   /** The copy of the latch, whose back edge now leads on. */
   readonly end: Block;
