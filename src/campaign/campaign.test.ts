@@ -15,7 +15,7 @@ import {
   until,
   writeCompiler,
 } from '../../test-support/campaigns.ts';
-import { binary, spvmorph } from '../../test-support/cli.ts';
+import { binary, scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { requireTool } from '../../test-support/spirv-tools.ts';
 import { readShader } from '../corpus/shader.ts';
 import { replay } from '../replay/replayer.ts';
@@ -118,12 +118,13 @@ test('a variant that spirv-val rejects is discarded and saved, and no target is 
   expect(readFileSync(join(folder, 'out/discarded/seed-1-run-0/reason.txt'), 'utf8')).toContain('invalid: no matrices');
 });
 
-test('a hang that forks is filed, and leaves no process', async () => {
+test('a hang that forks is filed, and leaves no process and no temporary file', async () => {
   const sleep = `sleep 900.${process.pid}`;
   const folder = plantedFolder([['OpTypeMatrix', `${sleep} & ${sleep}`]]);
-  spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '1', '--timeout', '700ms']);
+  const temporary = scratchFolder();
+  spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '1', '--timeout', '1s'], { TMPDIR: temporary });
   expect(findingsIn(join(folder, 'out'))).toMatchObject([{ kind: 'hang', shrunk: true }]);
-  await until(() => !isAnyRunning(sleep));
+  await until(() => !isAnyRunning(sleep) && readdirSync(temporary).length === 0);
 });
 
 test('a worker that dies is replaced, and no run is lost', () => {
@@ -191,7 +192,7 @@ test('--time ends a campaign on the built-in corpus and a real compiler', () => 
   const config = {
     targets: [{ target: 'spirv-opt', args: ['--strip-debug'] }],
     jobs: 1,
-    time: '3s',
+    time: '5s',
     length: 20,
     seed: 1,
   };

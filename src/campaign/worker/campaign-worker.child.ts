@@ -37,6 +37,7 @@ async function carryOut(equipped: Rig, task: Task): Promise<TaskResult> {
 process.on('message', async (message: ToWorker) => {
   try {
     if (message.type === 'hurry') haste.abort();
+    else if (message.type === 'stop') process.exit();
     else if (message.type === 'start')
       rig = new Rig(message.plan, message.specs, requireValidator('A campaign', { inProcess: !message.careful }));
     else if (rig) send({ type: 'result', result: await carryOut(rig, message) });

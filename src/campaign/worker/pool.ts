@@ -9,6 +9,7 @@ import type { Runner, RunResult, SearchTask, Task, TaskResult } from '../tasks.t
 export type ToWorker =
   | { readonly type: 'start'; readonly plan: Plan; readonly specs: readonly TargetSpec[]; readonly careful: boolean }
   | { readonly type: 'hurry' }
+  | { readonly type: 'stop' }
   | Task;
 
 export type FromWorker =
@@ -22,6 +23,7 @@ const MAX_SILENT_CHECKS = 15;
 /** Starting a program costs more the larger the parent is, so the heap is kept small. */
 const NODE_FLAGS = ['--max-semi-space-size=4'];
 const RETIRING_BYTES = 2 ** 30;
+const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;
 
 class WorkerDied extends Error {}
@@ -83,9 +85,12 @@ class WorkerProcess {
     this.guard.killGroup();
   }
 
+  /** One that ends by itself has removed its scratch folder by then. */
   abandon(): void {
     this.pending = undefined;
-    this.kill();
+    this.alive = false;
+    this.send({ type: 'stop' });
+    setTimeout(() => this.kill(), STOPPING_MS).unref();
   }
 }
 
