@@ -11,7 +11,14 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isInt32 } from './atomic-access.ts';
 import { isSurelyDefined } from './defined-values.ts';
-import { holdsSlots, mentionHazard, noteMention, type Pointer, pointerBefore } from './pointer-access.ts';
+import {
+  holdsSlots,
+  isOrdinaryClass,
+  mentionHazard,
+  noteMention,
+  type Pointer,
+  pointerBefore,
+} from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
 
 /**
@@ -128,6 +135,7 @@ function isUsableBefore(module: Module, definition: Instruction, anchor: Placed)
 
 function baseHazard(module: Module, pointer: Pointer, anchor: Placed, isIndexed: boolean): string | undefined {
   const { opcode } = pointer.root;
+  if (!isOrdinaryClass(pointer.storageClass)) return 'special-memory';
   if (opcode !== Op.Variable && opcode !== Op.FunctionParameter) return 'pointer-may-be-null';
   if (isIndexed && holdsSlots(module, pointer.root)) return 'element-may-be-absent';
   return mentionHazard(module, pointer, anchor.block.fn);

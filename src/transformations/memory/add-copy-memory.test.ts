@@ -46,4 +46,33 @@ test.each([
 
 test('hazard: may-race', () => expectHazard(addCopyMemory, { ...message, sourceId: 12 }, given, 'may-race'));
 
+test('a texel is not copied, even in a dead block', () => {
+  const image = fixture({
+    facts: [{ blockIsDeadFact: { blockId: 20 } }],
+    globals: `
+      %image = OpTypeImage %int 2D 0 0 0 2 R32i
+      %image_ptr = OpTypePointer UniformConstant %image
+      %texel_ptr = OpTypePointer Image %int
+      %picture = OpVariable %image_ptr UniformConstant
+      %point = OpTypeVector %int 2
+      %origin = OpConstantNull %point`,
+    body: `
+      %10 = OpLabel
+      %11 = OpImageTexelPointer %texel_ptr %picture %origin %uint_0
+      OpSelectionMerge %30 None
+      OpBranchConditional %false %20 %30
+      %20 = OpLabel
+      OpBranch %30
+      %30 = OpLabel
+      OpReturn`,
+  });
+  const step = {
+    ...message,
+    instructionDescriptor: at(20, Op.Branch),
+    storageClass: StorageClass.Function,
+    initializerId: image.id('int_0'),
+  };
+  expectHazard(addCopyMemory, step, image, 'special-memory');
+});
+
 testLaws(addCopyMemory);

@@ -6,7 +6,7 @@ import { widthOf } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import type { Pointer } from './pointer-access.ts';
 
-export interface AtomicFields {
+interface AtomicFields {
   readonly isAtomic: boolean;
   readonly memoryScopeId: Id;
   readonly memorySemanticsId: Id;

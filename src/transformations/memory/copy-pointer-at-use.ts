@@ -5,7 +5,7 @@ import { isAccessChain } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../declarations/type-rules.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
-import { pointerOf } from './pointer-access.ts';
+import { isOrdinaryClass, pointerOf } from './pointer-access.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
 import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 
@@ -48,9 +48,7 @@ export const copyPointerAtUse = defineTransformation({
 function suits(module: Module, { user, slot }: Use): boolean {
   const isAddress = USERS.includes(user.opcode) && slot <= Number(user.opcode === Op.CopyMemory);
   const pointer = isAddress ? pointerOf(module, user.operands[slot]) : undefined;
+  if (!pointer || !isOrdinaryClass(pointer.storageClass)) return false;
   // A variable's decorations are about its memory, but NonUniform has to be on the very pointer that is used.
-  return (
-    pointer !== undefined &&
-    (module.opcodeOf(pointer.id) === Op.Variable || hasOnlyRelaxedPrecision(module, pointer.id))
-  );
+  return module.opcodeOf(pointer.id) === Op.Variable || hasOnlyRelaxedPrecision(module, pointer.id);
 }

@@ -61,6 +61,11 @@ export function isOwnClass(storageClass: number): boolean {
   return storageClass === StorageClass.Function || storageClass === StorageClass.Private;
 }
 
+/** Other memory has rules of its own that the validator does not know: a texel, for one, is reached by atomics alone. */
+export function isOrdinaryClass(storageClass: StorageClass): boolean {
+  return storageClass <= StorageClass.PushConstant || storageClass === StorageClass.StorageBuffer;
+}
+
 export function isStageClass(storageClass: StorageClass): boolean {
   return storageClass === StorageClass.Input || storageClass === StorageClass.Output;
 }
@@ -157,6 +162,7 @@ export function hasWorkgroups({ operands: [model] }: Instruction): boolean {
 export function accessHazard(context: Context, pointer: Pointer, block: Block, writes: boolean): string | undefined {
   const { module, facts } = context;
   const { root, storageClass } = pointer;
+  if (!isOrdinaryClass(storageClass)) return 'special-memory';
   const isLocalVariable = root.opcode === Op.Variable && root.block !== undefined;
   return (
     (isLocalVariable ? undefined : (promiseHazard(block.fn, writes) ?? mentionHazard(module, pointer, block.fn))) ??

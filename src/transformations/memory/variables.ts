@@ -32,7 +32,7 @@ export function contentHazard(module: Module, type: Id): string | undefined {
 }
 
 /** A new Function or Private variable that `fn` is going to write. */
-export interface Temporary {
+interface Temporary {
   readonly id: Id;
   readonly type: Id;
   readonly storageClass: number;
