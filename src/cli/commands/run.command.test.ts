@@ -50,6 +50,19 @@ test('--png saves the picture, and --json names the device', () => {
   expect(status).toBe(0);
 });
 
+test('inputs come from the file beside the shader, unless --inputs names another', () => {
+  const folder = scratchFolder();
+  const { words } = compileGlsl(
+    'count.comp',
+    'layout(binding = 0) buffer B { uint n; }; void main() { if (gl_WorkGroupID.x == 0u) n = gl_NumWorkGroups.x * 1111u; }',
+  );
+  writeFileSync(join(folder, 'count.spv'), words);
+  writeFileSync(join(folder, 'count.inputs.json'), '{"version": 1, "workgroups": [5, 1, 1]}');
+  writeFileSync(join(folder, 'other.json'), '{"version": 1, "workgroups": [7, 1, 1]}');
+  expect(spvmorph(folder, ['run', 'count.spv']).stdout).toContain('5555');
+  expect(spvmorph(folder, ['run', 'count.spv', '--inputs', 'other.json']).stdout).toContain('7777');
+});
+
 test('a driver that disagrees gives exit status 1', () => {
   const folder = scratchFolder();
   const plant = join(folder, 'plant.mjs');

@@ -38,6 +38,8 @@ test('a crash comes with a backtrace, and the next job runs', async () => {
   const result = await driver.run(planJob(words, oracle.inputs), LIMITS);
   expect(result).toMatchObject({ kind: 'crash', signature: expect.stringContaining('SIGSEGV') });
   expect(result.log).toMatch(/^#0 /m);
+  const untraced = await driver.run(planJob(words, oracle.inputs), { ...LIMITS, untraced: true });
+  expect(untraced).toMatchObject({ kind: 'crash', signature: 'SIGSEGV', log: 'SIGSEGV' });
   await expectToWork();
 });
 

@@ -1,17 +1,17 @@
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { messageSignature, topFrames } from '../signature.ts';
-import type { Failure, TargetSettings } from '../target.ts';
+import type { Attempt, Failure, TargetSettings } from '../target.ts';
 import { backtraceOf } from './backtrace.ts';
 import { DriverProcess, type Event } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
-import type { Answer, Greeting, Job } from './job.ts';
+import type { Answer, Greeting } from './job.ts';
 import { outputsOf, type Plan } from './plan.ts';
 
 export type DriverResult =
   { readonly kind: 'done'; readonly outputs: Outputs } | { readonly kind: 'skip'; readonly reason: string } | Failure;
 
-type Limits = Pick<TargetSettings, 'timeMs' | 'memoryBytes'>;
+type RunOptions = Pick<TargetSettings, 'timeMs' | 'memoryBytes'> & Pick<Attempt, 'untraced'>;
 
 const START_MS = 120_000;
 /** Drivers leak, so a child is replaced now and then. */
@@ -71,7 +71,7 @@ export class Driver {
     );
   }
 
-  async run(plan: Plan, { timeMs, memoryBytes }: Limits): Promise<DriverResult> {
+  async run(plan: Plan, { timeMs, memoryBytes, untraced }: RunOptions): Promise<DriverResult> {
     const old = this.process;
     const isFit = old?.isAlive && old.jobs < JOBS_PER_PROCESS && old.residentBytes < memoryBytes / 2;
     const child = old && isFit ? old : await this.start();
@@ -84,27 +84,12 @@ export class Driver {
       if (answer.kind === 'fault') throw new Error(answer.message);
     }
     this.close();
-    return this.failureOf(event, plan.job, child.log, timeMs);
-  }
-
-  private async failureOf(event: Event<Answer>, job: Job, printed: string, timeMs: number): Promise<Failure> {
-    const ending = endingOf(event);
-    const backtrace =
-      event.kind === 'exit' && event.signal ? await backtraceOf(job, this.setting as DriverSetting, timeMs) : '';
-    const log = [printed.trimEnd(), ending, backtrace].filter(Boolean).join('\n');
-    if (event.kind === 'exceeded')
-      return { kind: event.limit === 'time' ? 'hang' : 'crash', signature: ending, generic: true, log };
-    const isRefusal = event.kind === 'message' && event.message.kind === 'failed-call' && !event.message.isDeviceLost;
-    const frames = topFrames(backtrace);
-    // A stripped driver's frames name only their library.
-    const library = / from \S*\/(?!libc\.)([\w+-]+)\.so/.exec(backtrace)?.[1];
-    const telling = messageSignature(printed) ?? (frames && `${ending} in ${frames}`);
-    return {
-      kind: isRefusal ? 'error' : 'crash',
-      signature: telling ?? (library ? `${ending} in ${library}` : ending),
-      generic: !telling,
-      log,
-    };
+    const isTraced = !untraced && event.kind === 'exit' && event.signal;
+    return failureOf(
+      event,
+      child.log,
+      isTraced ? await backtraceOf(plan.job, this.setting as DriverSetting, timeMs) : '',
+    );
   }
 
   close(): void {
@@ -117,6 +102,24 @@ function endingOf(event: Event<Answer | Greeting>): string {
   if (event.kind === 'exceeded') return `over the ${event.limit} limit`;
   if (event.kind === 'exit') return event.signal ?? `exit status ${event.status}`;
   return 'message' in event.message ? event.message.message : '';
+}
+
+function failureOf(event: Event<Answer>, printed: string, backtrace: string): Failure {
+  const ending = endingOf(event);
+  const log = [printed.trimEnd(), ending, backtrace].filter(Boolean).join('\n');
+  if (event.kind === 'exceeded')
+    return { kind: event.limit === 'time' ? 'hang' : 'crash', signature: ending, generic: true, log };
+  const isRefusal = event.kind === 'message' && event.message.kind === 'failed-call' && !event.message.isDeviceLost;
+  const frames = topFrames(backtrace);
+  // A stripped driver's frames name only their library.
+  const library = / from \S*\/(?!libc\.)([\w+-]+)\.so/.exec(backtrace)?.[1];
+  const telling = messageSignature(printed) ?? (frames && `${ending} in ${frames}`);
+  return {
+    kind: isRefusal ? 'error' : 'crash',
+    signature: telling ?? (library ? `${ending} in ${library}` : ending),
+    generic: !telling,
+    log,
+  };
 }
 
 /** The installed drivers that have a device. */

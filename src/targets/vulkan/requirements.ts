@@ -117,7 +117,6 @@ const BY_CAPABILITY = new Map<number, string | readonly string[]>([
 
 const BY_EXTENSION = new Map<string | undefined, string>([
   ...Object.entries(EXTENSIONS).map(([name, { spirv }]) => [spirv, name] as const),
-  ['SPV_EXT_physical_storage_buffer', 'VK_KHR_buffer_device_address'],
   ['SPV_KHR_no_integer_wrap_decoration', spirvVersion(0)],
 ]);
 

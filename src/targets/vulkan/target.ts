@@ -54,21 +54,22 @@ class VulkanTarget implements Target {
     return [[]];
   }
 
-  async run(subject: Subject, _: Configuration, { patience = 1, crashesOnly }: Attempt = {}): Promise<Outcome> {
-    const outcome = await this.judge(subject, patience, !crashesOnly);
+  async run(subject: Subject, _: Configuration, attempt: Attempt = {}): Promise<Outcome> {
+    const outcome = await this.judge(subject, attempt);
     if (outcome.kind === 'pass' || outcome.kind === 'skip') return outcome;
     // A driver may do anything with a module that is valid only under looser rules than Vulkan's.
     return vulkanComplaint(subject.words) ? { kind: 'skip', reason: 'the module is not valid for Vulkan' } : outcome;
   }
 
-  private execute(plan: Plan, patience = 1): Promise<DriverResult> {
-    return this.driver.run(plan, { ...this.settings, timeMs: this.settings.timeMs * patience });
+  private execute(plan: Plan, { patience = 1, untraced }: Attempt): Promise<DriverResult> {
+    return this.driver.run(plan, { ...this.settings, timeMs: this.settings.timeMs * patience, untraced });
   }
 
-  private async judge(subject: Subject, patience: number, meansSeed: boolean): Promise<Outcome> {
+  private async judge(subject: Subject, attempt: Attempt): Promise<Outcome> {
+    const meansSeed = !attempt.crashesOnly;
     const plan = planFor(subject, meansSeed);
     if ('kind' in plan) return { kind: 'skip', reason: plan.message };
-    const first = await this.execute(plan, patience);
+    const first = await this.execute(plan, attempt);
     if (first.kind !== 'done') return first;
     const oracle = oracleOf(subject.seed);
     if (!oracle || !meansSeed || !plan.job.work) return PASS;
@@ -77,7 +78,7 @@ class VulkanTarget implements Target {
 
     const doubt = await this.doubtAbout(subject.seed, oracle);
     if (doubt) return subject.words === subject.seed.words ? PASS : { kind: 'skip', reason: doubt };
-    const second = await this.execute(plan, patience);
+    const second = await this.execute(plan, attempt);
     if (second.kind !== 'done') return second;
     if (oracle.compareOutputs(second.outputs).kind !== 'differs')
       return { kind: 'skip', reason: 'a difference did not repeat' };
@@ -88,7 +89,7 @@ class VulkanTarget implements Target {
   private async doubtAbout(seed: Shader, oracle: Oracle): Promise<string | undefined> {
     if (!this.seedDoubts.has(seed.words)) {
       const plan = planJob(seed.words, oracle.inputs);
-      const result = 'kind' in plan ? undefined : await this.execute(plan);
+      const result = 'kind' in plan ? undefined : await this.execute(plan, { untraced: true });
       const agrees = result?.kind === 'done' && oracle.compareOutputs(result.outputs).kind === 'same';
       this.seedDoubts.set(
         seed.words,
