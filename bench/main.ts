@@ -2,12 +2,24 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { campaigning } from './campaigning.ts';
 import { growth } from './growth.ts';
+import { interpreter } from './interpreter.ts';
+import { reducing } from './reduce.ts';
 import type { Bench, Row } from './setting.ts';
 import { shrinking } from './shrinking.ts';
 import { generating, latency, replaying } from './throughput.ts';
 
-const BENCHES: Readonly<Record<string, Bench>> = { replaying, generating, latency, growth, shrinking };
+const BENCHES: Readonly<Record<string, Bench>> = {
+  replaying,
+  generating,
+  latency,
+  growth,
+  interpreter,
+  campaigning,
+  shrinking,
+  reducing,
+};
 
 function table(rows: readonly Row[]): string {
   const columns = [...new Set(rows.flatMap(Object.keys))];

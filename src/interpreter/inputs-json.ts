@@ -1,5 +1,6 @@
 // NAME.inputs.json. Every field but `version` may be left out; docs/execution.md describes them.
-import * as z from 'zod';
+import { createRequire } from 'node:module';
+import type * as Zod from 'zod';
 import { InputError } from '../files/input-error.ts';
 import { parseJson } from '../files/read.ts';
 import type { Binding, ImageInput, Inputs, Memory } from './inputs.ts';
@@ -11,8 +12,11 @@ import { TEXEL_FORMAT_PATTERN, texelLayoutOf } from './texel-formats.ts';
 const VERSION = 1;
 export const MAX_MEMORY_BYTES = 2 ** 24;
 
-/** Built on demand, as most commands read no inputs. */
+/** Most commands read no inputs, and zod takes longer to load than they take to run. */
+const loadZod = (): typeof Zod => createRequire(import.meta.url)('zod');
+
 function schema() {
+  const z = loadZod();
   const natural = z.int().min(0);
   const count = (most: number) => z.int().min(1).max(most);
   const even = count(4096).multipleOf(2, 'must be even');
@@ -32,7 +36,7 @@ function schema() {
   const binding = { set: natural.default(0), binding: natural, element: natural.default(0) };
   const slot = { location: natural, component: natural.max(3).default(0) };
   const components = z.array(z.number()).min(1).max(4);
-  const list = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.strictObject(shape)).optional();
+  const list = <Shape extends Zod.ZodRawShape>(shape: Shape) => z.array(z.strictObject(shape)).optional();
   return z.strictObject({
     version: z.literal(VERSION, `must be ${VERSION}`),
     stage: z.enum(['compute', 'fragment', 'vertex']).optional(),
@@ -62,14 +66,14 @@ function schema() {
 }
 
 /** What a user has fixed of a shader's inputs. `path` is the file that complaints name. */
-export type InputOverrides = z.infer<ReturnType<typeof schema>> & { readonly path?: string };
+export type InputOverrides = Zod.infer<ReturnType<typeof schema>> & { readonly path?: string };
 export type MemoryOverride = NonNullable<InputOverrides['addressed']>[number];
 
 export function overridesFromJson(text: string, path?: string): InputOverrides {
   const { data, error } = schema().safeParse(parseJson(text));
   if (data) return { ...data, path };
   const [{ path: place, message }] = error.issues;
-  throw new InputError(place.length > 0 ? `${z.core.toDotPath(place)}: ${message}` : message);
+  throw new InputError(place.length > 0 ? `${loadZod().core.toDotPath(place)}: ${message}` : message);
 }
 
 function jsonNumberAt(bytes: Uint8Array, offset: number, scalar: Scalar): number | string {
