@@ -45,7 +45,7 @@ describe('merge_blocks', () => {
     expectRefusal(mergeBlocks, { blockId: 40 }, given, 'not-a-lone-edge');
   });
 
-  test('but not if the continue construct has more blocks', () => {
+  test('the header of a longer loop may not become its own continue target', () => {
     const given = loop(`
             OpLoopMerge %40 %20 None
             OpBranch %20
@@ -53,7 +53,7 @@ describe('merge_blocks', () => {
             OpBranch %30
       %30 = OpLabel
             OpBranchConditional %false %10 %40`);
-    expectRefusal(mergeBlocks, { blockId: 20 }, given, 'header-would-continue-to-itself');
+    expectHazard(mergeBlocks, { blockId: 20 }, given, 'differs-from-invalid-original');
   });
 
   test('a derivative may not move out of a loop', () => {

@@ -23,6 +23,7 @@ export const mergeBlocks = defineTransformation({
     const obstacle = obstacleToMerging(second);
     if (obstacle) return refuse(obstacle);
     const [first] = second.predecessors;
+    if (displacesContinueTarget(first, second)) return accept({ first, second }, 'differs-from-invalid-original');
     // The value that replaces an OpPhi inherits its decorations.
     if (second.phis.some(({ id }) => isDecorated(module, id))) return accept({ first, second }, 'moves-decorations');
     const crossesMerge = second.isMergeOrContinueTarget && holdsConvergentWork(first);
@@ -31,6 +32,7 @@ export const mergeBlocks = defineTransformation({
 
   apply({ edit }, { first, second }) {
     const { merge } = first;
+    if (merge && displacesContinueTarget(first, second)) edit.setOperand(merge, 1, second.successors[0].id);
     edit.remove(first.terminator);
     for (const phi of second.phis) {
       edit.replaceUses(phi.id, phi.operands[0], everyUse);
@@ -69,7 +71,13 @@ function obstacleToMerging(second: Block): string | undefined {
   if (!first.merge || first.mergeBlock === second) return undefined;
   const { opcode } = second.terminator;
   if (second.merge || (opcode !== Op.Branch && opcode !== Op.BranchConditional)) return 'loop-header-cannot-end-so';
-  // Only a loop of one block may be its own continue target.
-  const becomesOwnTarget = first.continueTarget === second && fn.module.isShader;
-  return becomesOwnTarget && !second.successors.includes(first) ? 'header-would-continue-to-itself' : undefined;
+  return displacesContinueTarget(first, second) && opcode !== Op.Branch ? 'header-would-continue-to-itself' : undefined;
+}
+
+/**
+ * Only a loop of one block may be its own continue target. spirv-fuzz makes a longer one so, which is invalid until
+ * its other blocks are merged too. Here the next block takes the role, which is valid and ends in the same module.
+ */
+function displacesContinueTarget(first: Block, second: Block): boolean {
+  return first.continueTarget === second && first.fn.module.isShader && !second.successors.includes(first);
 }
