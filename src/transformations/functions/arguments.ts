@@ -18,7 +18,7 @@ export function isMemoryObject({ opcode }: Instruction): boolean {
 }
 
 /** Whether pointers are plain addresses, with none of the limits of logical ones. */
-export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
+function hasPhysicalAddressing({ memoryModel }: Module): boolean {
   const model = memoryModel.first?.operands[0];
   return model === 1 || model === 2;
 }

@@ -14,7 +14,7 @@ import { isPlainData, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { closeGap, type Gap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
 import { idsDefinedIn, inheritFactsAndDecorations } from './copying.ts';
-import { routeReturns } from './early-returns.ts';
+import { constructsLeftBy, routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
 import type { Inlining } from './plain-inlining.ts';
 import { returnsVoid } from './signature.ts';
@@ -35,6 +35,11 @@ export function returningBlocksOf({ blocks }: SpirvFunction): Block[] {
 export function hasOneFinalReturn(callee: SpirvFunction): boolean {
   const [exit, ...others] = returningBlocksOf(callee);
   return exit !== undefined && others.length === 0 && exit.isReachable && callee.constructs.depthOf(exit) === 0;
+}
+
+/** The spare ids that the gap and the construct around the body take, before any repairs. */
+export function fixedIdCount(callee: SpirvFunction): number {
+  return IDS_FOR_GAP + (hasOneFinalReturn(callee) ? 0 : 2);
 }
 
 /** Why the call cannot be inlined, whatever the message. */
@@ -68,11 +73,14 @@ export function generalInliningRefusal(
     module.opcodeOf(selector.typeId) === Op.TypeInt &&
     widthOf(module, selector.typeId) === 32;
   if (message.switchSelectorId && !isSelector) return 'wrong-selector';
-  const refusal = obstacleToInlining(inlining) ?? idRefusal(context, message, IDS_FOR_GAP, idsDefinedIn(callee));
+  const refusal =
+    obstacleToInlining(inlining) ?? idRefusal(context, message, fixedIdCount(callee), idsDefinedIn(callee));
   if (refusal) return refusal;
   const partsSampledImages =
     sampledImagesBefore(call).length > 0 || module.opcodeOf(call.typeId) === Op.TypeSampledImage;
-  if (hasOneFinalReturn(callee) && !partsSampledImages) return undefined;
+  const returns = returningBlocksOf(callee);
+  const needsRelays = constructsLeftBy(returns, isSelector).length > 0;
+  if (!partsSampledImages && !needsRelays && returns.some((block) => block.isReachable)) return undefined;
   // How many ids the repairs take, and whether each value can be repaired, shows only in the making.
   const caller = call.block.fn;
   return rehearse(context, message, (ids) => {

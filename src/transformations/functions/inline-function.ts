@@ -4,12 +4,13 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { IDS_FOR_GAP, sampledImagesBefore } from './call-gap.ts';
+import { sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
 import { constructsLeftBy } from './early-returns.ts';
 import { drawSpares, FreshIds, idsIn } from './fresh-ids.ts';
 import {
+  fixedIdCount,
   generalInliningRefusal,
   hasOneFinalReturn,
   inlineGenerally,
@@ -110,6 +111,5 @@ function isSoundlyPlain(inlining: Inlining): boolean {
 /** A guess that is nearly always enough. */
 function sparesFor(proposer: Proposer, { call, callee }: Inlining, usesSwitch: boolean): number[] {
   const relays = constructsLeftBy(returningBlocksOf(callee), usesSwitch).length;
-  const forWrapper = hasOneFinalReturn(callee) ? 0 : 2;
-  return drawSpares(proposer, IDS_FOR_GAP + forWrapper + 16 * relays + 2 * sampledImagesBefore(call).length);
+  return drawSpares(proposer, fixedIdCount(callee) + 16 * relays + 2 * sampledImagesBefore(call).length);
 }

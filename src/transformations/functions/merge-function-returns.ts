@@ -75,7 +75,7 @@ export const mergeFunctionReturns = defineTransformation({
       const placeholders = placeholdersFor(exit, info?.opphiToSuitableId ?? []);
       if (!placeholders) return refuse('wrong-placeholder');
       // The block now runs on returning paths too, where its OpPhis hold placeholders.
-      if (facts.isDead(merge) || phis.some(({ id }) => facts.synonyms.hasAny(id))) hazard = 'falsifies-facts';
+      if (facts.isDead(merge) || phis.some(({ id }) => facts.synonyms.mentions(id))) hazard = 'falsifies-facts';
       stages.push({ ...exit, info, placeholders });
     }
     if (!module.areFresh(fresh)) return refuse('id-in-use');

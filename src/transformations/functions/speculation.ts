@@ -18,11 +18,11 @@ export function obstacleToSpeculation(context: Context, callee: SpirvFunction): 
   if (effects & Effect.Partial) return 'callee-may-be-undefined';
   const tree = [...callTreeOf(callee)];
   const branches = tree.some(({ blocks }) => blocks.some(({ successors }) => successors.length > 1));
+  const isKnown = ({ id }: Instruction): unknown => facts.synonyms.mentions(id) || facts.observations.valuesOf(id);
   for (const fn of tree) {
     const instructions = fn.instructions();
-    // A fact about outlined code may hold only for the arguments that the code had at first.
-    if (fn.blocks.some((block) => facts.isDead(block)) || instructions.some(({ id }) => facts.synonyms.hasAny(id)))
-      return 'callee-has-facts';
+    // What was observed, or was known before the code was outlined, holds only for the arguments that it had then.
+    if (fn.blocks.some((block) => facts.isDead(block)) || instructions.some(isKnown)) return 'callee-has-facts';
     for (const instruction of instructions) {
       const obstacle = obstacleIn(context, instruction, branches);
       if (obstacle) return obstacle;

@@ -65,7 +65,7 @@ export function drawTerminator(proposer: Proposer, opcodes: readonly Op[]): Plac
   return take('replace_branch_from_dead_block_with_exit', exit) ? (dead.terminator as Placed) : undefined;
 }
 
-export function canHostExit(block: Block): boolean {
+function canHostExit(block: Block): boolean {
   return !block.isLoopHeader && block.isReachable && !block.fn.constructs.isInAnyContinue(block);
 }
 
