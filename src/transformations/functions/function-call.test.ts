@@ -66,4 +66,23 @@ test('even a dead call keeps to the stage and closes no cycle', () => {
   expectRefusal(functionCall, { ...message, argumentId: [7] }, given, 'wrong-argument');
 });
 
+test('before SPIR-V 1.3, a barrier may be called only in a stage that has workgroups', () => {
+  const waiting = (stage) =>
+    fixture({
+      stage,
+      version: '1.0',
+      facts: [dead],
+      globals: '%workgroup = OpConstant %uint 2',
+      body: '%10 = OpLabel\n+ %50 = OpFunctionCall %void %20\nOpReturn',
+      functions: `
+        %20 = OpFunction %void None %void_fn
+        %21 = OpLabel
+              OpControlBarrier %workgroup %workgroup %uint_0
+              OpReturn
+              OpFunctionEnd`,
+    });
+  expectRewrite(functionCall, { ...message, argumentId: [] }, waiting('GLCompute'));
+  expectRefusal(functionCall, { ...message, argumentId: [] }, waiting('Vertex'), 'callee-needs-another-stage');
+});
+
 testLaws(functionCall);

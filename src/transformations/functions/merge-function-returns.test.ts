@@ -74,4 +74,32 @@ test.each([
   expectRefusal(mergeFunctionReturns, { ...message, ...change }, shader(parts), reason),
 );
 
+test("a return may not skip what an outer loop's OpPhi takes over its back edge", () => {
+  const given = fixture({
+    body: `
+      %10 = OpLabel
+            OpBranch %11
+      %11 = OpLabel
+      %12 = OpPhi %int %int_0 %10 %16 %18
+            OpLoopMerge %19 %18 None
+            OpBranchConditional %true %13 %19
+      %13 = OpLabel
+            OpLoopMerge %17 %15 None
+            OpBranchConditional %true %14 %15
+      %14 = OpLabel
+            OpReturn
+      %15 = OpLabel
+      %16 = OpIAdd %int %12 %int_1
+            OpBranchConditional %true %13 %17
+      %17 = OpLabel
+            OpBranch %18
+      %18 = OpLabel
+            OpBranch %11
+      %19 = OpLabel
+            OpReturn`,
+    overflowFrom: 60,
+  });
+  expectRefusal(mergeFunctionReturns, { ...message, functionId: given.id('main') }, given, 'breaks-dominance');
+});
+
 testLaws(mergeFunctionReturns);

@@ -11,6 +11,7 @@ import { isLegalArgument, isMemoryObject } from './arguments.ts';
 import { decorateParameter, handOverDecorations } from './copying.ts';
 import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { functionTypeFor, INLINING_HINTS } from './signature.ts';
+import { FIRST_EXTENSION_OPCODE } from './stage-rules.ts';
 
 interface Expression {
   /** In an order in which they can run, the root last. */
@@ -20,7 +21,6 @@ interface Expression {
 
 const GREATEST_DEPTH = 8;
 const MOST_INPUTS = 32;
-const FIRST_EXTENSION_OPCODE = 4096;
 
 /**
  * Moves one instruction into a new function, with the pure instructions of its block that only it uses, down to some

@@ -9,6 +9,7 @@ import type { Module } from '../../spirv/module.ts';
 import { isReturn } from '../../spirv/opcodes.ts';
 import { containsType, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
+import { isUsedIn } from '../control-flow/new-edges.ts';
 import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { mapOfPairs } from '../descriptors.ts';
 
@@ -45,14 +46,16 @@ export function returnPathsOf(fn: SpirvFunction): { returns: Block[]; exits: Loo
 /** Whether something that is used after the loop is defined in a block that an arrival may skip. */
 export function strandsValues({ header, merge, arrivals }: LoopExit): boolean {
   const { module, dominators, constructs } = merge.fn;
-  const isFine = ({ block, opcode }: Instruction): boolean => {
-    if (!block || block === header || (block === merge && opcode === Op.Phi)) return true;
-    return constructs.loopOf(block) !== undefined && !merge.dominates(block);
-  };
+  // spirv-fuzz goes by this alone, which also bars uses in unreachable code but misses those in an outer loop.
+  const isInSomeLoop = ({ block, opcode }: Instruction): boolean =>
+    !block || block === header || (block === merge && opcode === Op.Phi) || constructs.loopOf(block) !== undefined;
+  const isStranded = ({ id, opcode }: Instruction): boolean =>
+    id !== 0 &&
+    (!module.usersOf(id).every(isInSomeLoop) ||
+      (opcode !== Op.Label && isUsedIn(module, id, (site) => merge.dominates(site))));
   const isSkipped = (block: Block): boolean => !arrivals.every((from) => block.dominates(from));
   for (let block = dominators.parentOf(merge); block && isSkipped(block); block = dominators.parentOf(block)) {
-    for (const { id } of [block.label, ...block.body.toArray()])
-      if (id !== 0 && !module.usersOf(id).every(isFine)) return true;
+    if ([block.label, ...block.body.toArray()].some(isStranded)) return true;
   }
   return false;
 }

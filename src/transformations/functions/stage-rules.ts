@@ -2,7 +2,7 @@
 import { callTreeOf, entryPointsReaching, globalsUsedBy, listInInterfaces } from '../../spirv/call-graph.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
-import { ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { ExecutionMode, ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
@@ -11,25 +11,59 @@ import { accept, refuse, type Verdict } from '../contract.ts';
 import { hasWorkgroups, isStageClass } from '../memory/pointer-access.ts';
 
 enum Need {
-  /** Kills, demotion, derivatives and interpolation. */
+  /** Kills, demotion and interlocks. */
   Fragment = 1,
+  Derivatives = 2,
+  Geometry = 4,
+  /** OpControlBarrier before SPIR-V 1.3. */
+  Workgroups = 8,
+  RaysOrMeshes = 16,
   /** Barriers, atomics and group operations, whose scopes Vulkan limits by stage. */
-  Scopes = 2,
-  /** Vertices, rays, meshes and whatever we do not know. */
-  OwnStage = 4,
+  Scopes = 32,
+  Unknown = 64,
 }
+
+export const FIRST_EXTENSION_OPCODE = 4096;
+const OF_FRAGMENTS = /^Op(Kill|TerminateInvocation|DemoteToHelper|IsHelperInvocation|\w+InvocationInterlock)/;
+const OF_RAYS_OR_MESHES = /^Op(Trace|ExecuteCallable|\w+Intersection(KHR|NV)$|TerminateRay|\w+Mesh|HitObject|Reorder)/;
+const DERIVATIVE_GROUPS: readonly number[] = [
+  ExecutionMode.DerivativeGroupQuadsKHR,
+  ExecutionMode.DerivativeGroupLinearKHR,
+];
 
 function needOf(module: Module, instruction: Instruction): Need | 0 {
   const { opcode } = instruction;
+  const spec = coreGrammar.instruction(opcode);
+  if (!spec) return Need.Unknown;
+  const { names, category } = spec;
+  const isExtension = opcode >= FIRST_EXTENSION_OPCODE;
   if (opcode === Op.FunctionCall) return 0;
-  if (opcode === Op.Kill || opcode === Op.TerminateInvocation || opcode === Op.DemoteToHelperInvocation)
-    return Need.Fragment;
-  if (opcode === Op.ControlBarrier && module.minorVersion < 3) return Need.OwnStage;
-  const category = coreGrammar.instruction(opcode)?.category;
+  if ((isExtension || opcode === Op.Kill) && OF_FRAGMENTS.test(names[0])) return Need.Fragment;
+  if (opcode === Op.ControlBarrier && module.minorVersion < 3) return Need.Workgroups;
   if (category === 'Barrier' || category === 'Atomic' || category === 'Non-Uniform') return Need.Scopes;
-  if (opcode >= 4096 || category === 'Primitive') return Need.OwnStage;
+  if (category === 'Primitive') return Need.Geometry;
+  if (isExtension)
+    return OF_RAYS_OR_MESHES.test(names[0]) && !names[0].includes('RayQuery') ? Need.RaysOrMeshes : Need.Unknown;
   const effects = effectsOf(module, instruction);
-  return effects & Effect.Convergent && !(effects & Effect.Writes) ? Need.Fragment : 0;
+  if (!(effects & Effect.Convergent) || effects & Effect.Writes) return 0;
+  return opcode === Op.ExtInst ? Need.Fragment : Need.Derivatives;
+}
+
+/** The needs that an entry point surely does not meet. */
+function needsBarredBy(module: Module, { operands: [model, fn] }: Instruction): number {
+  const isClassic = model <= ExecutionModel.Kernel;
+  const hasGroups = module
+    .usersOf(fn)
+    .some(({ opcode, operands }) => opcode === Op.ExecutionMode && DERIVATIVE_GROUPS.includes(operands[1]));
+  const isOfMeshes = /^(Task|Mesh)/.test(ExecutionModel[model] ?? '');
+  const mayWait =
+    isOfMeshes || (isClassic && model >= ExecutionModel.GLCompute) || model === ExecutionModel.TessellationControl;
+  return (
+    (model === ExecutionModel.Fragment ? 0 : Need.Fragment | (hasGroups ? 0 : Need.Derivatives)) |
+    (model === ExecutionModel.Geometry ? 0 : Need.Geometry) |
+    (mayWait ? 0 : Need.Workgroups) |
+    (isClassic ? Need.RaysOrMeshes : 0)
+  );
 }
 
 const knownNeeds = new WeakMap<SpirvFunction, { revision: number; needs: number }>();
@@ -54,13 +88,12 @@ export function checkNewCall(caller: SpirvFunction, callee: SpirvFunction): Verd
   const newcomers = entryPointsReaching(caller).filter((entry) => !served.includes(entry));
   let hazard: string | undefined;
   for (const entry of newcomers) {
-    const [model] = entry.operands;
     for (const fn of tree) {
       const needs = needsOf(fn);
       if (needs === 0 || entryPointsReaching(fn).includes(entry)) continue;
-      if (needs & Need.OwnStage || (needs & Need.Fragment && model !== ExecutionModel.Fragment))
-        return refuse('callee-needs-another-stage');
-      if (needs & Need.Scopes && !hasWorkgroups(entry)) hazard = 'scope-may-not-suit-stage';
+      if (needs & needsBarredBy(module, entry)) return refuse('callee-needs-another-stage');
+      const doubtful = Need.RaysOrMeshes | Need.Unknown | (hasWorkgroups(entry) ? 0 : Need.Scopes);
+      if (needs & doubtful) hazard = 'callee-may-not-suit-stage';
     }
     for (const id of globalsUsedBy(callee)) {
       const [storageClass] = (module.definition(id) as Instruction).operands;
