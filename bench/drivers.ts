@@ -59,7 +59,7 @@ function count(outcome: string): number {
 
 async function save(folder: string, seed: Shader, steps: readonly Step[], { signature }: Failure): Promise<void> {
   const small = await shrink(seed, steps, async ({ words }) => {
-    const outcome = await target.run({ words, seed }, []);
+    const outcome = await target.run({ words, seed }, [], { untraced: true });
     return isFailure(outcome) && outcome.signature === signature;
   });
   const subject = { words: small.words, seed };
@@ -87,7 +87,7 @@ async function tryVariant(seed: Shader, index: number): Promise<unknown> {
     donors: corpusDonors(),
   });
   if (validate(words, seed.validation) ?? differenceInMeaning(seed, words, steps)) return count('our own fault');
-  const outcome = await target.run({ words, seed }, []);
+  const outcome = await target.run({ words, seed }, [], { untraced: true });
   if (outcome.kind === 'skip') return count(`skipped: ${outcome.reason}`);
   if (outcome.kind === 'pass') return count(prepareOracle(seed).kind === 'ready' ? 'agreed' : 'compiled only');
   console.log(`variant ${index} of ${seed.name}: ${outcome.signature}`);
