@@ -37,8 +37,10 @@ export function passageOf(module: Module, value: Instruction): Passage {
     case Op.TypeUntypedPointerKHR:
       return Passage.Barred;
     case Op.TypePointer:
-      if (!isLogicalPointerType(module, typeId)) return Passage.Free;
-      return mayBecomeVariablePointer(module, value) ? Passage.Doubtful : Passage.Barred;
+      if (isLogicalPointerType(module, typeId))
+        return mayBecomeVariablePointer(module, value) ? Passage.Doubtful : Passage.Barred;
+      // Even in a kernel, only atomics may take a pointer to a texel.
+      return types.storageClassOf(module, typeId) === StorageClass.Image ? Passage.Doubtful : Passage.Free;
     default:
       return types.containsType(module, typeId, (part) => isStorageOnly(module, part))
         ? Passage.Barred

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { SynonymType } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -51,5 +51,22 @@ test.each([
   ['wrong-type', { synonymType: SynonymType.LOGICAL_OR }],
   ['operand-not-available', { insertBefore: at(11, Op.FNegate) }],
 ])('refuses: %s', (reason, change) => expectRefusal(addSynonym, { ...message, ...change }, given, reason));
+
+test('a copy of a pointer to a texel is a hazard', () => {
+  const image = fixture({
+    globals: `
+      %image = OpTypeImage %int 2D 0 0 0 2 R32i
+      %image_ptr = OpTypePointer UniformConstant %image
+      %texel_ptr = OpTypePointer Image %int
+      %picture = OpVariable %image_ptr UniformConstant
+      %point = OpTypeVector %int 2
+      %origin = OpConstantNull %point`,
+    body: `
+      %10 = OpLabel
+      %11 = OpImageTexelPointer %texel_ptr %picture %origin %uint_0
+      OpReturn`,
+  });
+  expectHazard(addSynonym, { ...message, insertBefore: at(11, Op.Return) }, image, 'special-memory');
+});
 
 testLaws(addSynonym);

@@ -1,6 +1,6 @@
 import { SynonymType } from '../../proto/messages.generated.ts';
 import { value } from '../../spirv/build.ts';
-import { Op } from '../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { floatWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -10,6 +10,7 @@ import {
   componentTypeOf,
   isPlainData,
   isPointerType,
+  storageClassOf,
   widthOf,
 } from '../../spirv/types.ts';
 import { findCompositeConstant, findScalarConstant, findZeroConstant } from '../constants.ts';
@@ -18,6 +19,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
+import { isOrdinaryClass } from '../memory/pointer-access.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
 import { hasStrictFloats } from './strict-floats.ts';
@@ -64,8 +66,7 @@ export const addSynonym = defineTransformation({
     const type = module.typeOf(resultId);
     if (synonymType === SynonymType.COPY_OBJECT) {
       const instruction = value(Op.CopyObject, type, synonymFreshId, resultId);
-      const isData = isPlainData(module, type) || isPointerType(module, type) || holdsStorageOnlyType(module, type);
-      return accept({ anchor, instruction }, !isData && 'not-plain-data');
+      return accept({ anchor, instruction }, copyHazard(module, type));
     }
     const sort = componentOpcodeOf(module, type);
     const identity = IDENTITIES.find((known) => known.synonymType === synonymType && known.sort === sort);
@@ -120,6 +121,15 @@ export const addSynonym = defineTransformation({
 
   followUp: (proposer, { synonymFreshId }) => useSynonym(proposer, synonymFreshId),
 });
+
+function copyHazard(module: Module, type: Id): string | undefined {
+  const storageClass = storageClassOf(module, type);
+  const isSpecial =
+    storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && !isOrdinaryClass(storageClass);
+  if (isSpecial) return 'special-memory';
+  const isData = isPlainData(module, type) || isPointerType(module, type) || holdsStorageOnlyType(module, type);
+  return isData ? undefined : 'not-plain-data';
+}
 
 function isBlank(module: Module, id: Id): boolean {
   return module.opcodeOf(id) === Op.Undef || module.opcodeOf(id) === Op.ConstantNull;
