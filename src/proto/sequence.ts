@@ -33,7 +33,9 @@ export const SEQUENCE_FORMAT_VERSION = 1;
 /** Whether spirv-fuzz reads the step as we do: its kind is theirs, and no field of ours is set. */
 export function isPortable({ kind, message }: Step): boolean {
   const { number, ownFields } = infoOf(kind);
-  return number < FIRST_OWN_NUMBER && !ownFields.some((name) => isSet(Reflect.get(message, name)));
+  if (number >= FIRST_OWN_NUMBER) return false;
+  for (let at = 0; at < ownFields.length; at++) if (isSet(Reflect.get(message, ownFields[at]))) return false;
+  return true;
 }
 
 function isSet(value: unknown): boolean {

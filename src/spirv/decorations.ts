@@ -1,7 +1,7 @@
 import { type Decoration, Op } from './enums.generated.ts';
 import type { Id } from './instruction.ts';
 import type { Module } from './module.ts';
-import { isAnnotation, isDirectDecoration } from './opcodes.ts';
+import { isDirectDecoration } from './opcodes.ts';
 
 /** Stands in `AppliedDecoration.member` for the id itself. */
 export const WHOLE = -1;
@@ -17,10 +17,10 @@ const NONE: readonly AppliedDecoration[] = [];
 
 /** Every decoration of an id and its members, those that come through groups too. */
 export function decorationsOf(module: Module, id: Id, followGroups = true): readonly AppliedDecoration[] {
-  let found: AppliedDecoration[] | undefined;
-  for (const { opcode, operands } of module.usersOf(id)) {
-    if (!isAnnotation(opcode)) continue;
-    found ??= [];
+  const annotations = module.index.annotationsOf(id);
+  if (annotations.length === 0) return NONE;
+  const found: AppliedDecoration[] = [];
+  for (const { opcode, operands } of annotations) {
     if (isDirectDecoration(opcode)) {
       if (operands[0] !== id) continue;
       const at = opcode === Op.Decorate || opcode === Op.DecorateId || opcode === Op.DecorateString ? 1 : 2;
@@ -38,7 +38,7 @@ export function decorationsOf(module: Module, id: Id, followGroups = true): read
       }
     }
   }
-  return found ?? NONE;
+  return found;
 }
 
 export function isDecorated(module: Module, id: Id): boolean {

@@ -2,6 +2,7 @@ import type { Id } from './instruction.ts';
 
 const PAGE_BITS = 8;
 const PAGE_SIZE = 1 << PAGE_BITS;
+const EMPTY_PAGE: readonly undefined[] = Array.from({ length: PAGE_SIZE });
 
 /** A map from ids that reads like an array, in pages so that a huge id costs no memory. */
 export class IdTable<T> {
@@ -16,7 +17,7 @@ export class IdTable<T> {
     const number = id >>> PAGE_BITS;
     let page = number < this.pages.length ? this.pages[number] : undefined;
     if (!page) {
-      page = new Array<T | undefined>(PAGE_SIZE).fill(undefined);
+      page = EMPTY_PAGE.slice();
       this.pages[number] = page;
     }
     page[id & (PAGE_SIZE - 1)] = value;

@@ -1,6 +1,7 @@
 import { Op } from './enums.generated.ts';
 import { IdTable } from './id-table.ts';
 import type { Id, Instruction } from './instruction.ts';
+import { isAnnotation } from './opcodes.ts';
 
 const NONE: readonly Instruction[] = [];
 
@@ -8,12 +9,18 @@ const NONE: readonly Instruction[] = [];
 export class ModuleIndex {
   readonly definitions: IdTable<Instruction> = new IdTable();
   private readonly users = new IdTable<Instruction[]>();
+  private readonly annotators = new IdTable<Instruction[]>();
   private readonly byOpcode = new IdTable<Instruction[]>();
   private readonly byType = new IdTable<Instruction[]>();
   private readonly byContent = new Map<number, Instruction[]>();
 
   usersOf(id: Id): readonly Instruction[] {
     return this.users.get(id) ?? NONE;
+  }
+
+  /** Those of `usersOf` that are decorations, which a much-used id would otherwise bury. */
+  annotationsOf(id: Id): readonly Instruction[] {
+    return this.annotators.get(id) ?? NONE;
   }
 
   withOpcode(opcode: Op): readonly Instruction[] {
@@ -31,7 +38,8 @@ export class ModuleIndex {
 
   add(instruction: Instruction): void {
     this.addIdentity(instruction);
-    for (const slot of instruction.idSlots) this.addUser(instruction.operands[slot], instruction);
+    const { operands, idSlots } = instruction;
+    for (let at = 0; at < idSlots.length; at++) this.addUser(operands[idSlots[at]], instruction);
   }
 
   remove(instruction: Instruction): void {
@@ -65,10 +73,12 @@ export class ModuleIndex {
     const users = this.users.get(id);
     if (users) insertInOrder(users, user);
     else this.users.set(id, [user]);
+    if (!user.block && isAnnotation(user.opcode)) insertInOrder(listIn(this.annotators, id), user);
   }
 
   removeUser(id: Id, user: Instruction): void {
     removeInOrder(this.users.get(id), user);
+    if (!user.block) removeInOrder(this.annotators.get(id), user);
   }
 }
 
@@ -78,7 +88,7 @@ function isFoundByContent(opcode: Op): boolean {
 
 function contentHash(opcode: Op, type: Id, operands: readonly number[]): number {
   let hash = Math.imul(type, 0x9e3779b1) ^ opcode;
-  for (const word of operands) hash = Math.imul((hash ^ (hash >>> 15)) + word, 0x85ebca6b);
+  for (let at = 0; at < operands.length; at++) hash = Math.imul((hash ^ (hash >>> 15)) + operands[at], 0x85ebca6b);
   return hash >>> 2;
 }
 

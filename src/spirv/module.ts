@@ -57,6 +57,8 @@ export class Module implements OperandContext {
   isEdited = false;
   /** Whether it holds an opcode that the grammar lacks, whose ids we cannot see. */
   hasUnknownOpcodes = false;
+  /** What `types.ts` has worked out about types. The editor drops it when a declaration or decoration changes. */
+  typeTraits: Map<Id, number> | undefined = undefined;
   readonly journal: Journal = new Journal();
   readonly index: ModuleIndex = new ModuleIndex();
   private readonly setNames = new Map<Instruction, string>();

@@ -1,5 +1,6 @@
 import { Op } from './enums.generated.ts';
 import { coreGrammar, extendedGrammar, type OperandKind, type OperandSpec } from './grammar.ts';
+import { IdTable } from './id-table.ts';
 import type { Id } from './instruction.ts';
 import { stringWordCount } from './strings.ts';
 
@@ -98,7 +99,7 @@ interface SlotCache {
 }
 
 const LONGEST_CACHED = 64;
-const slotCaches = new Map<number, SlotCache>();
+const slotCaches = new IdTable<SlotCache>();
 
 function hasFixedLayout(kind: OperandKind): boolean {
   if (kind.category === 'Id' || kind.name === 'LiteralInteger' || kind.name === 'LiteralContextDependentNumber') {
@@ -130,10 +131,19 @@ export function idSlotsOf(opcode: Op, words: readonly number[], context: Operand
   const cacheable = words.length <= cache.maxLength;
   const known = cacheable ? cache.byLength[words.length] : undefined;
   if (known) return known;
+  return findIdSlots(opcode, words, context, cacheable ? cache : undefined);
+}
+
+function findIdSlots(
+  opcode: Op,
+  words: readonly number[],
+  context: OperandContext,
+  cache: SlotCache | undefined,
+): number[] {
   const slots: number[] = [];
   const fits = walkOperands(opcode, words, context, (kind, start) => {
     if (kind.category === 'Id') slots.push(start);
   });
-  if (cacheable && fits) cache.byLength[words.length] = slots;
+  if (cache && fits) cache.byLength[words.length] = slots;
   return slots;
 }

@@ -28,8 +28,11 @@ export class PrimitiveEditor {
     if (instruction.opcode !== Op.Switch || instruction.idSlots.length === 0) {
       instruction.idSlots = idSlotsOf(instruction.opcode, instruction.operands, this.module);
     }
+    const { typeTraits, globals } = this.module;
     list.link(instruction, anchor);
     this.enter(instruction);
+    // A new declaration says nothing about the old ones.
+    if (list === globals) this.module.typeTraits = typeTraits;
     if (this.journal.recording) this.journal.record(() => this.remove(instruction));
     return instruction;
   }
@@ -235,6 +238,7 @@ export class PrimitiveEditor {
     this.markEdited();
     const { fn } = instruction;
     if (fn) fn.revision++;
+    else this.module.typeTraits = undefined;
     this.watcher?.(instruction);
   }
 

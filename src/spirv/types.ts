@@ -170,12 +170,28 @@ export function isPlainData(module: Module, type: Id): boolean {
   const definition = module.definition(type);
   if (!definition) return false;
   if (definition.opcode <= Op.TypeFloat) return isPlainPart(module, definition);
-  return !containsType(module, type, (part) => !isPlainPart(module, part));
+  return (traitsOf(module, type) & PLAIN) !== 0;
 }
 
 /** Whether a Function or Private variable may hold the type, under Vulkan's rules too. */
 export function isLocalData(module: Module, type: Id): boolean {
-  return isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeMatrix || !hasExplicitLayout(module, type));
+  return (
+    isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeMatrix || (traitsOf(module, type) & LAID_OUT) === 0)
+  );
+}
+
+const PLAIN = 1;
+const LAID_OUT = 2;
+
+function traitsOf(module: Module, type: Id): number {
+  module.typeTraits ??= new Map();
+  let traits = module.typeTraits.get(type);
+  if (traits === undefined) {
+    const isPlain = !containsType(module, type, (part) => !isPlainPart(module, part));
+    traits = isPlain ? PLAIN | (hasExplicitLayout(module, type) ? LAID_OUT : 0) : 0;
+    module.typeTraits.set(type, traits);
+  }
+  return traits;
 }
 
 function isPlainPart(module: Module, part: Instruction): boolean {

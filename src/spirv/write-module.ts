@@ -49,7 +49,7 @@ function tidyWriter(module: Module): (instruction: Instruction) => void {
 
 function repeatsEarlierDecoration(module: Module, decoration: Instruction): boolean {
   if (!isDirectDecoration(decoration.opcode)) return false;
-  for (const other of module.usersOf(decoration.operands[0])) {
+  for (const other of module.index.annotationsOf(decoration.operands[0])) {
     if (other === decoration || other.opcode !== decoration.opcode) continue;
     if (sameWords(other.operands, decoration.operands) && module.annotations.precedes(other, decoration)) return true;
   }
