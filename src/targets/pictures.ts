@@ -1,7 +1,7 @@
 // Outputs as PNG files: a fragment shader's colours, or a storage image.
 import { PNG } from 'pngjs';
 import type { NumberType, TexelFormat } from '../interpreter/interface.ts';
-import { SCALARS } from '../interpreter/machine/scalars.ts';
+import { SCALARS, viewOf } from '../interpreter/machine/scalars.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import { type Outputs, resourceName, SLOT_BYTES } from '../interpreter/outputs.ts';
 import { texelLayoutOf } from '../interpreter/texel-formats.ts';
@@ -56,8 +56,6 @@ function canvasesOf({ interface: { stage, outputs }, inputs }: Oracle): Canvas[]
     );
   return [...attachments, ...images];
 }
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function pixelsOf({ name, width, height, type, channels, pixelBytes, white }: Canvas, outputs: Outputs): Pixel[] {
   const scalar = SCALARS[type];

@@ -28,17 +28,13 @@ function dig(draft: Draft, whole: Value, levels: readonly Level[]): Value {
   return stop > 0 ? dig(draft, part, levels.slice(0, stop)) : part;
 }
 
-function insert(draft: Draft, part: Value, whole: Value, path: readonly number[]): Value {
-  return draft.write(Op.CompositeInsert, whole, part.id, whole.id, ...path);
-}
-
 /** Overwrites some part beside the value, if there is one. */
 function disturb(draft: Draft, whole: Value, levels: readonly Level[]): Value {
   const depth = draft.parameters.below(levels.length);
   const { elements, index } = levels[depth];
   if (elements.length === 1) return whole;
   const other = (index + 1 + draft.parameters.below(elements.length - 1)) % elements.length;
-  return insert(draft, draft.filler(elements[other]), whole, [...pathOf(levels.slice(depth + 1)), other]);
+  return draft.insert(draft.filler(elements[other]), whole, [...pathOf(levels.slice(depth + 1)), other]);
 }
 
 const isSmall = ({ aggregate }: Value, module: Module): boolean => aggregate === 0 || isSmallData(module, aggregate, 8);
@@ -62,8 +58,8 @@ export const detourThroughAggregate = defineDetour({
       write(draft, x) {
         const levels = anyNest(draft, x);
         let whole = draft.filler(outermost(levels));
-        if (draft.flag()) whole = insert(draft, draft.filler(x), whole, pathOf(levels));
-        whole = insert(draft, x, whole, pathOf(levels));
+        if (draft.flag()) whole = draft.insert(draft.filler(x), whole, pathOf(levels));
+        whole = draft.insert(x, whole, pathOf(levels));
         for (let left = draft.parameters.below(3); left > 0; left--) whole = disturb(draft, whole, levels);
         return dig(draft, whole, levels);
       },
@@ -72,7 +68,7 @@ export const detourThroughAggregate = defineDetour({
       suits: isSmall,
       write(draft, x) {
         const levels = anyNest(draft, x);
-        const whole = levels.reduce((part, { shape, index }) => insert(draft, part, draft.filler(shape), [index]), x);
+        const whole = levels.reduce((part, { shape, index }) => draft.insert(part, draft.filler(shape), [index]), x);
         return dig(draft, whole, levels);
       },
     },
@@ -84,7 +80,7 @@ export const detourThroughAggregate = defineDetour({
         const first = draft.parameters.below(elements.length);
         let whole = draft.filler(outermost(levels));
         for (const at of times(elements.length, (turn) => (first + turn) % elements.length))
-          whole = insert(draft, at === index ? x : draft.filler(elements[at]), whole, [...pathOf(outer), at]);
+          whole = draft.insert(at === index ? x : draft.filler(elements[at]), whole, [...pathOf(outer), at]);
         return dig(draft, whole, levels);
       },
     },

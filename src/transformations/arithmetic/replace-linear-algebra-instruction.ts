@@ -1,9 +1,9 @@
-import { decorationsOf } from '../../spirv/decorations.ts';
-import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentTypeOf, elementCountOf, elementTypeOf, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { Expansion, times } from './expansion.ts';
 
@@ -37,7 +37,7 @@ export const replaceLinearAlgebraInstruction = defineTransformation({
     const operands = spellOut(module, expansion, instruction);
     const refusal = expansion.idRefusal();
     if (refusal !== undefined) return refuse(refusal);
-    const hazard = !copyDecorations && constrainsArithmetic(module, instruction.id) && 'loses-decorations';
+    const hazard = !copyDecorations && !hasOnlyRelaxedPrecision(module, instruction.id) && 'loses-decorations';
     return accept({ instruction, expansion, operands }, hazard);
   },
 
@@ -53,7 +53,7 @@ export const replaceLinearAlgebraInstruction = defineTransformation({
   propose({ module, sites, portable, room, fresh }) {
     const instruction = sites.withOpcode(
       OPCODES,
-      (at) => isLinearAlgebra(module, at) && !(portable && constrainsArithmetic(module, at.id)),
+      (at) => isLinearAlgebra(module, at) && (!portable || hasOnlyRelaxedPrecision(module, at.id)),
     );
     if (!instruction) return undefined;
     const trial = new Expansion(module);
@@ -62,17 +62,13 @@ export const replaceLinearAlgebraInstruction = defineTransformation({
     return {
       freshIds: times(trial.idCount, fresh),
       instructionDescriptor: descriptorOf(instruction),
-      copyDecorations: constrainsArithmetic(module, instruction.id),
+      copyDecorations: !hasOnlyRelaxedPrecision(module, instruction.id),
     };
   },
 });
 
 function isLinearAlgebra(module: Module, { opcode, operands }: Instruction): boolean {
   return OPCODES.includes(opcode) && isPlainData(module, module.typeOf(operands[0]));
-}
-
-function constrainsArithmetic(module: Module, id: Id): boolean {
-  return decorationsOf(module, id).some(({ decoration }) => decoration !== Decoration.RelaxedPrecision);
 }
 
 /** Answers the operands of what the instruction becomes. The order of everything is spirv-fuzz's. */

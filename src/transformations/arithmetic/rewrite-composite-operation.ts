@@ -20,10 +20,6 @@ function partOf(draft: Draft, whole: Value, path: readonly number[]): Value {
   );
 }
 
-function withPart(draft: Draft, whole: Value, part: Value, path: readonly number[]): Value {
-  return draft.write(Op.CompositeInsert, whole, part.id, whole.id, ...path);
-}
-
 function pathOf({ instruction, inputs }: Operation): readonly number[] {
   return instruction.operands.slice(inputs.length);
 }
@@ -47,7 +43,7 @@ export const rewriteCompositeOperation = defineRewrite({
           : inputs;
         const order = times(parts.length, (at) => at);
         return (draft.flag() ? order.reverse() : order).reduce(
-          (whole, at) => withPart(draft, whole, parts[at], [at]),
+          (whole, at) => draft.insert(parts[at], whole, [at]),
           draft.filler(result),
         );
       },
@@ -72,7 +68,7 @@ export const rewriteCompositeOperation = defineRewrite({
         const [place, ...rest] = pathOf(operation);
         const parts = times(sizeOf(draft.context.module, whole), (at) => {
           if (at !== place) return partOf(draft, whole, [at]);
-          return rest.length > 0 ? withPart(draft, partOf(draft, whole, [at]), object, rest) : object;
+          return rest.length > 0 ? draft.insert(object, partOf(draft, whole, [at]), rest) : object;
         });
         return draft.convert(Op.CompositeConstruct, whole, ...parts);
       },

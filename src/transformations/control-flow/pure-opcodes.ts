@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { opcodesIn } from '../../spirv/opcode-ranges.ts';
 
-const RANGES: readonly (readonly [first: Op, last: Op])[] = [
+const MOVABLE = opcodesIn(
   [Op.Undef, Op.Undef],
   [Op.AccessChain, Op.InBoundsAccessChain],
   [Op.ArrayLength, Op.ArrayLength],
@@ -10,9 +11,9 @@ const RANGES: readonly (readonly [first: Op, last: Op])[] = [
   [Op.Bitcast, Op.SMulExtended],
   [Op.Any, Op.BitCount],
   [Op.CopyLogical, Op.PtrNotEqual],
-];
+);
 
 /** The operations that spirv-fuzz moves as if they were pure. Some, such as divisions, are not safe everywhere. */
 export function isMovableOpcode(opcode: Op): boolean {
-  return RANGES.some(([first, last]) => opcode >= first && opcode <= last);
+  return MOVABLE.has(opcode);
 }

@@ -2,12 +2,13 @@ import { canInsertBefore } from '../../spirv/availability.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { opcodesIn } from '../../spirv/opcode-ranges.ts';
 import { widthOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, placedDefinition } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
-const NUMERIC_RANGES: readonly (readonly [first: Op, last: Op])[] = [
+const NUMERIC = opcodesIn(
   [Op.VectorExtractDynamic, Op.VectorShuffle],
   [Op.Transpose, Op.Transpose],
   [Op.ConvertFToU, Op.FConvert],
@@ -15,10 +16,10 @@ const NUMERIC_RANGES: readonly (readonly [first: Op, last: Op])[] = [
   [Op.SNegate, Op.SMulExtended],
   [Op.ShiftRightLogical, Op.BitCount],
   [Op.AtomicLoad, Op.AtomicXor],
-];
+);
 
 function isNumeric(opcode: Op): boolean {
-  return NUMERIC_RANGES.some(([first, last]) => opcode >= first && opcode <= last);
+  return NUMERIC.has(opcode);
 }
 
 /** Lowers the precision of an operation in a dead block. It never runs, so meaning is preserved. */

@@ -1,11 +1,6 @@
-import { Capability, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
-
-const CAPABILITIES = new Map([
-  [16, Capability.Float16],
-  [64, Capability.Float64],
-]);
+import { appendGlobal, checkUniqueType, FLOAT_CAPABILITIES, freshIdOf } from './type-rules.ts';
 
 /** Declares a float type that the capabilities of the module allow. An unused declaration changes nothing. */
 export const addTypeFloat = defineTransformation({
@@ -15,7 +10,7 @@ export const addTypeFloat = defineTransformation({
   freshIds: freshIdOf,
 
   check({ module }, { freshId, width }) {
-    const capability = CAPABILITIES.get(width);
+    const capability = FLOAT_CAPABILITIES.get(width);
     if (width !== 32 && (capability === undefined || !module.declares(capability))) return refuse('width-not-allowed');
     return checkUniqueType(module, Op.TypeFloat, freshId, [width]);
   },

@@ -4,8 +4,9 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentCountOf, componentOpcodeOf, elementCountOf, elementTypeOf, widthOf } from '../../spirv/types.ts';
+import type { Context } from '../context.ts';
 import { foldWords, isExactHalf } from './constant-folding.ts';
-import { isSmallData } from './type-rules.ts';
+import { isSmallData, isWordType } from './type-rules.ts';
 
 export type Words = readonly number[];
 
@@ -114,4 +115,12 @@ function operate(module: Module, [opcode, ...operands]: readonly number[], [a, b
       return words.includes(undefined) ? undefined : (words as Words);
     }
   }
+}
+
+/** The value of a 32-bit integer constant that no later step may change. */
+export function fixedWordOf({ module, facts }: Context, id: Id): number | undefined {
+  const constant = module.definition(id);
+  if (constant?.opcode !== Op.Constant || !isWordType(module, constant.typeId) || facts.isIrrelevant(id))
+    return undefined;
+  return constant.operands[0];
 }

@@ -1,6 +1,6 @@
 // What the kinds that declare types and constants share.
 import { typeDeclaration } from '../../spirv/build.ts';
-import { Op } from '../../spirv/enums.generated.ts';
+import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { integerWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -29,6 +29,12 @@ export const DATA_TYPES: readonly Op[] = [
   Op.TypeArray,
   Op.TypeStruct,
 ];
+
+/** What a float of each width but 32 needs. */
+export const FLOAT_CAPABILITIES = new Map([
+  [16, Capability.Float16],
+  [64, Capability.Float64],
+]);
 
 /** The specification's limits on a struct's members and on a function's parameters. */
 export const MAX_MEMBERS = 16_383;
@@ -112,4 +118,9 @@ export function numberRefusal(module: Module, type: Id, words: readonly number[]
   if (width >= 32) return undefined;
   if (holdsStorageOnlyType(module, type)) return 'storage-only-type';
   return integerWords(words[0], width, isSigned(module, type))[0] === words[0] ? undefined : 'stray-high-bits';
+}
+
+/** A 32-bit integer scalar of either sign. */
+export function isWordType(module: Module, type: Id): boolean {
+  return module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32;
 }

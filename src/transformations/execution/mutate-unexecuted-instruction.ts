@@ -1,10 +1,9 @@
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { opcodesFrom } from '../../spirv/opcode-ranges.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
 import { drawUnexecutedInstruction } from './unexecuted-code.ts';
-
-const opcodesFrom = (first: Op, last: Op): Op[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 
 /** Opcodes that take the same operands and are defined for all of them, so that folding constants is safe. */
 const FAMILIES: readonly (readonly Op[])[] = [

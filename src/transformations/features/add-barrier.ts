@@ -3,11 +3,12 @@ import type { Block } from '../../spirv/block.ts';
 import { statement } from '../../spirv/build.ts';
 import { ExecutionModel, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { promiseHazard } from '../memory/pointer-access.ts';
 import { drawDeadSite } from './dead-sites.ts';
-import { classBitsOf, drawClassBits, ORDER_BITS, ordersFor, scopesOf, wordOf } from './memory-order.ts';
+import { classBitsOf, drawClassBits, ORDER_BITS, ordersFor, scopesOf } from './memory-order.ts';
 import { isAllOfStage } from './stages.ts';
 
 /**
@@ -24,9 +25,9 @@ export const addBarrier = defineTransformation({
     const { module, facts } = context;
     const anchor = locate(module, insertBefore);
     if (!anchor || !canInsertBefore(anchor)) return refuse('cannot-insert-here');
-    const scope = wordOf(context, memoryScopeId);
+    const scope = fixedWordOf(context, memoryScopeId);
     if (!module.isShader || scope === undefined || !scopesOf(module).includes(scope)) return refuse('wrong-scope');
-    const semantics = wordOf(context, semanticsId) ?? 0;
+    const semantics = fixedWordOf(context, semanticsId) ?? 0;
     const classes = semantics & ~ORDER_BITS;
     if (
       !ordersFor(Op.MemoryBarrier).includes(semantics & ORDER_BITS) ||
@@ -37,7 +38,7 @@ export const addBarrier = defineTransformation({
     }
     if (executionScopeId !== 0) {
       const isCompute = isAllOfStage(module, ExecutionModel.GLCompute);
-      if (!isCompute || wordOf(context, executionScopeId) !== Scope.Workgroup) return refuse('wrong-scope');
+      if (!isCompute || fixedWordOf(context, executionScopeId) !== Scope.Workgroup) return refuse('wrong-scope');
       if (!facts.isDead(anchor.block) && !startsShader(anchor.block)) return refuse('may-diverge');
     }
     return accept(anchor, promiseHazard(anchor.block.fn, true));

@@ -4,6 +4,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentOpcodeOf, isPlainData, isSigned, widthOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
@@ -11,7 +12,6 @@ import { promiseHazard } from '../memory/pointer-access.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { checkPlacement } from '../synonyms/placement.ts';
 import { drawSynonymSite, useSynonym } from '../synonyms/use-synonyms.ts';
-import { wordOf } from './memory-order.ts';
 import { isAllOfStage } from './stages.ts';
 
 const SHUFFLES: readonly Op[] = [
@@ -53,8 +53,8 @@ export const addSubgroupSynonym = defineTransformation({
     if (!opcodesFor(module, type).includes(opcode)) return refuse('wrong-type');
     const isShuffle = SHUFFLES.includes(opcode);
     const isNeutral =
-      wordOf(context, constantId) === (isShuffle ? 0 : 1) && !isSigned(module, module.typeOf(constantId));
-    if (!isNeutral || wordOf(context, scopeId) !== Scope.Subgroup) return refuse('wrong-constant');
+      fixedWordOf(context, constantId) === (isShuffle ? 0 : 1) && !isSigned(module, module.typeOf(constantId));
+    if (!isNeutral || fixedWordOf(context, scopeId) !== Scope.Subgroup) return refuse('wrong-constant');
     const operands = [scopeId, ...(isShuffle ? [] : [GroupOperation.ClusteredReduce]), valueId, constantId];
     return accept(
       { anchor, instruction: value(opcode, type, freshId, ...operands) },

@@ -4,10 +4,11 @@ import { ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
+import { isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { isInt32 } from '../memory/atomic-access.ts';
 import { isConstantMemory, pointerOf, promiseHazard } from '../memory/pointer-access.ts';
-import { scopesOf, wordOf } from './memory-order.ts';
+import { scopesOf } from './memory-order.ts';
 import { isAllOfStage } from './stages.ts';
 
 const SHARED: readonly StorageClass[] = [StorageClass.Workgroup, StorageClass.StorageBuffer, StorageClass.Uniform];
@@ -28,9 +29,9 @@ export const makeAccessAtomic = defineTransformation({
     if (!plain || (plain.opcode !== Op.Load && plain.opcode !== Op.Store)) return refuse('not-a-load-or-store');
     const obstacle = obstacleTo(module, plain);
     if (obstacle) return refuse(obstacle);
-    const scope = wordOf(context, scopeId);
+    const scope = fixedWordOf(context, scopeId);
     if (scope === undefined || !scopesOf(module).includes(scope)) return refuse('wrong-scope');
-    return wordOf(context, semanticsId) === 0
+    return fixedWordOf(context, semanticsId) === 0
       ? accept(plain, promiseHazard(plain.block.fn, true))
       : refuse('wrong-semantics');
   },
@@ -56,7 +57,7 @@ export const makeAccessAtomic = defineTransformation({
 function obstacleTo(module: Module, { opcode, id, operands }: Instruction): string | undefined {
   const pointer = pointerOf(module, operands[0]);
   if (!pointer || !SHARED.includes(pointer.storageClass) || !module.isShader) return 'class-has-no-atomics';
-  if (!isInt32(module, pointer.pointee)) return 'type-has-no-atomics';
+  if (!isWordType(module, pointer.pointee)) return 'type-has-no-atomics';
   if (pointer.root.opcode !== Op.Variable || isConstantMemory(module, pointer)) return 'class-has-no-atomics';
   const isPlain = operands.length === (opcode === Op.Load ? 1 : 2) && !isDecorated(module, id);
   if (!isPlain || isVolatilePointer(module, pointer.id)) return 'access-is-not-plain';

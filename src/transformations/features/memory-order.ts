@@ -1,11 +1,11 @@
 // The scopes and semantics of atomics and barriers, within what Vulkan allows on any device.
 import { Capability, ExecutionModel, MemoryModel, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isInt32 } from '../memory/atomic-access.ts';
 import { isAllOfStage } from './stages.ts';
 
 const { Acquire, Release, AcquireRelease, SequentiallyConsistent, UniformMemory, WorkgroupMemory, ImageMemory } =
@@ -21,13 +21,6 @@ const SYNCHRONISING: readonly Op[] = [
   Op.AtomicXor, Op.ControlBarrier, Op.MemoryBarrier,
 ];
 
-/** The value of a 32-bit integer constant that no later step may change. */
-export function wordOf({ module, facts }: Context, id: Id): number | undefined {
-  const constant = module.definition(id);
-  const isFixed = constant?.opcode === Op.Constant && isInt32(module, constant.typeId) && !facts.isIrrelevant(id);
-  return isFixed ? constant.operands[0] : undefined;
-}
-
 export interface Order {
   readonly instruction: Placed;
   /** The memory scope is this operand, and the semantics are the next. */
@@ -40,7 +33,7 @@ export interface Order {
 export function orderOf(context: Context, instruction: Instruction | undefined): Order | undefined {
   if (!instruction || !SYNCHRONISING.includes(instruction.opcode) || !context.module.isShader) return undefined;
   const slot = instruction.opcode === Op.MemoryBarrier ? 0 : 1;
-  const [scope, semantics] = [slot, slot + 1].map((at) => wordOf(context, instruction.operands[at]));
+  const [scope, semantics] = [slot, slot + 1].map((at) => fixedWordOf(context, instruction.operands[at]));
   if (scope === undefined || semantics === undefined) return undefined;
   return { instruction: instruction as Placed, slot, scope, semantics };
 }

@@ -3,12 +3,11 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
+import { freshIdOf, isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isInt32 } from '../memory/atomic-access.ts';
 import { accessHazard, pointerOf } from '../memory/pointer-access.ts';
 import { drawOrMake } from '../memory/pointer-sites.ts';
-import { wordOf } from './memory-order.ts';
 
 const ALL_ONES = 0xffffffff;
 
@@ -57,7 +56,7 @@ export const replaceAtomicOperation = defineTransformation({
     const [, , constant] = form;
     if (
       constant !== undefined &&
-      (wordOf(context, constantId) !== constant || module.typeOf(constantId) !== old.typeId)
+      (fixedWordOf(context, constantId) !== constant || module.typeOf(constantId) !== old.typeId)
     ) {
       return refuse('wrong-constant');
     }
@@ -92,8 +91,8 @@ function formsFor(context: Context, atomic: Placed): Form[] {
   const { module, facts } = context;
   const { opcode, operands, block } = atomic;
   const pointer = REPLACEABLE.includes(opcode) ? pointerOf(module, operands[0]) : undefined;
-  if (!pointer || !isInt32(module, pointer.pointee)) return [];
+  if (!pointer || !isWordType(module, pointer.pointee)) return [];
   if (opcode === Op.AtomicLoad && (!facts.isDead(block) || accessHazard(context, pointer, block, true))) return [];
   if (opcode === Op.AtomicStore && accessHazard(context, pointer, block, false) === 'memory-is-not-readable') return [];
-  return FORMS.filter(([from, to]) => from === opcode && (!isStep(to) || wordOf(context, operands[3]) === 1));
+  return FORMS.filter(([from, to]) => from === opcode && (!isStep(to) || fixedWordOf(context, operands[3]) === 1));
 }

@@ -1,5 +1,6 @@
 import { MemorySemantics, Scope } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import {
   CLASS_BITS,
@@ -10,7 +11,6 @@ import {
   type Order,
   orderOf,
   ordersFor,
-  wordOf,
 } from './memory-order.ts';
 
 /**
@@ -27,7 +27,7 @@ export const strengthenMemorySemantics = defineTransformation({
     const old = orderOf(context, locate(context.module, instruction));
     if (!old) return refuse('not-an-atomic-or-barrier');
     if (old.scope === Scope.Invocation) return refuse('invocation-scope-is-relaxed');
-    const semantics = wordOf(context, semanticsId) ?? 0;
+    const semantics = fixedWordOf(context, semanticsId) ?? 0;
     const changed = (semantics ^ old.semantics) & ~ORDER_BITS;
     const onlyAddsClasses = (changed & ~classBitsOf(context.module)) === 0 && (changed & old.semantics) === 0;
     const isStronger =

@@ -1,8 +1,9 @@
 import { Op, Scope } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { drawOrder, ORDER_BITS, type Order, orderOf, scopesOf, wordOf } from './memory-order.ts';
+import { drawOrder, ORDER_BITS, type Order, orderOf, scopesOf } from './memory-order.ts';
 
 const NARROW_TO_WIDE: readonly Scope[] = [
   Scope.Invocation,
@@ -25,7 +26,7 @@ export const widenMemoryScope = defineTransformation({
   check(context, { instruction, scopeId }) {
     const old = orderOf(context, locate(context.module, instruction));
     if (!old) return refuse('not-an-atomic-or-barrier');
-    const isWider = widerScopes(context.module, old).includes(wordOf(context, scopeId) ?? Scope.Invocation);
+    const isWider = widerScopes(context.module, old).includes(fixedWordOf(context, scopeId) ?? Scope.Invocation);
     return isWider ? accept(old) : refuse('not-wider');
   },
 

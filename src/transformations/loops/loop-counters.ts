@@ -5,10 +5,10 @@ import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
-import type { Module } from '../../spirv/module.ts';
-import { findBoolType, isSigned, widthOf } from '../../spirv/types.ts';
+import { findBoolType, isSigned } from '../../spirv/types.ts';
 import { findScalarConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
 interface Counter extends LoopCounter {
@@ -20,18 +20,6 @@ interface Counter extends LoopCounter {
 
 /** Drivers bound the trips of all loops together, so new loops stay short. */
 const MAX_LIMIT = 16;
-
-/** The value of a 32-bit integer constant that no later step may change. */
-export function fixedWordOf({ module, facts }: Context, id: Id): number | undefined {
-  const constant = module.definition(id);
-  if (constant?.opcode !== Op.Constant || !isWordType(module, constant.typeId) || facts.isIrrelevant(id))
-    return undefined;
-  return constant.operands[0];
-}
-
-export function isWordType(module: Module, type: Id): boolean {
-  return module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32;
-}
 
 export function counterIds({ freshPhiId, freshTestId, freshNextId }: LoopCounter): Id[] {
   return [freshPhiId, freshTestId, freshNextId];

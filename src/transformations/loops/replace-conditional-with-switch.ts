@@ -7,8 +7,8 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { forks, staysStructured } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { fixedWordOf } from './loop-counters.ts';
 
 type Message = Messages['replace_conditional_with_switch'];
 

@@ -10,9 +10,9 @@ import { copyBlocks } from '../control-flow/block-copies.ts';
 import { entrancesOf } from '../control-flow/branch-rules.ts';
 import { IdMap } from '../control-flow/id-map.ts';
 import { phiValueFrom } from '../control-flow/new-edges.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { fixedWordOf } from './loop-counters.ts';
 import type { SimpleLoop } from './simple-loops.ts';
 
 interface Trip {

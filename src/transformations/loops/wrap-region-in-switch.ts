@@ -6,8 +6,9 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
 import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge, type Region } from '../control-flow/regions.ts';
+import { fixedWordOf } from '../declarations/constant-values.ts';
+import { isWordType } from '../declarations/type-rules.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
-import { fixedWordOf, isWordType } from './loop-counters.ts';
 
 /**
  * Puts a region into a switch that has only a default.

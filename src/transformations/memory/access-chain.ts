@@ -8,8 +8,8 @@ import type { Module } from '../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, findBoolType, findPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isInt32 } from './atomic-access.ts';
 import { isSurelyDefined } from './defined-values.ts';
 import {
   holdsSlots,
@@ -45,7 +45,7 @@ export const accessChain = defineTransformation({
       const index = module.definition(id);
       const count = elementCountOf(module, type);
       if (count === 0) return refuse('not-a-sized-composite');
-      if (!index || !isInt32(module, index.typeId) || !isUsableBefore(module, index, anchor))
+      if (!index || !isWordType(module, index.typeId) || !isUsableBefore(module, index, anchor))
         return refuse('bad-index');
       if (module.opcodeOf(type) === Op.TypeStruct) {
         if (index.opcode !== Op.Constant || index.operands[0] >= count) return refuse('bad-index');
@@ -101,7 +101,7 @@ export const accessChain = defineTransformation({
       if (module.opcodeOf(type) === Op.TypeStruct) indexId.push(supply.integer(member, module.isShader));
       else {
         const suits = ({ id, typeId }: Instruction): boolean =>
-          isInt32(module, typeId) && !indexHazard(context, pointer, id, 0, anchor);
+          isWordType(module, typeId) && !indexHazard(context, pointer, id, 0, anchor);
         const index = sites.valueBefore(anchor, suits)?.id ?? supply.integer(member);
         supply.boolType();
         supply.scalar(module.typeOf(index), [count - 1]);

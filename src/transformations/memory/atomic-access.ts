@@ -3,6 +3,7 @@ import { Capability, MemoryModel, MemorySemantics, Op, Scope, StorageClass } fro
 import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { widthOf } from '../../spirv/types.ts';
+import { isWordType } from '../declarations/type-rules.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import type { Pointer } from './pointer-access.ts';
 
@@ -29,11 +30,7 @@ const SEMANTICS = new Map<StorageClass, number>([
 
 function isWord(module: Module, id: Id, word: number): boolean {
   const constant = module.definition(id);
-  return constant?.opcode === Op.Constant && isInt32(module, constant.typeId) && constant.operands[0] === word;
-}
-
-export function isInt32(module: Module, type: Id): boolean {
-  return module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32;
+  return constant?.opcode === Op.Constant && isWordType(module, constant.typeId) && constant.operands[0] === word;
 }
 
 export function atomicRefusal(
@@ -54,14 +51,14 @@ export function atomicRefusal(
 }
 
 export function atomicHazard(module: Module, pointer: Pointer, fields: AtomicFields): string | undefined {
-  if (!isInt32(module, pointer.pointee)) return 'atomic-needs-a-device-feature';
+  if (!isWordType(module, pointer.pointee)) return 'atomic-needs-a-device-feature';
   if (!isWord(module, fields.memorySemanticsId, 0)) return 'semantics-not-in-vulkan';
   return suitsAtomics(module, pointer) ? undefined : 'atomic-on-this-memory';
 }
 
 function suitsAtomics(module: Module, { storageClass, pointee }: Pointer): boolean {
   const isWritable = storageClass === StorageClass.Workgroup || storageClass === StorageClass.StorageBuffer;
-  return isWritable && module.isShader && isInt32(module, pointee);
+  return isWritable && module.isShader && isWordType(module, pointee);
 }
 
 /** Makes the access atomic, half of the times that it can be. */

@@ -2,10 +2,10 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { type Placed, placedDefinition } from '../descriptors.ts';
 import { chainDefining } from './chains.ts';
 import { drawOrMake } from './pointer-sites.ts';
-import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 
 /** The specification's limit on the indexes of one chain. */
 const MAX_INDEXES = 255;

@@ -2,6 +2,9 @@
 import { MemoryAccess, Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 
+/** The bits that bring no word and that any access may have. */
+export const PLAIN_BITS = MemoryAccess.Volatile | MemoryAccess.Nontemporal;
+
 /** The bits that bring one word each, in the order of those words. */
 const BITS_WITH_WORD = [
   MemoryAccess.Aligned,

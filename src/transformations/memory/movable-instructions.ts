@@ -2,12 +2,7 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-
-type Range = readonly [first: Op, last: Op];
-
-function opcodesIn(...ranges: Range[]): Set<Op> {
-  return new Set(ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at)));
-}
+import { type OpcodeRange, opcodesIn } from '../../spirv/opcode-ranges.ts';
 
 const PURE = opcodesIn(
   [Op.Nop, Op.Undef],
@@ -19,7 +14,7 @@ const PURE = opcodesIn(
   [Op.ShiftRightLogical, Op.BitCount],
   [Op.CopyLogical, Op.CopyLogical],
 );
-const READ_MODIFY_WRITE: Range[] = [
+const READ_MODIFY_WRITE: OpcodeRange[] = [
   [Op.AtomicExchange, Op.AtomicXor],
   [Op.AtomicFlagTestAndSet, Op.AtomicFlagTestAndSet],
 ];

@@ -14,10 +14,9 @@ import {
   typeAtPath,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
+import { freshIdOf, isSmallData, isWordType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isInt32 } from './atomic-access.ts';
 import { literalIndex, supplyIndex } from './chains.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
 import { obfuscateOperands } from './uniform-obfuscation.ts';
@@ -46,7 +45,7 @@ export const packVariables = defineTransformation({
       const local = localVariable(module, variableId);
       if (!local || !canPack(module, local) || packed.includes(local)) return refuse('variable-cannot-be-packed');
       if (local.block !== (packed[0] ?? local).block) return refuse('different-functions');
-      const isIndex = (id: Id): boolean => isInt32(module, module.typeOf(id)) && !facts.isIrrelevant(id);
+      const isIndex = (id: Id): boolean => isWordType(module, module.typeOf(id)) && !facts.isIrrelevant(id);
       const path = indexId.map(
         (id) => (isIndex(id) ? literalIndex(module, id) : undefined) ?? Number.POSITIVE_INFINITY,
       );

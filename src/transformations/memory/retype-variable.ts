@@ -5,10 +5,11 @@ import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { freshList, hasFreshIds } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';
-import { codeUsing, hasOnlyRelaxedPrecision, localVariable } from './variable-uses.ts';
+import { codeUsing, localVariable } from './variable-uses.ts';
 
 const MAX_WHOLE_ACCESSES = 6;
 

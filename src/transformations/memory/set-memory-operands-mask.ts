@@ -3,9 +3,7 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import { storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { firstMaskSlot, hasBindingOperands, secondMaskSlot } from './memory-operands.ts';
-
-const FREE_BITS = MemoryAccess.Volatile | MemoryAccess.Nontemporal;
+import { firstMaskSlot, hasBindingOperands, PLAIN_BITS, secondMaskSlot } from './memory-operands.ts';
 
 /**
  * Makes a memory access volatile, or sets or clears its Nontemporal hint. The one only
@@ -28,7 +26,7 @@ export const setMemoryOperandsMask = defineTransformation({
     const slot = isSecond ? secondMaskSlot(access) : first;
     const old = operands[slot] ?? 0;
     if (old & ~mask & MemoryAccess.Volatile) return refuse('drops-volatile');
-    if ((old | FREE_BITS) !== (mask | FREE_BITS)) return refuse('changes-other-bits');
+    if ((old | PLAIN_BITS) !== (mask | PLAIN_BITS)) return refuse('changes-other-bits');
     // Until now the first mask has spoken for the source too.
     const takesOver = isSecond && slot >= operands.length && hasBindingOperands(access);
     const isPhysical = (pointer: number): boolean =>

@@ -3,11 +3,11 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { placedDefinition } from '../descriptors.ts';
 import { findIndex, supplyIndex } from './chains.ts';
 import { findPointerTypes } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
-import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 import { declareVariable, suitsVariable } from './variables.ts';
 
 const OPERATIONS = [Op.CompositeExtract, Op.CompositeInsert, Op.VectorExtractDynamic, Op.VectorInsertDynamic];

@@ -5,6 +5,7 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { findIndex, supplyIndex } from './chains.ts';
@@ -12,7 +13,6 @@ import { elementTypesOf, findPointerTypes, freshList, hasFreshIds } from './elem
 import { hasBindingOperands } from './memory-operands.ts';
 import { holdsSlots, mayShareOutputs, type Pointer, pointerOf } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
-import { hasOnlyRelaxedPrecision } from './variable-uses.ts';
 
 const ACCESSES: readonly Op[] = [Op.Load, Op.Store, Op.CopyMemory];
 

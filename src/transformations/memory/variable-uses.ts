@@ -1,7 +1,6 @@
 // What is done with a variable, for the kinds that reshape or move one.
-import { decorationsOf } from '../../spirv/decorations.ts';
 import { isRealUse } from '../../spirv/editor.ts';
-import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
@@ -33,8 +32,4 @@ export function derivedPointers(module: Module, root: Id): Instruction[] | undef
     }
   }
   return derived;
-}
-
-export function hasOnlyRelaxedPrecision(module: Module, id: Id): boolean {
-  return decorationsOf(module, id).every(({ decoration }) => decoration === Decoration.RelaxedPrecision);
 }

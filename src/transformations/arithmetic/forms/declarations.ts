@@ -5,6 +5,7 @@ import { floatWords, integerWords } from '../../../spirv/literals.ts';
 import { sameWords } from '../../../spirv/module.ts';
 import { encodeString } from '../../../spirv/strings.ts';
 import type { Context } from '../../context.ts';
+import { FLOAT_CAPABILITIES } from '../../declarations/type-rules.ts';
 import { isBool, isFloat, isInt, type Shape, withLanes } from './shape.ts';
 
 const GLSL_SET = 'GLSL.std.450';
@@ -12,10 +13,6 @@ const INT_CAPABILITIES = new Map([
   [8, Capability.Int8],
   [16, Capability.Int16],
   [64, Capability.Int64],
-]);
-const FLOAT_CAPABILITIES = new Map([
-  [16, Capability.Float16],
-  [64, Capability.Float64],
 ]);
 
 export type Literal = number | bigint;

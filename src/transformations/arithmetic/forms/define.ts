@@ -6,13 +6,14 @@ import type {
   TransformationRewrite,
 } from '../../../proto/messages.generated.ts';
 import type { Kind } from '../../../proto/schema.ts';
-import { decorationsOf, isDecorated } from '../../../spirv/decorations.ts';
-import { Decoration, Op } from '../../../spirv/enums.generated.ts';
+import { isDecorated } from '../../../spirv/decorations.ts';
+import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { componentCountOf, isPlainData } from '../../../spirv/types.ts';
 import type { Context } from '../../context.ts';
 import { accept, defineTransformation, refuse, type Transformation, type Verdict } from '../../contract.ts';
+import { hasOnlyRelaxedPrecision } from '../../declarations/relaxed-precision.ts';
 import { locateUse, type Placed, placedDefinition, type Use, useDescriptorOf } from '../../descriptors.ts';
 import { datum } from '../../facts/synonyms.ts';
 import type { Proposer } from '../../generation/proposer.ts';
@@ -185,11 +186,6 @@ export function defineDetour<K extends KindWith<TransformationDetour>>(family: D
   return Object.assign(transformation as unknown as Transformation<K>, { forms });
 }
 
-/** Any other decoration says something of the very instruction, which its parts would lose or break. */
-function isOnlyRelaxed(module: Module, id: Id): boolean {
-  return decorationsOf(module, id).every(({ decoration }) => decoration === Decoration.RelaxedPrecision);
-}
-
 function operationOf(module: Module, instruction: Placed): Operation | undefined {
   const { id, opcode, typeId, idSlots, operands } = instruction;
   const ids = idSlots.map((slot) => operands[slot]).filter((operand) => module.typeOf(operand) !== 0);
@@ -222,7 +218,7 @@ export function defineRewrite<K extends KindWith<TransformationRewrite>>(
       const operation = instruction && opcodes.includes(instruction.opcode) && operationOf(module, instruction);
       const form = formNamed(forms, name);
       if (!operation || !form?.suits(operation, module)) return refuse('form-does-not-suit');
-      if (!isOnlyRelaxed(module, resultId)) return refuse('decorated');
+      if (!hasOnlyRelaxedPrecision(module, resultId)) return refuse('decorated');
       const draft = new Draft(context, operation.instruction, new StoredParameters(parameter), freshIds);
       return acceptDraft(operation.instruction, draft, form.write(draft, operation));
     },
@@ -242,7 +238,7 @@ export function defineRewrite<K extends KindWith<TransformationRewrite>>(
       const instruction = sites.withOpcode(opcodes, (at) => {
         const candidate = operationOf(module, at);
         operation = candidate;
-        return candidate && all.some((form) => form.suits(candidate, module)) && isOnlyRelaxed(module, at.id);
+        return candidate && all.some((form) => form.suits(candidate, module)) && hasOnlyRelaxedPrecision(module, at.id);
       });
       const choice = instruction && operation && drawForm(proposer, forms, operation, instruction);
       return instruction && choice && { resultId: instruction.id, ...choice };

@@ -96,6 +96,10 @@ export class Draft extends Expansion {
     return vector.lanes > 1 ? this.write(Op.CompositeExtract, withLanes(vector, 1), vector.id, at) : vector;
   }
 
+  insert(part: Value, whole: Value, path: readonly number[]): Value {
+    return this.write(Op.CompositeInsert, whole, part.id, whole.id, ...path);
+  }
+
   vector(parts: readonly Operand[]): Value {
     const lanes = parts.reduce<number>((sum, part) => sum + (typeof part === 'object' ? part.lanes : 1), 0);
     return this.convert(Op.CompositeConstruct, withLanes(modelOf(parts), lanes), ...parts);
