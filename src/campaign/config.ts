@@ -97,7 +97,7 @@ export type Settings = Omit<Config, 'targets' | 'corpus'> & {
 };
 
 /** Flags go by the config's names. */
-export type Flags = Omit<Config, 'targets' | 'corpus'> & {
+type Flags = Omit<Config, 'targets' | 'corpus'> & {
   readonly config?: string | undefined;
   readonly target?: readonly string[] | undefined;
   readonly corpus?: readonly string[] | undefined;

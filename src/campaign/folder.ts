@@ -54,7 +54,7 @@ export interface State {
 }
 
 /** A sample's file: the hit and, once it is shrunk, the files of its finding. */
-export interface StoredSample {
+interface StoredSample {
   readonly hit: Hit;
   readonly files?: PackedFiles;
 }

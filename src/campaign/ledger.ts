@@ -149,7 +149,7 @@ function countSeedFailure(ledger: Ledger, trial: Trial & { verdict: 'seed-fails'
   if (failure.shaders.length < MAX_SHADER_NAMES && !failure.shaders.includes(shader)) failure.shaders.push(shader);
 }
 
-export interface Entered {
+interface Entered {
   readonly hit: 'none' | 'new' | 'filed';
   /** The hits to keep and shrink. */
   readonly samples: readonly (readonly [Sample, Hit])[];

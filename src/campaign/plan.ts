@@ -13,7 +13,7 @@ import { bytesOf, wordsOf } from '../spirv/binary.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import type { TargetSpec } from '../targets/spec.ts';
 
-export interface PackedShader {
+interface PackedShader {
   readonly name: string;
   readonly module: string;
   readonly facts: string;

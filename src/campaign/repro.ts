@@ -20,7 +20,7 @@ export interface Retrial {
   readonly log: string | undefined;
 }
 
-export interface RetrialOptions {
+interface RetrialOptions {
   /** As for `--target`; by default the finding's own. */
   readonly target?: string | undefined;
   readonly timeout?: number | undefined;

@@ -72,7 +72,7 @@ export interface SearchTask {
   readonly guidance: Guidance | undefined;
 }
 
-export interface ShrinkTask {
+interface ShrinkTask {
   readonly type: 'shrink';
   readonly hit: Hit;
 }

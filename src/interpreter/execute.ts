@@ -16,7 +16,7 @@ import type { Failure } from './verdict.ts';
 /** In instructions executed, by all invocations together. */
 export const DEFAULT_BUDGET = 200_000_000;
 
-export interface RunSettings extends Omit<Settings, 'specConstants'> {
+interface RunSettings extends Omit<Settings, 'specConstants'> {
   readonly budget: number;
   readonly observer?: Observer;
 }

@@ -43,7 +43,7 @@ export interface ImageDescriptor extends DescriptorBase {
   readonly format: TexelFormat;
 }
 
-export interface SamplerDescriptor extends DescriptorBase {
+interface SamplerDescriptor extends DescriptorBase {
   readonly kind: 'sampler';
 }
 

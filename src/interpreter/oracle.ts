@@ -27,7 +27,7 @@ const MAX_INVOCATIONS = 2 ** 20;
 /** Inputs are good enough once this share of what the shader writes is stable. */
 const GOOD_SHARE = 0.75;
 
-export interface OracleSeed {
+interface OracleSeed {
   readonly words: Uint32Array;
   readonly facts: readonly Fact[];
   readonly overrides?: InputOverrides;

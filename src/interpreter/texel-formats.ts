@@ -2,7 +2,7 @@ import { ImageFormat } from '../spirv/enums.generated.ts';
 import type { NumberType, TexelFormat } from './interface.ts';
 import { SCALARS, type Scalar } from './machine/scalars.ts';
 
-export interface TexelLayout {
+interface TexelLayout {
   readonly channels: number;
   /** How one channel is stored. */
   readonly scalar: Scalar;

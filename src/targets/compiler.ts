@@ -19,7 +19,7 @@ export const OVER_MEMORY = 'over the memory limit';
 const OUTPUT_BYTES = 64 * 2 ** 20;
 const MIN_FREE_BYTES = 2 ** 20;
 
-export interface Compilation {
+interface Compilation {
   /** Gets the paths of the input and the output. */
   readonly command: (input: string, output: string) => string[];
   readonly input: readonly [name: string, content: FileContent];

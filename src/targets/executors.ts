@@ -10,7 +10,7 @@ import { Driver } from './vulkan/driver.ts';
 import { planJob } from './vulkan/plan.ts';
 import { vulkanComplaint } from './vulkan/validity.ts';
 
-export interface Executor {
+interface Executor {
   /** As the user wrote it. */
   readonly on: string;
   /** None for the interpreter. */

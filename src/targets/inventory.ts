@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import { findTools, versionOf } from './tools.ts';
 import { findDrivers } from './vulkan/driver.ts';
 
-export interface Supply {
+interface Supply {
   readonly name: string;
   readonly neededFor: string;
   readonly found: readonly { readonly path: string; readonly version: string }[];

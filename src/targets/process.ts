@@ -4,7 +4,7 @@ import { fileError } from '../files/system-error.ts';
 import { ProcessGuard } from './guardian.ts';
 import { membersOfGroup, residentBytes } from './process-table.ts';
 
-export interface Limits {
+interface Limits {
   readonly timeMs?: number | undefined;
   /** Resident memory of the whole process group. Linux only. */
   readonly memoryBytes?: number | undefined;

@@ -60,7 +60,7 @@ function sourceName({ seed }: Subject, flags: Configuration): string {
   return flags.includes('--msl') ? 'output.metal' : `output.${entryPointsOf(seed.words)[0]?.stage}`;
 }
 
-export function findGlslang(): string | undefined {
+function findGlslang(): string | undefined {
   return findTool('glslangValidator') ?? findTool('glslang');
 }
 

@@ -12,7 +12,7 @@ export type Validate = (words: Uint32Array, options: ValidationOptions) => strin
 const TIME_LIMIT_MS = 120_000;
 
 /** One process a module: safe on any input. */
-export function spawningValidator(program: string): Validate {
+function spawningValidator(program: string): Validate {
   return (words, options) => {
     const { status, stderr, error, signal } = spawnSync(program, [...validatorArguments(options), '-'], {
       input: bytesOf(words),

@@ -17,7 +17,7 @@ const LOCK_MS = 8000;
 /** After the server restarts empty, a campaign needs a moment to post its notice again. */
 const MAX_MISSED_NOTICES = 10;
 
-export interface FarmWorkerOptions {
+interface FarmWorkerOptions {
   readonly address: string;
   readonly targets: readonly TargetSpec[];
   readonly jobs: number;

@@ -144,7 +144,7 @@ export class Reals {
   }
 }
 
-export function widened({ value, doubt }: Real, atLeast: number): Real {
+function widened({ value, doubt }: Real, atLeast: number): Real {
   return { value, doubt: Math.max(doubt, atLeast) };
 }
 

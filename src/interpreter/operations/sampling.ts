@@ -11,7 +11,7 @@ const SNAP = { nearest: 1 / 64, linear: 1 / 16 };
 /** Filtering and normalised formats may be computed with 16-bit fixed-point numbers. */
 const FILTER_ERROR = 2 ** -10;
 
-export interface Lookup {
+interface Lookup {
   readonly image: BoundImage;
   readonly sampler: SamplerInput;
   /** Normalised, and followed by the layer if there is one. */

@@ -34,7 +34,7 @@ const WRITERS = opcodesIn(
   ...READ_MODIFY_WRITE,
 );
 
-export interface Footprint {
+interface Footprint {
   /** The pointer or image that it reads, or 0. */
   readonly reads: Id;
   readonly writes: Id;

@@ -10,7 +10,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { findPointerTypes } from './elements.ts';
 import { derivedPointers } from './variable-uses.ts';
 
-export interface Retyping {
+interface Retyping {
   /** The variable comes first. */
   readonly pointers: readonly Instruction[];
   readonly types: readonly Id[];

@@ -12,7 +12,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { elementTypesOf } from './elements.ts';
 
 /** How a value of a type becomes one of its twin, or the other way round. */
-export interface Conversion {
+interface Conversion {
   readonly elements: readonly Id[];
   /** With OpCopyLogical, rather than element by element. */
   readonly isLogical: boolean;

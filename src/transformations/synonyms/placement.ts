@@ -9,7 +9,7 @@ import { accept, refuse, type Verdict } from '../contract.ts';
 import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { locate, type Placed } from '../descriptors.ts';
 
-export interface Insertion {
+interface Insertion {
   readonly anchor: Placed;
   readonly instruction: Instruction;
 }

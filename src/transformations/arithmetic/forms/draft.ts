@@ -20,7 +20,7 @@ import {
 /** A number stands for a constant that is shaped like the operands beside it. */
 export type Operand = Value | Literal;
 
-export function isComparison(opcode: Op): boolean {
+function isComparison(opcode: Op): boolean {
   return opcode >= Op.IEqual && opcode <= Op.FUnordGreaterThanEqual;
 }
 
