@@ -37,7 +37,7 @@ const PASSES =
   );
 
 const NOT_A_BUG =
-  /not supported|unsupported|does not support|do not support|not implemented|unimplemented|not yet|requires? (MSL|SM|shader model|at least|extension|one of)|only supported|Invalid (capability|opcode)|must be run|Please run|required extension/i;
+  /not supported|unsupported|does not support|do not support|not implemented|unimplemented|not yet|requires? (MSL|SM|shader model|at least|extension|one of)|only supported|Invalid (capability|opcode)|must be run|Please run|required extension|Run dead branch|Cannot use 64-bit|Invalid group operation/i;
 const TIME_LIMIT_MS = 10_000;
 
 export function probesFor(choose: Chooser): Probe[] {

@@ -130,6 +130,7 @@ for (let index = 0; cpuSeconds() - start < budget; index++) {
     if (known) known.hits++;
     else {
       const paused = cpuSeconds();
+      console.error(`${(paused - start).toFixed(0)} s, ${seed}-${found.size}: ${failure.signature}`);
       found.set(failure.signature, {
         hits: 1,
         first: paused - start,

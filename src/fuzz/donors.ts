@@ -9,7 +9,7 @@ import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 
 /** The modules that a folder, a module or a list with one path a line stands for. */
-export function listDonors(path: string): string[] {
+function listDonors(path: string): string[] {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory() || /\.spv(asm)?$/i.test(path)) return listShaders(path);
   const bytes = readBytes(path);
   if (hasSpirvMagic(bytes)) return [path];

@@ -1,5 +1,5 @@
 import type { Editor } from './editor.ts';
-import { type ExecutionModel, Op, StorageClass } from './enums.generated.ts';
+import { Op, StorageClass } from './enums.generated.ts';
 import type { SpirvFunction } from './function.ts';
 import type { Id, Instruction } from './instruction.ts';
 import { stringWordCount } from './strings.ts';
@@ -42,11 +42,6 @@ export function entryPointsReaching(fn: SpirvFunction): Instruction[] {
   return fn.module.entryPoints
     .toArray()
     .filter(({ operands }) => reaching.has(fn.module.function(operands[1]) as SpirvFunction));
-}
-
-/** Whether `fn` runs in no stage but this one. True also where no entry point reaches it. */
-export function runsOnlyIn(fn: SpirvFunction, model: ExecutionModel): boolean {
-  return entryPointsReaching(fn).every(({ operands }) => operands[0] === model);
 }
 
 /** The variables that an OpEntryPoint lists. */

@@ -62,7 +62,7 @@ export function vulkanEnvironmentsFor(minor: number): string[] {
   );
 }
 
-export function flagOf(relaxation: Relaxation): string {
+function flagOf(relaxation: Relaxation): string {
   return `--${relaxation.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
