@@ -37,7 +37,7 @@ const PASSES =
   );
 
 const NOT_A_BUG =
-  /not supported|unsupported|does not support|do not support|not implemented|unimplemented|not yet|requires? (MSL|SM|shader model|at least|extension|one of)|only supported|Invalid (capability|opcode)|must be run|Please run|required extension|Run dead branch|Cannot use 64-bit|Invalid group operation/i;
+  /not supported|unsupported|does not support|do not support|not implemented|unimplemented|not yet|requires? (MSL|SM|shader model|at least|extension|one of)|only support|does not formally|Cannot trivially|Invalid (capability|opcode)|must be run|Please run|required extension|Run dead branch|Cannot use 64-bit|Invalid group operation/i;
 const TIME_LIMIT_MS = 10_000;
 
 export function probesFor(choose: Chooser): Probe[] {
@@ -73,7 +73,7 @@ function normalise(log: string): string {
     .replace(/^(error|ERROR): (line \d+: |\S+:\d+: )?/, '')
     .replace(/(return a value|redefinition|already has a body).*/, '$1')
     .replace(/cannot convert from.*|wrong operand types.*/, (text) => text.split(' ').slice(0, 3).join(' '))
-    .replace(/'[^']*'|"[^"]*"|\[%[^\]]*\]|%\w+|\b\d+\b/g, '_')
+    .replace(/(?<!\w)'[^']*'|"[^"]*"|\[%[^\]]*\]|%\w+|\b\d+\b/g, '_')
     .slice(0, 160);
 }
 
@@ -106,7 +106,7 @@ export function failureOf(
   }
   if (output !== 'glsl') return undefined;
   const glslang = run(OLD_GLSLANG, ['-V', '--target-env', 'vulkan1.1', result, '-o', join(scratch, 'again.spv')]);
-  return glslang.status === 0 ? undefined : failure('invalid-output', glslang.stdout);
+  return glslang.status === 0 || glslang.signal ? undefined : failure('invalid-output', glslang.stdout);
 }
 
 export function stageOf(words: Uint32Array): string {

@@ -152,7 +152,7 @@ export function lastLineSignature(log: string, names?: ReadonlySet<string>): str
 }
 
 const UNSUPPORTED =
-  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\bInvalid group operation\b|\bCannot use 64-bit\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
+  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\bonly supports\b|\bdoes not formally\b|\bCannot trivially\b|\bInvalid group operation\b|\bCannot use 64-bit\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
 
 /** Whether a tool's complaint only says that it lacks a feature, which is no bug. */
 export function saysUnsupported(complaint: string): boolean {

@@ -23,7 +23,6 @@ import {
   validationOf,
 } from '../flags.ts';
 import { openShader, openShaders, refuseToOverwrite } from '../inputs.ts';
-import { tuneForShortJob } from '../jit.ts';
 import { counted, inform, printJson } from '../messages.ts';
 import type { PinnedShader } from '../pinning.ts';
 import { validateEachStep } from '../step-validation.ts';
@@ -64,7 +63,6 @@ export default defineCommand({
       .example('$0 fuzz shaders --count 100 --out variants', 'Many'),
 
   async run(flags) {
-    tuneForShortJob();
     const { output, out, count = 1 } = flags;
     const isSingle =
       output !== undefined && out === undefined && flags.count === undefined && flags.shaders.length === 1;

@@ -9,7 +9,6 @@ import { variantPaths, writeVariant } from '../../replay/sequence-files.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
 import { anySeedFlag, integerFlag, jsonFlag, outputFlags, textFlag, validationFlags, validationOf } from '../flags.ts';
 import { openSequence, openShader, refuseToOverwrite } from '../inputs.ts';
-import { tuneForShortJob } from '../jit.ts';
 import { counted, inform, printJson, warn } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
 
@@ -93,7 +92,6 @@ export default defineCommand({
       }),
 
   run(flags) {
-    tuneForShortJob();
     const { shader, sequence, output, batch, out } = flags;
     const validation = validationOf(flags);
     if (
