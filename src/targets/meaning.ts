@@ -39,13 +39,19 @@ export function likenessToSeed(
   return likenessOf(compare(oracle, variant.words, isInexact ? 'inexact-variant' : 'variant'));
 }
 
-/** How a valid module that a compiler made of a variant computes something else than the seed, if it does. */
-export function miscompilation(compiled: Uint32Array, seed: Seed): Failure | undefined {
+/**
+ * How a valid module that a compiler made of a variant computes something else than the seed, if it does.
+ * `throughSource` is for one that passed through a language in which `?:` and `&&` are branches: a variant may select on
+ * an undefined value that nothing uses, so a branch on one is then no evidence.
+ */
+export function miscompilation(compiled: Uint32Array, seed: Seed, { throughSource = false } = {}): Failure | undefined {
   const oracle = prepareOracle(seed);
   if (oracle.kind !== 'ready') return undefined;
   const comparison = compare(oracle, compiled, 'compiled');
   const likeness = likenessOf(comparison);
   if (likeness.kind !== 'differs') return undefined;
+  const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
+  if (throughSource && culprit?.includes('OpBranchConditional')) return undefined;
   const files = (): Files => {
     const actual = interpret(compiled, oracle.inputs);
     if (actual.kind !== 'done' || comparison.kind !== 'differs') return { 'expected.txt': oracle.describe() };

@@ -90,7 +90,7 @@ export function spirvCrossTarget(settings: TargetSettings, validate: Validate): 
     if (result.kind !== 'compiled' || !result.output) return { kind: 'skip', reason: 'glslang crashed or hung' };
     const { output } = result;
     const words = wordsOf(output);
-    const wrong = miscompilation(words, subject.seed);
+    const wrong = miscompilation(words, subject.seed, { throughSource: true });
     if (!wrong) return { kind: 'pass' };
     if (validate(words, { scalarBlockLayout: true }))
       return { kind: 'skip', reason: 'glslang wrote an invalid module' };
