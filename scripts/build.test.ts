@@ -8,12 +8,11 @@ test('the package depends on exactly what its built files import', () => {
     .filter((file) => file.endsWith('.js'))
     .flatMap((file) => [
       ...readFileSync(packagePath('dist', file), 'utf8').matchAll(
-        /(?:^(?:import|\}) .*from |\bimport\()"([^"./:]+)(?:\/[^"]*)?"/gm,
+        /(?:(?:\bimport\b[^;"]*?\bfrom\s*|\bimport\(\s*)"|\(import\.meta\.url\)\(\s*")([\w-]+)(?:\/[^"]*)?"/g,
       ),
     ])
     .map(([, name]) => name)
     .filter((name) => !builtinModules.includes(name));
   const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
-  // zod's code is bundled, but the library's type declarations refer to it.
-  expect([...new Set([...imported, 'zod'])].sort()).toEqual(Object.keys(dependencies));
+  expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies));
 });

@@ -20,9 +20,9 @@ test.each([
   ['storage-class-not-allowed', { storageClass: StorageClass.Generic }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypePointer, { ...message, ...change }, given, reason));
 
-test.each([
-  ['storage-class-not-in-vulkan', { storageClass: StorageClass.CrossWorkgroup }],
-  ['points-to-function', { baseTypeId: given.id('void_fn') }],
-])('hazard: %s', (reason, change) => expectHazard(addTypePointer, { ...message, ...change }, given, reason));
+test.each([['storage-class-not-in-vulkan', { storageClass: StorageClass.CrossWorkgroup }]])(
+  'hazard: %s',
+  (reason, change) => expectHazard(addTypePointer, { ...message, ...change }, given, reason),
+);
 
 testLaws(addTypePointer);

@@ -43,7 +43,8 @@ export const addTypePointer = defineTransformation({
 
   check({ module }, { freshId, storageClass, baseTypeId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    if (!isType(module, baseTypeId)) return refuse('not-a-data-type');
+    if (!isType(module, baseTypeId) || module.opcodeOf(baseTypeId) === Op.TypeFunction)
+      return refuse('not-a-data-type');
     // Any other class may need a capability or an extension; a module that has such a pointer has those.
     const isAllowed =
       ALWAYS_ALLOWED.includes(storageClass) ||
@@ -54,9 +55,7 @@ export const addTypePointer = defineTransformation({
     const isForKernels = storageClass === StorageClass.CrossWorkgroup && module.isShader;
     return accept(
       typeDeclaration(Op.TypePointer, freshId, storageClass, baseTypeId),
-      isForKernels
-        ? 'storage-class-not-in-vulkan'
-        : module.opcodeOf(baseTypeId) === Op.TypeFunction && 'points-to-function',
+      isForKernels && 'storage-class-not-in-vulkan',
     );
   },
 
