@@ -103,6 +103,8 @@ export const duplicateRegionWithSelection = defineTransformation({
     const faithfulCopy = !portable && choose.chance(0.8);
     const region = drawn && findDuplicable(module, drawn.first.id, drawn.last.id, faithfulCopy);
     if (typeof region !== 'object') return undefined;
+    // spirv-fuzz orders the OpPhis of different blocks by heap address.
+    if (portable && new Set([...region.merged].map(({ block }) => block)).size > 1) return undefined;
     const mayDiverge = !someBlock(region, holdsConvergentWork);
     const isUsable = ({ id }: Instruction): boolean => !conditionHazard(context, region, id);
     const computed =

@@ -85,18 +85,27 @@ export const propagateInstructionDown = defineTransformation({
   },
 
   propose(proposer) {
-    const { module, sites, fresh } = proposer;
-    let block = sites.block((at) => findDescent(module, at));
+    const { module, sites, fresh, portable } = proposer;
+    const find = (at: Block): Descent | undefined => {
+      const descent = findDescent(module, at);
+      return descent && portable && !hasOneOrder(descent) ? undefined : descent;
+    };
+    let block = sites.block(find);
     if (!block) {
       const last = sites.instruction((at) => isMovableOpcode(at.opcode) && !at.block.isLoopHeader);
       block = last?.next && splitAt(proposer, last.next) && last.block;
     }
-    const targets = block && findDescent(module, block)?.targets.map(({ id }) => id);
+    const targets = block && find(block)?.targets.map(({ id }) => id);
     return (
       block && targets && { blockId: block.id, phiFreshId: fresh(), successorIdToFreshId: pairsFor(targets, fresh) }
     );
   },
 });
+
+/** spirv-fuzz takes three or more successors in hash order, and predecessors in a layout order that may be stale. */
+function hasOneOrder({ targets, join }: Descent): boolean {
+  return targets.length <= 2 && (join?.predecessors.length ?? 0) <= 1;
+}
 
 function lastMovable(module: Module, block: Block): Instruction | undefined {
   for (let at = block.body.last; at; at = at.previous) {

@@ -40,8 +40,9 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
   },
 
   propose(proposer) {
-    const { module, sites, choose, supply } = proposer;
-    let block = sites.deadBlock((at) => !obstacleToExit(at));
+    const { module, sites, choose, supply, portable } = proposer;
+    // Where blocks become unreachable, spirv-fuzz's answer depends on which analyses it has cached.
+    let block = sites.deadBlock((at) => !obstacleToExit(at) && !(portable && at.dominates(at.successors[0])));
     if (!block) {
       const host = sites.block((at) => !at.isLoopHeader && at.isReachable && !at.fn.constructs.isInAnyContinue(at));
       block = host && addDeadBlockAfter(proposer, host);
@@ -50,7 +51,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     const { returnType } = block.fn;
     const exits = EXITS.filter((exit) => mayEndWith(block, exit));
     const opcode = choose.oneOf(exits);
-    const anyGraph = !proposer.portable && hasPhiValueFromNowhere(block.fn);
+    const anyGraph = !portable && hasPhiValueFromNowhere(block.fn);
     if (opcode !== Op.ReturnValue) return { blockId: block.id, opcode, returnValueId: 0, anyGraph };
     const returnValueId = isPlainData(module, returnType)
       ? (sites.valueOfType(returnType, block.terminator)?.id ?? supply.zero(returnType, true))

@@ -16,6 +16,7 @@ import {
   placeholdersFor,
   returnPathsOf,
   returnValuePlaceholder,
+  skipsAnnotatedId,
   strandsValues,
   suitsPhiType,
 } from './return-paths.ts';
@@ -128,6 +129,7 @@ export const mergeFunctionReturns = defineTransformation({
       (choose.chance(0.3) ? sites.function(canMerge) : undefined);
     if (!fn || !prepare(proposer, fn)) return undefined;
     const { exits } = returnPathsOf(fn);
+    if (proposer.portable && exits.some(skipsAnnotatedId)) return undefined;
     const isVoid = returnsVoid(fn);
     return {
       functionId: fn.id,

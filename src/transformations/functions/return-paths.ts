@@ -44,8 +44,9 @@ export function returnPathsOf(fn: SpirvFunction): { returns: Block[]; exits: Loo
 }
 
 /** Whether something that is used after the loop is defined in a block that an arrival may skip. */
-export function strandsValues({ header, merge, arrivals }: LoopExit): boolean {
-  const { module, dominators, constructs } = merge.fn;
+export function strandsValues(exit: LoopExit): boolean {
+  const { header, merge } = exit;
+  const { module, constructs } = merge.fn;
   // spirv-fuzz goes by this alone, which also bars uses in unreachable code but misses those in an outer loop.
   const isInSomeLoop = ({ block, opcode }: Instruction): boolean =>
     !block || block === header || (block === merge && opcode === Op.Phi) || constructs.loopOf(block) !== undefined;
@@ -53,9 +54,21 @@ export function strandsValues({ header, merge, arrivals }: LoopExit): boolean {
     id !== 0 &&
     (!module.usersOf(id).every(isInSomeLoop) ||
       (opcode !== Op.Label && isUsedIn(module, id, (site) => merge.dominates(site))));
+  return someSkipped(exit, isStranded);
+}
+
+/** Whether an arrival may skip something that has a name or a decoration, on which spirv-fuzz crashes. */
+export function skipsAnnotatedId(exit: LoopExit): boolean {
+  const { module } = exit.merge.fn;
+  return someSkipped(exit, ({ id }) => id !== 0 && module.usersOf(id).some(({ block }) => !block));
+}
+
+/** Tests the instructions that dominate the merge block now, but not every arrival. */
+function someSkipped({ merge, arrivals }: LoopExit, test: (at: Instruction) => boolean): boolean {
+  const { dominators } = merge.fn;
   const isSkipped = (block: Block): boolean => !arrivals.every((from) => block.dominates(from));
   for (let block = dominators.parentOf(merge); block && isSkipped(block); block = dominators.parentOf(block)) {
-    if ([block.label, ...block.body.toArray()].some(isStranded)) return true;
+    if ([block.label, ...block.body.toArray()].some(test)) return true;
   }
   return false;
 }
