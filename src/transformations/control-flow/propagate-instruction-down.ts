@@ -11,6 +11,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
+import { isDynamicIndex } from './dynamic-indexes.ts';
 import { splitAt } from './enabling-steps.ts';
 import { IdMap } from './id-map.ts';
 import { isUsedIn } from './new-edges.ts';
@@ -88,7 +89,8 @@ export const propagateInstructionDown = defineTransformation({
     const { module, sites, fresh, portable } = proposer;
     const find = (at: Block): Descent | undefined => {
       const descent = findDescent(module, at);
-      return descent && portable && !hasOneOrder(descent) ? undefined : descent;
+      if (!descent || !portable) return descent;
+      return hasOneOrder(descent) && !isDynamicIndex(module, descent.moved.id) ? descent : undefined;
     };
     let block = sites.block(find);
     if (!block) {
