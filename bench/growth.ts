@@ -55,7 +55,7 @@ export const growth: Bench = (scratch) =>
   PAIRS.flatMap(([shape, size, length, grown]) =>
     [[size, length], grown === 'shader' ? [10 * size, length] : [size, 10 * length]].map(([shaderSize, aim]) => {
       writeFileSync(join(scratch, 'seed.spv'), SHAPES[shape](shaderSize));
-      const run = (...args: string[]) => measure([...spvmorph, ...args], { cwd: scratch });
+      const run = (...args: string[]) => measure([...spvmorph, ...args], { cwd: scratch, limitSeconds: 120 });
       const fuzzing = run('fuzz', 'seed.spv', '-o', 'a.spv', '--length', `${aim}`, '--seed', '1', '--all-kinds');
       const replaying = run('replay', 'seed.spv', 'a.transformations', '-o', 'b.spv');
       const variant = readFileSync(join(scratch, 'a.spv'));

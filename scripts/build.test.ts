@@ -5,10 +5,10 @@ import { packagePath } from '../src/files/package-root.ts';
 
 test('the package depends on exactly what its built files import', () => {
   const imported = readdirSync(packagePath('dist'))
-    .filter((file) => file.endsWith('.js'))
+    .filter((file) => /\.c?js$/.test(file))
     .flatMap((file) => [
       ...readFileSync(packagePath('dist', file), 'utf8').matchAll(
-        /(?:(?:\bimport\b[^;"]*?\bfrom\s*|\bimport\(\s*)"|\(import\.meta\.url\)\(\s*")([\w-]+)(?:\/[^"]*)?"/g,
+        /(?:(?:\bimport\b[^;"]*?\bfrom\s*|\bimport\(\s*)"|(?:\((?:import\.meta\.url|bundleUrl)\)|\brequire)\(\s*")([\w-]+)(?:\/[^"]*)?"/g,
       ),
     ])
     .map(([, name]) => name)

@@ -137,3 +137,22 @@ export function extendedGrammar(setName: string): Grammar | undefined {
 export function opcodeName(opcode: number): string {
   return coreGrammar.instruction(opcode)?.names[0] ?? `opcode ${opcode}`;
 }
+
+// Indexing the large enums by a computed key would keep their objects in the bundle, and building those slows start-up.
+
+let opcodesByName: Map<string, number> | undefined;
+
+/** The opcode of a name such as `IAdd`. */
+export function opcodeNamed(name: string): number | undefined {
+  opcodesByName ??= new Map(tables.core.instructions.map((row) => [row.split(/[| ]/)[1], Number.parseInt(row, 10)]));
+  return opcodesByName.get(`Op${name}`);
+}
+
+export function enumerantName(kind: string, value: number): string | undefined {
+  return coreGrammar.kind(kind).enumerants.get(value)?.names[0];
+}
+
+export function enumerantNamed(kind: string, name: string): number | undefined {
+  for (const { value, names } of coreGrammar.kind(kind).enumerants.values()) if (names.includes(name)) return value;
+  return undefined;
+}

@@ -1,7 +1,9 @@
 // What a device must have before it may be given a module.
+
 import type { Descriptor, ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
-import { Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { type Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { enumerantName, enumerantNamed } from '../../spirv/grammar.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { integerValueOf } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -108,11 +110,13 @@ const OTHERS: Readonly<Partial<Record<CapabilityName, string | readonly string[]
   GroupNonUniformQuad: subgroupOperations('quad'),
 };
 
+const capabilityNamed = (name: string): Capability => enumerantNamed('Capability', name) as Capability;
+
 const BY_CAPABILITY = new Map<number, string | readonly string[]>([
-  ...FREE.map((name) => [Capability[name], []] as const),
-  ...PREFIXED.map((name) => [Capability[name], `shader${name}`] as const),
-  ...NAMESAKES.map((name) => [Capability[name], name[0].toLowerCase() + name.slice(1)] as const),
-  ...Object.entries(OTHERS).map(([name, needs]) => [Capability[name as CapabilityName], needs] as const),
+  ...FREE.map((name) => [capabilityNamed(name), []] as const),
+  ...PREFIXED.map((name) => [capabilityNamed(name), `shader${name}`] as const),
+  ...NAMESAKES.map((name) => [capabilityNamed(name), name[0].toLowerCase() + name.slice(1)] as const),
+  ...Object.entries(OTHERS).map(([name, needs]) => [capabilityNamed(name), needs] as const),
 ]);
 
 const BY_EXTENSION = new Map<string | undefined, string>([
@@ -127,7 +131,9 @@ function declaredFeatures(module: Module): string[] {
   const unknown = (name: string): string => `${name} (spvmorph cannot enable it)`;
   return [
     spirvVersion(module.minorVersion),
-    ...capabilities.flatMap((known) => BY_CAPABILITY.get(known) ?? unknown(`capability ${Capability[known] ?? known}`)),
+    ...capabilities.flatMap(
+      (known) => BY_CAPABILITY.get(known) ?? unknown(`capability ${enumerantName('Capability', known) ?? known}`),
+    ),
     ...extensions.map((name) => BY_EXTENSION.get(name) ?? unknown(name)),
   ];
 }

@@ -1,5 +1,6 @@
 import type { ExpressionNode } from '../../proto/messages.generated.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
+import { opcodeNamed } from '../../spirv/grammar.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
@@ -86,7 +87,7 @@ export const guardWithKnownExpression = defineTransformation({
 });
 
 function isInEveryModule(operation: string): boolean {
-  return operation in Op && !/^Bit(Count|Reverse)/.test(operation);
+  return opcodeNamed(operation) !== undefined && !/^Bit(Count|Reverse)/.test(operation);
 }
 
 function drawTypes(proposer: Proposer): string[] {
@@ -123,8 +124,9 @@ function guard(draft: Draft, x: Value, nodes: readonly ExpressionNode[], values:
   for (const [at, { operation, operand }] of nodes.entries()) {
     const { shape } = values[at];
     const inputs = operand.map((earlier) => written[earlier]);
+    const opcode = opcodeNamed(operation);
     if (LEAVES.includes(operation)) written.push(writeLeaf(draft, operation, values[at]));
-    else if (operation in Op) written.push(draft.convert(Op[operation as keyof typeof Op], shape, ...inputs));
+    else if (opcode !== undefined) written.push(draft.convert(opcode, shape, ...inputs));
     else written.push(draft.glsl(Glsl[operation as keyof typeof Glsl], inputs, shape));
   }
   const root = written[written.length - 1];

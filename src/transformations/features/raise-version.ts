@@ -1,8 +1,9 @@
 import { callTreeOf, interfaceOf } from '../../spirv/call-graph.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
-import { Capability, Decoration, Dim, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Decoration, Dim, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { newestMinorVersionOf, vulkanEnvironmentsFor } from '../../spirv/environment.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
+import { enumerantName } from '../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { type Module, versionWord } from '../../spirv/module.ts';
 import { hasExplicitLayout } from '../../spirv/types.ts';
@@ -95,7 +96,7 @@ function hasBufferBlock(module: Module): boolean {
 /** Under SPIR-V 1.6, Vulkan may vary the subgroup size and lets HelperInvocation change. */
 function hasShiftingBuiltIns(module: Module): boolean {
   const isOfSubgroups = ({ operands: [capability] }: Instruction): boolean =>
-    /Group|Subgroup/.test(Capability[capability] ?? '');
+    /Group|Subgroup/.test(enumerantName('Capability', capability) ?? '');
   return readsHelperInvocation(module) || module.withOpcode(Op.Capability).some(isOfSubgroups);
 }
 
