@@ -1,5 +1,6 @@
 import type { Kind } from '../proto/schema.ts';
 import type { Step } from '../proto/sequence.ts';
+import { Op } from '../spirv/enums.generated.ts';
 import type { Module } from '../spirv/module.ts';
 
 /** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
@@ -32,10 +33,26 @@ const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
 ]);
 
 /** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
-export function restrictionFor(module: Module, wgsl: boolean | undefined): ((step: Step) => boolean) | undefined {
-  if (!module.hasUnknownOpcodes && !wgsl) return undefined;
+export function restrictionFor(
+  module: Module,
+  { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
+): ((step: Step) => boolean) | undefined {
+  if (!module.hasUnknownOpcodes && !portable) return undefined;
   return (step) =>
-    (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) || (wgsl === true && mixesSignedness(module, step));
+    (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) ||
+    (portable === true && replacesDynamicIndex(step)) ||
+    (wgsl === true && mixesSignedness(module, step));
+}
+
+/** Where spirv-fuzz has made a vector operation dynamic, it still takes the index for a literal and never renames it. */
+function replacesDynamicIndex({ message }: Step): boolean {
+  if (!('idUseDescriptor' in message)) return false;
+  const { enclosingInstruction, inOperandIndex } = message.idUseDescriptor;
+  const opcode = enclosingInstruction.targetInstructionOpcode;
+  return (
+    (opcode === Op.VectorExtractDynamic && inOperandIndex === 1) ||
+    (opcode === Op.VectorInsertDynamic && inOperandIndex === 2)
+  );
 }
 
 /** WGSL has no operation on one signed and one unsigned operand. */

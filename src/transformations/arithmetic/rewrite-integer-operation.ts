@@ -3,20 +3,6 @@ import { defineRewrite, type Form, type Operation } from './forms/define.ts';
 import type { Draft, Operand } from './forms/draft.ts';
 import { isInt, type Value } from './forms/shape.ts';
 
-const {
-  IAdd,
-  ISub,
-  IMul,
-  SNegate,
-  Not,
-  BitwiseAnd,
-  BitwiseOr,
-  BitwiseXor,
-  ShiftLeftLogical,
-  ShiftRightLogical,
-  ShiftRightArithmetic,
-} = Op;
-
 /** Writes an operation whose result has the type of the original's. */
 type Apply = (opcode: Op, ...operands: Operand[]) => Value;
 
@@ -34,49 +20,49 @@ export const rewriteIntegerOperation = defineRewrite({
   summary: "Rewrites integer arithmetic by an identity of two's complement.",
   weight: 3,
   opcodes: [
-    IAdd,
-    ISub,
-    IMul,
-    SNegate,
-    Not,
-    BitwiseAnd,
-    BitwiseOr,
-    BitwiseXor,
-    ShiftLeftLogical,
-    ShiftRightArithmetic,
+    Op.IAdd,
+    Op.ISub,
+    Op.IMul,
+    Op.SNegate,
+    Op.Not,
+    Op.BitwiseAnd,
+    Op.BitwiseOr,
+    Op.BitwiseXor,
+    Op.ShiftLeftLogical,
+    Op.ShiftRightArithmetic,
     Op.UMod,
   ],
   forms: {
-    'sum-as-difference': law(IAdd, (op, a, b) => op(ISub, a, op(SNegate, b))),
-    'sum-as-bits': law(IAdd, (op, a, b) => op(IAdd, op(BitwiseOr, a, b), op(BitwiseAnd, a, b))),
-    'sum-with-offsets': law(IAdd, (op, a, b, draft) => {
+    'sum-as-difference': law(Op.IAdd, (op, a, b) => op(Op.ISub, a, op(Op.SNegate, b))),
+    'sum-as-bits': law(Op.IAdd, (op, a, b) => op(Op.IAdd, op(Op.BitwiseOr, a, b), op(Op.BitwiseAnd, a, b))),
+    'sum-with-offsets': law(Op.IAdd, (op, a, b, draft) => {
       const key = draft.anyConstant(a);
-      return op(ISub, op(IAdd, a, key), op(ISub, key, b));
+      return op(Op.ISub, op(Op.IAdd, a, key), op(Op.ISub, key, b));
     }),
-    'difference-as-sum': law(ISub, (op, a, b) => op(IAdd, op(SNegate, b), a)),
-    'difference-negated': law(ISub, (op, a, b) => op(SNegate, op(ISub, b, a))),
-    'difference-complemented': law(ISub, (op, a, b) => op(Not, op(IAdd, op(Not, a), b))),
-    'product-of-negatives': law(IMul, (op, a, b) => op(IMul, op(SNegate, a), op(SNegate, b))),
-    'product-distributed': law(IMul, (op, a, b, draft) => {
+    'difference-as-sum': law(Op.ISub, (op, a, b) => op(Op.IAdd, op(Op.SNegate, b), a)),
+    'difference-negated': law(Op.ISub, (op, a, b) => op(Op.SNegate, op(Op.ISub, b, a))),
+    'difference-complemented': law(Op.ISub, (op, a, b) => op(Op.Not, op(Op.IAdd, op(Op.Not, a), b))),
+    'product-of-negatives': law(Op.IMul, (op, a, b) => op(Op.IMul, op(Op.SNegate, a), op(Op.SNegate, b))),
+    'product-distributed': law(Op.IMul, (op, a, b, draft) => {
       const key = draft.anyConstant(b);
-      return op(IAdd, op(IMul, a, op(ISub, b, key)), op(IMul, a, key));
+      return op(Op.IAdd, op(Op.IMul, a, op(Op.ISub, b, key)), op(Op.IMul, a, key));
     }),
-    'negation-as-complement': law(SNegate, (op, a) => op(IAdd, op(Not, a), 1)),
-    'complement-as-negation': law(Not, (op, a) => op(ISub, op(SNegate, a), 1)),
-    'and-by-de-morgan': law(BitwiseAnd, (op, a, b) => op(Not, op(BitwiseOr, op(Not, a), op(Not, b)))),
-    'or-by-de-morgan': law(BitwiseOr, (op, a, b) => op(Not, op(BitwiseAnd, op(Not, a), op(Not, b)))),
-    'xor-as-difference': law(BitwiseXor, (op, a, b) => op(ISub, op(BitwiseOr, a, b), op(BitwiseAnd, a, b))),
-    'xor-with-keys': law(BitwiseXor, (op, a, b, draft) => {
+    'negation-as-complement': law(Op.SNegate, (op, a) => op(Op.IAdd, op(Op.Not, a), 1)),
+    'complement-as-negation': law(Op.Not, (op, a) => op(Op.ISub, op(Op.SNegate, a), 1)),
+    'and-by-de-morgan': law(Op.BitwiseAnd, (op, a, b) => op(Op.Not, op(Op.BitwiseOr, op(Op.Not, a), op(Op.Not, b)))),
+    'or-by-de-morgan': law(Op.BitwiseOr, (op, a, b) => op(Op.Not, op(Op.BitwiseAnd, op(Op.Not, a), op(Op.Not, b)))),
+    'xor-as-difference': law(Op.BitwiseXor, (op, a, b) => op(Op.ISub, op(Op.BitwiseOr, a, b), op(Op.BitwiseAnd, a, b))),
+    'xor-with-keys': law(Op.BitwiseXor, (op, a, b, draft) => {
       const key = draft.anyConstant(a);
-      return op(BitwiseXor, op(BitwiseXor, a, key), op(BitwiseXor, key, b));
+      return op(Op.BitwiseXor, op(Op.BitwiseXor, a, key), op(Op.BitwiseXor, key, b));
     }),
-    'shift-as-product': law(ShiftLeftLogical, (op, a, b, draft) =>
-      op(IMul, a, op(ShiftLeftLogical, draft.constant(a, 1), b)),
+    'shift-as-product': law(Op.ShiftLeftLogical, (op, a, b, draft) =>
+      op(Op.IMul, a, op(Op.ShiftLeftLogical, draft.constant(a, 1), b)),
     ),
-    'arithmetic-shift-as-logical': law(ShiftRightArithmetic, (op, a, b) => {
-      const sign = op(ShiftRightArithmetic, a, a.width - 1);
-      return op(BitwiseXor, op(ShiftRightLogical, op(BitwiseXor, a, sign), b), sign);
+    'arithmetic-shift-as-logical': law(Op.ShiftRightArithmetic, (op, a, b) => {
+      const sign = op(Op.ShiftRightArithmetic, a, a.width - 1);
+      return op(Op.BitwiseXor, op(Op.ShiftRightLogical, op(Op.BitwiseXor, a, sign), b), sign);
     }),
-    'remainder-by-division': law(Op.UMod, (op, a, b) => op(ISub, a, op(IMul, op(Op.UDiv, a, b), b))),
+    'remainder-by-division': law(Op.UMod, (op, a, b) => op(Op.ISub, a, op(Op.IMul, op(Op.UDiv, a, b), b))),
   },
 });
