@@ -190,6 +190,33 @@ const deadArm = (end: string, phi: string, stage?: 'Vertex') =>
 describe('replace_branch_from_dead_block_with_exit', () => {
   const kind = replaceBranchFromDeadBlockWithExit;
 
+  test('a loop that a stray block jumps into is not cut off', () => {
+    const given = fixture({
+      facts: [{ blockIsDeadFact: { blockId: 11 } }],
+      body: `
+        %10 = OpLabel
+              OpSelectionMerge %30 None
+              OpBranchConditional %false %11 %30
+        %11 = OpLabel
+              OpBranch %20
+        %20 = OpLabel
+              OpLoopMerge %23 %22 None
+              OpBranch %21
+        %21 = OpLabel
+              OpBranchConditional %true %23 %22
+        %22 = OpLabel
+              OpBranch %20
+        %23 = OpLabel
+              OpBranch %30
+        %40 = OpLabel
+              OpBranch %21
+        %30 = OpLabel
+              OpReturn`,
+    });
+    const message = { blockId: 11, opcode: Op.Unreachable, returnValueId: 0, anyGraph: true };
+    expectRefusal(kind, message, given, 'cut-off-loop-is-entered-sideways');
+  });
+
   test.each(['Kill', 'Unreachable', 'Return'] as const)('ends the block in Op%s', (name) => {
     expectRewrite(
       kind,

@@ -7,6 +7,7 @@ import { isPlainData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { blockHolding, edgeCountInto, endsInPlainBranch } from './branch-rules.ts';
+import { entersCutOffLoopSideways } from './cut-off-loops.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
 import { blocksFollowDominators, hasPhiValueFromNowhere } from './new-edges.ts';
 
@@ -31,6 +32,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     if (obstacle) return refuse(obstacle);
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
     if (opcode === Op.ReturnValue && !mayReturn(block, returnValueId)) return refuse('wrong-return-value');
+    if (strandsLoop(context, block)) return refuse('cut-off-loop-is-entered-sideways');
     return removalKeepsDominance(context, block, anyGraph) ? accept(block) : refuse('breaks-dominance');
   },
 
@@ -97,6 +99,17 @@ function mayReturn({ fn, terminator }: Block, id: Id): boolean {
   const value = fn.module.definition(id);
   if (value?.typeId !== fn.returnType || value.opcode === Op.Function) return false;
   return isAvailableBefore(fn.module, id, terminator);
+}
+
+export function strandsLoop({ module, edit }: Context, block: Block): boolean {
+  const [next] = block.successors;
+  // Nothing is cut off while another edge from the entry's side leads there.
+  const dominator = block.fn.dominators.parentOf(next);
+  if (dominator !== block && dominator?.successors.includes(next)) return false;
+  return module.journal.trial(() => {
+    edit.rewrite(block.terminator, Op.Unreachable, []);
+    return entersCutOffLoopSideways(block.fn);
+  });
 }
 
 /** Without the edge, blocks can only gain dominators, which must come before them. */
