@@ -93,6 +93,25 @@ function withApt(packages: readonly string[]): void {
   run([...apt, 'install', '--no-install-recommends', ...packages]);
 }
 
+/** Older validators reject some legal unreachable blocks, and Debian's has no library, so the laws take twice as long. */
+const OLDEST_WELCOME_VALIDATOR = 2025;
+
+/** Adds conda-forge's SPIRV-Tools beside an old one on PATH, where that can be done. Only its validator gets used. */
+export function freshenValidator(): void {
+  const yearOf = (program: string | undefined): number =>
+    Number(
+      /20\d\d/.exec(program ? (spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout ?? '') : '')?.[0] ?? 0,
+    );
+  if (
+    [findTool('spirv-val'), join(PREFIX, 'bin', 'spirv-val')].some(
+      (program) => yearOf(program) >= OLDEST_WELCOME_VALIDATOR,
+    )
+  )
+    return;
+  console.error('The spirv-val on PATH is old; trying for a current one.');
+  withConda(['spirv-tools']);
+}
+
 /** Answers whether all are there in the end. If not, it has printed the command to run. */
 export function installTools(tools: readonly Tool[]): boolean {
   const missing = (): Tool[] => tools.filter((tool) => !tool.isPresent());
