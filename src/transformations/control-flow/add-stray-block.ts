@@ -44,6 +44,8 @@ export const addStrayBlock = defineTransformation({
 });
 
 function canBeTarget(block: Block): boolean {
+  // spirv-val 2023.1 lets nothing outside a loop branch to its continue target, not even an unreachable block.
+  if (block.continueOf) return false;
   return (
     block.index > 0 && block.isReachable && (block.isMergeOrContinueTarget || !reconvergesMaximally(block.fn.module))
   );
