@@ -80,7 +80,13 @@ describe('unroll_loop', () => {
     ],
     ['needs-a-switch', { test: continuing, merge: '' }],
     ['continues-from-a-switch', { test: inSwitch, merge: '' }],
-    ['entered-from-outside', { latch: 'OpBranch %10\n%35 = OpLabel\nOpBranch %30' }],
+    [
+      'entered-from-outside',
+      {
+        test: '%21 = OpSLessThan %bool %11 %int_2\nOpBranchConditional %21 %25 %40\n%25 = OpLabel\nOpBranch %30',
+        latch: 'OpBranch %10\n%35 = OpLabel\nOpBranch %25',
+      },
+    ],
   ])('refuses: %s', (reason, parts) => expectRefusal(unrollLoop, { headerId: 10, trip }, counting(parts), reason));
 
   testLaws(unrollLoop);
