@@ -1,7 +1,9 @@
 // When one id may stand in for another: by spirv-fuzz's rules, which decide what applies, and by stricter ones.
+
 import { hasDecoration, isDecorated } from '../spirv/decorations.ts';
 import { Decoration, Op } from '../spirv/enums.generated.ts';
-import type { Id } from '../spirv/instruction.ts';
+import type { Id, Instruction } from '../spirv/instruction.ts';
+import { integerValueOf } from '../spirv/literals.ts';
 import type { Module } from '../spirv/module.ts';
 import { isAccessChain, isConstant, isFixedConstant } from '../spirv/opcodes.ts';
 import {
@@ -59,6 +61,7 @@ export function checkReplacement(module: Module, { user, slot }: Use, replacemen
   if (role === Role.Fixed || opcode === Op.Function) return refuse('operand-cannot-change');
   if (opcode === Op.SampledImage && module.definition(replacement)?.block !== user.block)
     return refuse('parts-sampled-image-from-use');
+  if (wouldBeNegativeIndex(module, user, replacement)) return refuse('negative-constant-index');
   if (role === Role.Constant) {
     const isInitialiser = user.opcode === Op.Variable;
     if (!(isInitialiser ? isConstant(opcode) : isFixedConstant(opcode))) return refuse('operand-must-be-constant');
@@ -69,6 +72,11 @@ export function checkReplacement(module: Module, { user, slot }: Use, replacemen
   if (!isScalarType(module, type) && !isCompositeType(module, type) && !isPointerType(module, type))
     return accept(undefined, 'opaque-operand');
   return accept(undefined, isNonUniform(module, replaced) && 'loses-non-uniform');
+}
+
+/** spirv-val rejects a negative constant as an index of an access chain, even in code that never runs. */
+export function wouldBeNegativeIndex(module: Module, user: Instruction, replacement: Id): boolean {
+  return isAccessChain(user.opcode) && (integerValueOf(module, replacement) ?? 0n) < 0n;
 }
 
 function isNonUniform(module: Module, id: Id): boolean {

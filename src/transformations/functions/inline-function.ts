@@ -4,6 +4,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
@@ -45,6 +46,10 @@ export const inlineFunction = defineTransformation({
     const inlining = { call, callee: calleeOf(module, call) };
     const refusal = basicObstacle(inlining);
     if (refusal) return refuse(refusal);
+    const getsNegativeIndex = inlining.callee.parameters.some(({ id }, at) =>
+      module.usersOf(id).some((user) => wouldBeNegativeIndex(module, user, call.operands[at + 1])),
+    );
+    if (getsNegativeIndex) return refuse('negative-constant-index');
     if (!message.isGeneral) return checkPlainInlining(context, inlining, message);
     const generalRefusal = generalInliningRefusal(context, inlining, message);
     return generalRefusal ? refuse(generalRefusal) : accept(inlining);

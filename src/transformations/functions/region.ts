@@ -34,7 +34,10 @@ export function checkRegion(entry: Block, exit: Block): Verdict<Region> {
     if (!isClosed || [mergeOf, continueOf].some((header) => header && !isInnerEdge(header)))
       return refuse('construct-crosses-border');
   }
-  return accept({ entry, exit, blocks, ...crossingValues(new Set(blocks), exit) });
+  const { inputs, outputs } = crossingValues(new Set(blocks), exit);
+  // Unreachable code outside may use a result that only some paths through the region compute.
+  if (outputs.some(({ block }) => !block?.dominates(exit))) return refuse('output-is-not-available-at-exit');
+  return accept({ entry, exit, blocks, inputs, outputs });
 }
 
 function crossingValues(blocks: ReadonlySet<Block>, exit: Block): Pick<Region, 'inputs' | 'outputs'> {
