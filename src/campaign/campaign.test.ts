@@ -134,6 +134,20 @@ test('a worker that dies is replaced, and no run is lost', () => {
   expect(summaryIn(join(folder, 'out'))).toMatchObject({ runs: 3, discarded: 0, targets: [{ outcomes: { pass: 3 } }] });
 });
 
+test('a worker that has grown large is replaced', () => {
+  const folder = plantedFolder([['OpStore', 'echo $PPID >> workers']]);
+  const leak = `const kept = [];
+    if (process.send) process.on('newListener', function hook(event) {
+      if (event === 'disconnect') process.off('newListener', hook).on('message', () => kept.push(Buffer.alloc(4e7, 1)));
+    });`;
+  writeFileSync(join(folder, 'leak.cjs'), leak);
+  spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '6'], { NODE_OPTIONS: '--require ./leak.cjs' });
+  const workers = new Set(readFileSync(join(folder, 'workers'), 'utf8').trim().split('\n'));
+  expect(workers.size).toBeGreaterThan(1);
+  expect(workers.size).toBeLessThan(6);
+  expect(summaryIn(join(folder, 'out'))).toMatchObject({ runs: 6, discarded: 0, targets: [{ outcomes: { pass: 6 } }] });
+});
+
 test('a config file drives a campaign, and a broken seed is reported and skipped', () => {
   const folder = plantedFolder([['OpTypeMatrix', 'echo "error: $MODE $3"; exit 1']]);
   const targets = [{ name: 'mine', target: PLANTED_TARGET, args: ['quickly'], env: { MODE: 'strict' } }];

@@ -1,4 +1,5 @@
 // A worker process: it gets a plan, then one task at a time.
+import { setFlagsFromString } from 'node:v8';
 import { InputError, messageOf } from '../../files/input-error.ts';
 import { descendantCpuMs } from '../../targets/process-table.ts';
 import { requireValidator } from '../../targets/validator.ts';
@@ -9,6 +10,9 @@ import { Rig } from './rig.ts';
 import { search } from './search.ts';
 
 const HEARTBEAT_MS = 5000;
+
+// Left alone, V8 lets the heap grow to four times what is alive before it collects. This is no limit on large work.
+setFlagsFromString('--heap-growing-percent=50');
 
 const haste = new AbortController();
 let rig: Rig | undefined;

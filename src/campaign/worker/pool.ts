@@ -4,7 +4,7 @@ import { packagePath } from '../../files/package-root.ts';
 import { ProcessGuard } from '../../targets/guardian.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
 import type { Plan } from '../plan.ts';
-import type { Runner, RunResult, SearchTask, Task, TaskResult } from '../tasks.ts';
+import type { Runner, RunResult, SearchTask, Task, TaskResult, Usage } from '../tasks.ts';
 
 export type ToWorker =
   | { readonly type: 'start'; readonly plan: Plan; readonly specs: readonly TargetSpec[]; readonly careful: boolean }
@@ -17,12 +17,14 @@ export type FromWorker =
   | { readonly type: 'trouble'; readonly message: string }
   | { readonly type: 'heartbeat' };
 
-/** A worker whose own code has not let it speak for this many checks is stuck. */
 const WATCH_MS = 10_000;
+/** A worker whose own code has not let it speak for this many checks is stuck. */
 const MAX_SILENT_CHECKS = 15;
 /** Starting a program costs more the larger the parent is, so the heap is kept small. */
 const NODE_FLAGS = ['--max-semi-space-size=4'];
-const RETIRING_BYTES = 2 ** 30;
+/** A worker is replaced above this size, unless its work is so large that it was nearly as big after its first task. */
+const RETIRING_BYTES = 220 * 2 ** 20;
+const RETIRING_GROWTH = 1.25;
 const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;
 
@@ -33,6 +35,7 @@ class WorkerProcess {
   alive = true;
   private readonly child: ChildProcess;
   private readonly guard = new ProcessGuard();
+  private firstBytes: number | undefined;
   private pending: { resolve(result: TaskResult): void; reject(error: Error): void } | undefined;
 
   /** A careful worker runs spirv-val as a program, where a module that crashes it does no harm. */
@@ -80,6 +83,11 @@ class WorkerProcess {
     });
   }
 
+  hasOutgrown({ residentBytes }: Usage): boolean {
+    this.firstBytes ??= residentBytes;
+    return residentBytes > Math.max(RETIRING_BYTES, RETIRING_GROWTH * this.firstBytes);
+  }
+
   kill(): void {
     this.alive = false;
     this.guard.killGroup();
@@ -112,8 +120,8 @@ export class Pool implements Runner {
     const worker = this.idle.pop() ?? this.start(false);
     try {
       const result = await worker.run(task);
-      if (result.usage.residentBytes < RETIRING_BYTES) this.idle.push(worker);
-      else worker.abandon();
+      if (worker.hasOutgrown(result.usage)) worker.abandon();
+      else this.idle.push(worker);
       return result;
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;

@@ -81,10 +81,6 @@ export class Rig {
     this.seedOutcomes.set(key, isFailure(outcome) ? { ...outcome, log: '', files: undefined } : outcome);
     return outcome;
   }
-
-  async close(): Promise<void> {
-    for (const target of this.targets.values()) await target.close?.();
-  }
 }
 
 /** A seed as files that `replay` and `run` read. */
