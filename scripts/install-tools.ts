@@ -1,11 +1,13 @@
 // Installs the native tools that are missing: from conda-forge into .tools/ where that can be, otherwise with apt.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import koffi from 'koffi';
 import { packagePath } from '../src/files/package-root.ts';
 import { findTool } from '../src/targets/tools.ts';
+import { newestValidatorProgram, releaseOf } from '../src/targets/validator.ts';
 import { driverSetting, listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+import { isLoadable } from '../src/targets/vulkan/native/api.ts';
 
 interface Tool {
   readonly name: string;
@@ -17,15 +19,6 @@ interface Tool {
 }
 
 const has = (program: string): boolean => findTool(program) !== undefined;
-
-function loads(library: string): boolean {
-  try {
-    koffi.load(library);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export const CAMPAIGN_TOOLS: readonly Tool[] = [
   {
@@ -48,7 +41,7 @@ export const TEST_TOOLS: readonly Tool[] = [
   },
   {
     name: 'the Vulkan loader',
-    isPresent: () => driverSetting(undefined).loaders.some(loads),
+    isPresent: () => driverSetting(undefined).loaders.some(isLoadable),
     conda: 'libvulkan-loader',
     apt: 'libvulkan1',
   },
@@ -94,20 +87,12 @@ function withApt(packages: readonly string[]): void {
 }
 
 /** Older validators reject some legal unreachable blocks, and Debian's has no library, so the laws take twice as long. */
-const OLDEST_WELCOME_VALIDATOR = 2025;
+const OLDEST_WELCOME_VALIDATOR = 2025_00;
 
 /** Adds conda-forge's SPIRV-Tools beside an old one on PATH, where that can be done. Only its validator gets used. */
 export function freshenValidator(): void {
-  const yearOf = (program: string | undefined): number =>
-    Number(
-      /20\d\d/.exec(program ? (spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout ?? '') : '')?.[0] ?? 0,
-    );
-  if (
-    [findTool('spirv-val'), join(PREFIX, 'bin', 'spirv-val')].some(
-      (program) => yearOf(program) >= OLDEST_WELCOME_VALIDATOR,
-    )
-  )
-    return;
+  const program = newestValidatorProgram();
+  if (program && releaseOf(program) >= OLDEST_WELCOME_VALIDATOR) return;
   console.error('The spirv-val on PATH is old; trying for a current one.');
   withConda(['spirv-tools']);
 }

@@ -109,7 +109,7 @@ export function savedRuns(out: string): number {
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).content.ledger.runs : -1;
 }
 
-export interface Background {
+interface Background {
   readonly child: ChildProcess;
   readonly ended: Promise<number | null>;
   output(): string;

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { HEADER_WORDS } from '../src/spirv/binary.ts';
 
 /** The words of each instruction. */
-export function splitInstructions(words: Uint32Array): number[][] {
+function splitInstructions(words: Uint32Array): number[][] {
   const all: number[][] = [];
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     all.push([...words.subarray(at, at + (words[at] >>> 16))]);

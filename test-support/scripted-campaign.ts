@@ -1,7 +1,7 @@
 // A real coordinator over workers whose answers are scripted, for what takes thousands of runs to show.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CampaignOptions, runCampaign } from '../src/campaign/campaign.ts';
-import { packFiles } from '../src/campaign/plan.ts';
+import { packFiles } from '../src/campaign/packing.ts';
 import type { Summary } from '../src/campaign/report/summary.ts';
 import type { Analysis, Dossier, Hit, Runner, RunResult, Symptom } from '../src/campaign/tasks.ts';
 import type { Guidance } from '../src/fuzz/guidance.ts';

@@ -3,11 +3,13 @@ import type { Shader } from '../corpus/shader.ts';
 import { InputError } from '../files/input-error.ts';
 import type { TargetSpec } from '../targets/spec.ts';
 import { type Budget, Coordinator, type Supervision } from './coordinator.ts';
-import { CampaignFolder, holdsCampaign, type Identity, readState, type Shard, type State } from './folder.ts';
+import { CampaignFolder } from './folder.ts';
 import type { KnownBug } from './known.ts';
 import { emptyLedger, enrolTarget } from './ledger.ts';
-import { digestOf, type Plan, pack, packShader } from './plan.ts';
+import { digestOf, pack } from './packing.ts';
+import { type Plan, packShader } from './plan.ts';
 import type { Summary } from './report/summary.ts';
+import { holdsCampaign, type Identity, readState, type Shard, type State } from './state.ts';
 import { initialSteering } from './steering.ts';
 import type { Runner } from './tasks.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { InputError, messageOf, naming } from '../files/input-error.ts';
-import { parseJson, readText } from '../files/read.ts';
+import { InputError, messageOf } from '../files/input-error.ts';
+import { parseJson, readParsed } from '../files/read.ts';
 
 type Issue = z.core.$ZodIssue;
 
@@ -20,8 +20,7 @@ function describe(issue: Issue, outer: readonly PropertyKey[] = []): string[] {
 
 /** Reads a JSON file that must fit a schema. A complaint names the file and the place in it. */
 export function readChecked<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
-  const text = readText(path);
-  return naming(path, () => {
+  return readParsed(path, (text) => {
     const { success, data, error } = schema.safeParse(parseJson(text));
     if (success) return data;
     throw new InputError(

@@ -7,7 +7,7 @@ import { isKind, type Kind } from '../proto/schema.ts';
 import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../spirv/environment.ts';
 import { parseTarget, type TargetSpec } from '../targets/spec.ts';
 import { patternSchema, readChecked } from './checked-json.ts';
-import type { Shard } from './folder.ts';
+import type { Shard } from './state.ts';
 
 const SIZE_UNITS = 'kmgt';
 

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../test-support/cli.ts';
 import { type Script, scriptedCampaign } from '../../test-support/scripted-campaign.ts';
 import { addKnown, readKnown } from './known.ts';
 import { writeReport } from './merge.ts';
-import { digestOf } from './plan.ts';
+import { digestOf } from './packing.ts';
 
 test('guidance depends on neither the number of workers nor restarts', async () => {
   const symptom: Script['symptom'] = (index, guidance) =>

@@ -1,12 +1,13 @@
 // Hands out runs and shrinking, and enters the results in the order of their indexes.
 
 import { findingsOf } from './findings.ts';
-import type { CampaignFolder, Progress, State } from './folder.ts';
-import { readSample } from './folder.ts';
+import type { CampaignFolder } from './folder.ts';
 import { enterRun, markTime, type Sample, samplesOf } from './ledger.ts';
-import { pack } from './plan.ts';
+import { pack } from './packing.ts';
 import { publish } from './report/publish.ts';
 import type { Summary } from './report/summary.ts';
+import type { Progress, State } from './state.ts';
+import { readSample } from './state.ts';
 import { guidanceFor, steer } from './steering.ts';
 import type { Runner, RunResult, SearchTask, Task, TaskResult } from './tasks.ts';
 
@@ -46,12 +47,13 @@ const HANDING_IN_MS = 5000;
 
 export class Coordinator {
   private readonly progress: Progress;
+  /** Results that came before their turn, by run index. */
   private readonly early = new Map<number, RunResult>();
   private readonly backlog: Sample[];
   private readonly busy = { search: 0, shrink: 0 };
-  /** How long the finished tasks took, and how many of them shrank a hit. */
+  /** How long the finished tasks took. */
   private readonly spent = { search: 0, shrink: 0 };
-  private shrunk = 0;
+  private hitsShrunk = 0;
   private readonly startedAt = performance.now();
   private readonly startMs: number;
   /** How many of this shard's runs have been handed out. */
@@ -151,7 +153,7 @@ export class Coordinator {
   private get shrinkSlots(): number {
     const { backlog, spent, runner } = this;
     const backlogMs =
-      ((backlog.length + this.busy.shrink) * (spent.shrink + FIRST_GUESS_MS)) / (this.shrunk + 1) / runner.slots;
+      ((backlog.length + this.busy.shrink) * (spent.shrink + FIRST_GUESS_MS)) / (this.hitsShrunk + 1) / runner.slots;
     if (!this.isSearching || backlogMs > (this.timeLeftMs ?? Number.POSITIVE_INFINITY)) return runner.slots;
     return (spent.shrink > spent.search ? Math.floor : Math.ceil)(runner.slots / 2);
   }
@@ -193,7 +195,10 @@ export class Coordinator {
       this.busy[task.type]--;
       this.spent[task.type] += performance.now() - started;
       if (task.type === 'shrink') cpu.shrinkingMs += ownMs + childMs;
-      else Object.assign(cpu, { ownMs: cpu.ownMs + ownMs, targetMs: cpu.targetMs + childMs });
+      else {
+        cpu.ownMs += ownMs;
+        cpu.targetMs += childMs;
+      }
       take(result);
     };
     this.busy[task.type]++;
@@ -240,7 +245,7 @@ export class Coordinator {
       const before = findingsOf(state).map(({ record }) => record.id);
       folder.saveSample(sample.name, { hit, files: dossier?.files });
       sample.analysis = dossier?.analysis;
-      this.shrunk++;
+      this.hitsShrunk++;
       const findings = findingsOf(state);
       folder.withdrawFindings(before.filter((id) => !findings.some(({ record }) => record.id === id)));
       this.save();

@@ -1,7 +1,9 @@
 // finding.json
-import { existsSync, readdirSync, statSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import { isFolder, listFolder } from '../files/folders.ts';
 import { InputError } from '../files/input-error.ts';
 import { RELAXATIONS, type ValidationOptions } from '../spirv/environment.ts';
 import { TARGET_TYPES } from '../targets/spec.ts';
@@ -63,13 +65,11 @@ export function readRecord(folder: string): FindingRecord {
 /** The findings that a path stands for: one, a folder of them, or a campaign's. */
 export function listFindings(path: string): string[] {
   if (basename(path) === RECORD_FILE) return [dirname(path)];
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`${path}: there is no such folder`);
+  if (!isFolder(path)) throw new InputError(`${path}: there is no such folder`);
   const isFinding = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));
   if (isFinding(path)) return [path];
   const parent = existsSync(join(path, 'findings')) ? join(path, 'findings') : path;
-  const found = readdirSync(parent)
-    .sort()
+  const found = listFolder(parent)
     .map((name) => join(parent, name))
     .filter(isFinding);
   if (found.length > 0 || parent !== path) return found;

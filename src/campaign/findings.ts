@@ -1,10 +1,10 @@
 // A campaign's findings follow from its ledger.
 import { areAlike, type Family, familyOf, signatureOf } from './family.ts';
 import type { FindingRecord } from './finding-record.ts';
-import type { State } from './folder.ts';
 import { findKnown } from './known.ts';
 import { type Bucket, type Sample, tallyOf } from './ledger.ts';
-import { digestOf } from './plan.ts';
+import { digestOf } from './packing.ts';
+import type { State } from './state.ts';
 import type { Analysis } from './tasks.ts';
 
 export interface Finding {

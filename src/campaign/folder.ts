@@ -1,99 +1,21 @@
-// A campaign's folder. `state/` is the truth; findings and reports are written from it, and can be written again.
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, naming } from '../files/input-error.ts';
-import { parseJson, readText } from '../files/read.ts';
+import { isFolder } from '../files/folders.ts';
+import { InputError } from '../files/input-error.ts';
+import { readText } from '../files/read.ts';
 import { fileError } from '../files/system-error.ts';
 import { makeFolder, writeAllAtomically, writeAtomically } from '../files/write.ts';
 import { RECORD_FILE } from './finding-record.ts';
 import type { Finding } from './findings.ts';
-import type { KnownBug } from './known.ts';
-import type { Ledger } from './ledger.ts';
 import { type Lock, lockFolder } from './lock.ts';
-import { digestOf, pack, type SignatureRule, unpack } from './plan.ts';
-import type { Steering } from './steering.ts';
-import type { Hit, PackedFiles } from './tasks.ts';
-
-const FORMAT_VERSION = 1;
-
-export interface Shard {
-  /** From 0. */
-  readonly index: number;
-  readonly count: number;
-}
-
-/** What must stay the same for run i to be the same, by the name that an error gives it. */
-export type Identity = Readonly<Record<string, unknown>>;
-
-/** One campaign's share of a folder. A merged report has several. */
-export interface Part {
-  readonly seed: number;
-  readonly shard: Shard;
-  readonly identity: Identity;
-}
-
-/** How far a campaign has come. */
-export interface Progress {
-  /** Names its queue on a farm. */
-  readonly id: string;
-  /** Absent without guidance. */
-  readonly steering: Steering | undefined;
-  /** The elapsed time at which the current `--time` began. */
-  budgetStartMs: number;
-}
-
-export interface State {
-  readonly parts: readonly Part[];
-  /** Absent in a merged report. */
-  readonly progress: Progress | undefined;
-  /** Whether the budget was used up. */
-  complete: boolean;
-  known: readonly KnownBug[];
-  readonly signatureRules: readonly SignatureRule[];
-  readonly ledger: Ledger;
-}
-
-/** A sample's file: the hit and, once it is shrunk, the files of its finding. */
-interface StoredSample {
-  readonly hit: Hit;
-  readonly files?: PackedFiles;
-}
-
-const statePath = (folder: string): string => join(folder, 'state', 'campaign.json');
-const samplePath = (folder: string, name: string): string => join(folder, 'state', 'samples', `${name}.json`);
+import type { PackedFiles } from './packing.ts';
+import { pack, unpack } from './packing.ts';
+import { readSample, type State, type StoredSample, samplePath, seal, statePath } from './state.ts';
 
 /** Names may come from another machine. */
 const isPlainName = (name: string): boolean => /^\w[\w.+-]*$/.test(name);
 
-function seal(content: unknown): string {
-  return JSON.stringify({ formatVersion: FORMAT_VERSION, digest: digestOf(content), content });
-}
-
-function unseal<T>(path: string): T {
-  const text = readText(path);
-  return naming(path, () => {
-    const { formatVersion, digest, content } = Object(parseJson(text));
-    if (formatVersion > FORMAT_VERSION) throw new InputError(`format version ${formatVersion} needs a newer spvmorph`);
-    if (content === undefined || digest !== digestOf(content))
-      throw new InputError('the file is damaged or was edited');
-    return content;
-  });
-}
-
-export function holdsCampaign(folder: string): boolean {
-  return existsSync(statePath(folder));
-}
-
-export function readState(folder: string): State {
-  if (holdsCampaign(folder)) return unseal(statePath(folder));
-  throw new InputError(`${folder}: ${existsSync(folder) ? "not a campaign's folder" : 'there is no such folder'}`);
-}
-
-export function readSample(folder: string, name: string): StoredSample {
-  return unseal(samplePath(folder, name));
-}
-
-/** A folder that this process may write. Each change is a rename, so being killed leaves nothing half written. */
+/** A campaign's folder, locked for this process to write. Each change is a rename, so being killed leaves nothing half written. */
 export class CampaignFolder {
   private readonly lock: Lock;
   private readonly drafts: string;
@@ -164,9 +86,7 @@ export class CampaignFolder {
   }
 
   private findingIds(): string[] {
-    return readdirSync(join(this.path, 'findings')).filter((id) =>
-      statSync(this.findingPath(id), { throwIfNoEntry: false })?.isDirectory(),
-    );
+    return readdirSync(join(this.path, 'findings')).filter((id) => isFolder(this.findingPath(id)));
   }
 
   private storedRecord(id: string): Partial<Finding['record']> | undefined {

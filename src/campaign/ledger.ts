@@ -2,7 +2,7 @@
 import type { Kind } from '../proto/schema.ts';
 import type { TargetSpec } from '../targets/spec.ts';
 import { FAILURE_KINDS } from '../targets/target.ts';
-import { digestOf } from './plan.ts';
+import { digestOf } from './packing.ts';
 import type { Analysis, Hit, RunResult, Symptom, Trial } from './tasks.ts';
 
 export const OUTCOMES = ['pass', 'skip', ...FAILURE_KINDS, 'seed-fails', 'flaky'] as const;

@@ -5,7 +5,7 @@ import { InputError } from '../files/input-error.ts';
 import { readBytes } from '../files/read.ts';
 import type { Kind } from '../proto/schema.ts';
 import { findingsOf } from './findings.ts';
-import { CampaignFolder, holdsCampaign, type Part, readSample, readState, type State } from './folder.ts';
+import { CampaignFolder } from './folder.ts';
 import type { KnownBug } from './known.ts';
 import {
   countSkip,
@@ -20,9 +20,10 @@ import {
   samplesOf,
   wantsSample,
 } from './ledger.ts';
-import { digestOf, packFiles } from './plan.ts';
+import { digestOf, packFiles } from './packing.ts';
 import { publish } from './report/publish.ts';
 import type { Summary } from './report/summary.ts';
+import { holdsCampaign, type Part, readSample, readState, type State } from './state.ts';
 
 const TIMELINE_MARKS = 100;
 

@@ -1,17 +1,15 @@
 // Everything that decides what run i is, as plain data: workers get it, and need none of the user's files.
 
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { type Shader, siblingPath } from '../corpus/shader.ts';
-import { packagePath } from '../files/package-root.ts';
 import { readText } from '../files/read.ts';
-import type { FileContent } from '../files/write.ts';
 import type { GenerationOptions } from '../fuzz/generate.ts';
 import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { factsFromJson, factsToJson } from '../proto/json-codec.ts';
-import { bytesOf, wordsOf } from '../spirv/binary.ts';
+import { wordsOf } from '../spirv/binary.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import type { TargetSpec } from '../targets/spec.ts';
+import { pack, unpack } from './packing.ts';
 
 interface PackedShader {
   readonly name: string;
@@ -41,18 +39,6 @@ export interface Plan {
   readonly reduceCalls: number;
 }
 
-export function productVersion(): string {
-  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
-}
-
-export function pack(content: FileContent): string {
-  return Buffer.from(content instanceof Uint32Array ? bytesOf(content) : content).toString('base64');
-}
-
-export function unpack(text: string): Buffer {
-  return Buffer.from(text, 'base64');
-}
-
 export function packShader({ path, name, words, facts, validation }: Shader): PackedShader {
   const inputsPath = siblingPath(path, '.inputs.json');
   const inputs = existsSync(inputsPath) ? readText(inputsPath) : undefined;
@@ -62,12 +48,4 @@ export function packShader({ path, name, words, facts, validation }: Shader): Pa
 export function unpackShader({ name, module, facts, inputs, validation }: PackedShader): Shader {
   const overrides = inputs === undefined ? undefined : overridesFromJson(inputs, `${name}.inputs.json`);
   return { path: name, name, words: wordsOf(unpack(module)), facts: factsFromJson(facts), validation, overrides };
-}
-
-export function digestOf(value: unknown, length = 16): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, length);
-}
-
-export function packFiles(files: Readonly<Record<string, FileContent>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(files).map(([name, content]) => [name, pack(content)]));
 }

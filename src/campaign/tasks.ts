@@ -1,12 +1,11 @@
 // What the coordinator and its workers say to each other. All of it is JSON.
+
 import type { Guidance, Novelty } from '../fuzz/guidance.ts';
 import type { Kind } from '../proto/schema.ts';
 import type { SearchReport } from '../replay/search.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import type { Configuration, FailureKind } from '../targets/target.ts';
-
-/** Contents in base 64, by file name. */
-export type PackedFiles = Readonly<Record<string, string>>;
+import type { PackedFiles } from './packing.ts';
 
 export interface Symptom {
   readonly kind: FailureKind;

@@ -4,9 +4,6 @@ import type { Argv } from 'yargs';
 import { parseSize } from '../campaign/config.ts';
 import { durationFlag, integerFlag, listFlag, textFlag } from './flags.ts';
 
-const EXIT_INTERRUPTED = 130;
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-
 export const DEFAULT_JOBS = availableParallelism();
 
 const memoryFlag = textFlag('The memory limit for one call of a target (default: 2G; 4G for vulkan)');
@@ -26,18 +23,4 @@ export const machineFlags = {
 /** These commands take no positionals, so `--target A B` can only mean two targets. */
 export function withGreedyLists(parser: Argv): Argv {
   return parser.parserConfiguration({ 'greedy-arrays': true, 'dot-notation': false });
-}
-
-/** The first Ctrl-C fires the signal, and the second ends the process. */
-export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const interruption = new AbortController();
-  const interrupt = (): void => (interruption.signal.aborted ? process.exit(EXIT_INTERRUPTED) : interruption.abort());
-  // A terminal that has gone away must not keep the work from being saved.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  for (const name of SIGNALS) process.on(name, interrupt);
-  try {
-    return await work(interruption.signal);
-  } finally {
-    for (const name of SIGNALS) process.off(name, interrupt);
-  }
 }

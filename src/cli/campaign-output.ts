@@ -3,22 +3,17 @@ import { join } from 'node:path';
 import type { Status } from '../campaign/coordinator.ts';
 import { findingsOf } from '../campaign/findings.ts';
 import { OUTCOMES, samplesOf } from '../campaign/ledger.ts';
-import { effortOf, formatCount, formatSeconds, headlineOf, type Summary } from '../campaign/report/summary.ts';
-import { counted, inform } from './messages.ts';
+import type { Summary } from '../campaign/report/summary.ts';
+import { effortOf, formatCount, formatSeconds, headlineOf } from '../campaign/report/wording.ts';
+import { counted, inform, isLive, printable, showLive } from './messages.ts';
 
 const LIVE_MS = 200;
 /** In a log, lines come after this long at first, and later after a tenth of the time so far. */
 const LOG_MS = [5000, 300_000];
 const MAX_LISTED = 25;
 
-/** A compiler's words must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => ('\n\t'.includes(character) ? character : '?'));
-}
-
 export class ProgressDisplay {
   private readonly announced = new Set<string>();
-  private readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
   private start: { runs: number; ms: number } | undefined;
   private shrunk = 0;
   private nextAt = 0;
@@ -30,24 +25,21 @@ export class ProgressDisplay {
     this.announce(status);
     this.start ??= { runs: ledger.runs, ms: ledger.elapsedMs };
     const elapsedMs = ledger.elapsedMs - this.start.ms;
-    if (elapsedMs < this.nextAt || (!this.isLive && elapsedMs < LOG_MS[0])) return;
-    this.nextAt = elapsedMs + (this.isLive ? LIVE_MS : Math.min(Math.max(LOG_MS[0], elapsedMs / 10), LOG_MS[1]));
+    if (elapsedMs < this.nextAt || (!isLive() && elapsedMs < LOG_MS[0])) return;
+    this.nextAt = elapsedMs + (isLive() ? LIVE_MS : Math.min(Math.max(LOG_MS[0], elapsedMs / 10), LOG_MS[1]));
     const { phase, backlog, timeLeftMs } = status;
+    const timeLeft = timeLeftMs !== undefined && `${formatSeconds(timeLeftMs / 1000)} left`;
     const line = [
-      `${formatSeconds(ledger.elapsedMs / 1000)}`,
+      formatSeconds(ledger.elapsedMs / 1000),
       `${formatCount(ledger.runs)} runs (${((1000 * (ledger.runs - this.start.runs)) / (elapsedMs || 1)).toFixed(1)}/s)`,
       counted(this.announced.size, 'finding'),
       backlog > 0 && `${backlog} to shrink`,
       ledger.discarded > 0 && `${ledger.discarded} discarded`,
-      phase === 'searching'
-        ? timeLeftMs !== undefined && `${formatSeconds(timeLeftMs / 1000)} left`
-        : phase === 'stopping'
-          ? phase
-          : 'finishing',
+      { searching: timeLeft, shrinking: 'finishing', stopping: 'stopping' }[phase],
     ]
       .filter(Boolean)
       .join(', ');
-    if (this.isLive) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+    if (isLive()) showLive(line);
     else inform(line);
   }
 
@@ -58,7 +50,7 @@ export class ProgressDisplay {
   }
 
   clear(): void {
-    if (this.isLive) process.stderr.write('\r\x1b[K');
+    showLive('');
   }
 
   private announce({ state }: Status): void {

@@ -14,3 +14,18 @@ export function printJson(value: unknown): void {
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${count} ${count === 1 ? singular : plural}`;
 }
+
+/** A compiler's words must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) => ('\n\t'.includes(character) ? character : '?'));
+}
+
+/** Whether stderr can show a line that is rewritten in place. */
+export function isLive(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb';
+}
+
+/** Replaces that line, where there can be one. An empty one clears it. */
+export function showLive(line: string): void {
+  if (isLive()) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+}

@@ -1,4 +1,5 @@
 // What `shrink` and `reduce` share: the user's test, progress, Ctrl-C and the closing words.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../files/input-error.ts';
@@ -6,16 +7,19 @@ import { writeAtomically } from '../files/write.ts';
 import type { Candidate, SearchOptions, SearchReport, Test } from '../replay/search.ts';
 import { withScratchFolder } from '../targets/guardian.ts';
 import { type ProgramResult, runProgram } from '../targets/process.ts';
-import { EXIT_DONE } from './command.ts';
+import { EXIT_DONE, EXIT_INTERRUPTED } from './command.ts';
 import { durationFlag, integerFlag, textFlag } from './flags.ts';
-import { counted, inform, warn } from './messages.ts';
+import { untilInterrupted } from './interruption.ts';
+import { counted, inform, isLive, showLive, warn } from './messages.ts';
 
-const EXIT_INTERRUPTED = 130;
 /** Without `--timeout`: the first call's limit, then a multiple of the time that it took. */
 const FIRST_CALL_MS = 600_000;
 const PATIENCE_FACTOR = 10;
 const MIN_TIMEOUT_MS = 10_000;
 const LOG_INTERVAL_MS = 5000;
+const ENDINGS = { complete: 'done', 'out-of-calls': 'stopped at the step limit', interrupted: 'interrupted' };
+
+export const TEST_HELP = 'TEST gets the path of a candidate as its last argument, and exits 0 if that is interesting.';
 
 export const minimisingFlags = {
   jobs: { ...integerFlag('jobs', 'How many tests run at once; the result is the same', 1), alias: 'j' },
@@ -28,7 +32,7 @@ export const minimisingFlags = {
   'temp-prefix': textFlag('Name candidates PREFIX0001.spv and so on, in place of a temporary folder'),
 } as const;
 
-export interface MinimisingSettings {
+interface MinimisingSettings {
   readonly jobs?: number | undefined;
   readonly stepLimit?: number | undefined;
   readonly timeout?: number | undefined;
@@ -36,7 +40,7 @@ export interface MinimisingSettings {
   readonly tempPrefix?: string | undefined;
 }
 
-export interface Minimisation<C extends Candidate> {
+interface Minimisation<C extends Candidate> {
   /** The file being minimised, for messages. */
   readonly input: string;
   /** The test program and its arguments. */
@@ -53,15 +57,12 @@ class UserTest {
   calls = 0;
   timeouts = 0;
   lastResult: ProgramResult | undefined;
-  private timeMs: number | undefined;
 
   constructor(
     private readonly command: readonly string[],
     private readonly prefix: string,
-    timeMs: number | undefined,
-  ) {
-    this.timeMs = timeMs;
-  }
+    private timeMs: number | undefined,
+  ) {}
 
   async run({ words }: Candidate, signal: AbortSignal): Promise<boolean> {
     const path = `${this.prefix}${String(this.calls++).padStart(4, '0')}.spv`;
@@ -93,7 +94,7 @@ function describeRefusal(result: ProgramResult | undefined): string {
 function progressPrinter(): (line: string) => void {
   let printedAt = Number.NEGATIVE_INFINITY;
   return (line) => {
-    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+    if (isLive()) showLive(line);
     else if (line !== '' && performance.now() - printedAt > LOG_INTERVAL_MS) {
       printedAt = performance.now();
       inform(line);
@@ -107,20 +108,16 @@ export async function minimise<C extends Candidate>(
   { jobs, stepLimit, timeout, retries, tempPrefix }: MinimisingSettings,
 ): Promise<{ result: C & SearchReport; calls: number; status: number }> {
   if (job.test.length === 0) throw new InputError('name the test after --, as in: -- ./is-interesting.sh');
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const print = progressPrinter();
-  for (const name of signals) process.on(name, interrupt);
-  try {
-    return await withScratchFolder(async (folder) => {
+  return untilInterrupted((interruption) =>
+    withScratchFolder(async (folder) => {
       const test = new UserTest(job.test, tempPrefix ?? join(folder, 'candidate-'), timeout);
       let startingSize: string | undefined;
       const result = await job.search((candidate, signal) => test.run(candidate, signal), {
         jobs,
         retries,
         maxCalls: stepLimit,
-        signal: interruption.signal,
+        signal: interruption,
         onProgress({ best, improved }) {
           if (improved) job.save(best);
           startingSize ??= job.sizeOf(best);
@@ -134,17 +131,13 @@ export async function minimise<C extends Candidate>(
       if (result.flaky)
         warn('the test is flaky: it gave both answers for one module, so the result may not be minimal');
       if (test.timeouts > 0) warn(`${counted(test.timeouts, 'call')} timed out and counted as not interesting`);
-      const ending = { complete: 'done', 'out-of-calls': 'stopped at the step limit', interrupted: 'interrupted' }[
-        result.outcome
-      ];
+      const ending = ENDINGS[result.outcome];
       inform(
         startingSize
           ? `${ending}: ${startingSize} down to ${job.sizeOf(result)} in ${counted(test.calls, 'call')}`
           : ending,
       );
       return { result, calls: test.calls, status: result.outcome === 'interrupted' ? EXIT_INTERRUPTED : EXIT_DONE };
-    });
-  } finally {
-    for (const name of signals) process.off(name, interrupt);
-  }
+    }),
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { InputError, naming } from '../files/input-error.ts';
 import { packagePath } from '../files/package-root.ts';
-import { readBytes, readText } from '../files/read.ts';
+import { readBytes, readParsed } from '../files/read.ts';
 import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { factsFromJson } from '../proto/json-codec.ts';
 import { checkModule } from '../spirv/checker/check.ts';
@@ -38,7 +38,7 @@ export function listShaders(path: string): string[] {
 }
 
 /** Another validator's complaint about a module, or undefined if it has none. */
-export type Validator = (words: Uint32Array, validation: ValidationOptions) => string | undefined;
+type Validator = (words: Uint32Array, validation: ValidationOptions) => string | undefined;
 
 /**
  * Reads a shader, binary or assembly, and the facts and inputs beside it. An invalid module is an `InputError`:
@@ -56,9 +56,7 @@ export function readShader(path: string, validation: ValidationOptions = {}, val
 
 function readBeside<T>(shaderPath: string, extension: string, parse: (text: string, path: string) => T): T | undefined {
   const path = siblingPath(shaderPath, extension);
-  if (!existsSync(path)) return undefined;
-  const text = readText(path);
-  return naming(path, () => parse(text, path));
+  return existsSync(path) ? readParsed(path, parse) : undefined;
 }
 
 function vet(words: Uint32Array, validation: ValidationOptions, validate: Validator | undefined): void {

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { InputError, messageOf } from './input-error.ts';
+import { InputError, messageOf, naming } from './input-error.ts';
 import { fileError } from './system-error.ts';
 
 const MAX_FILE_MIB = 256;
@@ -23,6 +23,12 @@ export function decodeText(bytes: Uint8Array): string {
 
 export function readText(path: string): string {
   return decodeText(readBytes(path));
+}
+
+/** Reads a text file with `parse`, whose complaints get the file's name. */
+export function readParsed<T>(path: string, parse: (text: string, path: string) => T): T {
+  const text = readText(path);
+  return naming(path, () => parse(text, path));
 }
 
 export function parseJson(text: string): unknown {

@@ -1,16 +1,15 @@
 import { dirname, resolve } from 'node:path';
-import { InputError, naming } from '../files/input-error.ts';
-import { parseJson, readText } from '../files/read.ts';
+import { InputError } from '../files/input-error.ts';
+import { parseJson, readParsed } from '../files/read.ts';
 
-export interface BatchCase {
+interface BatchCase {
   readonly seed: string;
   readonly case: string;
 }
 
 /** The cases of a list, their paths resolved against its folder. Other keys are left to the list's owner. */
 export function readBatchList(path: string): BatchCase[] {
-  const text = readText(path);
-  const list = naming(path, () => parseJson(text));
+  const list = readParsed(path, parseJson);
   if (!Array.isArray(list)) throw new InputError(`${path}: expected an array of {"seed", "case"} objects`);
   return list.map((row, index) => {
     if (typeof row?.seed !== 'string' || typeof row.case !== 'string') {

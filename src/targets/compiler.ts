@@ -61,7 +61,7 @@ export function compile(
     if (result.status === 0 && !/: runtime error: /.test(log))
       return { kind: 'compiled', output: size === undefined ? undefined : readFileSync(outputFile), log };
     return classify({ ...result, output: log }, namesIn(job.words), async () =>
-      attempt.untraced ? undefined : backtraceOf(command, options),
+      attempt.untraced ? '' : (await backtraceOf(command, options)).join('\n'),
     );
   });
 }
@@ -86,7 +86,7 @@ function overLimit(limit: NonNullable<ProgramResult['exceeded']>, log: string, o
 async function classify(
   { status, signal, output }: ProgramResult,
   names: ReadonlySet<string>,
-  trace: () => Promise<string | undefined>,
+  trace: () => Promise<string>,
 ): Promise<Outcome> {
   // A wrapper script passes on its child's signal as 128 and the signal's number.
   const cause = signal ?? Object.entries(constants.signals).find(([, number]) => number + 128 === status)?.[0];
@@ -102,8 +102,8 @@ async function classify(
   // What a program says just before it aborts is the cause; before another signal it may be chatter.
   const words = message ?? (cause === 'SIGABRT' ? lastLineSignature(output, names) : undefined);
   if (words) return { kind: 'crash', signature: words, log };
-  const backtrace = topFrames(output) ? undefined : await trace();
-  const frames = topFrames(backtrace ?? output);
+  const backtrace = topFrames(output) ? '' : await trace();
+  const frames = topFrames(backtrace || output);
   const fullLog = backtrace ? `${log}${backtrace}\n` : log;
   if (frames) return { kind: 'crash', signature: `${cause} in ${frames}`, log: fullLog };
   const last = lastLineSignature(output, names);
@@ -120,7 +120,7 @@ export function namesIn(words: Uint32Array): Set<string> {
 }
 
 /** A command as one would type it, with the target's environment. */
-export function shellCommand(words: readonly string[], { env }: TargetSettings): string {
+export function shellCommand(words: readonly string[], { env }: Pick<TargetSettings, 'env'>): string {
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${quote(value)} `);
   return assignments.join('') + joinWords(words);
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { fileError } from '../files/system-error.ts';
+import { Excerpt } from './excerpt.ts';
 import { ProcessGuard } from './guardian.ts';
 import { membersOfGroup, residentBytes } from './process-table.ts';
 
@@ -31,31 +32,11 @@ export interface ProgramResult {
   readonly output: string;
 }
 
-const KEPT_BYTES = 32 * 1024;
 const POLL_MS = 200;
 const MAX_PROCESSES = 512;
 /** How long a descendant that left the process group may hold the pipes open. */
 const DRAIN_MS = 250;
 const MAX_TIMER_MS = 2 ** 31 - 1;
-
-/** The start and the end of a stream. */
-class Excerpt {
-  total = 0;
-  private head = Buffer.alloc(0);
-  private tail = Buffer.alloc(0);
-
-  add(chunk: Buffer): void {
-    const room = KEPT_BYTES - this.head.length;
-    if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
-    if (chunk.length > room) this.tail = Buffer.concat([this.tail, chunk.subarray(room)]).subarray(-KEPT_BYTES);
-    this.total += chunk.length;
-  }
-
-  toString(): string {
-    const missing = this.total - this.head.length - this.tail.length;
-    return `${this.head}${missing > 0 ? `\n[${missing} bytes left out]\n` : ''}${this.tail}`;
-  }
-}
 
 function exceededLimit(
   pid: number,

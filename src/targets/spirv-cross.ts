@@ -2,6 +2,7 @@ import { join as joinWords } from 'shlex';
 import { decodeInstructions, wordsOf } from '../spirv/binary.ts';
 import { ExecutionModel, Op } from '../spirv/enums.generated.ts';
 import { decodeString } from '../spirv/strings.ts';
+import { minorVersionOf } from '../spirv/version.ts';
 import { compile, shellCommand } from './compiler.ts';
 import { miscompilation } from './meaning.ts';
 import { saysUnsupported } from './signature.ts';
@@ -60,14 +61,11 @@ function sourceName({ seed }: Subject, flags: Configuration): string {
   return flags.includes('--msl') ? 'output.metal' : `output.${entryPointsOf(seed.words)[0]?.stage}`;
 }
 
-function findGlslang(): string | undefined {
-  return findTool('glslangValidator') ?? findTool('glslang');
-}
-
 export function spirvCrossTarget(settings: TargetSettings, validate: Validate): Target {
   const { location, cwd, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-cross', 'This target');
-  const glslang = findGlslang() ?? locateTool('glslangValidator', 'The spirv-cross target');
+  const glslang =
+    findTool('glslangValidator') ?? findTool('glslang') ?? locateTool('glslangValidator', 'The spirv-cross target');
 
   const translation = ({ words, seed }: Subject, flags: Configuration, input: string, output: string): string[] => {
     const [{ name, stage = '' }] = entryPointsOf(seed.words);
@@ -76,7 +74,7 @@ export function spirvCrossTarget(settings: TargetSettings, validate: Validate): 
   };
 
   const recompilation = ({ seed }: Subject, input: string, output: string): string[] => {
-    const minor = (seed.words[1] >>> 8) & 0xff;
+    const minor = minorVersionOf(seed.words);
     const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
     return [glslang, '-V', '--target-env', environment, input, '-o', output];
   };

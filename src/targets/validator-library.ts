@@ -3,8 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as Koffi from 'koffi';
 import { RELAXATIONS, type Relaxation, type ValidationOptions, validatorArguments } from '../spirv/environment.ts';
-
-type Validate = (words: Uint32Array, options: ValidationOptions) => string | undefined;
+import type { Validate } from './validator.ts';
 
 const SETTERS: Readonly<Record<Relaxation, string>> = {
   beforeHlslLegalization: 'BeforeHlslLegalization',

@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs';
 import { InputError } from '../files/input-error.ts';
 import { bytesOf } from '../spirv/binary.ts';
 import { type ValidationOptions, validatorArguments, vulkanEnvironmentsFor } from '../spirv/environment.ts';
+import { minorVersionOf } from '../spirv/version.ts';
 import { findTools, versionOf } from './tools.ts';
 import { loadValidatorLibrary } from './validator-library.ts';
 
@@ -28,8 +29,8 @@ function spawningValidator(program: string): Validate {
 
 const releases = new Map<string, number>();
 
-/** A copy that does not tell its version was put there on purpose, so it counts as the newest. */
-function releaseOf(program: string): number {
+/** 202604 for 2026.4. A copy that does not tell its version was put there on purpose, so it counts as the newest. */
+export function releaseOf(program: string): number {
   if (!releases.has(program)) {
     const [, year = Number.POSITIVE_INFINITY, number = 0] = /(\d{4})\.(\d+)/.exec(versionOf(program)) ?? [];
     releases.set(program, 100 * Number(year) + Number(number));
@@ -67,6 +68,6 @@ export function withOldestVulkan(
   options: ValidationOptions,
 ): ValidationOptions {
   if (options.targetEnv) return options;
-  const candidates = vulkanEnvironmentsFor((words[1] >>> 8) & 0xff).map((targetEnv) => ({ ...options, targetEnv }));
+  const candidates = vulkanEnvironmentsFor(minorVersionOf(words)).map((targetEnv) => ({ ...options, targetEnv }));
   return candidates.find((candidate) => validate(words, candidate) === undefined) ?? options;
 }

@@ -83,13 +83,18 @@ function roleInChain(module: Module, { operands }: Instruction, slot: number, fi
     }
     case StorageClass.Output:
       // Per-vertex outputs are written at the invocation's own index, which back ends match by its spelling.
-      return ARRAYED_OUTPUTS.some((capability) => module.declares(capability)) ? Role.Doubtful : Role.Free;
+      return mayShareOutputs(module) ? Role.Doubtful : Role.Free;
     default:
       return Role.Free;
   }
 }
 
-const ARRAYED_OUTPUTS = [Capability.Tessellation, Capability.MeshShadingEXT, Capability.MeshShadingNV];
+const SHARING_OUTPUTS = [Capability.Tessellation, Capability.MeshShadingEXT, Capability.MeshShadingNV];
+
+/** Tessellation control and mesh invocations see each other's outputs. */
+export function mayShareOutputs(module: Module): boolean {
+  return SHARING_OUTPUTS.some((capability) => module.declares(capability));
+}
 
 function roleInExtendedSet(module: Module, user: Instruction, slot: number): Role {
   if (slot === 0 || isDebugInstruction(module, user)) return Role.Fixed;

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Redis } from 'ioredis';
-import { packagePath } from '../../files/package-root.ts';
-import { type Plan, productVersion } from '../plan.ts';
+import { packagePath, productVersion } from '../../files/package-root.ts';
+import type { Plan } from '../plan.ts';
 
 export const KEY_PREFIX = 'spvmorph';
 /** The reason that a job fails with when its worker leaves. */

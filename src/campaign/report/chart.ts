@@ -1,5 +1,5 @@
 import { type Markup, markup } from './markup.ts';
-import { formatCount, formatSeconds } from './summary.ts';
+import { formatCount, formatSeconds } from './wording.ts';
 
 const [WIDTH, HEIGHT] = [520, 190];
 const [LEFT, RIGHT, TOP, BOTTOM] = [46, 500, 10, 164];

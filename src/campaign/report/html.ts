@@ -5,7 +5,8 @@ import { stepChart } from './chart.ts';
 import { type Markup, markup } from './markup.ts';
 import type { Exhibit } from './publish.ts';
 import { STYLE } from './style.ts';
-import { effortOf, formatCount, formatSeconds, headlineOf, type Summary } from './summary.ts';
+import type { Summary } from './summary.ts';
+import { effortOf, formatCount, formatSeconds, headlineOf } from './wording.ts';
 
 type Cell = Markup | string | number;
 

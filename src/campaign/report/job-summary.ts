@@ -1,5 +1,6 @@
 import { codeSpan, tableRow } from '../markdown.ts';
-import { effortOf, formatCount, headlineOf, type Summary } from './summary.ts';
+import type { Summary } from './summary.ts';
+import { effortOf, formatCount, headlineOf } from './wording.ts';
 
 const MAX_ROWS = 20;
 

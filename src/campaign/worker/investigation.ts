@@ -1,6 +1,7 @@
 // Turns a hit into the files of a finding: shrinks its sequence and configuration, and reduces a crash.
 
 import type { Shader } from '../../corpus/shader.ts';
+import { productVersion } from '../../files/package-root.ts';
 import { decodeSequence, encodeSequence } from '../../proto/binary-codec.ts';
 import { sequenceToJson } from '../../proto/json-codec.ts';
 import type { Step } from '../../proto/sequence.ts';
@@ -14,7 +15,7 @@ import { disassemble } from '../../spirv/text/disassemble.ts';
 import { OVER_MEMORY } from '../../targets/compiler.ts';
 import { likenessToSeed } from '../../targets/meaning.ts';
 import { type Attempt, type Configuration, type Failure, isFailure } from '../../targets/target.ts';
-import { packFiles, productVersion, unpack } from '../plan.ts';
+import { packFiles, unpack } from '../packing.ts';
 import type { Analysis, Dossier, Hit } from '../tasks.ts';
 import { bugReportFiles } from './bug-report.ts';
 import { CONFIRMING, type Rig, seedFiles } from './rig.ts';
@@ -64,7 +65,9 @@ class Investigation {
     const budget = hit.kind === 'hang' ? Math.ceil(shrinkCalls * HANG_SHARE) : shrinkCalls;
     await this.minimiseWithin(budget, hit.kind === 'hang' ? { patience: Math.min(1, HASTY_MS / timeMs) } : UNTRACED);
     if (this.outcome !== 'not-interesting' && (await this.shows(this.best.words, CONFIRMING))) return;
-    Object.assign(this, { best: this.original, configuration, failures: new Map() });
+    this.best = this.original;
+    this.configuration = configuration;
+    this.failures = new Map();
     await this.minimiseWithin(budget, CONFIRMING);
   }
 
@@ -102,7 +105,8 @@ class Investigation {
     };
     const after = (await rig.target(hit.target).minimise?.(before, stillFails)) ?? before;
     if (after.join('\0') === before.join('\0')) return false;
-    Object.assign(this, { configuration: after, failures });
+    this.configuration = after;
+    this.failures = failures;
     return true;
   }
 
@@ -131,6 +135,7 @@ class Investigation {
     this.calls++;
     const outcome = await this.rig.probe(hit.target, { seed, words }, configuration, { ...attempt, crashesOnly });
     if (!isFailure(outcome) || outcome.kind !== hit.kind) return undefined;
+    // Without the debugger, a crash that was filed by its frames shows only its signal.
     const signal = attempt.untraced && /^SIG\w+(?=$| after: )/.exec(outcome.signature)?.[0];
     return outcome.signature === hit.signature || (signal && hit.signature.startsWith(`${signal} in `))
       ? outcome

@@ -19,7 +19,8 @@ import {
 } from '../../targets/target.ts';
 import type { Validate } from '../../targets/validator.ts';
 import { pinInputs } from '../../transformations/execution/pinning.ts';
-import { type Plan, unpack, unpackShader } from '../plan.ts';
+import { unpack } from '../packing.ts';
+import { type Plan, unpackShader } from '../plan.ts';
 import { withSignatureRules } from '../signature-rules.ts';
 
 /** A second try gets this much more time, so that a busy machine does not look like a hang. */

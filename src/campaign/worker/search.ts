@@ -7,7 +7,7 @@ import type { Kind } from '../../proto/schema.ts';
 import { withOrigin } from '../../replay/origin.ts';
 import { type Likeness, likenessToSeed } from '../../targets/meaning.ts';
 import { type Configuration, type Failure, isFailure, type Subject } from '../../targets/target.ts';
-import { pack, packFiles } from '../plan.ts';
+import { pack, packFiles } from '../packing.ts';
 import type { RunResult, Symptom, Trial } from '../tasks.ts';
 import { CONFIRMING, type Rig, seedFiles } from './rig.ts';
 

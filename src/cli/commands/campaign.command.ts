@@ -1,63 +1,20 @@
 import { runCampaign } from '../../campaign/campaign.ts';
-import { configJsonSchema, parseShard, type Settings, settingsOf } from '../../campaign/config.ts';
+import { configJsonSchema, parseShard, settingsOf } from '../../campaign/config.ts';
 import { readKnown } from '../../campaign/known.ts';
 import { Pool } from '../../campaign/worker/pool.ts';
-import { builtInCorpusFolder, listShaders, readShader, type Shader } from '../../corpus/shader.ts';
 import { InputError, messageOf } from '../../files/input-error.ts';
-import { readDonors } from '../../fuzz/donors.ts';
 import { checkSelection } from '../../fuzz/swarm.ts';
-import { prepareOracle } from '../../interpreter/oracle.ts';
-import { writeModule } from '../../spirv/write-module.ts';
 import { checkTargets } from '../../targets/spec.ts';
-import { requireValidator, withOldestVulkan } from '../../targets/validator.ts';
-import { DEFAULT_JOBS, machineFlags, untilInterrupted, withGreedyLists } from '../campaign-flags.ts';
+import { donorsFor, openCorpus } from '../campaign-corpus.ts';
+import { DEFAULT_JOBS, machineFlags, withGreedyLists } from '../campaign-flags.ts';
 import { ProgressDisplay, printSummary } from '../campaign-output.ts';
 import { defineCommand, EXIT_BUG_FOUND, EXIT_DONE } from '../command.ts';
-import {
-  durationFlag,
-  generationFlags,
-  integerFlag,
-  jsonFlag,
-  listFlag,
-  textFlag,
-  validationFlags,
-  validationOf,
-} from '../flags.ts';
-import { openShaders } from '../inputs.ts';
-import { printJson, warn } from '../messages.ts';
+import { durationFlag, generationFlags, integerFlag, jsonFlag, listFlag, textFlag, validationFlags } from '../flags.ts';
+import { untilInterrupted } from '../interruption.ts';
+import { printJson } from '../messages.ts';
 
 const SHRINK_CALLS = 600;
 const REDUCE_CALLS = 600;
-/** Of a large corpus, only this many shaders, evenly spread, are the default donors. */
-const MAX_DONORS = 200;
-
-function hasFittingInputs(shader: Shader): boolean {
-  try {
-    if (shader.overrides) prepareOracle(shader);
-    return true;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    warn(`skipped ${error.message}`);
-    return false;
-  }
-}
-
-/** Each shader with the environment that it and its variants are held to, and the files that were left out. */
-function openCorpus(settings: Settings): { shaders: Shader[]; skippedFiles: string[] } {
-  const validation = validationOf(settings);
-  const validate = requireValidator('A campaign', { inProcess: true });
-  const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap((path) => listShaders(path));
-  // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
-  const opened = settings.corpus
-    ? openShaders(settings.corpus, validation).filter(hasFittingInputs)
-    : files.map((file) => readShader(file)).filter(({ words }) => !validate(words, validation));
-  if (opened.length === 0) throw new InputError('no shader of the corpus can be used with these flags');
-  const paths = new Set(opened.map(({ path }) => path));
-  return {
-    shaders: opened.map((shader) => ({ ...shader, validation: withOldestVulkan(validate, shader.words, validation) })),
-    skippedFiles: settings.corpus ? files.filter((file) => !paths.has(file)) : [],
-  };
-}
 
 function checkedPattern(pattern: string): { pattern: string } {
   try {
@@ -112,9 +69,7 @@ export default defineCommand({
     const farm = redis === undefined ? undefined : await import('../../campaign/farm/farm-runner.ts');
     if (!farm) await checkTargets(targets);
     const { shaders, skippedFiles } = openCorpus(settings);
-    const donors = settings.donors
-      ? readDonors(settings.donors, validationOf(settings)).map(writeModule)
-      : shaders.filter((_, at) => at % Math.ceil(shaders.length / MAX_DONORS) === 0).map(({ words }) => words);
+    const donors = donorsFor(settings, shaders);
 
     const display = new ProgressDisplay();
     const summary = await untilInterrupted((signal) =>

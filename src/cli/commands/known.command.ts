@@ -1,25 +1,17 @@
 import { listFindings, readRecord } from '../../campaign/finding-record.ts';
 import { addKnown } from '../../campaign/known.ts';
-import { printable } from '../campaign-output.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
-import { jsonFlag, textFlag } from '../flags.ts';
-import { printJson } from '../messages.ts';
+import { findingsPositional, jsonFlag, textFlag } from '../flags.ts';
+import { printable, printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) =>
-    parser
-      .positional('findings', {
-        type: 'string',
-        array: true,
-        demandOption: true,
-        describe: "Findings' folders, or a campaign's for all of its findings",
-      })
-      .options({
-        known: { ...textFlag('The file of known bugs; it is created if need be'), demandOption: true },
-        note: textFlag('A remark to keep with them'),
-        link: textFlag('Their address in a bug tracker'),
-        ...jsonFlag,
-      }),
+    parser.positional('findings', findingsPositional).options({
+      known: { ...textFlag('The file of known bugs; it is created if need be'), demandOption: true },
+      note: textFlag('A remark to keep with them'),
+      link: textFlag('Their address in a bug tracker'),
+      ...jsonFlag,
+    }),
 
   run({ findings, known, note, link, json }) {
     const records = findings.flatMap(listFindings).map(readRecord);

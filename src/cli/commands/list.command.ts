@@ -2,6 +2,7 @@ import { FIRST_OWN_NUMBER, infoOf } from '../../proto/schema.ts';
 import { themes } from '../../transformations/registry.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { jsonFlag } from '../flags.ts';
+import { printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) => parser.options(jsonFlag),
@@ -14,11 +15,8 @@ export default defineCommand({
       }),
     );
     const width = Math.max(...rows.map(({ name }) => name.length));
-    console.log(
-      json
-        ? JSON.stringify(rows, null, 2)
-        : rows.map(({ name, summary }) => `${name.padEnd(width)}  ${summary}`).join('\n'),
-    );
+    if (json) printJson(rows);
+    else console.log(rows.map(({ name, summary }) => `${name.padEnd(width)}  ${summary}`).join('\n'));
     return EXIT_DONE;
   },
 });

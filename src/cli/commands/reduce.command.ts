@@ -3,10 +3,10 @@ import { mayCrashValidator, reduce } from '../../replay/reduce/reduce.ts';
 import { measure, type Reduced } from '../../replay/reduce/size.ts';
 import { findValidator, withOldestVulkan } from '../../targets/validator.ts';
 import { defineCommand } from '../command.ts';
-import { jsonFlag, outputFlags, validationFlags, validationOf } from '../flags.ts';
+import { jsonFlag, outputFlags, shaderPositional, validationFlags, validationOf } from '../flags.ts';
 import { openShader, refuseToOverwrite } from '../inputs.ts';
 import { counted, printJson, warn } from '../messages.ts';
-import { minimise, minimisingFlags } from '../minimising.ts';
+import { minimise, minimisingFlags, TEST_HELP } from '../minimising.ts';
 
 /** OpFunction, OpLabel, OpReturn and OpFunctionEnd. */
 const EMPTY_FUNCTION = 4;
@@ -14,10 +14,10 @@ const EMPTY_FUNCTION = 4;
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('module', { type: 'string', demandOption: true, describe: 'A .spv or .spvasm file' })
+      .positional('module', shaderPositional)
       .options({ ...outputFlags, ...minimisingFlags, ...jsonFlag, ...validationFlags })
       .demandOption('output')
-      .epilogue('TEST gets the path of a candidate as its last argument, and exits 0 if that is interesting.'),
+      .epilogue(TEST_HELP),
 
   async run(flags, test) {
     const shader = openShader(flags.module, validationOf(flags));

@@ -2,13 +2,13 @@ import { naming } from '../../files/input-error.ts';
 import { writeAtomically } from '../../files/write.ts';
 import { forceRenderRed } from '../../fuzz/force-render-red.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
-import { outputFlags, validationFlags, validationOf } from '../flags.ts';
+import { outputFlags, shaderPositional, validationFlags, validationOf } from '../flags.ts';
 import { openShader, refuseToOverwrite } from '../inputs.ts';
 
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('shader', { type: 'string', demandOption: true })
+      .positional('shader', shaderPositional)
       .options({ ...outputFlags, ...validationFlags })
       .demandOption('output'),
 

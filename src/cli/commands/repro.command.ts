@@ -1,10 +1,9 @@
 import { listFindings } from '../../campaign/finding-record.ts';
 import { firstLines } from '../../campaign/markdown.ts';
 import { type Retrial, retry } from '../../campaign/repro.ts';
-import { printable } from '../campaign-output.ts';
 import { defineCommand, EXIT_BUG_FOUND, EXIT_DONE } from '../command.ts';
-import { durationFlag, integerFlag, jsonFlag, textFlag } from '../flags.ts';
-import { counted, inform, printJson } from '../messages.ts';
+import { durationFlag, findingsPositional, integerFlag, jsonFlag, textFlag } from '../flags.ts';
+import { counted, inform, printable, printJson } from '../messages.ts';
 
 /** What `git bisect run` takes for "skip this commit". */
 const EXIT_UNTESTABLE = 125;
@@ -19,12 +18,7 @@ const WORDING: Readonly<Record<Retrial['status'], string>> = {
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('findings', {
-        type: 'string',
-        array: true,
-        demandOption: true,
-        describe: "Findings' folders, a folder of them, or a campaign's",
-      })
+      .positional('findings', findingsPositional)
       .options({
         target: textFlag("Another compiler or build, in place of the finding's own"),
         timeout: durationFlag('timeout', "The time limit, in place of the finding's own"),

@@ -1,12 +1,20 @@
-import { InputError, naming } from '../../files/input-error.ts';
-import { readText } from '../../files/read.ts';
+import { InputError } from '../../files/input-error.ts';
+import { readParsed } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write.ts';
 import { overridesFromJson } from '../../interpreter/inputs-json.ts';
 import { prepareOracle } from '../../interpreter/oracle.ts';
 import { type Execution, executeOnAll, parseExecutor } from '../../targets/executors.ts';
 import { pictureOf } from '../../targets/pictures.ts';
 import { defineCommand, EXIT_BUG_FOUND, EXIT_DONE } from '../command.ts';
-import { durationFlag, jsonFlag, listFlag, textFlag, validationFlags, validationOf } from '../flags.ts';
+import {
+  durationFlag,
+  jsonFlag,
+  listFlag,
+  shaderPositional,
+  textFlag,
+  validationFlags,
+  validationOf,
+} from '../flags.ts';
 import { openShader, refuseToOverwrite } from '../inputs.ts';
 import { inform, printJson } from '../messages.ts';
 
@@ -19,7 +27,7 @@ function verdictOf({ on, failure, difference }: Execution, first: string | undef
 
 export default defineCommand({
   options: (parser) =>
-    parser.positional('shader', { type: 'string', demandOption: true, describe: 'A .spv or .spvasm file' }).options({
+    parser.positional('shader', shaderPositional).options({
       on: listFlag('interpreter (the default), vulkan or vulkan:ICD.json; repeat it to compare them'),
       inputs: textFlag('A file of inputs, in place of NAME.inputs.json beside the shader'),
       png: textFlag('Save the picture: the first colour output or storage image'),
@@ -32,11 +40,7 @@ export default defineCommand({
     const { inputs, png } = parsed;
     const executors = (parsed.on ?? ['interpreter']).map(parseExecutor);
     const opened = openShader(parsed.shader, validationOf(parsed));
-    const text = inputs === undefined ? undefined : readText(inputs);
-    const shader =
-      text === undefined
-        ? opened
-        : { ...opened, overrides: naming(inputs as string, () => overridesFromJson(text, inputs)) };
+    const shader = inputs === undefined ? opened : { ...opened, overrides: readParsed(inputs, overridesFromJson) };
     const oracle = prepareOracle(shader);
     if (oracle.kind !== 'ready') throw new InputError(`${shader.path}: cannot run it: ${oracle.message}`);
     if (png !== undefined) {

@@ -4,14 +4,14 @@ import { replay } from '../../replay/replayer.ts';
 import { readSequence } from '../../replay/sequence-files.ts';
 import { diffModules } from '../../spirv/text/diff.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
-import { anySeedFlag, jsonFlag, validationFlags, validationOf } from '../flags.ts';
+import { anySeedFlag, jsonFlag, sequencePositional, validationFlags, validationOf } from '../flags.ts';
 import { openSequence, openShader } from '../inputs.ts';
 import { counted, printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('sequence', { type: 'string', demandOption: true, describe: 'A sequence, binary or JSON' })
+      .positional('sequence', sequencePositional)
       .positional('shader', { type: 'string', describe: 'The shader that it was made for' })
       .options({ ...anySeedFlag, ...jsonFlag, ...validationFlags }),
 

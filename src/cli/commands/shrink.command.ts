@@ -5,17 +5,25 @@ import { shrink } from '../../replay/shrink.ts';
 import type { Replayable } from '../../replay/workbench.ts';
 import { findValidator } from '../../targets/validator.ts';
 import { defineCommand } from '../command.ts';
-import { anySeedFlag, jsonFlag, outputFlags, validationFlags, validationOf } from '../flags.ts';
+import {
+  anySeedFlag,
+  jsonFlag,
+  outputFlags,
+  sequencePositional,
+  shaderPositional,
+  validationFlags,
+  validationOf,
+} from '../flags.ts';
 import { openSequence, openShader, refuseToOverwrite } from '../inputs.ts';
 import { counted, printJson, warn } from '../messages.ts';
-import { minimise, minimisingFlags } from '../minimising.ts';
+import { minimise, minimisingFlags, TEST_HELP } from '../minimising.ts';
 import { validateEachStep } from '../step-validation.ts';
 
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('shader', { type: 'string', demandOption: true, describe: 'A .spv or .spvasm file' })
-      .positional('sequence', { type: 'string', demandOption: true, describe: 'A sequence, binary or JSON' })
+      .positional('shader', shaderPositional)
+      .positional('sequence', sequencePositional)
       .options({
         ...outputFlags,
         ...minimisingFlags,
@@ -25,7 +33,7 @@ export default defineCommand({
         ...validationFlags,
       })
       .demandOption('output')
-      .epilogue('TEST gets the path of a candidate as its last argument, and exits 0 if that is interesting.'),
+      .epilogue(TEST_HELP),
 
   async run(flags, test) {
     const shader = openShader(flags.shader, validationOf(flags));

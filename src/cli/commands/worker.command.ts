@@ -2,11 +2,11 @@ import { settingsOf } from '../../campaign/config.ts';
 import { workForFarm } from '../../campaign/farm/farm-worker.ts';
 import { InputError } from '../../files/input-error.ts';
 import { checkTargets, installedTargets } from '../../targets/spec.ts';
-import { DEFAULT_JOBS, machineFlags, untilInterrupted, withGreedyLists } from '../campaign-flags.ts';
-import { printable } from '../campaign-output.ts';
+import { DEFAULT_JOBS, machineFlags, withGreedyLists } from '../campaign-flags.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { durationFlag } from '../flags.ts';
-import { inform } from '../messages.ts';
+import { untilInterrupted } from '../interruption.ts';
+import { inform, printable } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) =>

@@ -20,8 +20,8 @@ export interface IntegerRule {
 }
 
 function undefinedResult(program: Program, rule: IntegerRule, doubt: number): number {
-  if (!rule.traps) return doubt === OPEN ? OPEN : UNDEFINED;
-  if (doubt === 0 && !program.allowsSpeculation) undefinedBehaviour('a division by zero or with overflow');
+  if (rule.traps && doubt === 0 && !program.allowsSpeculation)
+    undefinedBehaviour('a division by zero or with overflow');
   return doubt === OPEN ? OPEN : UNDEFINED;
 }
 

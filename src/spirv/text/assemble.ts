@@ -10,7 +10,7 @@ import { enumerantNamed, instructionNamed } from './lookup.ts';
 import { describeNumberType, FLOAT32, INT32, type NumberType, parseNumber, UINT32 } from './numbers.ts';
 import { isOpcode, quoted, Tokens } from './tokens.ts';
 
-export interface AssembleOptions {
+interface AssembleOptions {
   /** `%12` stays 12, as with `spirv-as --preserve-numeric-ids`. Otherwise ids are numbered in order of first mention. */
   readonly keepNumericIds?: boolean | undefined;
   /** Gives the version where no `; Version: 1.N` comment does. Without either it is 1.6. */

@@ -2,7 +2,7 @@ import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { instructionLines, instructionsOf, versionLine } from './disassemble.ts';
 import { FriendlyNames } from './friendly-names.ts';
 
-export interface DiffOptions {
+interface DiffOptions {
   readonly beforeName?: string | undefined;
   readonly afterName?: string | undefined;
 }

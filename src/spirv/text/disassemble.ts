@@ -10,7 +10,7 @@ import { FriendlyNames } from './friendly-names.ts';
 import { describeGenerator } from './generators.ts';
 import { FLOAT32, type NumberType, spellNumber, UINT32 } from './numbers.ts';
 
-export interface DisassembleOptions {
+interface DisassembleOptions {
   /** `%12` in place of `%float`, as with `spirv-dis --raw-id`. */
   readonly rawIds?: boolean | undefined;
   /** Whether the comments with the version, generator and bound come first. They do by default. */

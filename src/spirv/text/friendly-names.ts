@@ -1,5 +1,5 @@
 import { BuiltIn, Decoration, Op } from '../enums.generated.ts';
-import { coreGrammar } from '../grammar.ts';
+import { coreGrammar, enumerantName } from '../grammar.ts';
 import type { Id, Instruction } from '../instruction.ts';
 import { decodeString } from '../strings.ts';
 import { Declarations } from './declarations.ts';
@@ -8,13 +8,13 @@ import { spellNumber } from './numbers.ts';
 const LONGEST_NAME = 256;
 const INTEGER_NAMES: Readonly<Record<number, string>> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
 
-function enumerantName(kind: string, value: number): string {
-  return coreGrammar.kind(kind).enumerants.get(value)?.names[0] ?? `${kind}${value}`;
+function nameOf(kind: string, value: number): string {
+  return enumerantName(kind, value) ?? `${kind}${value}`;
 }
 
 /** Graphics built-ins go by their GLSL names, and those of kernels and subgroups by their own. */
 function builtInName(builtIn: BuiltIn): string | undefined {
-  const name = enumerantName('BuiltIn', builtIn);
+  const name = nameOf('BuiltIn', builtIn);
   if (builtIn >= BuiltIn.SubgroupEqMask && builtIn <= BuiltIn.SubgroupLtMask) return `${name}KHR`;
   if (builtIn >= BuiltIn.WorkDim && builtIn <= BuiltIn.SubgroupLocalInvocationId) return name;
   if (builtIn > BuiltIn.InstanceIndex && builtIn !== BuiltIn.BaseInstance) return undefined;
@@ -78,13 +78,13 @@ export class FriendlyNames {
       case Op.TypeNodePayloadArrayAMDX:
         return `_payloadarr_${this.of(first)}`;
       case Op.TypePointer:
-        return `_ptr_${enumerantName('StorageClass', first)}_${this.of(second)}`;
+        return `_ptr_${nameOf('StorageClass', first)}_${this.of(second)}`;
       case Op.TypeUntypedPointerKHR:
-        return `_ptr_${enumerantName('StorageClass', first)}`;
+        return `_ptr_${nameOf('StorageClass', first)}`;
       case Op.TypeStruct:
         return `_struct_${id}`;
       case Op.TypePipe:
-        return `Pipe${enumerantName('AccessQualifier', first)}`;
+        return `Pipe${nameOf('AccessQualifier', first)}`;
       case Op.TypeOpaque:
         return `Opaque_${decodeString(operands)}`;
       case Op.TypeEvent:

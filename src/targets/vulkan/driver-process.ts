@@ -1,8 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { serialize } from 'node:v8';
 import { packagePath } from '../../files/package-root.ts';
-import { ProcessGuard } from '../guardian.ts';
+import { writeAtomically } from '../../files/write.ts';
+import { backtraceOf } from '../backtrace.ts';
+import { Excerpt } from '../excerpt.ts';
+import { ProcessGuard, withScratchFolder } from '../guardian.ts';
 import { residentBytes } from '../process-table.ts';
 import type { DriverSetting } from './icd.ts';
 import type { Job } from './job.ts';
@@ -12,11 +17,10 @@ export type Event<Message> =
   | { readonly kind: 'exit'; readonly status: number | null; readonly signal: NodeJS.Signals | null }
   | { readonly kind: 'exceeded'; readonly limit: 'time' | 'memory' };
 
-const KEPT_CHARACTERS = 32 * 1024;
 const POLL_MS = 200;
 
 /** The command that starts the child, from the bundle or, in tests and benchmarks, from its source. */
-export function childCommand({ loaders }: DriverSetting): string[] {
+function childCommand({ loaders }: DriverSetting): string[] {
   const script = import.meta.url.endsWith('.ts')
     ? [
         '--import',
@@ -27,10 +31,21 @@ export function childCommand({ loaders }: DriverSetting): string[] {
   return [process.execPath, ...script, JSON.stringify(loaders)];
 }
 
+/** The driver's part of the stack when the job crashes again under the debugger. */
+export async function traceJob(job: Job, setting: DriverSetting, timeMs: number): Promise<string> {
+  const frames = await withScratchFolder((folder) => {
+    const file = join(folder, 'job');
+    writeAtomically(file, serialize(job));
+    return backtraceOf([...childCommand(setting), file], { env: setting.env, timeMs });
+  });
+  const ours = frames.findIndex((line) => /koffi/i.test(line));
+  return (ours < 0 ? frames : frames.slice(0, ours)).join('\n');
+}
+
 /** One child process, which lives until a driver takes it down or it is killed. */
 export class DriverProcess {
-  /** The start and the end of what it printed since the last job was sent. */
-  log = '';
+  /** What it printed since the last job was sent. */
+  log = new Excerpt();
   jobs = 0;
   private readonly guard = new ProcessGuard();
   private readonly child: ChildProcess;
@@ -50,11 +65,8 @@ export class DriverProcess {
     this.child.unref();
     this.child.channel?.unref();
     for (const stream of [this.child.stdout, this.child.stderr] as Socket[])
-      stream
-        .setEncoding('utf8')
-        .unref()
-        .on('data', (text: string) => this.note(text));
-    this.child.on('error', (error) => this.note(`${error.message}\n`));
+      stream.unref().on('data', (chunk: Buffer) => this.log.add(chunk));
+    this.child.on('error', (error) => this.log.add(Buffer.from(`${error.message}\n`)));
     this.child.on('message', (message) => this.waiting?.({ kind: 'message', message }));
     this.child.on('exit', () => this.guard.killGroup());
     this.child.on('close', (status, signal) => {
@@ -71,13 +83,8 @@ export class DriverProcess {
     return this.child.pid === undefined ? 0 : residentBytes(this.child.pid);
   }
 
-  private note(text: string): void {
-    const all = this.log + text;
-    this.log = all.length > 2 * KEPT_CHARACTERS ? all.slice(0, KEPT_CHARACTERS) + all.slice(-KEPT_CHARACTERS) : all;
-  }
-
   send(job: Job): void {
-    this.log = '';
+    this.log = new Excerpt();
     this.jobs++;
     this.child.send(job);
   }

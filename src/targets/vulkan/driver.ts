@@ -2,8 +2,7 @@ import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { messageSignature, topFrames } from '../signature.ts';
 import type { Attempt, Failure, TargetSettings } from '../target.ts';
-import { backtraceOf } from './backtrace.ts';
-import { DriverProcess, type Event } from './driver-process.ts';
+import { DriverProcess, type Event, traceJob } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
 import type { Answer, Greeting } from './job.ts';
 import { outputsOf, type Plan } from './plan.ts';
@@ -64,7 +63,7 @@ export class Driver {
       problem ??=
         event.kind === 'message' && 'problem' in event.message
           ? event.message.problem
-          : `it failed to start: ${messageSignature(child.log) ?? endingOf(event)}`;
+          : `it failed to start: ${messageSignature(`${child.log}`) ?? endingOf(event)}`;
     }
     throw new InputError(
       `${this.icd ?? 'vulkan'}: no usable Vulkan device: ${problem}; \`spvmorph doctor\` lists the drivers`,
@@ -87,8 +86,8 @@ export class Driver {
     const isTraced = !untraced && event.kind === 'exit' && event.signal;
     return failureOf(
       event,
-      child.log,
-      isTraced ? await backtraceOf(plan.job, this.setting as DriverSetting, timeMs) : '',
+      `${child.log}`,
+      isTraced ? await traceJob(plan.job, this.setting as DriverSetting, timeMs) : '',
     );
   }
 

@@ -1,6 +1,8 @@
 // Finds Vulkan drivers by their ICD files, and a loader for them.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import { packagePath } from '../../files/package-root.ts';
 import { readText } from '../../files/read.ts';
@@ -19,8 +21,8 @@ function prefixes(): string[] {
 export function listIcds(): string[] {
   const folders = ['/etc', ...prefixes().map((prefix) => join(prefix, 'share'))]
     .map((root) => join(root, 'vulkan', 'icd.d'))
-    .filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory());
-  const registered = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+    .filter(isFolder);
+  const registered = folders.flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
   const bundled = BROWSER_FOLDERS.map((folder) => join(folder, 'vk_swiftshader_icd.json'));
   return [...registered, ...bundled].filter((path) => path.endsWith('.json') && existsSync(path));
 }

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { quote } from 'shlex';
 import type { Shader } from '../../corpus/shader.ts';
 import { InputError } from '../../files/input-error.ts';
 import { interpret } from '../../interpreter/execute.ts';
 import { type Oracle, prepareOracle } from '../../interpreter/oracle.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import type { Difference } from '../../interpreter/verdict.ts';
+import { shellCommand } from '../compiler.ts';
 import { picturesOfDifference } from '../pictures.ts';
 import type {
   Attempt,
@@ -118,17 +118,16 @@ class VulkanTarget implements Target {
     const plan = planFor(subject, kind === 'wrong-result');
     const expectations = kind === 'wrong-result' ? oracleOf(subject.seed)?.expectations() : undefined;
     const test = 'kind' in plan ? undefined : amberTest(plan, expectations ?? []);
-    const variables = { ...(icdInUse && { VK_ICD_FILENAMES: icdInUse }), ...this.settings.env };
-    const prefix = Object.entries(variables)
-      .map(([name, value]) => `${name}=${quote(value)} `)
-      .join('');
+    const env = { ...(icdInUse && { VK_ICD_FILENAMES: icdInUse }), ...this.settings.env };
     // Amber has no cube or arrayed images, and cannot put an address into a buffer.
     if (!test) {
-      const run = `run ${quote(file)} --inputs seed.inputs.json --on interpreter --on vulkan`;
-      return { command: `${prefix}spvmorph ${'job' in plan && plan.job.work ? run : 'repro .'}` };
+      const run = ['run', file, '--inputs', 'seed.inputs.json', '--on', 'interpreter', '--on', 'vulkan'];
+      return {
+        command: shellCommand(['spvmorph', ...('job' in plan && plan.job.work ? run : ['repro', '.'])], { env }),
+      };
     }
     const name = file.replace(/(\.spv)?$/, '.amber');
-    return { command: `${prefix}amber ${test.flags} ${quote(name)}`, files: { [name]: test.script } };
+    return { command: shellCommand(['amber', ...test.flags, name], { env }), files: { [name]: test.script } };
   }
 
   async close(): Promise<void> {

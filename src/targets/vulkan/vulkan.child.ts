@@ -1,27 +1,20 @@
 // The process that a driver is loaded into. Usage: vulkan.child.js LOADERS_AS_JSON [JOB_FILE]
 // It answers its parent's jobs or, under a debugger, carries out the one in the file.
+
 import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
 import koffi from 'koffi';
 import { messageOf } from '../../files/input-error.ts';
 import type { Greeting, Job } from './job.ts';
+import { isLoadable } from './native/api.ts';
 import { Device } from './native/device.ts';
 import { perform } from './native/perform.ts';
-
-function loads(library: string): boolean {
-  try {
-    koffi.load(library);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 const greet = (greeting: Greeting): unknown => process.send?.(greeting);
 
 function open(loaders: readonly string[]): Device | undefined {
   try {
-    const loader = loaders.find(loads);
+    const loader = loaders.find(isLoadable);
     if (!loader) throw new Error(`the Vulkan loader, ${loaders[0]}, is not installed`);
     const device = new Device(loader);
     greet({ description: device.description });

@@ -1,24 +1,17 @@
 // When a step may mention, read or write through a pointer that the shader did not use at that place.
+
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { entryPointsReaching, functionsReaching, listInInterfaces } from '../../spirv/call-graph.ts';
 import { hasDecoration, isDecorated } from '../../spirv/decorations.ts';
 import { isVolatilePointer, rootOfPointer } from '../../spirv/effects.ts';
-import {
-  Capability,
-  Decoration,
-  ExecutionModel,
-  FunctionControl,
-  Op,
-  StorageClass,
-} from '../../spirv/enums.generated.ts';
+import { Decoration, ExecutionModel, FunctionControl, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { containsType, elementTypeOf, isBlockType, isPlainData, isStorageOnlyScalar } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-
-const SHARING_OUTPUTS = [Capability.Tessellation, Capability.MeshShadingEXT, Capability.MeshShadingNV];
+import { mayShareOutputs } from '../operand-roles.ts';
 
 export interface Pointer {
   readonly id: Id;
@@ -192,11 +185,6 @@ export function blockMembersOf(module: Module, type: Id): readonly Id[] | undefi
     isBlockType(module, type) &&
     !hasDecoration(module, type, Decoration.BuiltIn);
   return isDataBlock ? module.definition(type)?.operands : undefined;
-}
-
-/** Tessellation control and mesh invocations see each other's outputs. */
-export function mayShareOutputs(module: Module): boolean {
-  return SHARING_OUTPUTS.some((capability) => module.declares(capability));
 }
 
 function writeHazard({ module, validation }: Context, pointer: Pointer): string | undefined {

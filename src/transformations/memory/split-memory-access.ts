@@ -8,10 +8,11 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { mayShareOutputs } from '../operand-roles.ts';
 import { findIndex, supplyIndex } from './chains.ts';
 import { elementTypesOf, findPointerTypes, freshList, hasFreshIds } from './elements.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { holdsSlots, mayShareOutputs, type Pointer, pointerOf } from './pointer-access.ts';
+import { holdsSlots, type Pointer, pointerOf } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
 
 const ACCESSES: readonly Op[] = [Op.Load, Op.Store, Op.CopyMemory];

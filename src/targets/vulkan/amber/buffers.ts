@@ -2,7 +2,7 @@
 
 import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
 import type { NumberType, TexelFormat } from '../../../interpreter/interface.ts';
-import { SCALARS, signedOfCell } from '../../../interpreter/machine/scalars.ts';
+import { SCALARS, signedOfCell, viewOf } from '../../../interpreter/machine/scalars.ts';
 import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
 import { floatWords } from '../../../spirv/literals.ts';
 
@@ -16,7 +16,7 @@ function literal(value: number | bigint, isFloat: boolean): string {
 
 export function dataOf(bytes: Uint8Array, type: NumberType): string {
   const { width, isFloat, isSigned, read } = SCALARS[type];
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   const numbers = Array.from({ length: (bytes.length * 8) / width }, (_, at) => {
     const cell = read(view, (at * width) / 8);
     const text = literal(isSigned && !isFloat ? signedOfCell(cell, width) : cell, isFloat);

@@ -1,18 +1,20 @@
 // A job as an AmberScript test (https://github.com/google/amber), which driver teams can run and keep.
+
 import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
 import { resourceName, SLOT_BYTES } from '../../../interpreter/outputs.ts';
 import { vulkanEnvironmentsFor } from '../../../spirv/environment.ts';
 import { disassemble } from '../../../spirv/text/disassemble.ts';
+import { minorVersionOf } from '../../../spirv/version.ts';
 import { type Job, type JobShader, locationFormat, stageOf } from '../job.ts';
 import type { Plan } from '../plan.ts';
 import { dataOf, expectTexels, formatName, texelsOf } from './buffers.ts';
 import { addDescriptor, type Parts } from './descriptors.ts';
 import { featureLines } from './features.ts';
 
-export interface AmberTest {
+interface AmberTest {
   readonly script: string;
   /** For Amber's command line. */
-  readonly flags: string;
+  readonly flags: readonly string[];
 }
 
 /** Amber's graphics pipelines must have a fragment shader. */
@@ -29,8 +31,6 @@ OpReturn
 OpFunctionEnd
 END`;
 
-const minorVersionOf = ({ words }: JobShader): number => (words[1] >>> 8) & 0xff;
-
 function isExpressible({ descriptors, attributes, work }: Job): boolean {
   return (
     descriptors.every((one) => !('dimension' in one) || (one.dimension !== 'cube' && !one.isArrayed)) &&
@@ -39,12 +39,11 @@ function isExpressible({ descriptors, attributes, work }: Job): boolean {
   );
 }
 
-function addShader(parts: Parts, shader: JobShader, { work }: Job): void {
-  const { stage, words, entryPoint } = shader;
+function addShader(parts: Parts, { stage, words, entryPoint }: JobShader, { work }: Job): void {
   // Amber ends a shader at the first END, even inside a string; the assembler drops the backslash.
   const text = disassemble(words, { rawIds: true }).trimEnd().replaceAll('END', 'EN\\D');
   parts.declarations.push(
-    `SHADER ${stage} ${stage}_shader SPIRV-ASM TARGET_ENV spv1.${minorVersionOf(shader)}\n${text}\nEND`,
+    `SHADER ${stage} ${stage}_shader SPIRV-ASM TARGET_ENV spv1.${minorVersionOf(words)}\n${text}\nEND`,
   );
   const constants = (work?.specConstants ?? []).map(
     ({ id, bytes }) => ` SPECIALIZE ${id} AS uint32 ${Buffer.from(bytes).readUInt32LE()}`,
@@ -135,16 +134,16 @@ export function amberTest(plan: Plan, expectations: readonly ExpectedNumber[]): 
     addVertices(parts, job);
     addAttachments(parts, job, expectations);
   }
-  const minor = Math.max(...job.shaders.map(minorVersionOf));
+  const minor = Math.max(...job.shaders.map(({ words }) => minorVersionOf(words)));
   const vulkan = vulkanEnvironmentsFor(minor).find((name) => /^vulkan1\.[1-9]$/.test(name)) as string;
-  const flags = `-d -v ${vulkan.slice('vulkan'.length)} -t ${vulkan}`;
+  const flags = ['-d', '-v', vulkan.slice('vulkan'.length), '-t', vulkan];
   const pipeline = [
     `PIPELINE ${stage === 'compute' ? 'compute' : 'graphics'} pipeline`,
     ...parts.pipeline.map((line) => `  ${line}`),
     'END',
   ];
   const sections = [
-    ['#!amber', `# Run with: amber ${flags} FILE`],
+    ['#!amber', `# Run with: amber ${flags.join(' ')} FILE`],
     featureLines(job.requirements.features),
     ...parts.declarations.map((declaration) => [declaration]),
     pipeline,

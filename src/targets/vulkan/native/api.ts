@@ -97,6 +97,15 @@ export class FailedCall extends Error {
 /** The device lacks something that a job needs. */
 export class Unsupported extends Error {}
 
+export function isLoadable(library: string): boolean {
+  try {
+    koffi.load(library);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 type NativeFunction = (...parameters: unknown[]) => unknown;
 
 export class Api {

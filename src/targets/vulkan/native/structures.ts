@@ -134,7 +134,7 @@ const STRUCTURES = {
   ],
 } as const;
 
-export type StructureName = keyof typeof STRUCTURES;
+type StructureName = keyof typeof STRUCTURES;
 
 /** Members that are left out are zero. */
 export type Members = Readonly<Record<string, unknown>>;
