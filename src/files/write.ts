@@ -1,24 +1,35 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { threadId } from 'node:worker_threads';
 import { fileError } from './system-error.ts';
 
 export type FileContent = string | Uint8Array | Uint32Array;
 
+/** The file that a link leads to, or undefined for a device or a pipe, which a rename would replace. */
+function destinationOf(path: string): string | undefined {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found || found.isFile()) return path;
+  const behind = statSync(path, { throwIfNoEntry: false });
+  return !behind ? path : behind.isFile() ? realpathSync(path) : undefined;
+}
+
 /** Writes a group of files so that none is ever seen half written, and none is replaced until all are on disk. */
 export function writeAllAtomically(files: readonly (readonly [path: string, content: FileContent])[]): void {
-  const draftOf = (path: string): string => `${path}.${process.pid}-${threadId}.tmp`;
+  const drafts: { path: string; draft: string; destination: string }[] = [];
   let current = '';
   try {
     for (const [path, content] of files) {
       current = path;
-      writeFileSync(draftOf(path), content);
+      const destination = destinationOf(path);
+      const draft = `${destination}.${process.pid}-${threadId}.tmp`;
+      if (destination !== undefined) drafts.push({ path, draft, destination });
+      writeFileSync(destination === undefined ? path : draft, content);
     }
-    for (const [path] of files) {
+    for (const { path, draft, destination } of drafts) {
       current = path;
-      renameSync(draftOf(path), path);
+      renameSync(draft, destination);
     }
   } catch (error) {
-    for (const [path] of files) discard(draftOf(path));
+    for (const { draft } of drafts) discard(draft);
     throw fileError(current, 'write', error);
   }
 }
