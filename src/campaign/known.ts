@@ -51,7 +51,10 @@ export function findKnown(bugs: readonly KnownBug[], finding: Identifiable): Kno
   });
 }
 
-/** Creates the file if need be. Answers, for each finding, whether it was new to the file. */
+/**
+ * Creates the file if need be. Answers, for each finding, whether it was new to the file. A remark that is there is
+ * replaced only for a single finding, in an entry of its own.
+ */
 export function addKnown(
   path: string,
   findings: readonly Identifiable[],
@@ -63,7 +66,8 @@ export function addKnown(
     const known = findKnown(file.bugs, finding);
     // The type, not the name, so that the entry still holds when the compiler moves.
     const bug: KnownBug = known ?? { signature, target: targetSpec.type, kind, family };
-    Object.assign(bug, { note: remarks.note ?? bug.note, link: remarks.link ?? bug.link });
+    const [first, second] = findings.length === 1 && bug.signature === signature ? [remarks, bug] : [bug, remarks];
+    Object.assign(bug, { note: first.note ?? second.note, link: first.link ?? second.link });
     if (!known) file.bugs.push(bug);
     return !known;
   });
