@@ -1,15 +1,27 @@
 // Checks SPIR-V that a compiler wrote: it must be valid, and compute what the seed computes.
+
 import { join as joinWords } from 'shlex';
-import { messageOf } from '../files/input-error.ts';
+import { InputError, messageOf } from '../files/input-error.ts';
 import { wordsOf } from '../spirv/binary.ts';
-import { validatorArguments } from '../spirv/environment.ts';
+import { checkModule } from '../spirv/checker/check.ts';
+import { type ValidationOptions, validatorArguments } from '../spirv/environment.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { type Compiled, namesIn } from './compiler.ts';
 import { miscompilation } from './meaning.ts';
 import { normalise } from './signature.ts';
 import type { Attempt, FailureKind, Outcome, Subject } from './target.ts';
-import type { Validate } from './validator.ts';
+import { VALIDATOR_DIED, type Validate } from './validator.ts';
 
 export const OUTPUT_MODULE = 'output.spv';
+
+function structuralComplaint(words: Uint32Array, validation: ValidationOptions): string | undefined {
+  try {
+    return checkModule(readModule(words), validation);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.message;
+  }
+}
 
 export function checkOutput(
   validate: Validate,
@@ -33,6 +45,10 @@ export function checkOutput(
     return invalid(messageOf(error));
   }
   const complaint = validate(words, subject.seed.validation);
+  if (complaint?.startsWith(VALIDATOR_DIED)) {
+    const own = structuralComplaint(words, subject.seed.validation);
+    return own ? invalid(own) : { kind: 'skip', reason: `${complaint} while checking the output` };
+  }
   if (complaint) return invalid(complaint);
   const wrong = miscompilation(words, subject.seed);
   return wrong

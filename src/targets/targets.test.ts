@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { join, relative } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../test-support/cli.ts';
 import { dataFolder } from '../../test-support/samples.ts';
 import { requireTool, validate } from '../../test-support/spirv-tools.ts';
@@ -8,6 +8,7 @@ import { readShader } from '../corpus/shader.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { minimiseArguments } from './argument-list.ts';
 import { openTarget, parseTarget, type TargetChoices } from './spec.ts';
+import { requireValidator } from './validator.ts';
 
 const seed = readShader(join(dataFolder, 'replay-cases', 'seeds', 'struct-lights.spv'), { targetEnv: 'vulkan1.1' });
 const subject = { seed, words: seed.words };
@@ -38,6 +39,31 @@ test.each([
 ])('a command that does `%s`', async (text, outcome) => {
   const target = open('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
   expect(await target.run(subject, [])).toMatchObject(outcome);
+});
+
+function setVariable(name: string, value: string): void {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+test.each([
+  ['cp "$1" "$2"', 'skip'],
+  ['head -c 400 "$1" > "$2"', 'invalid-output'],
+])('where spirv-val dies on the output of `%s`, our own checker decides', async (text, kind) => {
+  setVariable('SPIRV_VAL', script('kill -SEGV $$'));
+  const spec = parseTarget('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
+  expect(await openTarget(spec, requireValidator('Testing')).run(subject, [])).toMatchObject({ kind });
+});
+
+test('an environment that spirv-val does not know is a complaint', () => {
+  expect(validate(seed.words, { targetEnv: 'newer' })).toContain('newer');
+});
+
+test("a tool's variable may hold a relative path, and is named if it holds no program", async () => {
+  setVariable('SPIRV_OPT', relative('.', requireTool('spirv-opt')));
+  expect(await open('spirv-opt', { cwd: dataFolder }).run(subject, [])).toEqual({ kind: 'pass' });
+  setVariable('SPIRV_OPT', 'no/such/program');
+  expect(() => open('spirv-opt')).toThrow('SPIRV_OPT=no/such/program is no program');
 });
 
 test('a command that hangs', async () => {

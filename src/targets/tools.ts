@@ -19,23 +19,32 @@ function onPath(name: string, path = process.env.PATH ?? ''): string[] {
   return folders.map((folder) => resolve(join(folder, file))).filter(isProgram);
 }
 
+const variableFor = (tool: string): string => tool.toUpperCase().replaceAll('-', '_');
+
 /**
  * Each copy of a tool: the one in the variable named after it (`SPIRV_VAL` for spirv-val), or else those on PATH and
  * among the tools that a checkout's set-up installed.
  */
 export function findTools(name: string): string[] {
-  const chosen = process.env[name.toUpperCase().replaceAll('-', '_')];
-  return chosen ? [chosen].filter(isProgram) : onPath(name);
+  const chosen = process.env[variableFor(name)];
+  if (!chosen) return onPath(name);
+  return isProgram(chosen) ? [resolve(chosen)] : onPath(chosen).slice(0, 1);
 }
 
 export function findTool(name: string): string | undefined {
   return findTools(name)[0];
 }
 
+export function missingTool(name: string, purpose: string): InputError {
+  const chosen = process.env[variableFor(name)];
+  if (chosen) return new InputError(`${purpose} needs ${name}, but ${variableFor(name)}=${chosen} is no program`);
+  return new InputError(`${purpose} needs ${name}, which is not on PATH; \`spvmorph doctor\` says how to get it`);
+}
+
 export function locateTool(name: string, purpose: string): string {
   const found = findTool(name);
-  if (found) return found;
-  throw new InputError(`${purpose} needs ${name}, which is not on PATH; \`spvmorph doctor\` says how to get it`);
+  if (!found) throw missingTool(name, purpose);
+  return found;
 }
 
 /** The program that a shell in `cwd` would run for this word. */

@@ -42,10 +42,9 @@ function bind(koffi: typeof Koffi, library: ReturnType<typeof Koffi.load>): Vali
   ]);
   const sessions = new Map<string, readonly [context: unknown, options: unknown]>();
 
-  const openSession = (options: ValidationOptions): readonly [unknown, unknown] => {
+  const openSession = (options: ValidationOptions): readonly [unknown, unknown] | undefined => {
     const environment = [0];
-    if (!parseEnvironment(options.targetEnv ?? 'spv1.6', environment))
-      throw new Error(`spirv-val does not know ${options.targetEnv}`);
+    if (!parseEnvironment(options.targetEnv ?? 'spv1.6', environment)) return undefined;
     const handle = createOptions();
     for (const name of RELAXATIONS)
       if (options[name]) library.func(`void spvValidatorOptionsSet${SETTERS[name]}(void *, bool)`)(handle, true);
@@ -55,6 +54,7 @@ function bind(koffi: typeof Koffi, library: ReturnType<typeof Koffi.load>): Vali
   return (words, options) => {
     const key = validatorArguments(options).join();
     const session = sessions.get(key) ?? openSession(options);
+    if (!session) return `this spirv-val does not know the environment ${options.targetEnv}`;
     sessions.set(key, session);
     const report = [null];
     const status = validate(...session, { code: words, wordCount: words.length }, report);

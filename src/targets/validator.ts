@@ -4,12 +4,14 @@ import { InputError } from '../files/input-error.ts';
 import { bytesOf } from '../spirv/binary.ts';
 import { type ValidationOptions, validatorArguments, vulkanEnvironmentsFor } from '../spirv/environment.ts';
 import { minorVersionOf } from '../spirv/version.ts';
-import { findTools, versionOf } from './tools.ts';
+import { findTools, missingTool, versionOf } from './tools.ts';
 import { loadValidatorLibrary } from './validator-library.ts';
 
 /** spirv-val's complaint about a module, or undefined if it has none. */
 export type Validate = (words: Uint32Array, options: ValidationOptions) => string | undefined;
 
+/** How a complaint starts that is spirv-val's own failure, and no verdict. */
+export const VALIDATOR_DIED = 'spirv-val died on';
 const TIME_LIMIT_MS = 120_000;
 
 /** One process a module: safe on any input. */
@@ -23,7 +25,7 @@ function spawningValidator(program: string): Validate {
     });
     if (status === 0) return undefined;
     if (status === null && !signal) throw new InputError(`${program}: cannot run it: ${error?.message}`);
-    return signal ? `spirv-val died on ${signal}` : stderr.trim().replace(/^error: (line \d+: )?/, '');
+    return signal ? `${VALIDATOR_DIED} ${signal}` : stderr.trim().replace(/^error: (line \d+: )?/, '');
   };
 }
 
@@ -56,8 +58,7 @@ export function findValidator({ inProcess = false } = {}): Validate | undefined 
 
 export function requireValidator(purpose: string, options?: { inProcess?: boolean }): Validate {
   const validate = findValidator(options);
-  if (!validate)
-    throw new InputError(`${purpose} needs spirv-val, which is not on PATH; \`spvmorph doctor\` says how to get it`);
+  if (!validate) throw missingTool('spirv-val', purpose);
   return validate;
 }
 
