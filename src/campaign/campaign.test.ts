@@ -189,6 +189,13 @@ test('a folder takes one campaign at a time, survives Ctrl-C, and resumes only a
   expect(summaryIn(out)).toMatchObject({ runs: runs + 2, complete: true, bugs: [{ hits: runs + 2, shrunk: true }] });
 });
 
+test('a campaign whose folder lies in its corpus resumes', () => {
+  const folder = plantedFolder([CRASH]);
+  const campaign = (runs: string) => spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--out', 'seeds/out', '--runs', runs]);
+  expect([campaign('1').status, campaign('2').status]).toEqual([1, 1]);
+  expect(summaryIn(join(folder, 'seeds', 'out'))).toMatchObject({ runs: 2, findings: 1 });
+});
+
 test('a write that fails stops the campaign, which then resumes with nothing lost', () => {
   const folder = plantedFolder([['OpTypeMatrix', 'seq 9000; echo "error: matrix"; exit 1']]);
   const words = [...CAMPAIGN, ...MATRICES, '--runs', '3'];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder } from '../files/folders.ts';
+import { isFolder, isInside } from '../files/folders.ts';
 import { InputError } from '../files/input-error.ts';
 import { readText } from '../files/read.ts';
 import { fileError } from '../files/system-error.ts';
@@ -14,6 +14,11 @@ import { readSample, type State, type StoredSample, samplePath, seal, statePath 
 
 /** Names may come from another machine. */
 const isPlainName = (name: string): boolean => /^\w[\w.+-]*$/.test(name);
+
+/** Whether a file lies where a campaign in `folder` puts modules of its own. */
+export function isFiledIn(folder: string, path: string): boolean {
+  return ['findings', 'discarded', 'state'].some((name) => isInside(path, join(folder, name)));
+}
 
 /** A campaign's folder, locked for this process to write. Each change is a rename, so being killed leaves nothing half written. */
 export class CampaignFolder {

@@ -1,5 +1,7 @@
 // The seeds and donors that a campaign's settings stand for.
+
 import type { Settings } from '../campaign/config.ts';
+import { isFiledIn } from '../campaign/folder.ts';
 import { builtInCorpusFolder, listShaders, readShader, type Shader } from '../corpus/shader.ts';
 import { InputError } from '../files/input-error.ts';
 import { readDonors } from '../fuzz/donors.ts';
@@ -25,13 +27,16 @@ function hasFittingInputs(shader: Shader): boolean {
 }
 
 /** Each shader with the environment that it and its variants are held to, and the files that were left out. */
-export function openCorpus(settings: Settings): { shaders: Shader[]; skippedFiles: string[] } {
+export function openCorpus(settings: Settings, out: string): { shaders: Shader[]; skippedFiles: string[] } {
   const validation = validationOf(settings);
   const validate = requireValidator('A campaign', { inProcess: true });
-  const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap((path) => listShaders(path));
+  // The campaign's folder may lie in the corpus, which must be the same when it resumes.
+  const listSeeds = (path: string): string[] =>
+    listShaders(path).filter((file) => file === path || !isFiledIn(out, file));
+  const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap(listSeeds);
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
   const opened = settings.corpus
-    ? openShaders(settings.corpus, validation).filter(hasFittingInputs)
+    ? openShaders(settings.corpus, validation, listSeeds).filter(hasFittingInputs)
     : files.map((file) => readShader(file)).filter(({ words }) => !validate(words, validation));
   if (opened.length === 0) throw new InputError('no shader of the corpus can be used with these flags');
   const paths = new Set(opened.map(({ path }) => path));

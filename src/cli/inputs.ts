@@ -19,9 +19,13 @@ export function openShader(path: string, validation: ValidationOptions): Shader 
 }
 
 /** A bad file that is named is an error; one among the good ones of a folder is reported and left out. */
-export function openShaders(paths: readonly string[], validation: ValidationOptions): Shader[] {
+export function openShaders(
+  paths: readonly string[],
+  validation: ValidationOptions,
+  list: typeof listShaders = listShaders,
+): Shader[] {
   return paths.flatMap((given) => {
-    const files = listShaders(given);
+    const files = list(given);
     if (files[0] === given) return openShader(given, validation);
     const shaders = files.flatMap((file) => {
       try {

@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { assembleText, validate } from '../../test-support/spirv-tools.ts';
 import { InputError } from '../files/input-error.ts';
 import { bytesOf } from '../spirv/binary.ts';
-import { readShader } from './shader.ts';
+import { listShaders, readShader } from './shader.ts';
 
 const folder = mkdtempSync(join(tmpdir(), "it's a $folder "));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -81,4 +81,17 @@ test("a caller's validator has the last word", () => {
   expect(() => readShader(needsCapability, {}, validate)).toThrow('Int64');
   const invalid = file('loop.spvasm', text.replace('OpReturn', 'OpBranch %entry'));
   expect(readShader(invalid, {}, () => undefined).name).toBe('loop');
+});
+
+test('a folder stands for each shader below it once, whatever its links', () => {
+  const tree = join(folder, 'tree');
+  mkdirSync(join(tree, 'inner.spv'), { recursive: true });
+  symlinkSync('..', join(tree, 'inner.spv', 'up'));
+  const paths = [file('tree/a.spvasm', text), file('tree/inner.spv/b.SPV', text)];
+  expect(listShaders(tree)).toEqual(paths);
+});
+
+test('a path that leads through a file is bad input', () => {
+  const path = join(file('plain.spvasm', text), 'inner.spv');
+  expect(() => listShaders(path).map((found) => readShader(found))).toThrow(`${path}: cannot read: not a directory`);
 });

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname } from 'node:path';
+import { findFiles, isFolder } from '../files/folders.ts';
 import { InputError, naming } from '../files/input-error.ts';
 import { packagePath } from '../files/package-root.ts';
 import { readBytes, readParsed } from '../files/read.ts';
@@ -29,12 +30,7 @@ export function siblingPath(path: string, extension: string): string {
 
 /** The path itself or, for a folder, the shader files in and below it, sorted. */
 export function listShaders(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' });
-  return names
-    .filter((name) => /\.spv(asm)?$/i.test(name))
-    .sort()
-    .map((name) => join(path, name));
+  return isFolder(path) ? findFiles(path, /\.spv(asm)?$/i) : [path];
 }
 
 /** Another validator's complaint about a module, or undefined if it has none. */

@@ -68,7 +68,7 @@ export default defineCommand({
     const known = settings.known === undefined ? [] : readKnown(settings.known);
     const farm = redis === undefined ? undefined : await import('../../campaign/farm/farm-runner.ts');
     if (!farm) await checkTargets(targets);
-    const { shaders, skippedFiles } = openCorpus(settings);
+    const { shaders, skippedFiles } = openCorpus(settings, out);
     const donors = donorsFor(settings, shaders);
 
     const display = new ProgressDisplay();
