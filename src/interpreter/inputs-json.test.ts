@@ -63,3 +63,8 @@ test.each([
   expect(() => prepare(words, inputs)).toThrow(InputError);
   expect(() => prepare(words, inputs)).toThrow(message);
 });
+
+test('a fraction for an integer attribute is refused', () => {
+  const shader = compileGlsl('in.vert', 'layout(location = 0) in int n; void main() { gl_Position = vec4(n); }');
+  expect(() => prepare(shader.words, { attributes: [{ location: 0, values: [[1.5]] }] })).toThrow('1.5 is no i32');
+});

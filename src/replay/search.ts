@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { hashOf } from './origin.ts';
 
 export interface Candidate {
@@ -52,7 +53,10 @@ class Judge<C extends Candidate> {
   constructor(
     private readonly test: Test<C>,
     private readonly retries: number,
-  ) {}
+  ) {
+    // Each running test may listen, and Node would warn of more than ten.
+    setMaxListeners(0, this.closing.signal);
+  }
 
   get busy(): number {
     return this.running.size;

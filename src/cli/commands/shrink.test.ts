@@ -35,6 +35,11 @@ test('shrinks in a folder with an awkward name, and leaves no temporary file', (
   expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
 
+test('many jobs bring no warning from Node', () => {
+  const { run } = setUp(`sleep 0.3; ${IS_LARGE.replace(/\d+ ]/, `${readFileSync(seed).length + 20 * 16} ]`)}`);
+  expect(run('--jobs', '16')).toMatchObject({ status: 0, stderr: expect.not.stringContaining('Warning') });
+});
+
 test("spirv-fuzz's form needs no --, and keeps to its step limit and prefix", () => {
   const { folder } = setUp(`echo "$1" >> calls; ${IS_LARGE}`);
   const flags = ['--shrink=in.transformations', '--shrinker-step-limit=2', '--shrinker-temp-file-prefix=try_'];

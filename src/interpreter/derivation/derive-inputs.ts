@@ -213,9 +213,11 @@ class Derivation {
   }
 }
 
-function expectComponents({ location, count }: StageSlot, lists: readonly (readonly number[])[]): void {
+function expectComponents({ location, count, type }: StageSlot, lists: readonly (readonly number[])[]): void {
   if (lists.some(({ length }) => length !== count))
     throw new InputError(`location ${location} has ${count} components`);
+  const misfit = SCALARS[type].isFloat ? undefined : lists.flat().find((value) => !Number.isInteger(value));
+  if (misfit !== undefined) throw new InputError(`location ${location}: ${misfit} is no ${type}`);
 }
 
 function each<D extends Descriptor, T>(descriptors: readonly D[], make: (descriptor: D, binding: Binding) => T): T[] {
