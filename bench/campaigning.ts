@@ -1,26 +1,50 @@
 import { strict as assert } from 'node:assert';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Summary } from '../src/campaign/report/summary.ts';
 import { measure } from './cpu-time.ts';
 import { type Bench, spvmorph } from './setting.ts';
 
-const RUNS = 300;
+const RUNS = 100;
 
-/** The same runs against spirv-opt with one job and with two. Shrinking what they find is part of the time. */
-export const campaigning: Bench = (scratch) =>
-  [1, 2].map((jobs) => {
-    const out = join(scratch, `jobs-${jobs}`);
-    const flags = ['--target', 'spirv-opt', '--runs', RUNS, '--jobs', jobs, '--seed', 1, '--out', out, '--exit-zero'];
-    const start = performance.now();
-    const cost = measure([...spvmorph, 'campaign', ...flags.map(String)]);
-    const seconds = (performance.now() - start) / 1000;
-    const { runs, discarded, findings } = JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
-    assert.deepEqual({ status: cost.status, runs, discarded }, { status: 0, runs: RUNS, discarded: 0 });
-    return {
+/** The same runs against spirv-opt with one job and with two. Hits are filed unshrunk, so that the search is timed. */
+export const campaigning: Bench = (scratch) => {
+  const results = [1, 2].map((jobs) => {
+    const flags = [
+      '--target',
+      'spirv-opt',
+      '--runs',
+      RUNS,
+      '--jobs',
       jobs,
-      findings,
-      'runs per second': RUNS / seconds,
-      'CPU s': cost.seconds,
-      'largest process MB': Math.round(cost.peakMegabytes),
-    };
+      '--seed',
+      1,
+      '--out',
+      join(scratch, `${jobs}`),
+    ];
+    const unshrunk = ['--shrink-calls', '0', '--reduce-calls', '0'];
+    const { status, stdout, peakMegabytes } = measure([
+      ...spvmorph,
+      'campaign',
+      ...flags.map(String),
+      ...unshrunk,
+      '--exit-zero',
+      '--json',
+    ]);
+    assert.equal(status, 0, 'the campaign failed');
+    const summary: Summary = JSON.parse(stdout);
+    assert.deepEqual([summary.runs, summary.discarded], [RUNS, 0]);
+    return { jobs, summary, peakMegabytes };
   });
+  const [alone, together] = results.map(({ summary }) =>
+    summary.transformations.map(({ kind, steps }) => `${kind} ${steps}`).sort(),
+  );
+  assert.deepEqual(together, alone, 'the number of jobs changed the variants');
+  return results.map(({ jobs, summary: { findings, runsPerSecond, cpu }, peakMegabytes }) => ({
+    jobs,
+    findings,
+    'runs per second': runsPerSecond,
+    'own CPU s': cpu.ownSeconds,
+    "spirv-opt's CPU s": cpu.targetSeconds,
+    'largest process MB': Math.round(peakMegabytes),
+  }));
+};

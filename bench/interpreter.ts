@@ -3,7 +3,7 @@ import { generate } from '../src/fuzz/generate.ts';
 import { randomFor } from '../src/fuzz/random.ts';
 import { prepareOracle } from '../src/interpreter/oracle.ts';
 import { bytesOf } from '../src/spirv/binary.ts';
-import { differenceInMeaning } from '../test-support/meaning.ts';
+import { likenessToSeed } from '../src/targets/meaning.ts';
 import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 import { cpuSeconds } from './cpu-time.ts';
@@ -34,8 +34,8 @@ export const interpreter: Bench = () => {
       'checking a variant',
       new Array<typeof variants>(CHECKS_EACH).fill(variants).flat(),
       ({ seed, words, steps }) => {
-        const difference = differenceInMeaning(seed, words, steps);
-        if (difference) throw new Error(`a variant of ${seed.name}: ${difference}`);
+        const likeness = likenessToSeed(seed, { words, steps });
+        if (likeness.kind !== 'same') throw new Error(`a variant of ${seed.name}: ${JSON.stringify(likeness)}`);
       },
     ),
     timed('spirv-opt -O on a variant', variants, ({ words }) => {
