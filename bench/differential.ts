@@ -1,5 +1,5 @@
 // Compares replays with spirv-fuzz ($SPIRV_FUZZ), byte for byte, in both directions.
-// Usage: npx tsx bench/differential.ts [DIR...] [--theirs N] [--ours N] [--seed N] [--out DIR]
+// Usage: npx tsx bench/differential.ts [DIR...] [--theirs N] [--ours N] [--seed N] [--max-words N] [--out DIR]
 // --theirs: whole and thinned sequences that spirv-fuzz generates. --ours: our --portable sequences.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -25,7 +25,7 @@ import { validShadersIn } from './shaders.ts';
 const text = { type: 'string' } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { theirs: text, ours: text, seed: text, out: text },
+  options: { theirs: text, ours: text, seed: text, 'max-words': text, out: text },
 });
 const seed = Number(flags.seed ?? 1);
 const choose = new Chooser(randomFor(seed));
@@ -33,26 +33,51 @@ const out = flags.out ?? join(tmpdir(), `spvmorph-differential-${process.pid}`);
 const scratch = mkdtempSync(join(tmpdir(), 'spvmorph-peer-'));
 const [sequencePath, modulePath] = [join(scratch, 'in.transformations'), join(scratch, 'out.spv')];
 const NEWEST_FOR_PEER = 0x10300;
-const MAX_WORDS = 4000;
+const MAX_WORDS = Number(flags['max-words'] ?? 4000);
 const THINNINGS = 4;
+/** Settings of glibc's allocator that change the order of heap addresses, and nothing else. */
+const ALLOCATORS = [
+  '',
+  'glibc.malloc.tcache_count=0',
+  'glibc.malloc.mxfast=0',
+  'glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0',
+  'glibc.malloc.tcache_count=1000',
+  'glibc.malloc.tcache_count=0:glibc.malloc.mmap_threshold=0:glibc.malloc.top_pad=0',
+];
 
 const given = positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples();
 const shaders = choose.shuffled(
   given.filter(({ words, path }) => words[1] <= NEWEST_FOR_PEER && words.length < MAX_WORDS && path.endsWith('.spv')),
 );
-const tally = { same: 0, different: 0, 'without a sound answer from spirv-fuzz': 0 };
+const tally = {
+  same: 0,
+  different: 0,
+  'where no entry applies and we keep the seed as it is': 0,
+  'where spirv-fuzz crashes or hangs': 0,
+  'where its module is invalid': 0,
+  'where its bytes change with its allocator': 0,
+};
 const culprits = new Map<string, number>();
 
-function peer(shader: Shader, ...args: string[]): Uint32Array | undefined {
+function peer(shader: Shader, args: readonly string[], allocator = ''): Uint32Array | undefined {
   const { status } = spawnSync(requireTool('spirv-fuzz'), [shader.path, '-o', modulePath, ...args], {
+    env: { ...process.env, GLIBC_TUNABLES: allocator },
     timeout: 4000,
     killSignal: 'SIGKILL',
   });
   return status === 0 ? wordsOf(readFileSync(modulePath)) : undefined;
 }
 
-const peerReplay = (shader: Shader, range = 0): Uint32Array | undefined =>
-  peer(shader, `--replay=${sequencePath}`, `--replay-range=${range}`);
+const peerReplay = (shader: Shader, range = 0, allocator = ''): Uint32Array | undefined =>
+  peer(shader, [`--replay=${sequencePath}`, `--replay-range=${range}`], allocator);
+
+/** Why spirv-fuzz's answer is none to match. A repeat that fails proves nothing. */
+function flawOf(shader: Shader, theirs: Uint32Array | undefined): keyof typeof tally | undefined {
+  if (!theirs) return 'where spirv-fuzz crashes or hangs';
+  if (validate(theirs, {})) return 'where its module is invalid';
+  const varies = ALLOCATORS.some((allocator) => hashOf(peerReplay(shader, 0, allocator) ?? theirs) !== hashOf(theirs));
+  return varies ? 'where its bytes change with its allocator' : undefined;
+}
 
 function firstDifference(shader: Shader, steps: readonly Step[]): number {
   let [same, different] = [0, steps.length];
@@ -90,16 +115,14 @@ function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void 
   const theirs = peerReplay(shader);
   const ours = replay(shader, steps);
   const applied = theirs && readFileSync(modulePath.replace(/spv$/, 'transformations'));
-  const isRepeatable = (words: Uint32Array): boolean =>
-    [1, 2].every(() => hashOf(peerReplay(shader) ?? shader.words) === hashOf(words));
-  if (theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied })))
-    tally.same++;
-  else if (!isOurs && (!theirs || validate(theirs, {}) || !isRepeatable(theirs)))
-    tally['without a sound answer from spirv-fuzz']++;
-  else {
-    tally.different++;
-    report(shader, steps);
-  }
+  const isSame =
+    theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied }));
+  let outcome: keyof typeof tally = 'same';
+  if (!isSame && applied?.length === 0 && ours.applied.length === 0)
+    outcome = 'where no entry applies and we keep the seed as it is';
+  else if (!isSame) outcome = (isOurs ? undefined : flawOf(shader, theirs)) ?? 'different';
+  tally[outcome]++;
+  if (outcome === 'different') report(shader, steps);
 }
 
 function thinned(steps: readonly Step[]): Step[] {
@@ -115,7 +138,7 @@ const plainDonors = corpusSamples().filter(({ words }) => words[1] === 0x10000);
 writeFileSync(donors, plainDonors.map(({ path }) => `${path}\n`).join(''));
 for (let index = 0; tally.same + tally.different < Number(flags.theirs ?? 0); index++) {
   const shader = shaders[index % shaders.length];
-  if (!peer(shader, `--donors=${donors}`, `--seed=${seed * 1_000_000 + index}`)) continue;
+  if (!peer(shader, [`--donors=${donors}`, `--seed=${seed * 1_000_000 + index}`])) continue;
   const steps = readSequence(modulePath.replace(/spv$/, 'transformations')).entries as Step[];
   if (steps.length === 0) continue;
   compare(shader, steps, false);

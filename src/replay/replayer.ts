@@ -1,4 +1,5 @@
 import type { Entry, Step } from '../proto/sequence.ts';
+import { spendIdsOnTrialCopy } from '../spirv/debug/line-ids.ts';
 import { MAX_ID_BOUND } from '../spirv/instruction.ts';
 import { writeModule } from '../spirv/write-module.ts';
 import { Context, type Seed } from '../transformations/context.ts';
@@ -47,6 +48,12 @@ export function applyStep(context: Context, { kind, message }: Step, plan: unkno
   findTransformation(kind)?.apply(context, plan, message);
 }
 
+/** In a module with debug information, even an entry that spirv-fuzz refuses may have cost ids by then. */
+export function skipEntry({ edit }: Context, { kind }: Entry, refusal: string | undefined): void {
+  if (kind === 'add_spec_constant_op' || (kind === 'add_function' && refusal !== 'id-in-use'))
+    spendIdsOnTrialCopy(edit);
+}
+
 /** Applies each entry that is applicable when its turn comes, hazardous ones too, and skips the others. */
 export function replay(seed: Seed, entries: readonly Entry[], { range = 0, afterStep }: ReplayOptions = {}): Replayed {
   const context = new Context(seed);
@@ -59,6 +66,7 @@ export function replay(seed: Seed, entries: readonly Entry[], { range = 0, after
     const entry = entries[index];
     const { refusal, hazard, plan } = checkEntry(context, entry);
     if (refusal !== undefined || entry.kind === undefined) {
+      skipEntry(context, entry, refusal);
       skipped.push({ index, kind: entry.kind ?? 'unknown', reason: refusal ?? '' });
       continue;
     }

@@ -1,7 +1,7 @@
 import type { Entry, Step } from '../proto/sequence.ts';
 import { writeModule } from '../spirv/write-module.ts';
 import { Context, type Seed } from '../transformations/context.ts';
-import { applyStep, checkEntry, firstOverflowId } from './replayer.ts';
+import { applyStep, checkEntry, firstOverflowId, skipEntry } from './replayer.ts';
 
 /** A module and the steps that make it, every one of which applies. */
 export interface Replayable {
@@ -41,11 +41,12 @@ export class Workbench {
     return this.run(steps, false);
   }
 
-  /** Replays until the result is what a file of just the applied steps gives, whose overflow ids may start lower. */
+  /** Replays until the result is what a file of just the applied steps gives, whose overflow and line ids may be lower. */
   build(steps: readonly Step[]): Replayable {
     const applied = this.run(steps, false);
-    const isSettled = applied.length === steps.length || this.context.overflow.taken === 0;
-    return isSettled ? { words: writeModule(this.context.module), steps: applied } : this.build(applied);
+    const { module, overflow } = this.context;
+    const isSettled = applied.length === steps.length || (overflow.taken === 0 && !module.debugInfo);
+    return isSettled ? { words: writeModule(module), steps: applied } : this.build(applied);
   }
 
   /** Lets a step that stands in for another keep that one's hazard. */
@@ -77,6 +78,7 @@ export class Workbench {
       if (hazard !== undefined && admitsHazards) this.hazardous.add(step);
       const applied = refusal === undefined && (hazard === undefined || this.hazardous.has(step));
       if (applied) applyStep(context, step, plan);
+      else skipEntry(context, step, refusal);
       tried.push({ step, applied, mark, tookOverflowIds: context.overflow.taken > taken });
     }
     return steps.filter((_, at) => tried[at].applied);

@@ -1,5 +1,7 @@
 // What an instruction or a call tree may do besides computing a result. Whatever is not known is assumed.
+
 import { callTreeOf } from './call-graph.ts';
+import { isDebugSet } from './debug/debug-info.ts';
 import { hasDecoration } from './decorations.ts';
 import { Decoration, Glsl, MemoryAccess, Op, StorageClass } from './enums.generated.ts';
 import type { SpirvFunction } from './function.ts';
@@ -149,10 +151,6 @@ function extendedEffects(module: Module, { operands }: Instruction): Effect {
     default:
       return Effect.None;
   }
-}
-
-function isDebugSet(name: string): boolean {
-  return name.startsWith('NonSemantic.Shader.DebugInfo') || name === 'OpenCL.DebugInfo.100' || name === 'DebugInfo';
 }
 
 /** Whether it is an instruction of a debug-information set, whose operands have rules of their own. */

@@ -20,10 +20,12 @@ export class Instruction {
   operands: readonly number[];
   /** Which of `operands` are ids. Known once the instruction, or the one it was copied from, is in a module. */
   idSlots: readonly number[] = NONE;
-  /** The OpLine and OpNoLine instructions that apply to this one. They move and are copied with it. */
+  /** The OpLine, OpNoLine, DebugLine and DebugNoLine that apply to this one. They move and are copied with it. */
   lines: readonly Instruction[] | undefined = undefined;
   /** Whether `lines` only carry over from an earlier instruction of the input. */
   inheritsLines = false;
+  /** The DebugScope that covers it, which also moves and is copied with it. */
+  scope: Instruction | undefined = undefined;
 
   previous: Instruction | undefined = undefined;
   next: Instruction | undefined = undefined;
@@ -62,6 +64,7 @@ export class Instruction {
     const copy = new Instruction(this.opcode, this.typeId, id, operands);
     copy.idSlots = this.idSlots;
     copy.lines = this.lines;
+    copy.scope = this.scope;
     return copy;
   }
 

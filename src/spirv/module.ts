@@ -1,4 +1,5 @@
 import type { Block } from './block.ts';
+import type { DebugInfo } from './debug/debug-info.ts';
 import { Capability, Op } from './enums.generated.ts';
 import type { SpirvFunction } from './function.ts';
 import { type Id, type Instruction, InstructionList, MAX_ID_BOUND } from './instruction.ts';
@@ -50,6 +51,8 @@ export class Module implements OperandContext {
   readonly functions: SpirvFunction[] = [];
   /** OpLine and OpNoLine that no instruction follows. */
   trailingLines: readonly Instruction[] = [];
+  /** Set if it imports a debug-information set. */
+  debugInfo: DebugInfo | undefined = undefined;
 
   /** How many instructions it holds, lines aside. */
   size = 0;
@@ -99,7 +102,7 @@ export class Module implements OperandContext {
 
   /** Whether `id` is a legal id that nothing defines now. */
   isFresh(id: Id): boolean {
-    return id > 0 && id < MAX_ID_BOUND && this.definition(id) === undefined;
+    return id > 0 && id < MAX_ID_BOUND && this.definition(id) === undefined && !this.debugInfo?.isLineId(id);
   }
 
   /** Whether the ids are fresh and differ from one another. */

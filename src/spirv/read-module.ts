@@ -1,12 +1,14 @@
 import { InputError } from '../files/input-error.ts';
 import { decodeInstructions, isKnownOpcode } from './binary.ts';
 import { Block } from './block.ts';
+import { isDebugSet, startsLine } from './debug/debug-info.ts';
+import { MarkReader } from './debug/read-marks.ts';
 import { Op } from './enums.generated.ts';
 import { SpirvFunction } from './function.ts';
 import { opcodeName } from './grammar.ts';
-import type { Instruction, InstructionList } from './instruction.ts';
+import type { Id, Instruction, InstructionList } from './instruction.ts';
 import { Module } from './module.ts';
-import { isAnnotation, isTerminator } from './opcodes.ts';
+import { isAnnotation, isExtInst, isTerminator } from './opcodes.ts';
 import { idSlotsOf } from './operands.ts';
 
 /** The section that an instruction outside any function belongs in. */
@@ -46,31 +48,46 @@ export function sectionFor(module: Module, opcode: Op): InstructionList {
  * same words. It refuses only what has no such form; `checkModule` says whether the rest is valid.
  */
 export function readModule(words: Uint32Array): Module {
+  return readKeeping(words, []);
+}
+
+function readKeeping(words: Uint32Array, ordinaryMarks: readonly Id[]): Module {
   const module = new Module();
-  const reader = new Reader(module);
+  const reader = new Reader(module, words, ordinaryMarks);
   decodeInstructions(words, (instruction) => reader.take(instruction));
   reader.finish();
+  const usedMarks = reader.marks?.finish();
+  if (usedMarks?.length && ordinaryMarks.length === 0) return readKeeping(words, usedMarks);
   module.version = words[1];
   module.generator = words[2];
-  module.bound = words[3];
+  module.bound = reader.marks?.bound ?? words[3];
   module.schema = words[4];
   return module;
 }
 
 class Reader {
+  marks: MarkReader | undefined;
   private section = 0;
   private fn: SpirvFunction | undefined;
   private block: Block | undefined;
   private pendingLines: Instruction[] | undefined;
   private lineInForce: readonly Instruction[] | undefined;
 
-  constructor(private readonly module: Module) {}
+  constructor(
+    private readonly module: Module,
+    private readonly words: Uint32Array,
+    private readonly ordinaryMarks: readonly Id[],
+  ) {}
 
   take(instruction: Instruction): void {
-    const { module } = this;
+    const { module, marks } = this;
     const { opcode, id } = instruction;
     instruction.idSlots = idSlotsOf(opcode, instruction.operands, module);
-    if (opcode === Op.Line || opcode === Op.NoLine || this.isDebugBetweenBlocks(instruction)) {
+    const role =
+      marks && isExtInst(opcode) ? marks.absorb(instruction, !this.block && !!this.fn?.blocks.length) : undefined;
+    if (role === 'absorbed') return;
+    if (opcode === Op.Line || opcode === Op.NoLine || role === 'line') {
+      instruction.scope = marks?.scope;
       this.pendingLines ??= [];
       this.pendingLines.push(instruction);
       return;
@@ -81,6 +98,9 @@ class Reader {
     this.place(instruction);
     module.index.add(instruction);
     module.size++;
+    if (marks) marks.cover(instruction);
+    else if (opcode === Op.ExtInstImport && isDebugSet(module.extendedSetName(id)))
+      this.marks = new MarkReader(module, this.words, this.ordinaryMarks);
   }
 
   finish(): void {
@@ -88,17 +108,11 @@ class Reader {
     this.module.trailingLines = this.pendingLines ?? [];
   }
 
-  /** spirv-opt leaves a DebugNoScope after a terminator, and spirv-val lets it. It is kept like an OpLine. */
-  private isDebugBetweenBlocks({ opcode, operands }: Instruction): boolean {
-    if (opcode !== Op.ExtInst || this.block || !this.fn?.blocks.length) return false;
-    return /DebugInfo|^NonSemantic\./.test(this.module.extendedSetName(operands[0]));
-  }
-
   private attachLines(instruction: Instruction): void {
     const { pendingLines } = this;
     if (pendingLines) {
       const last = pendingLines[pendingLines.length - 1];
-      this.lineInForce = last.opcode === Op.Line ? [last] : undefined;
+      this.lineInForce = startsLine(last) ? [last] : undefined;
       this.pendingLines = undefined;
     }
     instruction.lines = pendingLines ?? this.lineInForce;

@@ -1,4 +1,5 @@
 import { HEADER_WORDS, MAGIC } from './binary.ts';
+import { MarkWriter } from './debug/write-marks.ts';
 import { Op } from './enums.generated.ts';
 import { Instruction } from './instruction.ts';
 import { type Module, sameWords } from './module.ts';
@@ -13,11 +14,20 @@ let length = 0;
  * written as spirv-fuzz writes it: without repeated decorations, and with only the lines that say something.
  */
 export function writeModule(module: Module): Uint32Array {
+  if (module.debugInfo && !module.isEdited) return module.debugInfo.wordsAsRead.slice();
   buffer.set([MAGIC, module.version, module.generator, module.bound, module.schema]);
   length = HEADER_WORDS;
-  module.forEachInstruction(module.isEdited ? tidyWriter(module) : emitAsRead);
+  if (module.debugInfo) emitWithMarks(module);
+  else module.forEachInstruction(module.isEdited ? tidyWriter(module) : emitAsRead);
   for (const line of module.trailingLines) emit(line);
   return buffer.slice(0, length);
+}
+
+function emitWithMarks(module: Module): void {
+  const { bound } = new MarkWriter(module, (instruction) => {
+    if (instruction.list !== module.annotations || !repeatsEarlierDecoration(module, instruction)) emit(instruction);
+  }).writeAll();
+  buffer[3] = bound;
 }
 
 function emitAsRead(instruction: Instruction): void {
@@ -33,7 +43,7 @@ function tidyWriter(module: Module): (instruction: Instruction) => void {
     if (instruction.list === module.annotations && repeatsEarlierDecoration(module, instruction)) return;
     if (lines && !afterMerge) {
       for (const line of lines) {
-        if (line.opcode === Op.ExtInst || (inForce && sameWords(inForce.operands, line.operands))) continue;
+        if (inForce && sameWords(inForce.operands, line.operands)) continue;
         emit(line);
         inForce = line.opcode === Op.Line ? line : undefined;
       }

@@ -1,7 +1,7 @@
 // What each id operand of an instruction will put up with. Whatever is not listed is taken to want its very id.
 
 import { isDebugInstruction, rootOfPointer } from '../spirv/effects.ts';
-import { Capability, Dim, Glsl, ImageOperands, Op, StorageClass } from '../spirv/enums.generated.ts';
+import { Capability, DebugOp, Dim, Glsl, ImageOperands, Op, StorageClass } from '../spirv/enums.generated.ts';
 import { coreGrammar } from '../spirv/grammar.ts';
 import type { Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
@@ -97,7 +97,9 @@ export function mayShareOutputs(module: Module): boolean {
 }
 
 function roleInExtendedSet(module: Module, user: Instruction, slot: number): Role {
-  if (slot === 0 || isDebugInstruction(module, user)) return Role.Fixed;
+  if (slot === 0) return Role.Fixed;
+  if (isDebugInstruction(module, user))
+    return user.operands[1] === DebugOp.Value && slot === 3 ? Role.Doubtful : Role.Fixed;
   const set = module.extendedSetName(user.operands[0]);
   if (set === 'GLSL.std.450') {
     const interpolates = user.operands[1] >= Glsl.InterpolateAtCentroid && user.operands[1] <= Glsl.InterpolateAtOffset;

@@ -1,5 +1,6 @@
 // The structural checker. It knows fewer rules than spirv-val, and none that spirv-val lacks: it leaves out
 // capabilities, stages, decorations and the rules of client APIs, and lets pass what the grammar does not know.
+
 import { isKnownOpcode } from '../binary.ts';
 import { Op } from '../enums.generated.ts';
 import type { ValidationOptions } from '../environment.ts';
@@ -11,6 +12,7 @@ import { idSlotsOf } from '../operands.ts';
 import { checkControlFlow } from './control-flow.ts';
 import { checkIds, checkOperandGrammar, usesUndefinedId } from './ids.ts';
 import { checkFunctionLayout, checkModuleLayout } from './layout.ts';
+import { checkMarks } from './marks.ts';
 import type { Complaint } from './rule.ts';
 import { checkTypes } from './type-rules.ts';
 
@@ -19,7 +21,7 @@ export function checkModule(module: Module, validation: ValidationOptions = {}):
   let complaint = checkModuleLayout(module, validation);
   for (const section of module.sections) complaint ??= checkList(module, section.first, validation);
   for (const fn of module.functions) complaint ??= checkFunction(fn, validation);
-  return complaint;
+  return complaint ?? checkMarks(module);
 }
 
 /** The first fault in a function of an otherwise valid module. The cost follows the function's size alone. */
@@ -57,6 +59,7 @@ function checkInstruction(module: Module, instruction: Instruction, validation: 
   if (!isKnownOpcode(opcode)) return undefined;
   if (lines && !instruction.inheritsLines) {
     for (const line of lines) {
+      if (line.typeId !== 0) continue;
       const complaint = checkOperandGrammar(module, line) ?? checkTypes(module, line, validation);
       if (complaint) return `${opcodeName(line.opcode)}: ${complaint}`;
     }

@@ -2,6 +2,7 @@ import type { Messages } from '../../proto/messages.generated.ts';
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
+import { cloneWithLineIds, renumberLines } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
@@ -82,6 +83,7 @@ export const duplicateRegionWithSelection = defineTransformation({
       }
     }
     const [before] = entry.predecessors;
+    edit.reserveId(message.newEntryFreshId);
     edit.retarget(before, entry.id, message.newEntryFreshId);
     edit.renamePhiParent(entry, before.id, message.newEntryFreshId);
     const merge = edit.splitBefore(exit.terminator, message.mergeLabelFreshId);
@@ -89,6 +91,7 @@ export const duplicateRegionWithSelection = defineTransformation({
     const exitCopy = copyRegion(context, plan, message);
     edit.moveBlock(merge, exit.fn, exitCopy.index);
     mergeValues(context, plan, merge, message);
+    renumberLines(edit, merge.terminator);
     const header = edit.insertBlockBefore(entry, message.newEntryFreshId);
     edit.append(header, selectionMerge(merge.id));
     edit.append(header, branchIf(message.conditionId, entry.id, labels.idFor(entry.id)));
@@ -175,7 +178,7 @@ function copyRegion({ module, edit, facts }: Context, plan: Plan, { faithfulCopy
   for (const block of blocks) {
     previous = edit.insertBlockAfter(previous, labels.idFor(block.id));
     for (let at = block.body.first; at; at = at.next) {
-      const copy = edit.append(previous, at.copy(at.id && rename(at.id), rename));
+      const copy = edit.append(previous, cloneWithLineIds(edit, at, at.id && rename(at.id), rename));
       if (faithfulCopy && at.id !== 0) edit.copyDecorations(at.id, copy.id);
     }
     if (faithfulCopy && facts.isDead(block)) facts.markDead(previous);

@@ -1,4 +1,5 @@
 import type { Block } from '../../spirv/block.ts';
+import { clearScope, giveLines } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -43,9 +44,10 @@ export const mergeBlocks = defineTransformation({
     else if (merge) {
       const { terminator } = first;
       if (terminator.lines) {
-        edit.setLines(merge, terminator.lines);
+        giveLines(edit, merge, terminator.lines);
         edit.setLines(terminator, undefined);
       }
+      clearScope(edit, terminator);
       edit.moveBefore(terminator, merge);
     }
     edit.replaceUses(second.id, first.id, everyUse);

@@ -1,6 +1,7 @@
 import { firstInsertionPoint, isAvailableAtUse, isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
+import { cloneWithLineIds } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -66,7 +67,8 @@ export const propagateInstructionDown = defineTransformation({
   apply(context, { moved, targets, join, ids }, { phiFreshId }) {
     const { module, edit } = context;
     const copies = targets.map(
-      (target) => edit.insertBefore(firstInsertionPoint(target), moved.copy(ids.idFor(target.id))).id,
+      (target) =>
+        edit.insertBefore(firstInsertionPoint(target), cloneWithLineIds(edit, moved, ids.idFor(target.id))).id,
     );
     if (join) {
       const pairs = join.predecessors.flatMap((parent) => [

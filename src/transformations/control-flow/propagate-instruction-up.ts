@@ -1,5 +1,6 @@
 import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
+import { cloneWithLineIds } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -61,7 +62,7 @@ export const propagateInstructionUp = defineTransformation({
   apply({ module, edit }, { block, moved, parents, ids }, { keepDecorations }) {
     const pairs: Id[] = [];
     for (const parent of parents) {
-      const copy = moved.copy(ids.get(parent.id), (id) => operandAlong(module, id, block, parent));
+      const copy = cloneWithLineIds(edit, moved, ids.get(parent.id), (id) => operandAlong(module, id, block, parent));
       edit.insertBefore(parent.end, copy);
       if (keepDecorations) edit.copyDecorations(moved.id, copy.id);
       pairs.push(copy.id, parent.id);

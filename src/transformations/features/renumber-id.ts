@@ -23,6 +23,7 @@ export const renumberId = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     const definition = module.definition(id);
     if (!definition || (!definition.fn && !isConstant(definition.opcode))) return refuse('cannot-be-renumbered');
+    if (module.debugInfo?.mentioned.has(id)) return refuse('cannot-be-renumbered');
     if (module.hasUnknownOpcodes || module.usersOf(id).length > MAX_USERS) return refuse('too-many-users');
     return hasFacts(context, id) ? refuse('id-has-facts') : accept(definition);
   },

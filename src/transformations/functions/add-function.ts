@@ -1,5 +1,6 @@
 import type { TransformationAddFunction } from '../../proto/messages.generated.ts';
 import { checkFunction } from '../../spirv/checker/check.ts';
+import { clashesInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line-ids.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
@@ -30,7 +31,9 @@ export const addFunction = defineTransformation({
 
   check(context, message) {
     const { module, validation } = context;
-    if (!module.areFresh(freshIdsOf(message))) return refuse('id-in-use');
+    const ids = freshIdsOf(message);
+    if (!module.areFresh(ids)) return refuse('id-in-use');
+    if (clashesInTrialCopy(module, ids)) return refuse('id-goes-to-a-debug-mark');
     if (!isLaidOutAsFunction(message)) return refuse('not-a-function');
     return module.journal.trial(() => {
       const fn = insertFunction(context, message);
@@ -46,7 +49,8 @@ export const addFunction = defineTransformation({
   },
 
   apply(context, _, message) {
-    const { facts } = context;
+    const { edit, facts } = context;
+    spendIdsOnTrialCopy(edit);
     const fn = insertFunction(context, message);
     // The loop limiter is not among them: its value matters.
     for (const at of [...fn.parameters, ...fn.entry.body.toArray()])

@@ -1,6 +1,7 @@
 import type { TransformationOutlineFunction } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { statement, typeDeclaration, value } from '../../spirv/build.ts';
+import { cloneWithLineIds, giveLines } from '../../spirv/debug/line-ids.ts';
 import { decorationsOf, hasDecoration, isDecorated } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
@@ -187,12 +188,14 @@ function moveBody(
 ): void {
   const { entry, exit, blocks, inputs, outputs } = region;
   const { newCallerResultId: callId, newCalleeResultId: packId } = message;
-  const ending = [exit.terminator.copy(), exit.merge?.copy()].reverse();
-  const bodies = blocks.map((block) => {
+  const ending = [cloneWithLineIds(edit, exit.terminator), exit.merge && cloneWithLineIds(edit, exit.merge)].reverse();
+  const clones = blocks.map((block) => {
+    const lines = block !== entry && block.label.lines && cloneWithLineIds(edit, block.label).lines;
     const copies: Instruction[] = [];
-    const end = block === exit ? exit.end : undefined;
-    for (let at = block.body.first; at && at !== end; at = at.next) copies.push(at.copy(rename(at.id), rename));
-    return copies;
+    for (let at = block.body.first; at; at = at.next) copies.push(cloneWithLineIds(edit, at, rename(at.id), rename));
+    // The exit's ending stays behind, though its lines have taken ids.
+    if (block === exit) copies.length -= exit.merge ? 2 : 1;
+    return { lines, copies };
   });
   for (const next of exit.successors) edit.renamePhiParent(next, exit.id, entry.id);
   while (entry.body.last) edit.remove(entry.body.last);
@@ -200,8 +203,9 @@ function moveBody(
 
   for (const [at, block] of blocks.entries()) {
     const copy = edit.appendBlock(fn, rename(block.id));
-    if (block !== entry && block.label.lines) edit.setLines(copy.label, block.label.lines);
-    for (const instruction of bodies[at]) edit.append(copy, instruction);
+    const { lines, copies } = clones[at];
+    if (lines) giveLines(edit, copy.label, lines);
+    for (const instruction of copies) edit.append(copy, instruction);
     if (block !== exit) continue;
     if (outputs.length > 0)
       edit.append(copy, value(Op.CompositeConstruct, fn.returnType, packId, ...outputs.map(({ id }) => rename(id))));

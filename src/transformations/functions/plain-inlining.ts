@@ -1,8 +1,10 @@
 // Inlining as spirv-fuzz does it: the call ends its block, and the callee has one return.
+
 import type { TransformationInlineFunction } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
 import { checkFunction } from '../../spirv/checker/check.ts';
+import { cloneWithLineIds, giveLines } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
@@ -107,13 +109,22 @@ export function inlinePlainly(
 
   edit.remove(home.terminator);
   edit.erase(call);
+  const clone = (original: Instruction): Instruction =>
+    cloneWithLineIds(edit, original, original.id && rename(original.id), rename);
   for (const block of callee.blocks) {
-    const copy = block === callee.entry ? home : edit.insertBlockBefore(next, rename(block.id));
-    if (copy !== home && block.label.lines) edit.setLines(copy.label, block.label.lines);
-    for (let at = block.body.first; at; at = at.next) {
-      const instruction = at.copy(at.id && rename(at.id), rename);
-      if (at.opcode === Op.Variable) edit.prepend(home.fn.entry, instruction);
-      else edit.append(copy, instruction);
+    let copy = home;
+    if (block === callee.entry) {
+      for (let at = block.body.first; at; at = at.next) {
+        if (at.opcode === Op.Variable) edit.prepend(home.fn.entry, clone(at));
+        else edit.append(home, clone(at));
+      }
+    } else {
+      // The lines of a later block take their ids before any of its results raises the bound.
+      const { lines } = clone(block.label);
+      const body = block.body.toArray().map(clone);
+      copy = edit.insertBlockBefore(next, rename(block.id));
+      if (lines) giveLines(edit, copy.label, lines);
+      for (const instruction of body) edit.append(copy, instruction);
     }
     if (isReturn(block.terminator.opcode)) leave(context, copy, call, next, home);
   }

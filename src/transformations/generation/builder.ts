@@ -8,6 +8,7 @@ import type { Transformation } from '../contract.ts';
 import type { Facts } from '../facts/facts.ts';
 import { findTransformation } from '../registry.ts';
 import { Chooser, type RandomSource } from './chooser.ts';
+import { makeRoomForMarks } from './debug-room.ts';
 import type { DeclaringKind, Proposer } from './proposer.ts';
 import { Sites } from './sites.ts';
 import { Supplies } from './supplies.ts';
@@ -68,7 +69,11 @@ export class Builder implements Proposer {
 
   readonly room = (): number => (this.options.maxSize ?? Number.POSITIVE_INFINITY) - this.module.size;
 
-  readonly fresh = (): Id => this.nextId++;
+  readonly fresh = (): Id => {
+    // Debug lines take ids from the bound.
+    if (this.nextId < this.module.bound) this.nextId = this.module.bound;
+    return this.nextId++;
+  };
 
   readonly take = <K extends Kind>(kind: K, message: Messages[K]): boolean => {
     const transformation = findTransformation(kind);
@@ -99,6 +104,7 @@ export class Builder implements Proposer {
     const stepCount = steps.length;
     this.depth++;
     const message = transformation.propose(this);
+    if (message !== undefined && this.module.debugInfo) makeRoomForMarks(this, transformation.kind);
     const taken = message !== undefined && this.takeStep(transformation, { kind: transformation.kind, message });
     if (taken && withFollowUp) transformation.followUp?.(this, message);
     this.depth--;
