@@ -1,4 +1,5 @@
 import type { Block } from '../src/spirv/block.ts';
+import { isDebugInstruction } from '../src/spirv/effects.ts';
 import type { Instruction } from '../src/spirv/instruction.ts';
 import type { Module } from '../src/spirv/module.ts';
 import { isDirectDecoration } from '../src/spirv/opcodes.ts';
@@ -10,22 +11,26 @@ const text = ({ opcode, typeId, id, operands }: Instruction) => `${opcode} ${typ
 export function describeAnalyses(module: Module): string[] {
   const lines: string[] = [];
   const counts = new Map<number, number>();
-  module.forEachInstruction((at) => {
+  const all: Instruction[] = [];
+  module.forEachInstruction((at) => all.push(at));
+  // The writer moves global debug instructions behind the other globals.
+  const rank = (at: Instruction): number => Number(!at.fn && isDebugInstruction(module, at));
+  for (const at of all.sort((a, b) => rank(a) - rank(b))) {
     counts.set(at.opcode, (counts.get(at.opcode) ?? 0) + 1);
     const isIndexed =
       module.withOpcode(at.opcode)[at.opcodeSlot] === at &&
       (!at.typeId || module.withType(at.typeId)[at.typeSlot] === at);
     if (!isIndexed || (at.next && !at.list?.precedes(at, at.next))) lines.push(`misplaced ${text(at)}`);
     // The writer drops repeated decorations, so they are compared as sets, below.
-    if (isDirectDecoration(at.opcode)) return;
+    if (isDirectDecoration(at.opcode)) continue;
     lines.push(`${text(at)} ids ${at.idSlots} in ${at.block?.id} of ${at.fn?.id}`);
-    if (at.id === 0) return;
+    if (at.id === 0) continue;
     const users = [...new Set(module.usersOf(at.id).map(text))].sort();
     const first = at.block ? 0 : module.findGlobal(at.opcode, at.typeId, at.operands);
     lines.push(
       `${module.definition(at.id) === at} ${at.id < module.bound} first ${first} typed ${module.withType(at.id).length} users ${users}`,
     );
-  });
+  }
   for (const [opcode, count] of counts)
     if (module.withOpcode(opcode).length !== count) lines.push(`stale opcode ${opcode}`);
   if (module.size !== [...counts.values()].reduce((sum, count) => sum + count, 0)) lines.push('wrong size');
