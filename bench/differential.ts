@@ -1,6 +1,7 @@
 // Compares replays with spirv-fuzz ($SPIRV_FUZZ), byte for byte, in both directions.
-// Usage: npx tsx bench/differential.ts [DIR...] [--theirs N] [--ours N] [--seed N] [--max-words N] [--out DIR]
+// Usage: npx tsx bench/differential.ts [DIR...] [--theirs N] [--ours N] [--thinned N] [--seed N] [--max-words N] [--out DIR]
 // --theirs: whole and thinned sequences that spirv-fuzz generates. --ours: our --portable sequences.
+// --thinned: those with entries cut out, which are much quicker to come by than spirv-fuzz's own.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -25,7 +26,7 @@ import { validShadersIn } from './shaders.ts';
 const text = { type: 'string' } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { theirs: text, ours: text, seed: text, 'max-words': text, out: text },
+  options: { theirs: text, ours: text, thinned: text, seed: text, 'max-words': text, out: text },
 });
 const seed = Number(flags.seed ?? 1);
 const choose = new Chooser(randomFor(seed));
@@ -133,6 +134,9 @@ function thinned(steps: readonly Step[]): Step[] {
   return kept;
 }
 
+const portableSteps = (shader: Shader, index: number): readonly Step[] =>
+  generate(shader, randomFor(seed, index), { portable: true, donors: corpusDonors() }).steps;
+
 const donors = join(scratch, 'donors');
 const plainDonors = corpusSamples().filter(({ words }) => words[1] === 0x10000);
 writeFileSync(donors, plainDonors.map(({ path }) => `${path}\n`).join(''));
@@ -146,7 +150,11 @@ for (let index = 0; tally.same + tally.different < Number(flags.theirs ?? 0); in
 }
 for (let index = 0; index < Number(flags.ours ?? 0); index++) {
   const shader = shaders[index % shaders.length];
-  compare(shader, generate(shader, randomFor(seed, index), { portable: true, donors: corpusDonors() }).steps, true);
+  compare(shader, portableSteps(shader, index), true);
+}
+for (let index = 0; index < Number(flags.thinned ?? 0); index++) {
+  const shader = shaders[index % shaders.length];
+  compare(shader, thinned(portableSteps(shader, index)), false);
 }
 rmSync(scratch, { recursive: true });
 for (const [key, count] of culprits) console.log(`${count}\t${key}`);

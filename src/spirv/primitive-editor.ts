@@ -242,7 +242,8 @@ export class PrimitiveEditor {
     this.watcher?.(instruction);
   }
 
-  private markEdited(): void {
+  /** From now on the module is no longer written as it was read. */
+  markEdited(): void {
     if (this.module.isEdited) return;
     this.module.isEdited = true;
     if (this.journal.recording) this.recordPristine();

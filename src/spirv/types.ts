@@ -1,6 +1,6 @@
 // Questions about types. Each takes any id, and answers 0, false or undefined where it makes no sense.
 import { decorationsOf } from './decorations.ts';
-import { Capability, Decoration, Op, type StorageClass } from './enums.generated.ts';
+import { AddressingModel, Capability, Decoration, Op, type StorageClass } from './enums.generated.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
 import { isTypeDeclaration } from './opcodes.ts';
@@ -242,4 +242,10 @@ export function findPointerType(module: Module, storageClass: StorageClass, poin
 
 export function findFunctionType(module: Module, returnType: Id, parameterTypes: readonly Id[]): Id {
   return module.findGlobal(Op.TypeFunction, 0, [returnType, ...parameterTypes]);
+}
+
+/** Whether pointers are plain addresses, with none of the limits of logical ones. */
+export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
+  const model = memoryModel.first?.operands[0];
+  return model === AddressingModel.Physical32 || model === AddressingModel.Physical64;
 }

@@ -1,7 +1,7 @@
 // When one id may stand in for another: by spirv-fuzz's rules, which decide what applies, and by stricter ones.
 
 import { hasDecoration, isDecorated } from '../spirv/decorations.ts';
-import { Decoration, Op } from '../spirv/enums.generated.ts';
+import { Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
 import { integerValueOf } from '../spirv/literals.ts';
 import type { Module } from '../spirv/module.ts';
@@ -10,10 +10,12 @@ import {
   componentCountOf,
   componentOpcodeOf,
   elementTypeOf,
+  hasPhysicalAddressing,
   isCompositeType,
   isPointerType,
   isScalarType,
   pointeeOf,
+  storageClassOf,
   widthOf,
 } from '../spirv/types.ts';
 import type { Context } from './context.ts';
@@ -74,9 +76,14 @@ export function checkReplacement(module: Module, { user, slot }: Use, replacemen
   return accept(undefined, isNonUniform(module, replaced) && 'loses-non-uniform');
 }
 
-/** spirv-val rejects a negative constant as an index of an access chain, even in code that never runs. */
+/** spirv-val rejects a negative constant as an index into logical memory, even in code that never runs. */
 export function wouldBeNegativeIndex(module: Module, user: Instruction, replacement: Id): boolean {
-  return isAccessChain(user.opcode) && (integerValueOf(module, replacement) ?? 0n) < 0n;
+  return (
+    isAccessChain(user.opcode) &&
+    (integerValueOf(module, replacement) ?? 0n) < 0n &&
+    !hasPhysicalAddressing(module) &&
+    storageClassOf(module, user.typeId) !== StorageClass.PhysicalStorageBuffer
+  );
 }
 
 function isNonUniform(module: Module, id: Id): boolean {

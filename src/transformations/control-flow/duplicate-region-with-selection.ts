@@ -15,7 +15,6 @@ import { isSurelyDefined } from '../memory/defined-values.ts';
 import { definitionsIn, idsOf, sizeOfBlocks } from './block-copies.ts';
 import { holdsConvergentWork } from './branch-rules.ts';
 import { type Duplicable, findDuplicable } from './duplicable-regions.ts';
-import { isDynamicIndex } from './dynamic-indexes.ts';
 import { IdMap } from './id-map.ts';
 import { passesFreely, passOnNonUniform } from './phi-passage.ts';
 import { drawRegion } from './regions.ts';
@@ -109,7 +108,6 @@ export const duplicateRegionWithSelection = defineTransformation({
     if (typeof region !== 'object') return undefined;
     // spirv-fuzz orders the OpPhis of different blocks by heap address.
     if (portable && new Set([...region.merged].map(({ block }) => block)).size > 1) return undefined;
-    if (portable && definitionsIn(region.blocks).some(({ id }) => isDynamicIndex(module, id))) return undefined;
     const mayDiverge = !someBlock(region, holdsConvergentWork);
     const isUsable = ({ id }: Instruction): boolean => !conditionHazard(context, region, id);
     const computed =

@@ -89,6 +89,26 @@ describe('propagate_instruction_down', () => {
   testLaws(kind);
 });
 
+describe('a new variable pointer', () => {
+  const hoisting = (chain) => [
+    { blockId: 11, predecessorIdToFreshId: pairs({ 10: 50 }) },
+    fixture({
+      header: 'OpCapability VariablePointersStorageBuffer',
+      annotations: `OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 OpMemberDecorate %block 1 Offset 16
+        OpMemberDecorate %block 1 ColMajor OpMemberDecorate %block 1 MatrixStride 16`,
+      globals: `%vec = OpTypeVector %float 4 %mat = OpTypeMatrix %vec 4 %block = OpTypeStruct %float %mat
+        %whole = OpTypePointer StorageBuffer %block %part = OpTypePointer StorageBuffer %float
+        %buffer = OpVariable %whole StorageBuffer`,
+      body: `%10 = OpLabel OpBranch %11 %11 = OpLabel %12 = OpAccessChain %part %buffer ${chain} OpReturn`,
+    }),
+  ];
+
+  test('may point beside a matrix', () =>
+    expectHazard(propagateInstructionUp, ...hoisting('%int_0'), 'phi-of-unusual-type'));
+  test('may not point into one', () =>
+    expectRefusal(propagateInstructionUp, ...hoisting('%int_1 %int_0 %int_0'), 'value-cannot-pass-a-phi'));
+});
+
 describe('add_exit_phi', () => {
   const given = diamond({
     top: '%11 = OpIAdd %int %int_1 %int_2',

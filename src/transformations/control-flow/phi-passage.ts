@@ -1,10 +1,10 @@
 // Which values may pass through an OpPhi.
 import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
 import type { Editor } from '../../spirv/editor.ts';
-import { rootOfPointer } from '../../spirv/effects.ts';
 import { Capability, Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { isAccessChain } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
@@ -31,11 +31,11 @@ export function passageOf(module: Module, value: Instruction): Passage {
     case Op.Nop:
     case Op.TypeVoid:
     case Op.TypeSampledImage:
-    case Op.TypeImage:
-    case Op.TypeSampler:
-    case Op.TypeAccelerationStructureKHR:
     case Op.TypeUntypedPointerKHR:
       return Passage.Barred;
+    case Op.TypeImage:
+    case Op.TypeSampler:
+      return module.isShader && !module.declares(Capability.BindlessTextureNV) ? Passage.Barred : Passage.Doubtful;
     case Op.TypePointer:
       if (isLogicalPointerType(module, typeId))
         return mayBecomeVariablePointer(module, value) ? Passage.Doubtful : Passage.Barred;
@@ -58,13 +58,27 @@ function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): 
     storageClass === StorageClass.Workgroup
       ? module.declares(Capability.VariablePointers)
       : storageClass === StorageClass.StorageBuffer && hasVariableBufferPointers(module);
-  const whole = types.pointeeOf(module, rootOfPointer(module, id)?.typeId ?? 0);
   const pointee = types.pointeeOf(module, typeId);
+  // OpArrayLength may not take a variable pointer, and none may lead to an array of blocks.
+  const isBarredBlock = (part: Instruction): boolean =>
+    types.isBlockType(module, part.id) && (part.id !== pointee || module.withOpcode(Op.ArrayLength).length > 0);
   return (
     isAllowed &&
-    !types.containsType(module, whole, ({ opcode }) => opcode === Op.TypeMatrix) &&
-    !types.containsType(module, pointee, (part) => types.isBlockType(module, part.id))
+    !types.containsType(module, pointee, (part) => part.opcode === Op.TypeMatrix || isBarredBlock(part)) &&
+    !pointsIntoMatrix(module, id)
   );
+}
+
+function pointsIntoMatrix(module: Module, pointer: Id): boolean {
+  let at = module.definition(pointer);
+  for (; at && (isAccessChain(at.opcode) || at.opcode === Op.CopyObject); at = module.definition(at.operands[0])) {
+    let type = types.pointeeOf(module, module.typeOf(at.operands[0]));
+    for (const index of at.operands.slice(1)) {
+      if (module.opcodeOf(type) === Op.TypeMatrix) return true;
+      type = types.elementTypeOf(module, type, module.definition(index)?.operands[0] ?? 0);
+    }
+  }
+  return false;
 }
 
 /** Whether a new OpPhi may take the value, with no hazard. A rounded conversion may only be stored. */

@@ -12,7 +12,6 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
-import { isDynamicIndex } from './dynamic-indexes.ts';
 import { splitAt } from './enabling-steps.ts';
 import { IdMap } from './id-map.ts';
 import { isUsedIn } from './new-edges.ts';
@@ -91,8 +90,7 @@ export const propagateInstructionDown = defineTransformation({
     const { module, sites, fresh, portable } = proposer;
     const find = (at: Block): Descent | undefined => {
       const descent = findDescent(module, at);
-      if (!descent || !portable) return descent;
-      return hasOneOrder(descent) && !isDynamicIndex(module, descent.moved.id) ? descent : undefined;
+      return descent && (!portable || hasOneOrder(descent)) ? descent : undefined;
     };
     let block = sites.block(find);
     if (!block) {

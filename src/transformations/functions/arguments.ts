@@ -1,10 +1,11 @@
 // What a call may be passed.
+
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import { entryPointsReaching } from '../../spirv/call-graph.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { hasPhysicalAddressing, isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
@@ -15,12 +16,6 @@ import { suitsVariable } from '../memory/variables.ts';
 
 export function isMemoryObject({ opcode }: Instruction): boolean {
   return opcode === Op.Variable || opcode === Op.FunctionParameter;
-}
-
-/** Whether pointers are plain addresses, with none of the limits of logical ones. */
-function hasPhysicalAddressing({ memoryModel }: Module): boolean {
-  const model = memoryModel.first?.operands[0];
-  return model === 1 || model === 2;
 }
 
 /** Whether the module's rules let a call pass this value. It says nothing of where the value is available. */

@@ -283,6 +283,32 @@ test('a return in a loop skips definitions: a value passes an OpPhi, and a point
   expectRefusal(inlineFunction, { ...message, switchSelectorId: 5 }, given, 'wrong-selector');
 });
 
+test('a negative constant may become an index only where addresses are physical', () => {
+  const parts = (storageClass, base) => ({
+    globals: `${globals}
+      %minus = OpConstant %int -1
+      %array = OpTypeArray %int %6
+      %whole = OpTypePointer ${storageClass} %array
+      %element = OpTypePointer ${storageClass} %int
+      %table = ${base}`,
+    body: '%10 = OpLabel\n%11 = OpFunctionCall %int %20 %minus\nOpBranch %12\n%12 = OpLabel\nOpReturn',
+    functions: callee('%23 = OpAccessChain %element %table %21\nOpReturnValue %21'),
+  });
+  const message = { functionCallId: 11, resultIdMap: copiesOf(23) };
+  const logical = fixture(parts('Private', 'OpVariable %whole Private'));
+  expectRefusal(inlineFunction, message, logical, 'negative-constant-index');
+  const { globals: declarations, body, functions } = parts('PhysicalStorageBuffer', 'OpUndef %whole');
+  const physical = fixture({
+    module: `; Version: 1.5
+      OpCapability Shader OpCapability PhysicalStorageBufferAddresses OpMemoryModel PhysicalStorageBuffer64 GLSL450
+      OpEntryPoint GLCompute %1 "main" OpExecutionMode %1 LocalSize 1 1 1 OpDecorate %array ArrayStride 4
+      %void = OpTypeVoid %2 = OpTypeFunction %void %int = OpTypeInt 32 1 %uint = OpTypeInt 32 0 ${declarations}
+      %1 = OpFunction %void None %2 ${body.replace('%11 =', '+ %123 = OpAccessChain %element %table %minus\n+ %11 = OpCopyObject %int %minus\n- %11 =')}
+      OpFunctionEnd ${functions}`,
+  });
+  expectRewrite(inlineFunction, message, physical);
+});
+
 testFiringRate('inline_function');
 
 testLaws(inlineFunction);

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { expectHazard, expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
+import {
+  contextOf,
+  expectHazard,
+  expectRefusal,
+  expectRewrite,
+  fixture,
+  pairs,
+} from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { outlineFunction } from './outline-function.ts';
 
@@ -96,5 +103,21 @@ test.each([
   ['not-a-region', { exitBlock: 13 }],
   ['too-few-ids', { outputIdToFreshId: [] }],
 ])('refuses: %s', (reason, change) => expectRefusal(outlineFunction, { ...message, ...change }, shader(), reason));
+
+test('a result that unreachable code uses can come back only if every path computes it', () => {
+  const using = (id) =>
+    fixture({
+      body: `
+      %10 = OpLabel OpBranch %12
+      %12 = OpLabel %11 = OpCopyObject %int %int_1 OpSelectionMerge %15 None OpBranchConditional %true %13 %15
+      %13 = OpLabel %14 = OpCopyObject %int %int_2 OpBranch %15
+      %15 = OpLabel OpBranch %17
+      %17 = OpLabel OpReturn
+      %18 = OpLabel %19 = OpCopyObject %int %${id} OpReturn`,
+    });
+  const returning = (id) => ({ ...message, inputIdToFreshId: [], outputIdToFreshId: pairs({ [id]: 58 }) });
+  expectRefusal(outlineFunction, returning(14), using(14), 'output-is-not-available-at-exit');
+  expect(outlineFunction.isApplicable(contextOf(using(11)), returning(11))).toBe(true);
+});
 
 testLaws(outlineFunction);

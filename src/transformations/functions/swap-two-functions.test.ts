@@ -18,4 +18,15 @@ test('what lies between the two stays', () => {
 test('both must be functions', () =>
   expectRefusal(swapTwoFunctions, { functionId1: 20, functionId2: 21 }, given, 'no-such-function'));
 
+test('a non-semantic instruction moves with the function before it, unless it would then name a later one', () => {
+  const header = 'OpExtension "SPV_KHR_non_semantic_info"\n%9 = OpExtInstImport "NonSemantic.Other"';
+  const noting = (id) => {
+    const last = (mark) => `${empty(mark, 30)}\n${mark} %40 = OpExtInst %void %9 1 %${id}`;
+    return fixture({ header, functions: [last('+'), empty(' ', 20), last('-')].join('\n') });
+  };
+  const message = { functionId1: 20, functionId2: 30 };
+  expectRewrite(swapTwoFunctions, message, noting(30));
+  expectRefusal(swapTwoFunctions, message, noting(20), 'reorders-non-semantic-instructions');
+});
+
 testLaws(swapTwoFunctions);

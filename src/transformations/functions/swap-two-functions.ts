@@ -1,3 +1,5 @@
+import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { makeCall } from './call-sites.ts';
 
@@ -17,8 +19,11 @@ export const swapTwoFunctions = defineTransformation({
     if (!a || !b) return refuse('no-such-function');
     if ((a.blocks.length === 0) !== (b.blocks.length === 0)) return refuse('declarations-come-first');
     const [first, last] = [a, b].map((fn) => module.functions.indexOf(fn)).sort((x, y) => x - y);
-    // Non-semantic instructions between functions may only name what comes before them.
-    if (first !== last && module.functions.slice(first, last + 1).some(({ footer }) => footer.size > 1))
+    const moved = module.functions.slice(first, last + 1);
+    if (
+      moved.some(({ footer }) => footer.size > 1) &&
+      !footersFit(moved.with(0, module.functions[last]).with(-1, module.functions[first]))
+    )
       return refuse('reorders-non-semantic-instructions');
     return accept({ first, last });
   },
@@ -37,3 +42,21 @@ export const swapTwoFunctions = defineTransformation({
     return a && b && { functionId1: a.id, functionId2: b.id };
   },
 });
+
+/** Non-semantic instructions move with the function before them, and may only name what then comes earlier. */
+function footersFit(order: readonly SpirvFunction[]): boolean {
+  const later = new Set<SpirvFunction | undefined>(order);
+  return order.every((fn) => {
+    const { module, footer } = fn;
+    const isUsedEarlier = ({ id }: Instruction): boolean =>
+      module.usersOf(id).some((user) => !later.has(user.fn) && order.includes(user.fn as SpirvFunction));
+    const needsLater = ({ operands, idSlots }: Instruction): boolean =>
+      idSlots.some((slot) => {
+        const home = module.definition(operands[slot])?.fn;
+        return home !== fn && later.has(home);
+      });
+    const fits = !footer.toArray().some((at) => isUsedEarlier(at) || needsLater(at));
+    later.delete(fn);
+    return fits;
+  });
+}

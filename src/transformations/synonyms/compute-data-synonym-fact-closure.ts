@@ -12,7 +12,8 @@ export const computeDataSynonymFactClosure = defineTransformation({
 
   check: () => accept(undefined),
 
-  apply({ facts }, _, { maximumEquivalenceClassSize }) {
+  apply({ edit, facts }, _, { maximumEquivalenceClassSize }) {
+    edit.markEdited();
     facts.synonyms.computeClosure(maximumEquivalenceClassSize);
   },
 

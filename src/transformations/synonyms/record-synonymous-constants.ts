@@ -23,7 +23,8 @@ export const recordSynonymousConstants = defineTransformation({
     return haveSameBits(module, constant1Id, constant2Id) ? accept(undefined) : refuse('constants-differ');
   },
 
-  apply({ module, facts }, _, { constant1Id, constant2Id }) {
+  apply({ module, edit, facts }, _, { constant1Id, constant2Id }) {
+    edit.markEdited();
     const isCertain = !isBuiltInConstant(module, constant1Id) && !isBuiltInConstant(module, constant2Id);
     facts.synonyms.add(datum(constant1Id), datum(constant2Id), isCertain);
   },
