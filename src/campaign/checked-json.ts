@@ -39,3 +39,7 @@ export const patternSchema = z.string().check(({ value, issues }) => {
     issues.push({ code: 'custom', input: value, message: messageOf(error), continue: true });
   }
 });
+
+export const formatVersionSchema = z.literal(1, {
+  error: ({ input }) => (Number(input) > 1 ? 'this version needs a newer spvmorph' : 'expected the number 1'),
+});

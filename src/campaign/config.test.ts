@@ -37,6 +37,8 @@ test('flags override the file, and paths start from its folder', () => {
 
 test.each([
   ['{', 'broken JSON'],
+  ['{\n  "jobs": 2,\n}', 'on line 3'],
+  [{ formatVersion: '1' }, 'formatVersion: expected the number 1'],
   [[], 'expected object'],
   [{ taregts: [] }, 'Unrecognized key: "taregts"'],
   [{ time: 'soon' }, 'time: it takes a duration'],

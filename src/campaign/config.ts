@@ -6,7 +6,7 @@ import { InputError, messageOf, naming } from '../files/input-error.ts';
 import { isKind, type Kind } from '../proto/schema.ts';
 import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../spirv/environment.ts';
 import { parseTarget, type TargetSpec } from '../targets/spec.ts';
-import { patternSchema, readChecked } from './checked-json.ts';
+import { formatVersionSchema, patternSchema, readChecked } from './checked-json.ts';
 import type { Shard } from './state.ts';
 
 const SIZE_UNITS = 'kmgt';
@@ -62,7 +62,7 @@ const targetSchema = z
 const configSchema = z
   .strictObject({
     $schema: z.string(),
-    formatVersion: z.literal(1, 'this version needs a newer spvmorph'),
+    formatVersion: formatVersionSchema,
     targets: z.array(z.union([z.string(), targetSchema], 'expected a string or an object')),
     corpus: z.union([z.string(), z.array(z.string()).min(1)], 'expected a path or a list of paths'),
     donors: z.string(),

@@ -8,7 +8,7 @@ import { InputError } from '../files/input-error.ts';
 import { RELAXATIONS, type ValidationOptions } from '../spirv/environment.ts';
 import { TARGET_TYPES } from '../targets/spec.ts';
 import { FAILURE_KINDS } from '../targets/target.ts';
-import { patternSchema, readChecked } from './checked-json.ts';
+import { formatVersionSchema, patternSchema, readChecked } from './checked-json.ts';
 import { familySchema } from './family.ts';
 
 export const RECORD_FILE = 'finding.json';
@@ -16,7 +16,7 @@ export const RECORD_FILE = 'finding.json';
 const words = z.array(z.string()).readonly();
 
 const recordSchema = z.object({
-  formatVersion: z.literal(1, 'this version needs a newer spvmorph'),
+  formatVersion: formatVersionSchema,
   id: z.string(),
   kind: z.enum(FAILURE_KINDS),
   target: z.string(),

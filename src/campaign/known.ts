@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { readText } from '../files/read.ts';
 import { writeAtomically } from '../files/write.ts';
 import { FAILURE_KINDS } from '../targets/target.ts';
-import { patternSchema, readChecked } from './checked-json.ts';
+import { formatVersionSchema, patternSchema, readChecked } from './checked-json.ts';
 import { areAlike, familySchema } from './family.ts';
 import type { FindingRecord } from './finding-record.ts';
 
@@ -25,7 +25,7 @@ const entriesSchema = z.array(z.union([z.string().transform((signature): KnownBu
 
 const fileSchema = z.union([
   entriesSchema.transform((bugs) => ({ formatVersion: 1, bugs })),
-  z.looseObject({ formatVersion: z.literal(1, 'this version needs a newer spvmorph').default(1), bugs: entriesSchema }),
+  z.looseObject({ formatVersion: formatVersionSchema.default(1), bugs: entriesSchema }),
 ]);
 
 export type KnownBug = z.output<typeof entrySchema>;

@@ -1,4 +1,5 @@
 // Tells what a file given as a shader holds, by its content rather than its name.
+import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../files/input-error.ts';
 import { decodeText } from '../files/read.ts';
 import { hasSpirvMagic, wordsOf } from '../spirv/binary.ts';
@@ -30,10 +31,16 @@ const LOOK_ALIKES: readonly (readonly [extension: RegExp | undefined, content: R
   [undefined, /\bvoid[ \t]+main[ \t]*\(/, 'GLSL or HLSL; compile it to SPIR-V first'],
 ];
 
+/** `spirv-dis --color` starts lines with escape codes. Elsewhere, one can only be part of a string. */
+function plainText(bytes: Uint8Array): string {
+  const text = decodeText(bytes);
+  return /^ *[^\P{Cc}\s]\[[\d;]*m/mu.test(text) ? stripVTControlCharacters(text) : text;
+}
+
 /** The module in a binary of either endianness, or in assembly, whose numeric ids are kept. */
 export function wordsOfShaderFile(bytes: Uint8Array, extension: string, targetEnv?: string): Uint32Array {
   if (hasSpirvMagic(bytes)) return wordsOf(bytes);
-  const sample = decodeText(bytes.subarray(0, SAMPLE_BYTES));
+  const sample = plainText(bytes.subarray(0, SAMPLE_BYTES));
   if (sample.trim() === '' && bytes.length <= SAMPLE_BYTES) throw new InputError('the file is empty');
   if (!ASSEMBLY.test(sample)) {
     const suffix = extension.toLowerCase();
@@ -44,6 +51,6 @@ export function wordsOfShaderFile(bytes: Uint8Array, extension: string, targetEn
     }
   }
   if (bytes.length > MAX_ASSEMBLY_MIB * 2 ** 20) throw new InputError(`assembly is limited to ${MAX_ASSEMBLY_MIB} MiB`);
-  const text = decodeText(bytes);
+  const text = plainText(bytes);
   return assemble(text.includes('\n') ? text : text.replaceAll('\r', '\n'), { keepNumericIds: true, targetEnv });
 }

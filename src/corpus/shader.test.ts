@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { assembleText, validate } from '../../test-support/spirv-tools.ts';
+import { assembleText, requireTool, validate } from '../../test-support/spirv-tools.ts';
 import { InputError } from '../files/input-error.ts';
 import { bytesOf } from '../spirv/binary.ts';
 import { listShaders, readShader } from './shader.ts';
@@ -94,4 +95,11 @@ test('a folder stands for each shader below it once, whatever its links', () => 
 test('a path that leads through a file is bad input', () => {
   const path = join(file('plain.spvasm', text), 'inner.spv');
   expect(() => listShaders(path).map((found) => readShader(found))).toThrow(`${path}: cannot read: not a directory`);
+});
+
+test('assembly may be in colour', () => {
+  const path = file('plain.spv', bytesOf(assembleText(text)));
+  const coloured = execFileSync(requireTool('spirv-dis'), ['--color', '--raw-id', path], { encoding: 'utf8' });
+  expect(coloured).toContain('\x1b[');
+  expect(readShader(file('coloured.txt', coloured)).words).toEqual(readShader(path).words);
 });

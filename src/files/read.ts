@@ -36,6 +36,8 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`broken JSON: ${messageOf(error)}`);
+    const lineOf = (position: string): number => text.slice(0, Number(position)).split('\n').length;
+    const cause = messageOf(error).replace(/at position (\d+).*/, (_, position) => `on line ${lineOf(position)}`);
+    throw new InputError(`broken JSON: ${cause.replace(/\s+/g, ' ')}`);
   }
 }

@@ -51,6 +51,7 @@ test.each([
   [{ buffer: [] }, 'Unrecognized key: "buffer"'],
   [{ framebuffer: [3, 2] }, 'framebuffer[0]: must be even'],
   [{ buffers: [{ binding: 1, data: [{ offset: 0 }] }] }, 'buffers[0].data[0]: needs one of'],
+  [{ buffers: [{ binding: 1, data: [{ f32: ['n/a'] }] }] }, 'f32[0]: must be a number'],
   [{ buffers: [{ binding: 9 }] }, 'the shader has no buffer at set 0 binding 9'],
   [{ buffers: [{ binding: 1, size: 4 }] }, 'set 0 binding 1: the shader needs at least 8 bytes'],
   [{ buffers: [{ binding: 1, data: [{ i32: [1, 2, 3] }] }] }, 'the data does not fit in its 8 bytes'],

@@ -20,7 +20,10 @@ function schema() {
   const natural = z.int().min(0);
   const count = (most: number) => z.int().min(1).max(most);
   const even = count(4096).multipleOf(2, 'must be even');
-  const number = z.union([z.number(), z.string().regex(/^(-?\d+|-?Infinity|NaN)$/)], 'must be a number');
+  const number = z.union(
+    [z.number(), z.string().regex(/^(-?\d+|-?Infinity|NaN)$/, 'must be a number')],
+    'must be a number',
+  );
   const numbers = z.array(number).optional();
   const typed = Object.fromEntries(Object.keys(SCALARS).map((type) => [type, numbers])) as Record<
     NumberType,
