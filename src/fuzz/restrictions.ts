@@ -1,10 +1,8 @@
 import type { Kind } from '../proto/schema.ts';
 import type { Step } from '../proto/sequence.ts';
-import { applyStep, checkEntry } from '../replay/replayer.ts';
-import { MarkWriter } from '../spirv/debug/write-marks.ts';
-import { Op } from '../spirv/enums.generated.ts';
 import type { Module } from '../spirv/module.ts';
 import type { Context } from '../transformations/context.ts';
+import { defeatsPeer } from './peer-limits.ts';
 
 /** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
 const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
@@ -44,35 +42,8 @@ export function restrictionFor(
   if (!module.hasUnknownOpcodes && !portable) return undefined;
   return (step) =>
     (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) ||
-    (portable === true && replacesDynamicIndex(step)) ||
     (wgsl === true && mixesSignedness(module, step)) ||
-    (portable === true && module.debugInfo !== undefined && upsetsMarks(context, step));
-}
-
-/** Whether spirv-fuzz would go on to misplace a debug mark, or to take a line for the instruction that has its id. */
-function upsetsMarks(context: Context, step: Step): boolean {
-  const { module } = context;
-  const { refusal, plan } = checkEntry(context, step);
-  if (refusal !== undefined) return false;
-  return module.journal.trial(() => {
-    applyStep(context, step, plan);
-    let sharesId = false;
-    module.forEachInstruction(({ id }) => {
-      sharesId ||= id !== 0 && module.debugInfo?.isLineId(id) === true;
-    });
-    return sharesId || new MarkWriter(module).writeAll().hasRepaired;
-  });
-}
-
-/** Where spirv-fuzz has made a vector operation dynamic, it still takes the index for a literal and never renames it. */
-function replacesDynamicIndex({ message }: Step): boolean {
-  if (!('idUseDescriptor' in message)) return false;
-  const { enclosingInstruction, inOperandIndex } = message.idUseDescriptor;
-  const opcode = enclosingInstruction.targetInstructionOpcode;
-  return (
-    (opcode === Op.VectorExtractDynamic && inOperandIndex === 1) ||
-    (opcode === Op.VectorInsertDynamic && inOperandIndex === 2)
-  );
+    (portable === true && defeatsPeer(context, step));
 }
 
 /** WGSL has no operation on one signed and one unsigned operand. */

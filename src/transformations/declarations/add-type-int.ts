@@ -1,5 +1,5 @@
 import { Capability, Op } from '../../spirv/enums.generated.ts';
-import { defineTransformation, refuse } from '../contract.ts';
+import { accept, defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
 
 /** Each width's own capability, and those that imply it. */
@@ -19,8 +19,10 @@ export const addTypeInt = defineTransformation({
   check({ module }, { freshId, width, isSigned }) {
     const isAllowed = width === 32 || CAPABILITIES.get(width)?.some((capability) => module.declares(capability));
     if (!isAllowed) return refuse('width-not-allowed');
-    if (isSigned && module.declares(Capability.Kernel)) return refuse('signed-type-in-kernel');
-    return checkUniqueType(module, Op.TypeInt, freshId, [width, Number(isSigned)]);
+    const verdict = checkUniqueType(module, Op.TypeInt, freshId, [width, Number(isSigned)]);
+    if (verdict.refusal !== undefined || !isSigned || !module.declares(Capability.Kernel)) return verdict;
+    // No width may be signed in a kernel, but spirv-val looks only at 32 bits.
+    return width === 32 ? refuse('signed-type-in-kernel') : accept(verdict.plan, 'signed-type-in-kernel');
   },
 
   apply: appendGlobal,

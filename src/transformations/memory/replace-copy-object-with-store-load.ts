@@ -46,9 +46,11 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
   },
 
   propose(proposer) {
-    const { module, sites } = proposer;
+    const { module, sites, portable } = proposer;
     const suits = ({ id, typeId }: Instruction): boolean => suitsVariable(module, typeId) && !isDecorated(module, id);
-    const copy = sites.withOpcode([Op.CopyObject], suits) ?? addCopy(proposer, suits);
+    // spirv-fuzz forgets who uses the copy, and its next steps may overlook them.
+    const isFree = ({ id }: Instruction): boolean => !portable || module.usersOf(id).length === 0;
+    const copy = sites.withOpcode([Op.CopyObject], (at) => suits(at) && isFree(at)) ?? addCopy(proposer, suits);
     if (!copy) return undefined;
     const { id, storageClass, initialiser } = supplyTemporary(proposer, copy.typeId, copy.block.fn);
     return {
