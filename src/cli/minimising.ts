@@ -29,7 +29,7 @@ export const minimisingFlags = {
     'Kill a test after this long and count it as not interesting (default: 10 times the first call)',
   ),
   retries: integerFlag('retries', 'For a flaky test: ask this many more times before believing a "no"'),
-  'temp-prefix': textFlag('Name candidates PREFIX0001.spv and so on, in place of a temporary folder'),
+  'temp-prefix': textFlag('Name candidates PREFIX0000.spv and so on, in place of a temporary folder'),
 } as const;
 
 interface MinimisingSettings {
