@@ -36,7 +36,7 @@ export class Driver {
 
   /** The ICD file in use, unless the system chooses. */
   get icdInUse(): string | undefined {
-    return this.setting?.env.VK_DRIVER_FILES;
+    return this.setting?.env.VK_DRIVER_FILES ?? this.icd;
   }
 
   private candidates(): DriverSetting[] {

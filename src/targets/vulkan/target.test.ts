@@ -82,3 +82,9 @@ test('the AmberScript holds the module, its inputs and the expected values', () 
   expect(script).toContain(`EXPECT buffer_0_3 IDX 0 EQ ${2 ** 32 - 2}`);
   expect(script).toMatch(/^EXPECT buffer_0_3 IDX 4 .* # 1\.5$/m);
 });
+
+test('the AmberScript may check a large buffer', () => {
+  const seed = compileGlsl('big.comp', 'layout(binding = 0) buffer B { uint v[200000]; }; void main() { v[1] = 1u; }');
+  const { files } = target.reproduction({ seed, words: seed.words }, [], 'variant.spv', 'wrong-result');
+  expect(String(files?.['variant.amber']).match(/^EXPECT /gm)).toHaveLength(200_000);
+});

@@ -13,7 +13,8 @@ import { dataOf, expectBits, expectTexels, formatName, texelsOf } from './buffer
 export interface Parts {
   readonly declarations: string[];
   readonly pipeline: string[];
-  readonly checks: string[];
+  /** In groups, as there may be more than a call takes as arguments. */
+  readonly checks: string[][];
 }
 
 const nameOf = (prefix: string, { set, binding, element }: Binding): string =>
@@ -41,7 +42,7 @@ function addBuffer(
   const unit =
     ([32, 16] as const).find((bits) => (bytes.length * 8) % bits === 0 && widths.every((width) => width >= bits)) ?? 8;
   parts.declarations.push(`BUFFER ${name} DATA_TYPE uint${unit} ${dataOf(bytes, `u${unit}`)}`);
-  parts.checks.push(...expected.flatMap((one) => expectBits(name, unit, one)));
+  parts.checks.push(expected.flatMap((one) => expectBits(name, unit, one)));
   return name;
 }
 
@@ -62,7 +63,7 @@ function addImage(
       ? `BUFFER ${name} DATA_TYPE ${formatName(format)}`
       : `IMAGE ${name} FORMAT ${formatName(format)} DIM_${axes}D ${extent.join(' ')}`;
   parts.declarations.push(`${head} ${texelsOf(bytes, format)}`);
-  parts.checks.push(...expectTexels(name, format, expected));
+  parts.checks.push(expectTexels(name, format, expected));
   return name;
 }
 

@@ -79,7 +79,7 @@ function addAttachments(parts: Parts, { colours, depth, work }: Job, expectation
     const { name = '', type = 'f32' } = colours.find((colour) => colour.location === location) ?? {};
     parts.declarations.push(`BUFFER colour_${location} FORMAT ${formatName(locationFormat(type))}`);
     parts.pipeline.push(`BIND BUFFER colour_${location} AS color LOCATION ${location}`);
-    parts.checks.push(...expectTexels(`colour_${location}`, locationFormat(type), expected(name)));
+    parts.checks.push(expectTexels(`colour_${location}`, locationFormat(type), expected(name)));
   }
   if (!depth) return;
   parts.declarations.push('BUFFER depth FORMAT D32_SFLOAT');
@@ -92,7 +92,7 @@ function addAttachments(parts: Parts, { colours, depth, work }: Job, expectation
     'END',
   );
   const depths = expected(depth).map((one) => ({ ...one, offset: (one.offset * 4) / SLOT_BYTES }));
-  parts.checks.push(...expectTexels('depth', 'd32-sfloat', depths));
+  parts.checks.push(expectTexels('depth', 'd32-sfloat', depths));
 }
 
 /** Moves the expectations about a vertex shader's outputs to where they are captured. */
@@ -148,7 +148,7 @@ export function amberTest(plan: Plan, expectations: readonly ExpectedNumber[]): 
     ...parts.declarations.map((declaration) => [declaration]),
     pipeline,
     runLines(job),
-    parts.checks,
+    parts.checks.flat(),
   ];
   return {
     flags,
