@@ -1,9 +1,11 @@
 // Writes docs/transformations.md from the kinds and their messages.
+
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../src/files/package-root.ts';
 import { reflectionOf } from '../src/proto/reflection.ts';
 import { FIRST_OWN_NUMBER, infoOf } from '../src/proto/schema.ts';
+import { snakeCase } from '../src/replay/describe.ts';
 import type { AnyTransformation } from '../src/transformations/contract.ts';
 import { themes, transformations } from '../src/transformations/registry.ts';
 
@@ -12,7 +14,7 @@ export const referencePath = packagePath('docs', 'transformations.md');
 function rowOf({ kind, summary, inexact, needsPinnedInputs }: AnyTransformation): string {
   const { number, type } = infoOf(kind);
   const fields = reflectionOf(type).fieldsArray.map(({ name, id }) => {
-    const spelt = `\`${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}\``;
+    const spelt = `\`${snakeCase(name)}\``;
     return id >= FIRST_OWN_NUMBER ? `**${spelt}**` : spelt;
   });
   const notes = `${inexact ? ' May round differently.' : ''}${needsPinnedInputs ? ' Needs pinned inputs.' : ''}`;

@@ -31,6 +31,11 @@ const CAMPAIGN = [...PLANTED_CAMPAIGN, '--out', 'out', '--jobs', '1'];
 const KINDS = ['--only', 'add_dead_block,split_block,add_synonym,add_local_variable,store,load'];
 const MATRICES = ['--only', 'add_type_matrix', '--length', '1', '--reduce-calls', '0'];
 
+/** A script for `--require` that runs `code` on each `message` to a worker, once that listens itself. */
+const onEachTask = (code: string) => `if (process.send) process.on('newListener', function hook(event) {
+  if (event === 'disconnect') process.off('newListener', hook).on('message', (message) => { ${code} });
+});`;
+
 test('a planted crash and a planted invalid output are each filed once, shrunk, and reproduce', () => {
   const bugs: PlantedBug[] = [['OpCopyObject', CRASH[1]], INVALID];
   const folder = plantedFolder(bugs);
@@ -134,13 +139,21 @@ test('a worker that dies is replaced, and no run is lost', () => {
   expect(summaryIn(join(folder, 'out'))).toMatchObject({ runs: 3, discarded: 0, targets: [{ outcomes: { pass: 3 } }] });
 });
 
+test('a hit that kills every worker that files it stops nothing, and is filed on resuming', () => {
+  const folder = plantedFolder([CRASH]);
+  const [out, words] = [join(folder, 'out'), [...CAMPAIGN, ...MATRICES, '--runs', '3']];
+  writeFileSync(join(folder, 'fault.cjs'), onEachTask("if (message.type === 'shrink') throw new Error('planted')"));
+  expect(spvmorph(folder, words, { NODE_OPTIONS: '--require ./fault.cjs' }).status).toBe(1);
+  expect(summaryIn(out)).toMatchObject({ runs: 3, newFindings: 1, unfiled: [{ hits: 3 }] });
+  const [saved] = readdirSync(join(out, 'discarded'));
+  expect(readFileSync(join(out, 'discarded', saved, 'reason.txt'), 'utf8')).toContain('Error: planted');
+  spvmorph(folder, words);
+  expect(summaryIn(out)).toMatchObject({ bugs: [{ hits: 3, shrunk: true }], unfiled: [] });
+});
+
 test('a worker that has grown large is replaced', () => {
   const folder = plantedFolder([['OpStore', 'echo $PPID >> workers']]);
-  const leak = `const kept = [];
-    if (process.send) process.on('newListener', function hook(event) {
-      if (event === 'disconnect') process.off('newListener', hook).on('message', () => kept.push(Buffer.alloc(4e7, 1)));
-    });`;
-  writeFileSync(join(folder, 'leak.cjs'), leak);
+  writeFileSync(join(folder, 'leak.cjs'), `const kept = []; ${onEachTask('kept.push(Buffer.alloc(4e7, 1))')}`);
   spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '6'], { NODE_OPTIONS: '--require ./leak.cjs' });
   const workers = new Set(readFileSync(join(folder, 'workers'), 'utf8').trim().split('\n'));
   expect(workers.size).toBeGreaterThan(1);

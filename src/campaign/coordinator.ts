@@ -240,11 +240,19 @@ export class Coordinator {
     // One that was filed in a hurry before keeps its better result.
     if (this.hurriedAt !== undefined && sample.analysis) return;
     const { hit } = readSample(this.folder.path, sample.name);
-    this.start({ type: 'shrink', hit }, ({ dossier }) => {
+    this.start({ type: 'shrink', hit }, ({ dossier, fault }) => {
       const { folder, state } = this;
+      if (!dossier) {
+        // The hit goes on waiting, and still counts as a bug.
+        folder.saveDiscard(`shrinking-${sample.name}`, {
+          'variant.transformations': hit.sequence,
+          'reason.txt': pack(`${fault}\n`),
+        });
+        return;
+      }
       const before = findingsOf(state).map(({ record }) => record.id);
-      folder.saveSample(sample.name, { hit, files: dossier?.files });
-      sample.analysis = dossier?.analysis;
+      folder.saveSample(sample.name, { hit, files: dossier.files });
+      sample.analysis = dossier.analysis;
       this.hitsShrunk++;
       const findings = findingsOf(state);
       folder.withdrawFindings(before.filter((id) => !findings.some(({ record }) => record.id === id)));

@@ -88,6 +88,8 @@ export interface Usage {
 export interface TaskResult {
   readonly runs: readonly RunResult[];
   readonly dossier?: Dossier | undefined;
+  /** The fault of ours for which a hit has no dossier. */
+  readonly fault?: string;
   readonly usage: Usage;
 }
 

@@ -21,12 +21,14 @@ export function describeSteps(entries: readonly Entry[], remarkOn?: (index: numb
   return lines.join('\n');
 }
 
+/** A field as the schema spells it. */
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
 function describeFields(fields: Fields): string {
   return Object.entries(fields)
-    .map(
-      ([name, value]) =>
-        `${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}=${describeValue(name, value)}`,
-    )
+    .map(([name, value]) => `${snakeCase(name)}=${describeValue(name, value)}`)
     .join(' ');
 }
 

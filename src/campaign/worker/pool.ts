@@ -27,6 +27,7 @@ const RETIRING_BYTES = 220 * 2 ** 20;
 const RETIRING_GROWTH = 1.25;
 const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;
+const NO_USAGE: Usage = { ownMs: 0, childMs: 0, residentBytes: 0 };
 
 class WorkerDied extends Error {}
 
@@ -126,9 +127,7 @@ export class Pool implements Runner {
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
     }
-    if (task.type === 'search') return this.searchCarefully(task);
-    // If shrinking itself kills the worker, the hit is still filed, unshrunk.
-    return this.runCarefully(task).catch(() => this.runCarefully(task, true));
+    return task.type === 'search' ? this.searchCarefully(task) : this.shrinkCarefully(task);
   }
 
   hurry(): void {
@@ -154,6 +153,16 @@ export class Pool implements Runner {
     return worker.run(task).finally(() => worker.abandon());
   }
 
+  /** If shrinking itself kills the worker, the hit is filed unshrunk. If filing does, the campaign still goes on. */
+  private async shrinkCarefully(task: Task): Promise<TaskResult> {
+    try {
+      return await this.runCarefully(task).catch(() => this.runCarefully(task, true));
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error;
+      return { runs: [], fault: error.message, usage: NO_USAGE };
+    }
+  }
+
   private async searchCarefully(task: SearchTask): Promise<TaskResult> {
     const runs: RunResult[] = [];
     for (const index of task.indexes) {
@@ -166,6 +175,6 @@ export class Pool implements Runner {
         runs.push({ index, shader: name, steps: {}, trials: [], discard });
       }
     }
-    return { runs, usage: { ownMs: 0, childMs: 0, residentBytes: 0 } };
+    return { runs, usage: NO_USAGE };
   }
 }
