@@ -14,6 +14,7 @@ const ROWS = 10;
 const MAX_OWN_SHARE = 1 / 3;
 /** Memory may grow by this factor from the middle of the campaign to its end. */
 const MAX_GROWTH = 1.25;
+const MAX_WORKER_MIB = 300e6 / 2 ** 20;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -63,4 +64,5 @@ const memoryOf = (row: (typeof rows)[number]): number => row.coordinatorMiB + ro
 const growth = memoryOf(rows[ROWS - 1]) / Math.max(...rows.slice(0, ROWS / 2).map(memoryOf));
 console.table(rows);
 console.log({ runs, findings, discarded, ...cpu, memoryGrowth: Number(growth.toFixed(2)) });
-process.exitCode = cpu.ownShare < MAX_OWN_SHARE && growth < MAX_GROWTH ? 0 : 1;
+const isSmall = rows.every(({ largestWorkerMiB }) => largestWorkerMiB < MAX_WORKER_MIB);
+process.exitCode = cpu.ownShare < MAX_OWN_SHARE && growth < MAX_GROWTH && isSmall ? 0 : 1;
