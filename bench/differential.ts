@@ -63,7 +63,7 @@ const culprits = new Map<string, number>();
 function peer(shader: Shader, args: readonly string[], allocator = ''): Uint32Array | undefined {
   const { status } = spawnSync(requireTool('spirv-fuzz'), [shader.path, '-o', modulePath, ...args], {
     env: { ...process.env, GLIBC_TUNABLES: allocator },
-    timeout: 4000,
+    timeout: allocator ? 60_000 : 4000,
     killSignal: 'SIGKILL',
   });
   return status === 0 ? wordsOf(readFileSync(modulePath)) : undefined;
@@ -95,7 +95,9 @@ function report(shader: Shader, steps: readonly Step[]): void {
   const at = firstDifference(shader, steps);
   const ours = replay(shader, steps, { range: at + 1 });
   const refusal = ours.skipped.find(({ index }) => index === at)?.reason;
-  const key = `${steps[at]?.kind}${refusal ? `, refused as ${refusal}` : ''}`;
+  const theirs = peerReplay(shader, at + 1);
+  const remark = theirs && validate(theirs, {}) ? ', where its module is invalid for a while' : '';
+  const key = `${steps[at]?.kind}${refusal ? `, refused as ${refusal}` : ''}${remark}`;
   culprits.set(key, (culprits.get(key) ?? 0) + 1);
   if ((culprits.get(key) ?? 0) > 2) return;
   const folder = join(out, `${tally.different}-${steps[at]?.kind}`);
@@ -104,7 +106,7 @@ function report(shader: Shader, steps: readonly Step[]): void {
   writeFileSync(join(folder, 'seed.facts'), factsToJson(shader.facts));
   writeFileSync(join(folder, 'case.transformations'), readFileSync(sequencePath));
   writeFileSync(join(folder, 'ours.spv'), ours.words);
-  writeFileSync(join(folder, 'theirs.spv'), peerReplay(shader, at + 1) ?? '');
+  writeFileSync(join(folder, 'theirs.spv'), theirs ?? '');
   console.log(
     `${folder} ${shader.name} entry ${at}: ${key}\n  ${describeSteps(steps.slice(at, at + 1)).slice(0, 300)}`,
   );

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { at, fixture, pairs } from '../../test-support/fixture.ts';
 import { corpusDonors, corpusSamples } from '../../test-support/samples.ts';
+import { validate as tolerant } from '../../test-support/spirv-tools.ts';
 import { generate } from '../fuzz/generate.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { decodeInstructions } from '../spirv/binary.ts';
@@ -22,7 +23,7 @@ const line = (id, number) => `%${id} = OpExtInst %2 %1 DebugLine %10 %${number} 
 const scope = (id) => `%${id} = OpExtInst %2 %1 DebugScope %13`;
 
 /** Its bound is 61, and each of the 7 instructions under a line raises that by one. */
-function seedWith({ names = '', globals = '', header = '', start = '', phi = '', ending = '' } = {}) {
+function seedWith({ names = '', globals = '', header = '', start = '', phi = '', last = '', ending = '' } = {}) {
   return fixture({
     module: `; Version: 1.3
       OpCapability Shader OpExtension "SPV_KHR_non_semantic_info"
@@ -40,7 +41,7 @@ function seedWith({ names = '', globals = '', header = '', start = '', phi = '',
       %21 = OpLabel ${start} %22 = OpVariable %14 Function
       ${scope(50)} ${line(51, 5)} %23 = OpFunctionCall %2 %40 OpBranch %24
       %24 = OpLabel ${phi} ${scope(52)} ${line(53, 7)} %25 = OpIAdd %4 %5 %5 OpStore %22 %25 OpBranch %26
-      %26 = OpLabel OpReturn ${ending} OpFunctionEnd
+      %26 = OpLabel ${last} OpReturn ${ending} OpFunctionEnd
       %40 = OpFunction %2 None %3 %41 = OpLabel ${line(60, 7)} %42 = OpIMul %4 %5 %5 OpReturn OpFunctionEnd`,
   }).before;
 }
@@ -157,6 +158,19 @@ describe('where spirv-fuzz would write an invalid module', () => {
   });
 });
 
+test('the last scope ends after the terminator only while spirv-fuzz could replay the steps', () => {
+  const given = seedWith({ last: scope(54) });
+  const naming = step('set_debug_name', { targetId: 25, name: 'a', isMember: false, member: 0 });
+  expect(outline(replayed([undef(30)], given))).toMatch(/Return NoScope%\d+$/);
+  expect(outline(replayed([undef(30), naming], given))).toMatch(/Return$/);
+  const bench = new Workbench(given);
+  const steps = [undef(30), naming];
+  bench.load(steps);
+  expect(bench.build(steps.slice(0, 1)).words).toEqual(replayed([undef(30)], given));
+  const { words } = generate(given, randomFor(1), { only: ['add_type_struct'], length: 2 });
+  expect(outline(words)).toMatch(/Return$/);
+});
+
 test('an unedited module is written word for word', () => {
   const { words } = seedWith({ ending: '%54 = OpExtInst %2 %1 DebugNoScope' });
   expect(checkModule(readModule(words))).toBeUndefined();
@@ -194,7 +208,7 @@ test.each([false, true])('variants are valid and replay exactly, portable: %s', 
     const options = { portable, donors: corpusDonors(), length: 120 };
     const { words, steps } = generate(shader, randomFor(3, index), options);
     const afterStep = ({ module }) => expect(portable && new MarkWriter(module).writeAll().hasRepaired).toBe(false);
-    expect(validate(words, shader.validation)).toBeUndefined();
+    expect((portable ? tolerant : validate)(words, shader.validation)).toBeUndefined();
     expect(replay(shader, steps, { afterStep }).words).toEqual(words);
     const bench = new Workbench(shader);
     bench.load(steps);

@@ -44,8 +44,9 @@ export function checkEntry(context: Context, entry: Entry): Verdict<unknown> {
   return findTransformation(entry.kind)?.check(context, entry.message) ?? refuse('unknown kind');
 }
 
-export function applyStep(context: Context, { kind, message }: Step, plan: unknown): void {
-  findTransformation(kind)?.apply(context, plan, message);
+export function applyStep(context: Context, step: Step, plan: unknown): void {
+  findTransformation(step.kind)?.apply(context, plan, step.message);
+  context.noteApplied(step);
 }
 
 /** In a module with debug information, even an entry that spirv-fuzz refuses may have cost ids by then. */

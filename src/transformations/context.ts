@@ -1,6 +1,7 @@
 import type { Inputs } from '../interpreter/inputs.ts';
 import type { InputOverrides } from '../interpreter/inputs-json.ts';
 import type { Fact } from '../proto/messages.generated.ts';
+import { isPortable, type Step } from '../proto/sequence.ts';
 import { Editor } from '../spirv/editor.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import { type Id, MAX_ID_BOUND } from '../spirv/instruction.ts';
@@ -62,5 +63,15 @@ export class Context {
     this.overflow = new OverflowIds(this.module);
     this.validation = seed.validation;
     this.ignoredFacts = seed.facts.flatMap((fact, index) => (this.facts.add(fact) ? [] : [index]));
+  }
+
+  /** Call it after each step. From the first one that spirv-fuzz cannot replay, debug marks need not follow its habits. */
+  noteApplied(step: Step): void {
+    const { debugInfo, journal } = this.module;
+    if (!debugInfo || debugInfo.keepsMarksInBlocks || isPortable(step)) return;
+    debugInfo.keepsMarksInBlocks = true;
+    journal.record(() => {
+      debugInfo.keepsMarksInBlocks = false;
+    });
   }
 }

@@ -29,6 +29,11 @@ export class DebugInfo {
   readonly mentioned: Set<Id> = new Set();
   /** For the id of each DebugLine and DebugNoLine, the instruction that was last given it. */
   readonly carriers: Map<Id, Instruction> = new Map();
+  /**
+   * spirv-fuzz ends a function's last scope after the terminator. Tools that are older than the module's version of
+   * the set reject that, so once no bytes of spirv-fuzz's are there to match, marks are kept inside blocks.
+   */
+  keepsMarksInBlocks = false;
 
   constructor(readonly wordsAsRead: Uint32Array) {}
 

@@ -20,6 +20,7 @@ export class MarkWriter {
 
   private readonly shaderSet: Id;
   private readonly scopesPrecedePhis: boolean;
+  private readonly keepsToBlocks: boolean;
   private readonly lineIds = new Set<Id>();
   private line: Instruction | undefined = undefined;
   private scope: Instruction | undefined = undefined;
@@ -32,6 +33,7 @@ export class MarkWriter {
   ) {
     this.bound = module.bound;
     this.shaderSet = module.imports.toArray().find(({ id }) => isShaderDebugSet(module.extendedSetName(id)))?.id ?? 0;
+    this.keepsToBlocks = module.debugInfo?.keepsMarksInBlocks === true;
     this.scopesPrecedePhis = module.findImport('OpenCL.DebugInfo.100') !== 0;
   }
 
@@ -66,6 +68,7 @@ export class MarkWriter {
     this.emit(instruction);
     this.isAfterMerge = isMerge(opcode);
     if (this.isAfterMerge || isTerminator(opcode)) this.line = undefined;
+    if (this.keepsToBlocks && isTerminator(opcode)) this.scope = undefined;
   }
 
   private writeLine(line: Instruction, before: Instruction): void {
@@ -115,6 +118,7 @@ export class MarkWriter {
     const { typeId, operands, idSlots } = mark;
     const isValid =
       mayStandBefore(module, mark, before) &&
+      !(this.keepsToBlocks && (!before.block || before.opcode === Op.Label)) &&
       module.definition(typeId) !== undefined &&
       idSlots.every((slot) => module.definition(operands[slot]));
     this.hasRepaired ||= !isValid;

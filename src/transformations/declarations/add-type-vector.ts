@@ -12,7 +12,9 @@ export const addTypeVector = defineTransformation({
 
   check({ module }, { freshId, componentTypeId, componentCount }) {
     if (!isScalarType(module, componentTypeId)) return refuse('not-a-scalar-type');
-    const isLong = (componentCount === 8 || componentCount === 16) && module.declares(Capability.Vector16);
+    const isLong =
+      ((componentCount === 8 || componentCount === 16) && module.declares(Capability.Vector16)) ||
+      (componentCount > 0 && module.declares(Capability.LongVectorEXT));
     if (!isLong && (componentCount < 2 || componentCount > 4)) return refuse('size-not-allowed');
     return checkUniqueType(module, Op.TypeVector, freshId, [componentTypeId, componentCount]);
   },

@@ -120,6 +120,7 @@ export class Builder implements Proposer {
     options.observe?.(step, refusal ?? hazard);
     if (refusal !== undefined || hazard !== undefined) return false;
     transformation.apply(context, plan, step.message);
+    context.noteApplied(step);
     this.steps.push(step);
     return true;
   }
