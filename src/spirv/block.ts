@@ -4,6 +4,8 @@ import { type Id, type Instruction, InstructionList } from './instruction.ts';
 import { isBranch, isMerge } from './opcodes.ts';
 
 const NO_BLOCKS: readonly Block[] = [];
+/** Up to this many blocks, sorting by insertion beats the built-in sort. */
+const FEW = 24;
 
 /** A label and the instructions up to its terminator. */
 export class Block {
@@ -13,7 +15,11 @@ export class Block {
   fn: SpirvFunction;
   /** The position in `fn.blocks`. */
   index = 0;
-  private knownSuccessors: readonly Block[] | undefined = undefined;
+  // What its ending names, worked out on first use.
+  private branchTargets: readonly Block[] | undefined = undefined;
+  private allTargets: readonly Block[] | undefined = undefined;
+  private namedMerge: Block | undefined = undefined;
+  private namedContinue: Block | undefined = undefined;
 
   constructor(fn: SpirvFunction, label: Instruction) {
     this.fn = fn;
@@ -50,13 +56,13 @@ export class Block {
   }
 
   get mergeBlock(): Block | undefined {
-    const merge = this.merge;
-    return merge && this.fn.module.block(merge.operands[0]);
+    if (this.allTargets === undefined) this.readMerge();
+    return this.namedMerge;
   }
 
   get continueTarget(): Block | undefined {
-    const merge = this.merge;
-    return merge?.opcode === Op.LoopMerge ? this.fn.module.block(merge.operands[1]) : undefined;
+    if (this.allTargets === undefined) this.readMerge();
+    return this.namedContinue;
   }
 
   /** The header whose merge block this is. */
@@ -97,17 +103,23 @@ export class Block {
 
   /** Distinct branch targets, in order of first mention. */
   get successors(): readonly Block[] {
-    this.knownSuccessors ??= this.findSuccessors();
-    return this.knownSuccessors;
+    return this.branchTargets ?? this.readBranch();
+  }
+
+  /** The merge block and the continue target, if it names them, and then the branch targets. */
+  get structuralSuccessors(): readonly Block[] {
+    return this.allTargets ?? this.readMerge();
   }
 
   /** A snapshot of the distinct blocks that branch here, unreachable ones included, in layout order. */
   get predecessors(): Block[] {
-    const found: Block[] = [];
+    let found: Block[] | undefined;
     for (const { opcode, block } of this.fn.module.usersOf(this.id)) {
-      if (block && isBranch(opcode)) found.push(block);
+      if (!block || !isBranch(opcode)) continue;
+      if (!found) found = [block];
+      else if (found.push(block) <= FEW) sinkLast(found);
     }
-    return found.length > 1 ? found.sort((a, b) => a.index - b.index) : found;
+    return found && found.length > FEW ? found.sort((a, b) => a.index - b.index) : (found ?? []);
   }
 
   /** Plain dominance: false if either block is unreachable, true for a reachable block and itself. */
@@ -115,20 +127,47 @@ export class Block {
     return this.fn === other.fn && this.fn.dominators.dominates(this, other);
   }
 
-  /** For the editor only: the terminator or one of its targets changed. */
+  /** For the editor only: the terminator, the merge instruction or one of their targets changed. */
   forgetSuccessors(): void {
-    this.knownSuccessors = undefined;
+    this.branchTargets = this.allTargets = undefined;
   }
 
-  private findSuccessors(): readonly Block[] {
+  private readBranch(): readonly Block[] {
     const terminator = this.body.last;
-    if (!terminator || !isBranch(terminator.opcode)) return NO_BLOCKS;
-    const { operands, idSlots } = terminator;
-    const targets: Block[] = [];
-    for (let slot = terminator.opcode === Op.Branch ? 0 : 1; slot < idSlots.length; slot++) {
-      const target = this.fn.module.block(operands[idSlots[slot]]);
-      if (target?.fn === this.fn && !targets.includes(target)) targets.push(target);
+    let targets: Block[] | undefined;
+    if (terminator && isBranch(terminator.opcode)) {
+      const { operands, idSlots } = terminator;
+      for (let slot = terminator.opcode === Op.Branch ? 0 : 1; slot < idSlots.length; slot++) {
+        const target = this.fn.module.block(operands[idSlots[slot]]);
+        if (target?.fn !== this.fn) continue;
+        if (!targets) targets = [target];
+        else if (!targets.includes(target)) targets.push(target);
+      }
     }
-    return targets;
+    this.branchTargets = targets ?? NO_BLOCKS;
+    return this.branchTargets;
   }
+
+  private readMerge(): readonly Block[] {
+    const { merge, fn, successors } = this;
+    const mergeBlock = merge && fn.module.block(merge.operands[0]);
+    const continueTarget = merge?.opcode === Op.LoopMerge ? fn.module.block(merge.operands[1]) : undefined;
+    this.namedMerge = mergeBlock;
+    this.namedContinue = continueTarget;
+    this.allTargets = successors;
+    if (mergeBlock?.fn === fn) {
+      const all = continueTarget?.fn === fn ? [mergeBlock, continueTarget] : [mergeBlock];
+      for (const target of successors) all.push(target);
+      this.allTargets = all;
+    }
+    return this.allTargets;
+  }
+}
+
+/** Moves the last block to its place among others that are in layout order. */
+function sinkLast(blocks: Block[]): void {
+  const last = blocks[blocks.length - 1];
+  let at = blocks.length - 1;
+  for (; at > 0 && blocks[at - 1].index > last.index; at--) blocks[at] = blocks[at - 1];
+  blocks[at] = last;
 }

@@ -26,7 +26,7 @@ export function calleesOf(fn: SpirvFunction): SpirvFunction[] {
     known = { revision: fn.revision, ids: [...ids] };
     directCallees.set(fn, known);
   }
-  return known.ids.flatMap((id) => fn.module.function(id) ?? []);
+  return known.ids.map((id) => fn.module.function(id)).filter((callee) => callee !== undefined);
 }
 
 /** `fn` and every function that it calls, at any depth. */

@@ -33,18 +33,18 @@ export class Constructs {
   private readonly scopes: Scope[];
 
   constructor(fn: SpirvFunction) {
-    this.order = structuredOrder(fn);
-    this.scopes = new Array<Scope>(fn.blocks.length).fill(OUTERMOST);
+    this.order = fn.structuralDominators.order;
+    this.scopes = new Array<Scope>(fn.blocks.length);
+    for (let at = 0; at < fn.blocks.length; at++) this.scopes[at] = OUTERMOST;
     if (!fn.module.isShader) return;
     const open: Scope[] = [];
     let scope = OUTERMOST;
     for (const block of this.order) {
       if (block === scope.merge) scope = open.pop() ?? OUTERMOST;
-      if (block === scope.continueTarget) scope = { ...scope, inContinue: true };
+      if (block === scope.continueTarget) scope = asContinue(scope);
       // A loop that is its own continue target is all continue construct.
-      this.scopes[block.index] =
-        block.isLoopHeader && block.continueTarget === block ? { ...scope, inContinue: true } : scope;
-      if (!block.merge) continue;
+      this.scopes[block.index] = block.continueTarget === block ? asContinue(scope) : scope;
+      if (!block.mergeBlock) continue;
       open.push(scope);
       scope = scopeOpenedBy(block, scope);
     }
@@ -96,29 +96,6 @@ function scopeOpenedBy(header: Block, outer: Scope): Scope {
   };
 }
 
-/** Reverse postorder of a walk that tries a header's merge block first, then its continue target, then its branches. */
-function structuredOrder({ blocks }: SpirvFunction): Block[] {
-  if (blocks.length === 0) return [];
-  const UNSEEN = -3;
-  const MERGE = -2;
-  const CONTINUE = -1;
-  const cursors = new Array<number>(blocks.length).fill(UNSEEN);
-  const postorder: Block[] = [];
-  const stack = [blocks[0]];
-  cursors[0] = MERGE;
-  while (stack.length > 0) {
-    const block = stack[stack.length - 1];
-    const cursor = cursors[block.index]++;
-    if (cursor === block.successors.length) {
-      postorder.push(block);
-      stack.pop();
-      continue;
-    }
-    const next =
-      cursor === MERGE ? block.mergeBlock : cursor === CONTINUE ? block.continueTarget : block.successors[cursor];
-    if (next?.fn !== block.fn || cursors[next.index] !== UNSEEN) continue;
-    cursors[next.index] = next.merge ? MERGE : 0;
-    stack.push(next);
-  }
-  return postorder.reverse();
+function asContinue({ header, merge, loop, continueTarget, switchHeader, depth }: Scope): Scope {
+  return { header, merge, loop, continueTarget, switchHeader, inContinue: true, depth };
 }

@@ -3,193 +3,172 @@ import type { SpirvFunction } from './function.ts';
 
 const ABSENT = -1;
 
-/** Edges in compressed rows: those of node `n` are `targets[starts[n]]` up to `targets[starts[n + 1]]`. */
-class Graph {
-  starts = new Int32Array(256);
-  targets = new Int32Array(1024);
-  nodeCount = 0;
-  edgeCount = 0;
-
-  reset(nodeCount: number): void {
-    if (this.starts.length <= nodeCount + 1) this.starts = new Int32Array(2 * nodeCount + 2);
-    this.nodeCount = 0;
-    this.edgeCount = 0;
-  }
-
-  addEdge(target: number): void {
-    if (this.edgeCount === this.targets.length) this.reserve(this.edgeCount + 1);
-    this.targets[this.edgeCount++] = target;
-  }
-
-  endNode(): void {
-    this.starts[++this.nodeCount] = this.edgeCount;
-  }
-
-  /** Becomes `source` with every edge turned round. */
-  reverse(source: Graph): void {
-    const { nodeCount, edgeCount } = source;
-    this.reset(nodeCount);
-    this.reserve(edgeCount);
-    const { starts, targets } = this;
-    starts.fill(0, 0, nodeCount + 2);
-    for (let edge = 0; edge < edgeCount; edge++) starts[source.targets[edge] + 2]++;
-    for (let node = 2; node <= nodeCount; node++) starts[node] += starts[node - 1];
-    for (let node = 0; node < nodeCount; node++) {
-      for (let edge = source.starts[node]; edge < source.starts[node + 1]; edge++) {
-        targets[starts[source.targets[edge] + 1]++] = node;
-      }
-    }
-    this.nodeCount = nodeCount;
-    this.edgeCount = edgeCount;
-  }
-
-  private reserve(edgeCount: number): void {
-    if (edgeCount <= this.targets.length) return;
-    const targets = new Int32Array(2 * edgeCount);
-    targets.set(this.targets);
-    this.targets = targets;
-  }
-}
+/** For each node, the blocks that its edges lead to. A block's node is its index. */
+type Graph = readonly (readonly Block[])[];
 
 // Trees are rebuilt after most control-flow steps, so the working storage is shared.
-const forward = new Graph();
-const backward = new Graph();
-let scratch = new Int32Array(1024);
+let stack = new Int32Array(1024);
+let cursors = new Int32Array(1024);
 
-/** A dominator or post-dominator tree of one function. It is stale after any change to that function's graph. */
+/**
+ * A dominator or post-dominator tree of one function. It is stale after any change to that function's graph.
+ * Most callers only ask what is reachable, so the rest is worked out on first use.
+ */
 export class DominatorTree {
-  /** Three numbers a node: its parent, its place in a preorder walk and the size of its subtree. */
-  private readonly nodes: number[];
+  /** The reachable nodes in postorder. A node's rank is its place here, so a dominator outranks what it dominates. */
+  private readonly postorder: number[] = [];
+  private readonly ranks: number[];
+  /** Three numbers a rank: the parent's rank, the place in a preorder walk of the tree and the size of the subtree. */
+  private links: number[] | undefined = undefined;
 
-  /** Cooper, Harvey and Kennedy's iterative algorithm, without recursion. */
   constructor(
     private readonly blocks: readonly Block[],
+    private readonly graph: Graph,
     root: number,
-    out: Graph,
-    into: Graph,
   ) {
-    const count = out.nodeCount;
-    if (scratch.length < 5 * count) scratch = new Int32Array(10 * count);
-    const work = scratch;
-    const RANK = 0;
-    const PARENT = count;
-    const POSTORDER = 2 * count;
-    const STACK = 3 * count;
-    const CURSOR = 4 * count;
-    work.fill(ABSENT, 0, 2 * count);
+    const ranks = new Array<number>(graph.length);
+    for (let node = 0; node < ranks.length; node++) ranks[node] = ABSENT;
+    this.ranks = ranks;
+    if (graph.length > 0) this.walkFrom(root);
+  }
 
-    let reached = 0;
-    work[STACK] = root;
-    work[CURSOR] = out.starts[root];
-    work[RANK + root] = 0;
-    for (let depth = 0; depth >= 0; ) {
-      const node = work[STACK + depth];
-      if (work[CURSOR + depth] === out.starts[node + 1]) {
-        work[RANK + node] = reached;
-        work[POSTORDER + reached++] = node;
-        depth--;
-        continue;
-      }
-      const next = out.targets[work[CURSOR + depth]++];
-      if (work[RANK + next] !== ABSENT) continue;
-      work[RANK + next] = 0;
-      work[STACK + ++depth] = next;
-      work[CURSOR + depth] = out.starts[next];
+  /** The blocks in the tree, in reverse postorder of the graph. */
+  get order(): Block[] {
+    const { postorder, blocks } = this;
+    const order: Block[] = [];
+    for (let rank = postorder.length - 1; rank >= 0; rank--) {
+      if (postorder[rank] < blocks.length) order.push(blocks[postorder[rank]]);
     }
-
-    work[PARENT + root] = root;
-    for (let changed = true; changed; ) {
-      changed = false;
-      for (let rank = reached - 2; rank >= 0; rank--) {
-        const node = work[POSTORDER + rank];
-        let parent = ABSENT;
-        for (let edge = into.starts[node]; edge < into.starts[node + 1]; edge++) {
-          let other = into.targets[edge];
-          if (work[PARENT + other] === ABSENT) continue;
-          if (parent === ABSENT) parent = other;
-          while (other !== parent) {
-            if (work[RANK + other] < work[RANK + parent]) other = work[PARENT + other];
-            else parent = work[PARENT + parent];
-          }
-        }
-        if (work[PARENT + node] === parent) continue;
-        work[PARENT + node] = parent;
-        changed = true;
-      }
-    }
-
-    const nodes = new Array<number>(3 * count).fill(0);
-    for (let rank = 0; rank < reached; rank++) {
-      const node = work[POSTORDER + rank];
-      nodes[3 * node + 2]++;
-      if (node !== root) nodes[3 * work[PARENT + node] + 2] += nodes[3 * node + 2];
-    }
-    // Parents come first in reverse postorder, and each hands out the next free places under it.
-    nodes[3 * root] = ABSENT;
-    work[CURSOR + root] = 1;
-    for (let rank = reached - 2; rank >= 0; rank--) {
-      const node = work[POSTORDER + rank];
-      const parent = work[PARENT + node];
-      nodes[3 * node] = parent;
-      nodes[3 * node + 1] = work[CURSOR + parent];
-      work[CURSOR + node] = work[CURSOR + parent] + 1;
-      work[CURSOR + parent] += nodes[3 * node + 2];
-    }
-    this.nodes = nodes;
+    return order;
   }
 
   contains(block: Block): boolean {
-    return this.nodes[3 * block.index + 2] > 0;
+    return this.ranks[block.index] >= 0;
+  }
+
+  /** Whether an edge between two blocks of the tree leads back along the walk, as one that closes a cycle does. */
+  leadsBack(from: Block, to: Block): boolean {
+    return this.ranks[to.index] >= this.ranks[from.index];
   }
 
   /** False if either block is outside the tree. A block in it dominates itself. */
   dominates(a: Block, b: Block): boolean {
-    const { nodes } = this;
-    const distance = nodes[3 * b.index + 1] - nodes[3 * a.index + 1];
-    return distance >= 0 && distance < nodes[3 * a.index + 2] && nodes[3 * b.index + 2] > 0;
+    const upper = this.ranks[a.index];
+    const lower = this.ranks[b.index];
+    if (!(lower >= 0 && upper >= lower)) return false;
+    if (upper === lower || upper === this.postorder.length - 1) return true;
+    const links = this.links ?? this.link();
+    const distance = links[3 * lower + 1] - links[3 * upper + 1];
+    return distance >= 0 && distance < links[3 * upper + 2];
   }
 
   /** The immediate dominator or post-dominator, where there is one. */
   parentOf(block: Block): Block | undefined {
-    const parent = this.contains(block) ? this.nodes[3 * block.index] : ABSENT;
-    return parent === ABSENT || parent === this.blocks.length ? undefined : this.blocks[parent];
+    const rank = this.ranks[block.index];
+    if (!(rank >= 0) || rank === this.postorder.length - 1) return undefined;
+    const parent = this.postorder[(this.links ?? this.link())[3 * rank]];
+    return parent < this.blocks.length ? this.blocks[parent] : undefined;
   }
-}
 
-/** Fills `forward`. With `sink`, one more node follows the blocks and every exit leads to it. */
-function loadGraph({ blocks }: SpirvFunction, structural: boolean, sink: boolean): void {
-  forward.reset(blocks.length + 1);
-  for (const block of blocks) {
-    const { successors } = block;
-    for (let at = 0; at < successors.length; at++) forward.addEdge(successors[at].index);
-    if (structural && block.merge) {
-      for (const target of [block.mergeBlock, block.continueTarget]) {
-        if (target?.fn === block.fn) forward.addEdge(target.index);
+  private walkFrom(root: number): void {
+    const { graph, ranks, postorder } = this;
+    if (stack.length < graph.length) {
+      stack = new Int32Array(2 * graph.length);
+      cursors = new Int32Array(2 * graph.length);
+    }
+    const nodes = stack;
+    const places = cursors;
+    let node = root;
+    let cursor = 0;
+    ranks[root] = 0;
+    for (let depth = 0; ; ) {
+      const edges = graph[node];
+      if (cursor < edges.length) {
+        const next = edges[cursor++].index;
+        if (ranks[next] !== ABSENT) continue;
+        ranks[next] = 0;
+        nodes[depth] = node;
+        places[depth++] = cursor;
+        node = next;
+        cursor = 0;
+      } else {
+        ranks[node] = postorder.push(node) - 1;
+        if (depth-- === 0) return;
+        node = nodes[depth];
+        cursor = places[depth];
       }
     }
-    if (sink && successors.length === 0) forward.addEdge(blocks.length);
-    forward.endNode();
   }
-  if (sink || blocks.length === 0) forward.endNode();
-  backward.reverse(forward);
+
+  private link(): number[] {
+    const top = this.postorder.length - 1;
+    const links = new Array<number>(3 * top + 3);
+    for (let rank = 0; rank <= top; rank++) {
+      links[3 * rank] = ABSENT;
+      links[3 * rank + 1] = 0;
+      links[3 * rank + 2] = 1;
+    }
+    links[3 * top] = top;
+    for (let again = true; again; ) again = this.raiseParents(links);
+    for (let rank = 0; rank < top; rank++) links[3 * links[3 * rank] + 2] += links[3 * rank + 2];
+    // Each parent hands out the next free places under it.
+    const free = cursors;
+    free[top] = 1;
+    for (let rank = top - 1; rank >= 0; rank--) {
+      const parent = links[3 * rank];
+      links[3 * rank + 1] = free[parent];
+      free[rank] = free[parent] + 1;
+      free[parent] += links[3 * rank + 2];
+    }
+    this.links = links;
+    return links;
+  }
+
+  /**
+   * One round of Cooper, Harvey and Kennedy's algorithm, along outgoing edges. Answers whether another is needed,
+   * which is only so where a cycle has two entrances.
+   */
+  private raiseParents(links: number[]): boolean {
+    const { graph, ranks, postorder } = this;
+    let again = false;
+    for (let source = postorder.length - 1; source >= 0; source--) {
+      const edges = graph[postorder[source]];
+      for (let at = 0; at < edges.length; at++) {
+        const target = ranks[edges[at].index];
+        const old = links[3 * target];
+        let parent = old === ABSENT ? source : old;
+        for (let other = source; other !== parent; ) {
+          if (other < parent) other = links[3 * other];
+          else parent = links[3 * parent];
+        }
+        links[3 * target] = parent;
+        if (target >= source && parent !== old) again = true;
+      }
+    }
+    return again;
+  }
 }
 
-export function dominatorsOf(fn: SpirvFunction): DominatorTree {
-  loadGraph(fn, false, false);
-  return new DominatorTree(fn.blocks, 0, forward, backward);
+export function dominatorsOf({ blocks }: SpirvFunction): DominatorTree {
+  const graph = new Array<readonly Block[]>(blocks.length);
+  for (let at = 0; at < blocks.length; at++) graph[at] = blocks[at].successors;
+  return new DominatorTree(blocks, graph, 0);
 }
 
-export function structuralDominatorsOf(fn: SpirvFunction): DominatorTree {
-  loadGraph(fn, true, false);
-  return new DominatorTree(fn.blocks, 0, forward, backward);
+export function structuralDominatorsOf({ blocks }: SpirvFunction): DominatorTree {
+  const graph = new Array<readonly Block[]>(blocks.length);
+  for (let at = 0; at < blocks.length; at++) graph[at] = blocks[at].structuralSuccessors;
+  return new DominatorTree(blocks, graph, 0);
 }
 
-export function postDominatorsOf(fn: SpirvFunction): DominatorTree {
-  loadGraph(fn, false, true);
-  return new DominatorTree(fn.blocks, fn.blocks.length, backward, forward);
-}
-
-export function structuralPostDominatorsOf(fn: SpirvFunction): DominatorTree {
-  loadGraph(fn, true, true);
-  return new DominatorTree(fn.blocks, fn.blocks.length, backward, forward);
+/** The edges are turned round, and one more node leads to every block that has none. */
+export function postDominatorsOf({ blocks }: SpirvFunction): DominatorTree {
+  const graph = new Array<Block[]>(blocks.length + 1);
+  for (let at = 0; at < graph.length; at++) graph[at] = [];
+  for (const block of blocks) {
+    const { successors } = block;
+    if (successors.length === 0) graph[blocks.length].push(block);
+    for (let at = 0; at < successors.length; at++) graph[successors[at].index].push(block);
+  }
+  return new DominatorTree(blocks, graph, blocks.length);
 }

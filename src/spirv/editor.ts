@@ -47,7 +47,7 @@ export class Editor extends PrimitiveEditor {
   }
 
   appendOperands(instruction: Instruction, ...words: number[]): void {
-    this.setOperands(instruction, instruction.operands.concat(words));
+    this.setOperands(instruction, [...instruction.operands, ...words]);
   }
 
   setType(instruction: Instruction, typeId: Id): void {

@@ -118,20 +118,18 @@ export class Grammar {
 
 export const coreGrammar: Grammar = new Grammar(tables.core);
 
-const extendedGrammars = new Map<string, Grammar>();
+const extendedGrammars = new Map<string, Grammar | undefined>();
 
 /** The grammar of an OpExtInstImport name, or undefined for a set whose operands we take to be ids. */
 export function extendedGrammar(setName: string): Grammar | undefined {
-  const name = setName
-    .replace(/^(NonSemantic\.(?:Clspv|Vksp)Reflection)\..*/, '$1')
-    .replace(/^(NonSemantic\.Shader\.DebugInfo)\..*/, '$1.100');
-  if (name === 'core' || !Object.hasOwn(tables, name)) return undefined;
-  let grammar = extendedGrammars.get(name);
-  if (!grammar) {
-    grammar = new Grammar(tables[name as keyof typeof tables], coreGrammar);
-    extendedGrammars.set(name, grammar);
+  if (!extendedGrammars.has(setName)) {
+    const name = setName
+      .replace(/^(NonSemantic\.(?:Clspv|Vksp)Reflection)\..*/, '$1')
+      .replace(/^(NonSemantic\.Shader\.DebugInfo)\..*/, '$1.100');
+    const isKnown = name !== 'core' && Object.hasOwn(tables, name);
+    extendedGrammars.set(setName, isKnown ? new Grammar(tables[name as keyof typeof tables], coreGrammar) : undefined);
   }
-  return grammar;
+  return extendedGrammars.get(setName);
 }
 
 export function opcodeName(opcode: number): string {

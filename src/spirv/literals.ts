@@ -9,12 +9,14 @@ const view = new DataView(new ArrayBuffer(8));
 /** Wraps the value to the width. A narrow signed value is sign-extended to fill its word. */
 export function integerWords(value: number | bigint, width: number, signed: boolean): number[] {
   if (width === 32 && typeof value === 'number') return [value >>> 0];
+  if (width === 32) return [Number(BigInt(value) & 0xffffffffn)];
   const wrapped = signed ? BigInt.asIntN(width, BigInt(value)) : BigInt.asUintN(width, BigInt(value));
   const low = Number(BigInt.asUintN(32, wrapped));
   return width > 32 ? [low, Number(BigInt.asUintN(32, wrapped >> 32n))] : [low];
 }
 
 export function integerOfWords(words: readonly number[], width: number, signed: boolean): bigint {
+  if (width === 32) return BigInt(signed ? words[0] | 0 : words[0] >>> 0);
   const bits = BigInt(words[0] ?? 0) | (BigInt(words[1] ?? 0) << 32n);
   return signed ? BigInt.asIntN(width, bits) : BigInt.asUintN(width, bits);
 }

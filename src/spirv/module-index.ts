@@ -3,7 +3,8 @@ import { IdTable } from './id-table.ts';
 import type { Id, Instruction } from './instruction.ts';
 import { isAnnotation } from './opcodes.ts';
 
-const NONE: readonly Instruction[] = [];
+// Cut from a list of objects, so that V8 sees one kind of array wherever a look-up's answer is read.
+const NONE: readonly Instruction[] = [{} as Instruction].slice(1);
 
 /** The tables behind a module's look-ups. The reader fills them and the editor keeps them current. */
 export class ModuleIndex {
@@ -51,8 +52,8 @@ export class ModuleIndex {
   addIdentity(instruction: Instruction): void {
     const { opcode, typeId, id } = instruction;
     if (id !== 0) this.definitions.set(id, instruction);
-    instruction.opcodeSlot = listIn(this.byOpcode, opcode).push(instruction) - 1;
-    if (typeId !== 0) instruction.typeSlot = listIn(this.byType, typeId).push(instruction) - 1;
+    instruction.opcodeSlot = appendTo(this.byOpcode, opcode, instruction);
+    if (typeId !== 0) instruction.typeSlot = appendTo(this.byType, typeId, instruction);
     if (!isFoundByContent(opcode)) return;
     const hash = contentHash(opcode, typeId, instruction.operands);
     const alike = this.byContent.get(hash);
@@ -63,17 +64,15 @@ export class ModuleIndex {
   removeIdentity(instruction: Instruction): void {
     const { opcode, typeId, id } = instruction;
     if (id !== 0 && this.definitions.get(id) === instruction) this.definitions.set(id, undefined);
-    fillGap(listIn(this.byOpcode, opcode), instruction.opcodeSlot).opcodeSlot = instruction.opcodeSlot;
-    if (typeId !== 0) fillGap(listIn(this.byType, typeId), instruction.typeSlot).typeSlot = instruction.typeSlot;
+    fillGap(this.byOpcode, opcode, instruction.opcodeSlot).opcodeSlot = instruction.opcodeSlot;
+    if (typeId !== 0) fillGap(this.byType, typeId, instruction.typeSlot).typeSlot = instruction.typeSlot;
     if (isFoundByContent(opcode))
       removeInOrder(this.byContent.get(contentHash(opcode, typeId, instruction.operands)), instruction);
   }
 
   addUser(id: Id, user: Instruction): void {
-    const users = this.users.get(id);
-    if (users) insertInOrder(users, user);
-    else this.users.set(id, [user]);
-    if (!user.block && isAnnotation(user.opcode)) insertInOrder(listIn(this.annotators, id), user);
+    enterInOrder(this.users, id, user);
+    if (!user.block && isAnnotation(user.opcode)) enterInOrder(this.annotators, id, user);
   }
 
   removeUser(id: Id, user: Instruction): void {
@@ -92,17 +91,23 @@ function contentHash(opcode: Op, type: Id, operands: readonly number[]): number 
   return hash >>> 2;
 }
 
-function listIn(table: IdTable<Instruction[]>, key: number): Instruction[] {
-  let list = table.get(key);
-  if (!list) {
-    list = [];
-    table.set(key, list);
-  }
-  return list;
+/** Answers the instruction's place in the list. */
+function appendTo(table: IdTable<Instruction[]>, key: number, instruction: Instruction): number {
+  const list = table.get(key);
+  if (list) return list.push(instruction) - 1;
+  table.set(key, [instruction]);
+  return 0;
 }
 
-/** Drops `list[slot]` by moving the last element there, and returns the element that moved. */
-function fillGap(list: Instruction[], slot: number): Instruction {
+function enterInOrder(table: IdTable<Instruction[]>, key: number, instruction: Instruction): void {
+  const list = table.get(key);
+  if (list) insertInOrder(list, instruction);
+  else table.set(key, [instruction]);
+}
+
+/** Drops a list's element by moving the last one to its slot, and returns the element that moved. */
+function fillGap(table: IdTable<Instruction[]>, key: number, slot: number): Instruction {
+  const list = table.get(key) as Instruction[];
   const last = list.pop() as Instruction;
   if (slot < list.length) list[slot] = last;
   return last;

@@ -2,6 +2,7 @@ import { Op } from './enums.generated.ts';
 import { coreGrammar, extendedGrammar, type OperandKind, type OperandSpec } from './grammar.ts';
 import { IdTable } from './id-table.ts';
 import type { Id } from './instruction.ts';
+import { isName } from './opcodes.ts';
 import { stringWordCount } from './strings.ts';
 
 /** What the layout of an instruction's operands can depend on. A `Module` is one. */
@@ -27,69 +28,82 @@ export function walkOperands(
 ): boolean {
   const spec = coreGrammar.instruction(opcode);
   if (!spec) return false;
-  let at = 0;
+  const walk = new Walk(opcode, words, context, visit);
+  return walk.all(spec.operands) && walk.at === words.length;
+}
 
-  const take = (kind: OperandKind, count: number): boolean => {
-    if (count === 0 || at + count > words.length) return false;
-    visit(kind, at, count);
-    at += count;
-    return true;
-  };
+class Walk {
+  at = 0;
 
-  const walkParameters = (kind: OperandKind, value: number): boolean => {
-    const enumerant = kind.enumerants.get(value);
-    return enumerant !== undefined && walkAll(enumerant.parameters);
-  };
+  constructor(
+    private readonly opcode: Op,
+    private readonly words: readonly number[],
+    private readonly context: OperandContext,
+    private readonly visit: OperandVisitor,
+  ) {}
 
-  const walkLiteral = (kind: OperandKind): boolean => {
-    switch (kind.name) {
-      case 'LiteralString':
-        return take(kind, stringWordCount(words, at));
-      case 'LiteralContextDependentNumber':
-        return take(kind, words.length - at);
-      case 'LiteralExtInstInteger': {
-        const inner = extendedGrammar(context.extendedSetName(words[0]))?.instruction(words[at]);
-        return take(kind, 1) && (!inner || walkAll(inner.operands));
-      }
-      case 'LiteralSpecConstantOpInteger': {
-        const inner = coreGrammar.instruction(words[at]);
-        return take(kind, 1) && inner?.opcode !== Op.SpecConstantOp && inner !== undefined && walkAll(inner.operands);
-      }
-      default:
-        return take(kind, opcode === Op.Switch ? context.literalWordsOf(words[0]) : 1);
+  all(specs: readonly OperandSpec[]): boolean {
+    const { length } = this.words;
+    for (const { kind, quantifier } of specs) {
+      if (quantifier === '*') {
+        while (this.at < length) if (!this.one(kind)) return false;
+      } else if ((quantifier === '' || this.at < length) && !this.one(kind)) return false;
     }
-  };
+    return true;
+  }
 
-  const walkOne = (kind: OperandKind): boolean => {
-    const word = words[at];
+  private one(kind: OperandKind): boolean {
     switch (kind.category) {
       case 'Id':
-        return take(kind, 1);
+        return this.take(kind, 1);
       case 'Literal':
-        return walkLiteral(kind);
+        return this.literal(kind);
       case 'Composite':
-        return kind.bases.every(walkOne);
+        for (const base of kind.bases) if (!this.one(base)) return false;
+        return true;
       case 'ValueEnum':
-        return take(kind, 1) && walkParameters(kind, word);
+        return this.take(kind, 1) && this.parameters(kind, this.words[this.at - 1]);
       case 'BitEnum':
-        if (!take(kind, 1)) return false;
-        for (let rest = word; rest !== 0; rest &= rest - 1) {
-          if (!walkParameters(kind, (rest & -rest) >>> 0)) return false;
+        if (!this.take(kind, 1)) return false;
+        for (let rest = this.words[this.at - 1]; rest !== 0; rest &= rest - 1) {
+          if (!this.parameters(kind, (rest & -rest) >>> 0)) return false;
         }
         return true;
     }
-  };
+  }
 
-  const walkAll = (specs: readonly OperandSpec[]): boolean => {
-    for (const { kind, quantifier } of specs) {
-      if (quantifier === '*') {
-        while (at < words.length) if (!walkOne(kind)) return false;
-      } else if ((quantifier === '' || at < words.length) && !walkOne(kind)) return false;
+  private literal(kind: OperandKind): boolean {
+    const { words, at, context } = this;
+    switch (kind.name) {
+      case 'LiteralString':
+        return this.take(kind, stringWordCount(words, at));
+      case 'LiteralContextDependentNumber':
+        return this.take(kind, words.length - at);
+      case 'LiteralExtInstInteger': {
+        const inner = extendedGrammar(context.extendedSetName(words[0]))?.instruction(words[at]);
+        return this.take(kind, 1) && (!inner || this.all(inner.operands));
+      }
+      case 'LiteralSpecConstantOpInteger': {
+        const inner = coreGrammar.instruction(words[at]);
+        if (!this.take(kind, 1) || !inner) return false;
+        return inner.opcode !== Op.SpecConstantOp && this.all(inner.operands);
+      }
+      default:
+        return this.take(kind, this.opcode === Op.Switch ? context.literalWordsOf(words[0]) : 1);
     }
-    return true;
-  };
+  }
 
-  return walkAll(spec.operands) && at === words.length;
+  private parameters(kind: OperandKind, value: number): boolean {
+    const enumerant = kind.enumerants.get(value);
+    return enumerant !== undefined && this.all(enumerant.parameters);
+  }
+
+  private take(kind: OperandKind, count: number): boolean {
+    if (count === 0 || this.at + count > this.words.length) return false;
+    this.visit(kind, this.at, count);
+    this.at += count;
+    return true;
+  }
 }
 
 /** Per opcode, the id positions for each word count up to the one where they start to depend on the words. */
@@ -98,7 +112,7 @@ interface SlotCache {
   readonly byLength: (readonly number[] | undefined)[];
 }
 
-const LONGEST_CACHED = 64;
+const LONGEST_CACHED = 256;
 const slotCaches = new IdTable<SlotCache>();
 
 function hasFixedLayout(kind: OperandKind): boolean {
@@ -118,7 +132,7 @@ function newSlotCache(opcode: Op): SlotCache {
   const varying = specs.findIndex(({ kind }) => !hasFixedLayout(kind));
   // Nothing but literals follows the varying operand of these, and they are common.
   const literalTail =
-    opcode === Op.Name || opcode === Op.MemberName || opcode === Op.Decorate || opcode === Op.MemberDecorate;
+    isName(opcode) || opcode === Op.Decorate || opcode === Op.MemberDecorate || opcode === Op.LoopMerge;
   const maxLength = varying < 0 || literalTail ? LONGEST_CACHED : varying + 1;
   const cache = { maxLength, byLength: [] };
   slotCaches.set(opcode, cache);
@@ -131,7 +145,14 @@ export function idSlotsOf(opcode: Op, words: readonly number[], context: Operand
   const cacheable = words.length <= cache.maxLength;
   const known = cacheable ? cache.byLength[words.length] : undefined;
   if (known) return known;
+  if (opcode === Op.Switch && words.length >= 2) return switchSlots(words.length, context.literalWordsOf(words[0]));
   return findIdSlots(opcode, words, context, cacheable ? cache : undefined);
+}
+
+function switchSlots(length: number, literalWords: number): number[] {
+  const slots = [0, 1];
+  for (let slot = 2 + literalWords; slot < length; slot += literalWords + 1) slots.push(slot);
+  return slots;
 }
 
 function findIdSlots(

@@ -4,12 +4,13 @@ import { SpirvFunction } from './function.ts';
 import { type Id, Instruction, type InstructionList } from './instruction.ts';
 import type { Journal } from './journal.ts';
 import type { Module } from './module.ts';
-import { isBranch, isMerge, isTerminator } from './opcodes.ts';
+import { isMerge, isTerminator } from './opcodes.ts';
 import { idSlotsOf } from './operands.ts';
 
 /**
  * The few edits that all others are made of. Each keeps the module's look-ups current, raises the
  * id bound over any id it defines, drops the analyses that it outdates and records its own inverse.
+ * An inverse is bound, as an arrow function would cost each call an allocation even while nothing is recorded.
  */
 export class PrimitiveEditor {
   readonly module: Module;
@@ -33,7 +34,7 @@ export class PrimitiveEditor {
     this.enter(instruction);
     // A new declaration says nothing about the old ones.
     if (list === globals) this.module.typeTraits = typeTraits;
-    if (this.journal.recording) this.journal.record(() => this.remove(instruction));
+    if (this.journal.recording) this.journal.record(this.remove.bind(this, instruction));
     return instruction;
   }
 
@@ -43,7 +44,7 @@ export class PrimitiveEditor {
     const anchor = instruction.next;
     this.leave(instruction);
     list.unlink(instruction);
-    if (this.journal.recording) this.journal.record(() => this.insert(list, instruction, anchor));
+    if (this.journal.recording) this.journal.record(this.insert.bind(this, list, instruction, anchor));
   }
 
   /** Moves an instruction before `anchor`, or to the end of `list`. */
@@ -55,7 +56,7 @@ export class PrimitiveEditor {
     oldList.unlink(instruction);
     list.link(instruction, anchor);
     this.touch(instruction);
-    if (this.journal.recording) this.journal.record(() => this.move(oldList, instruction, oldAnchor));
+    if (this.journal.recording) this.journal.record(this.move.bind(this, oldList, instruction, oldAnchor));
   }
 
   /** Changes an instruction where it stands. Users of a changed result id are left as they are. */
@@ -79,7 +80,7 @@ export class PrimitiveEditor {
     const old = instruction.lines;
     this.markEdited();
     instruction.lines = lines;
-    if (this.journal.recording) this.journal.record(() => this.setLines(instruction, old));
+    if (this.journal.recording) this.journal.record(this.setLines.bind(this, instruction, old));
   }
 
   /** Makes an empty block at position `index` of the function's layout. */
@@ -128,11 +129,11 @@ export class PrimitiveEditor {
   }
 
   setHeader(field: 'bound' | 'version', value: number): void {
-    const old = this.module[field];
+    const old = field === 'bound' ? this.module.bound : this.module.version;
     this.markEdited();
     if (field === 'bound') this.module.bound = value;
     else this.module.version = value;
-    if (this.journal.recording) this.journal.record(() => this.setHeader(field, old));
+    if (this.journal.recording) this.journal.record(this.setHeader.bind(this, field, old));
   }
 
   protected reshape(
@@ -172,7 +173,7 @@ export class PrimitiveEditor {
       this.touch(instruction);
     }
     if (this.journal.recording) {
-      this.journal.record(() => this.reshape(instruction, oldOpcode, oldOperands, oldSlots, oldType, oldId));
+      this.journal.record(this.reshape.bind(this, instruction, oldOpcode, oldOperands, oldSlots, oldType, oldId));
     }
   }
 
@@ -181,32 +182,34 @@ export class PrimitiveEditor {
     block.label.list = block.body;
     block.label.block = block;
     block.forgetSuccessors();
-    fn.blocks.splice(index, 0, block);
-    renumber(fn, index);
+    const { blocks } = fn;
+    for (let at = blocks.push(block) - 1; at > index; at--) place(blocks, blocks[at - 1], at);
+    place(blocks, block, index);
     this.enter(block.label);
-    if (this.journal.recording) this.journal.record(() => this.detachBlock(block));
+    if (this.journal.recording) this.journal.record(this.detachBlock.bind(this, block));
   }
 
   private detachBlock(block: Block): void {
     const { fn, index } = block;
     this.leave(block.label);
     block.label.list = block.label.block = undefined;
-    fn.blocks.splice(index, 1);
-    renumber(fn, index);
-    if (this.journal.recording) this.journal.record(() => this.attachBlock(block, fn, index));
+    const { blocks } = fn;
+    for (let at = index + 1; at < blocks.length; at++) place(blocks, blocks[at], at - 1);
+    blocks.pop();
+    if (this.journal.recording) this.journal.record(this.attachBlock.bind(this, block, fn, index));
   }
 
   private attachFunction(fn: SpirvFunction, index: number): void {
     this.markEdited();
     this.module.functions.splice(index, 0, fn);
-    if (this.journal.recording) this.journal.record(() => this.detachFunction(fn));
+    if (this.journal.recording) this.journal.record(this.detachFunction.bind(this, fn));
   }
 
   private detachFunction(fn: SpirvFunction): void {
     const index = this.module.functions.indexOf(fn);
     this.markEdited();
     this.module.functions.splice(index, 1);
-    if (this.journal.recording) this.journal.record(() => this.attachFunction(fn, index));
+    if (this.journal.recording) this.journal.record(this.attachFunction.bind(this, fn, index));
   }
 
   private enter(instruction: Instruction): void {
@@ -228,9 +231,9 @@ export class PrimitiveEditor {
     const { opcode, block } = instruction;
     if (!block || opcode < Op.LoopMerge) return;
     if (opcode === Op.Label) {
-      for (const user of this.module.usersOf(instruction.id)) if (isBranch(user.opcode)) user.block?.forgetSuccessors();
-    } else if (isTerminator(opcode)) block.forgetSuccessors();
-    else if (!isMerge(opcode)) return;
+      for (const user of this.module.usersOf(instruction.id)) user.block?.forgetSuccessors();
+    } else if (isTerminator(opcode) || isMerge(opcode)) block.forgetSuccessors();
+    else return;
     block.fn.forgetControlFlow();
   }
 
@@ -256,8 +259,9 @@ export class PrimitiveEditor {
   }
 }
 
-function renumber({ blocks }: SpirvFunction, from: number): void {
-  for (let index = from; index < blocks.length; index++) blocks[index].index = index;
+function place(blocks: Block[], block: Block, index: number): void {
+  blocks[index] = block;
+  block.index = index;
 }
 
 /** Whether new operands leave the control-flow graph as it was. */
@@ -271,7 +275,8 @@ function keepsTargets(opcode: Op, before: readonly number[], after: readonly num
     case Op.BranchConditional:
       return before[1] === after[1] && before[2] === after[2];
     case Op.Switch:
-      return before.length === after.length && before.every((word, at) => at === 0 || word === after[at]);
+      for (let at = 1; at < before.length; at++) if (before[at] !== after[at]) return false;
+      return before.length === after.length;
     default:
       return true;
   }

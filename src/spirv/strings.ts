@@ -1,6 +1,9 @@
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
 /** The words of a literal string: UTF-8, four bytes a word, ended by a zero byte. */
 export function encodeString(text: string): number[] {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = encoder.encode(text);
   const words = new Array<number>((bytes.length >> 2) + 1).fill(0);
   for (const [at, byte] of bytes.entries()) words[at >> 2] += byte * 2 ** (8 * (at & 3));
   return words;
@@ -13,7 +16,7 @@ export function decodeString(words: readonly number[], start = 0): string {
     if (byte === 0) break;
     bytes.push(byte);
   }
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(bytes));
+  return decoder.decode(Uint8Array.from(bytes));
 }
 
 /** How many words the string at `start` takes, or 0 if it never ends. */

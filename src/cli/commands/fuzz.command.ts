@@ -23,7 +23,6 @@ import {
   validationOf,
 } from '../flags.ts';
 import { openShader, openShaders, refuseToOverwrite } from '../inputs.ts';
-import { tuneJit } from '../jit.ts';
 import { counted, inform, printJson } from '../messages.ts';
 import type { PinnedShader } from '../pinning.ts';
 import { validateEachStep } from '../step-validation.ts';
@@ -85,7 +84,6 @@ export default defineCommand({
     const seed = flags.seed ?? randomInt(2 ** 31);
     if (flags.seed === undefined) inform(`seed: ${seed}`);
 
-    if (!isSingle) tuneJit();
     let entries = 0;
     for (let index = 0; index < count; index++) {
       const shader = shaders[index % shaders.length];

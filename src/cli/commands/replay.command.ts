@@ -9,7 +9,6 @@ import { variantPaths, writeVariant } from '../../replay/sequence-files.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
 import { anySeedFlag, integerFlag, jsonFlag, outputFlags, textFlag, validationFlags, validationOf } from '../flags.ts';
 import { openSequence, openShader, refuseToOverwrite } from '../inputs.ts';
-import { tuneJit } from '../jit.ts';
 import { counted, inform, printJson, warn } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
 
@@ -110,7 +109,6 @@ export default defineCommand({
     if (batch === undefined || out === undefined || shader !== undefined || output !== undefined) {
       throw new InputError('give SHADER SEQUENCE -o OUT.spv, or --batch LIST.json --out DIR');
     }
-    tuneJit();
     const cases = readBatchList(batch);
     const seeds = new Map<string, Shader>();
     makeFolder(out);

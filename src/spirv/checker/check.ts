@@ -2,6 +2,7 @@
 // capabilities, stages, decorations and the rules of client APIs, and lets pass what the grammar does not know.
 
 import { isKnownOpcode } from '../binary.ts';
+import type { Block } from '../block.ts';
 import { Op } from '../enums.generated.ts';
 import type { ValidationOptions } from '../environment.ts';
 import type { SpirvFunction } from '../function.ts';
@@ -27,12 +28,22 @@ export function checkModule(module: Module, validation: ValidationOptions = {}):
 /** The first fault in a function of an otherwise valid module. The cost follows the function's size alone. */
 export function checkFunction(fn: SpirvFunction, validation: ValidationOptions = {}): Complaint {
   const { module } = fn;
-  let complaint = checkFunctionLayout(fn) ?? checkList(module, fn.header.first, validation);
-  for (const { label, first } of fn.blocks) {
-    complaint ??= checkInstruction(module, label, validation) ?? checkList(module, first, validation);
-  }
-  complaint ??= checkList(module, fn.footer.first, validation) ?? checkControlFlow(fn);
+  const complaint =
+    checkFunctionLayout(fn) ??
+    checkList(module, fn.header.first, validation) ??
+    checkBlocks(fn.blocks, validation) ??
+    checkList(module, fn.footer.first, validation) ??
+    checkControlFlow(fn);
   return complaint && `in function %${fn.id}, ${complaint}`;
+}
+
+/** The first fault in the instructions of some blocks. */
+export function checkBlocks(blocks: readonly Block[], validation: ValidationOptions): Complaint {
+  let complaint: Complaint;
+  for (const { label, first, fn } of blocks) {
+    complaint ??= checkInstruction(fn.module, label, validation) ?? checkList(fn.module, first, validation);
+  }
+  return complaint;
 }
 
 /** The fault that an OpSpecConstantOp would have as the module's last global. It is not in the module yet. */

@@ -1,84 +1,96 @@
 // The order of a function's blocks, and the rules of structured control flow, in time that follows the edges.
 import type { Block } from '../block.ts';
-import { type DominatorTree, structuralPostDominatorsOf } from '../dominators.ts';
+import type { DominatorTree } from '../dominators.ts';
 import { Capability, MemoryModel, Op } from '../enums.generated.ts';
 import type { SpirvFunction } from '../function.ts';
+import type { Id } from '../instruction.ts';
 import { isMerge } from '../opcodes.ts';
 import type { Complaint } from './rule.ts';
 
 /** The innermost construct around a block. Each case of a switch is one, and a header is outside its own. */
 interface Region {
-  readonly header?: Block;
-  readonly loop?: Block;
+  readonly header: Block | undefined;
+  readonly loop: Block | undefined;
   /** The innermost switch, unless a loop lies between. */
-  readonly switchHeader?: Block;
+  readonly switchHeader: Block | undefined;
   /** Set for a case. */
-  readonly caseTarget?: Block;
-  readonly isContinue?: boolean;
+  readonly caseTarget: Block | undefined;
+  readonly isContinue: boolean;
 }
 
+const OUTERMOST: Region = {
+  header: undefined,
+  loop: undefined,
+  switchHeader: undefined,
+  caseTarget: undefined,
+  isContinue: false,
+};
+
 export function checkControlFlow(fn: SpirvFunction): Complaint {
-  const { blocks, module } = fn;
-  if (blocks.length === 0) return undefined;
-  const merges = new Set<Block | undefined>();
+  const { blocks, module, dominators } = fn;
+  const isMergeBlock = new Array<boolean>(blocks.length);
   for (const block of blocks) {
-    const dominator = fn.dominators.parentOf(block);
+    const dominator = dominators.parentOf(block);
     if (dominator && dominator.index > block.index)
       return `block %${block.id} comes before its dominator %${dominator.id}`;
     const { mergeBlock } = block;
-    if (mergeBlock && merges.has(mergeBlock)) return `block %${mergeBlock.id} is the merge block of two headers`;
-    merges.add(mergeBlock);
+    if (mergeBlock?.fn !== fn) continue;
+    if (isMergeBlock[mergeBlock.index]) return `block %${mergeBlock.id} is the merge block of two headers`;
+    isMergeBlock[mergeBlock.index] = true;
   }
-  // The GLSL450 memory model needs Shader, which another capability may imply.
+  // Another capability may imply Shader, so the memory model is asked too.
   const isStructured =
-    module.declares(Capability.Shader) || module.memoryModel.first?.operands[1] === MemoryModel.GLSL450;
+    module.declares(Capability.Shader) || module.memoryModel.first?.operands[1] !== MemoryModel.OpenCL;
   return isStructured ? new StructureCheck(fn).run() : undefined;
 }
 
 class StructureCheck {
   private readonly tree: DominatorTree;
-  /** By block index: the region that a block is in, and the one that its branches leave from. */
+  // By block index: the region that a block is in, the one that its branches leave from, a loop header's back-edge
+  // block, and the case that a case falls into.
   private readonly around: Region[];
   private readonly inside: Region[];
-  private readonly ranks: Int32Array;
-  private readonly backEdges = new Map<Block, Block>();
-  private readonly fallThroughs = new Map<Block, Block>();
-  private postDominators: DominatorTree | undefined;
+  private readonly latches: (Block | undefined)[];
+  private readonly fallThroughs: (Block | undefined)[];
 
   constructor(private readonly fn: SpirvFunction) {
     this.tree = fn.structuralDominators;
-    this.around = new Array<Region>(fn.blocks.length);
-    this.inside = new Array<Region>(fn.blocks.length);
-    this.ranks = new Int32Array(fn.blocks.length);
+    this.around = new Array(fn.blocks.length);
+    this.inside = new Array(fn.blocks.length);
+    this.latches = new Array(fn.blocks.length);
+    this.fallThroughs = new Array(fn.blocks.length);
   }
 
   run(): Complaint {
-    const { order } = this.fn.constructs;
-    for (const [rank, block] of order.entries()) {
-      this.ranks[block.index] = rank;
+    const { order } = this.tree;
+    for (const block of order) {
       const region = this.regionOf(block);
       this.around[block.index] = region;
-      this.inside[block.index] = block.merge ? regionOpenedBy(block, region) : region;
+      this.inside[block.index] = block.mergeBlock ? regionOpenedBy(block, region) : region;
     }
     let complaint: Complaint;
     for (const block of order) {
-      complaint ??= this.checkHeader(block);
-      for (const target of block.successors) complaint ??= this.checkEdge(block, target);
+      const { successors } = block;
+      if (successors.length > 1 || block.mergeBlock || block.terminator.opcode === Op.Switch)
+        complaint ??= this.checkHeader(block);
+      for (let at = 0; at < successors.length; at++) complaint ??= this.checkEdge(block, successors[at]);
     }
     for (const block of order) {
-      if (block.isLoopHeader) complaint ??= this.checkBackEdge(block);
-      else if (block.terminator.opcode === Op.Switch) complaint ??= this.checkCases(block);
+      if (block.continueTarget) complaint ??= this.checkBackEdge(block);
+      else if (block.mergeBlock && block.terminator.opcode === Op.Switch) complaint ??= this.checkCases(block);
     }
     return complaint;
   }
 
   private regionOf(block: Block): Region {
     const parent = this.tree.parentOf(block);
-    if (!parent) return {};
+    if (!parent) return OUTERMOST;
     if (block === parent.mergeBlock) return this.around[parent.index];
     const region = this.inside[parent.index];
-    if (block === parent.continueTarget) return { ...region, isContinue: true };
-    return parent.terminator.opcode === Op.Switch ? { ...region, caseTarget: block } : region;
+    const { header, loop, switchHeader, caseTarget, isContinue } = region;
+    if (block === parent.continueTarget) return { header, loop, switchHeader, caseTarget, isContinue: true };
+    if (parent.terminator.opcode === Op.Switch) return { header, loop, switchHeader, caseTarget: block, isContinue };
+    return region;
   }
 
   private checkHeader(block: Block): Complaint {
@@ -105,10 +117,10 @@ class StructureCheck {
   private checkEdge(from: Block, to: Block): Complaint {
     const region = this.inside[from.index];
     const { header, loop, switchHeader, caseTarget } = region;
-    if (this.ranks[to.index] <= this.ranks[from.index]) {
+    if (this.tree.leadsBack(from, to)) {
       if (!to.isLoopHeader) return `block %${from.id} branches back to %${to.id}, which is no loop header`;
-      if (this.backEdges.has(to)) return `the loop %${to.id} has several back edges`;
-      this.backEdges.set(to, from);
+      if (this.latches[to.index]) return `the loop %${to.id} has several back edges`;
+      this.latches[to.index] = from;
       if (header === to && region.isContinue) return undefined;
       return `the back edge from %${from.id} does not end the continue construct of the loop %${to.id}`;
     }
@@ -120,48 +132,64 @@ class StructureCheck {
     if (destination === region || to === header?.mergeBlock || to === switchHeader?.mergeBlock) return undefined;
     if (to === loop?.mergeBlock || to === loop?.continueTarget) return undefined;
     if (caseTarget && destination.header === header && header?.successors.includes(to)) {
-      if ((this.fallThroughs.get(caseTarget) ?? to) !== to) return `the case %${caseTarget.id} falls into two cases`;
-      this.fallThroughs.set(caseTarget, to);
+      if ((this.fallThroughs[caseTarget.index] ?? to) !== to) return `the case %${caseTarget.id} falls into two cases`;
+      this.fallThroughs[caseTarget.index] = to;
       return undefined;
     }
     return `the branch from %${from.id} to %${to.id} enters or leaves a construct in an unstructured way`;
   }
 
   private checkBackEdge(header: Block): Complaint {
-    const latch = this.backEdges.get(header);
+    const latch = this.latches[header.index];
     const continueTarget = header.continueTarget as Block;
     if (!latch) return `the loop %${header.id} has no back edge`;
     if (latch === continueTarget) return undefined;
-    this.postDominators ??= structuralPostDominatorsOf(this.fn);
-    if (this.postDominators.dominates(latch, continueTarget)) return undefined;
-    return `not every path from the continue target %${continueTarget.id} reaches the back edge`;
-  }
-
-  /** A case may fall only into the next one in the list. A default that no literal names may stand between the two. */
-  private checkCases(header: Block): Complaint {
-    const entered = new Set<Block>();
-    for (const target of header.successors) {
-      const next = this.fallThroughs.get(target);
-      if (target === header.mergeBlock || !next) continue;
-      if (entered.has(next)) return `two cases fall into the case %${next.id}`;
-      entered.add(next);
-    }
-    if (entered.size === 0) return undefined;
-    const { operands, idSlots } = header.terminator;
-    const [fallback, ...cases] = idSlots.slice(1).map((slot) => this.fn.module.block(operands[slot]) as Block);
-    const isFallbackListed = cases.includes(fallback);
-    for (const [at, target] of cases.entries()) {
-      if (target === header.mergeBlock || cases[at + 1] === target) continue;
-      let next = this.fallThroughs.get(target);
-      if (next === fallback && !isFallbackListed) next = this.fallThroughs.get(fallback);
-      if (next && next !== cases[at + 1])
-        return `the case %${target.id} falls into %${next.id}, which is not the next one`;
+    const beforeLatch = new Set([continueTarget]);
+    for (const { successors, structuralSuccessors } of beforeLatch) {
+      if (successors.length === 0)
+        return `not every path from the continue target %${continueTarget.id} reaches the back edge`;
+      for (const next of structuralSuccessors) if (next !== latch) beforeLatch.add(next);
     }
     return undefined;
   }
+
+  private checkCases(header: Block): Complaint {
+    let fallThroughs: Map<Id, Id> | undefined;
+    for (const target of header.successors) {
+      const next = this.fallThroughs[target.index];
+      if (target === header.mergeBlock || !next) continue;
+      fallThroughs ??= new Map();
+      fallThroughs.set(target.id, next.id);
+    }
+    if (!fallThroughs) return undefined;
+    const { operands, idSlots } = header.terminator;
+    const targets = idSlots.slice(2).map((slot) => operands[slot]);
+    return checkCaseOrder(operands[1], targets, fallThroughs);
+  }
+}
+
+/** A case may fall only into the next one in the list. A default that no literal names may stand between the two. */
+export function checkCaseOrder(fallback: Id, targets: readonly Id[], fallThroughs: ReadonlyMap<Id, Id>): Complaint {
+  if (new Set(fallThroughs.values()).size < fallThroughs.size) return 'two cases fall into one';
+  const isFallbackListed = targets.includes(fallback);
+  for (let at = 0; at < targets.length; at++) {
+    const target = targets[at];
+    const following = at + 1 < targets.length ? targets[at + 1] : undefined;
+    if (following === target) continue;
+    let next = fallThroughs.get(target);
+    if (next === fallback && !isFallbackListed) next = fallThroughs.get(fallback);
+    if (next && next !== following) return `the case %${target} falls into %${next}, which is not the next one`;
+  }
+  return undefined;
 }
 
 function regionOpenedBy(header: Block, { loop, switchHeader }: Region): Region {
-  if (header.isLoopHeader) return { header, loop: header, isContinue: header.continueTarget === header };
-  return { header, loop, switchHeader: header.terminator.opcode === Op.Switch ? header : switchHeader };
+  const { isLoopHeader } = header;
+  return {
+    header,
+    loop: isLoopHeader ? header : loop,
+    switchHeader: isLoopHeader ? undefined : header.terminator.opcode === Op.Switch ? header : switchHeader,
+    caseTarget: undefined,
+    isContinue: header.continueTarget === header,
+  };
 }

@@ -2,6 +2,7 @@ import { SynonymType } from '../../proto/messages.generated.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { findIntType, widthOf } from '../../spirv/types.ts';
 import { findScalarConstant } from '../constants.ts';
@@ -10,7 +11,7 @@ import { descriptorOf, placedDefinition } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { drawSynonymSite, useSynonym } from '../synonyms/use-synonyms.ts';
-import { Expansion, times } from './expansion.ts';
+import { Expansion } from './expansion.ts';
 
 const OPCODES = [Op.BitwiseOr, Op.BitwiseXor, Op.BitwiseAnd, Op.Not];
 /** A step adds over a hundred instructions, so a variant gets at most one, and only with room to spare. */

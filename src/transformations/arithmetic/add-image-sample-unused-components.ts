@@ -1,10 +1,10 @@
 import { instructionDominates } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import { componentCountOf, componentTypeOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { drawFiller } from '../synonyms/use-synonyms.ts';
-import { times } from './expansion.ts';
 
 const COORDINATE = 1;
 const SAMPLES = [

@@ -1,5 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { times } from './expansion.ts';
+import { times } from '../../spirv/lists.ts';
 import { defineDetour, type Form } from './forms/define.ts';
 import type { Operand } from './forms/draft.ts';
 import { floatShape, intShape, isBool, isScalar, type Value } from './forms/shape.ts';

@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import { elementCountOf, elementTypeOf } from '../../spirv/types.ts';
-import { times } from './expansion.ts';
 import { defineDetour } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';

@@ -1,11 +1,12 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import { componentCountOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { useSynonym } from '../synonyms/use-synonyms.ts';
-import { Expansion, times } from './expansion.ts';
+import { Expansion } from './expansion.ts';
 
 const OPCODES = [Op.Any, Op.All];
 

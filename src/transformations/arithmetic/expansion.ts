@@ -51,9 +51,3 @@ export class Expansion {
     return this.freshIds[this.taken++] ?? MAX_ID_BOUND + this.taken;
   }
 }
-
-export function times<T>(count: number, make: (at: number) => T): T[] {
-  const items: T[] = [];
-  for (let at = 0; at < count; at++) items.push(make(at));
-  return items;
-}

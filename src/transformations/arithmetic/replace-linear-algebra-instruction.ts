@@ -1,11 +1,12 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentTypeOf, elementCountOf, elementTypeOf, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { Expansion, times } from './expansion.ts';
+import { Expansion } from './expansion.ts';
 
 const OPCODES = [
   Op.Transpose,

@@ -1,8 +1,8 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { elementCountOf, typeAtPath } from '../../spirv/types.ts';
 import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
-import { times } from './expansion.ts';
 import { defineRewrite, type Operation } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { boolShape, isVector, type Shape, shapeOf, type Value, withLanes } from './forms/shape.ts';
@@ -39,7 +39,7 @@ export const rewriteCompositeOperation = defineRewrite({
       suits: ({ opcode, inputs }) => opcode === Op.CompositeConstruct && inputs.length <= MAX_ELEMENTS,
       write(draft, { inputs, result }) {
         const parts = isVector(result)
-          ? inputs.flatMap((input) => times(input.lanes, (at) => draft.lane(input, at)))
+          ? flatMapped(inputs, (input) => times(input.lanes, (at) => draft.lane(input, at)))
           : inputs;
         const order = times(parts.length, (at) => at);
         return (draft.flag() ? order.reverse() : order).reduce(

@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
-import { times } from './expansion.ts';
 import { defineRewrite, type Operation } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';

@@ -1,6 +1,7 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
 import { isUsedIn, siteOfUse } from './new-edges.ts';
@@ -33,7 +34,7 @@ export const addExitPhi = defineTransformation({
       const site = siteOfUse(module, user, slot);
       return site !== undefined && block.dominates(site);
     });
-    const pairs = block.predecessors.flatMap(({ id }) => [valueId, id]);
+    const pairs = flatMapped(block.predecessors, ({ id }) => [valueId, id]);
     edit.prepend(block, value(Op.Phi, definition.typeId, freshId, ...pairs));
     passOnNonUniform(edit, valueId, freshId);
   },

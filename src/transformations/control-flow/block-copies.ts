@@ -11,7 +11,9 @@ export function definitionsIn(blocks: Iterable<Block>): Instruction[] {
 }
 
 export function idsOf(items: Iterable<{ readonly id: Id }>): Id[] {
-  return Array.from(items, ({ id }) => id);
+  const ids: Id[] = [];
+  for (const { id } of items) ids.push(id);
+  return ids;
 }
 
 /** The labels and results of the blocks. */

@@ -1,5 +1,6 @@
 import type { Block } from '../../spirv/block.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 
 function structuralSuccessorsOf(block: Block): Block[] {
   return [...block.successors, block.mergeBlock, block.continueTarget].filter((next) => next !== undefined);
@@ -14,7 +15,7 @@ export function entersCutOffLoopSideways(fn: SpirvFunction): boolean {
   const { structuralDominators } = fn;
   const cutOff = fn.blocks.filter((block) => !structuralDominators.contains(block));
   if (!cutOff.some((block) => block.isLoopHeader)) return false;
-  const entered = new Set(cutOff.flatMap(structuralSuccessorsOf));
+  const entered = new Set(flatMapped(cutOff, structuralSuccessorsOf));
   return cutOff.some((root) => {
     if (entered.has(root)) return false;
     const isOnPath = new Map([[root, true]]);

@@ -5,6 +5,7 @@ import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import * as types from '../../spirv/types.ts';
 import { findZeroConstant } from '../constants.ts';
@@ -34,7 +35,7 @@ export const flattenConditionalBranch = defineTransformation({
   weight: 4,
   freshIds: (message) => [
     ...selectorsOf(message),
-    ...message.sideEffectWrapperInfo.flatMap((info) => wrapperIds(info, true)),
+    ...flatMapped(message.sideEffectWrapperInfo, (info) => wrapperIds(info, true)),
   ],
 
   check(context, message) {

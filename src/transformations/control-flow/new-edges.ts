@@ -1,4 +1,5 @@
 // What a new edge does to dominance and asks of OpPhis.
+
 import { instructionDominates, keepsDominanceRules } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { statement } from '../../spirv/build.ts';
@@ -7,6 +8,7 @@ import { rootOfPointer } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -78,7 +80,7 @@ export function edgeKeepsDominance({ module, edit }: Context, from: Block, to: B
   if (to.isReachable) return valuesStrandedBy(from, to).length === 0;
   return module.journal.trial(() => {
     // Only the graph matters here, so the selector is left out.
-    const cases = from.successors.flatMap(({ id }, at) => [at, id]);
+    const cases = flatMapped(from.successors, ({ id }, at) => [at, id]);
     edit.remove(from.terminator);
     edit.append(from, statement(Op.Switch, 0, to.id, ...cases));
     return keepsDominanceRules(from.fn);

@@ -1,4 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 
 /** Reorders the pairs of an OpPhi. Meaning is preserved: each value stays with its predecessor. */
@@ -17,7 +18,7 @@ export const permutePhiOperands = defineTransformation({
   apply({ edit }, phi, { permutation }) {
     edit.setOperands(
       phi,
-      permutation.flatMap((index) => phi.operands.slice(2 * index, 2 * index + 2)),
+      flatMapped(permutation, (index) => phi.operands.slice(2 * index, 2 * index + 2)),
     );
   },
 

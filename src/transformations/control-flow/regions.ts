@@ -15,19 +15,18 @@ interface Edge {
   readonly to: Block;
 }
 
-/** Blocks that are entered only at the first. */
-interface Extent {
+/**
+ * Blocks that are entered only at the first. How `last` ends is no part of the region, and counts neither as an exit
+ * nor as leaving the function.
+ */
+export interface Region {
+  readonly first: Block;
+  readonly last: Block;
   readonly blocks: ReadonlySet<Block>;
   /** The breaks, continues and fall-throughs that leave them. */
   readonly exits: readonly Edge[];
   /** Whether one of them ends in a return, a kill or OpUnreachable. */
   readonly leavesFunction: boolean;
-}
-
-/** How `last` ends is no part of the region, and counts neither as an exit nor as leaving the function. */
-export interface Region extends Extent {
-  readonly first: Block;
-  readonly last: Block;
 }
 
 /** How many constructs and plain blocks in a row a drawn region may span. */
@@ -48,7 +47,7 @@ export function nextAtSameLevel(block: Block): Block | undefined {
 }
 
 /** All that follows `first` within its construct, up to `last`. Undefined if another block branches into that. */
-function extentUpTo(first: Block, last: Block): Extent | undefined {
+function regionUpTo(first: Block, last: Block): Region | undefined {
   const blocks = new Set([first]);
   const exits: Edge[] = [];
   let leavesFunction = false;
@@ -66,14 +65,13 @@ function extentUpTo(first: Block, last: Block): Extent | undefined {
   for (const block of blocks) {
     if (block !== first && block.predecessors.some((from) => from === last || !blocks.has(from))) return undefined;
   }
-  return { blocks, exits, leavesFunction };
+  return { first, last, blocks, exits, leavesFunction };
 }
 
 export function regionBetween(first: Block, last: Block): Region | undefined {
   let at: Block | undefined = first;
   for (let left = first.fn.blocks.length; at && at !== last && left > 0; left--) at = nextAtSameLevel(at);
-  const extent = at === last && extentUpTo(first, last);
-  return extent ? { ...extent, first, last } : undefined;
+  return at === last ? regionUpTo(first, last) : undefined;
 }
 
 /** Whether a new header can take the place of the block: one edge leads there, and no construct names it. */

@@ -1,6 +1,7 @@
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
@@ -34,7 +35,7 @@ export const replaceOpPhiIdFromDeadPredecessor = defineTransformation({
   propose(proposer) {
     const { sites, choose } = proposer;
     const parent = sites.deadBlock((at) => at.successors.some(hasPhis)) ?? addDeadEdgeToPhi(proposer);
-    const phi = parent && choose.pick(parent.successors.flatMap(({ phis }) => phis));
+    const phi = parent && choose.pick(flatMapped(parent.successors, ({ phis }) => phis));
     return phi && { opphiId: phi.id, predLabelId: parent.id, replacementId: anyPhiValue(proposer, phi, parent) };
   },
 });

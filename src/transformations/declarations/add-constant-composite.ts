@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
 import { elementCountOf, elementTypeOf, isLocalData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -36,7 +37,7 @@ export const addConstantComposite = defineTransformation({
         [Op.TypeVector, Op.TypeMatrix, Op.TypeArray, Op.TypeStruct],
         (type) => isSmallData(module, type, 16) && isLocalData(module, type),
       ) || supply.vectorType(supply.intType(), 2);
-    const constituentId = Array.from({ length: elementCountOf(module, typeId) }, (_, at) =>
+    const constituentId = times(elementCountOf(module, typeId), (at) =>
       supply.constant(elementTypeOf(module, typeId, at), choose.below(3)),
     );
     return { freshId: fresh(), typeId, constituentId, isIrrelevant: choose.chance(0.3) };

@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, constituentRefusal, freshIdOf } from './type-rules.ts';
@@ -21,7 +22,7 @@ export const addSpecConstantComposite = defineTransformation({
 
   propose({ supply, choose, declare, fresh }) {
     const [int, count] = [supply.intType(), choose.between(2, 4)];
-    const constituentId = Array.from({ length: count }, (_, at) =>
+    const constituentId = times(count, (at) =>
       at === 0 ? declare('add_spec_constant', { typeId: int, word: [count] }) : supply.integer(at),
     );
     return { typeId: supply.vectorType(int, count), freshId: fresh(), constituentId };

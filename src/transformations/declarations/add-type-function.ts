@@ -1,4 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import { isLocalData, isType } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, checkUniqueType, DATA_TYPES, freshIdOf, MAX_PARAMETERS } from './type-rules.ts';
@@ -23,6 +24,6 @@ export const addTypeFunction = defineTransformation({
 
   propose({ module, sites, choose, fresh }) {
     const type = (): number => sites.type(DATA_TYPES, (id) => isLocalData(module, id));
-    return { freshId: fresh(), returnTypeId: type(), argumentTypeId: Array.from({ length: choose.below(4) }, type) };
+    return { freshId: fresh(), returnTypeId: type(), argumentTypeId: times(choose.below(4), type) };
   },
 });

@@ -1,6 +1,7 @@
 import { typeDeclaration } from '../../spirv/build.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import { isLocalData, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { appendGlobal, DATA_TYPES, freshIdOf, isSmallData, MAX_MEMBERS, partRefusal } from './type-rules.ts';
@@ -30,6 +31,6 @@ export const addTypeStruct = defineTransformation({
   propose({ module, sites, choose, fresh }) {
     const member = (): number =>
       sites.type(DATA_TYPES, (type) => isLocalData(module, type) && isSmallData(module, type, 8));
-    return { freshId: fresh(), memberTypeId: Array.from({ length: choose.between(1, 4) }, member) };
+    return { freshId: fresh(), memberTypeId: times(choose.between(1, 4), member) };
   },
 });

@@ -1,7 +1,9 @@
 // The values of constants, as flat lists of words. A specialisation constant has one only if nothing can override it.
+
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentCountOf, componentOpcodeOf, elementCountOf, elementTypeOf, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -100,7 +102,7 @@ function operate(module: Module, [opcode, ...operands]: readonly number[], [a, b
     case Op.VectorShuffle: {
       const size = a.length / componentCountOf(module, type);
       const [both, picks] = [a.concat(b), operands.slice(2)];
-      return picks.includes(0xffffffff) ? undefined : picks.flatMap((at) => both.slice(at * size, (at + 1) * size));
+      return picks.includes(0xffffffff) ? undefined : flatMapped(picks, (at) => both.slice(at * size, (at + 1) * size));
     }
     case Op.QuantizeToF16:
       return a.every(isExactHalf) ? a : undefined;

@@ -1,7 +1,9 @@
 // Spells a known value as a tree of specialisation constants. Each function answers 0 where a step is turned down.
+
 import type { InstructionOperand } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { flatMapped, times } from '../../spirv/lists.ts';
 import {
   componentCountOf,
   componentOpcodeOf,
@@ -66,7 +68,7 @@ function supplyOperand(proposer: Proposer, type: Id, words: Words, depth: number
 }
 
 function partsOf({ module }: Proposer, type: Id, words: Words): [Id, Words][] {
-  return Array.from({ length: elementCountOf(module, type) }, (_, at) => [
+  return times(elementCountOf(module, type), (at) => [
     elementTypeOf(module, type, at),
     words.slice(...spanOf(module, type, [at])),
   ]);
@@ -154,7 +156,7 @@ const extraction: Spelling = (proposer, type, words, depth) => {
     isScalarType(module, type) && choose.chance(0.7) ? supply.vectorType(type, count) : supply.arrayType(type, count);
   const index = choose.below(count);
   const spare = spareWord(proposer);
-  const all = Array.from({ length: count }, (_, at) => (at === index ? words : words.map(() => spare))).flat();
+  const all = times(count, (at) => (at === index ? words : words.map(() => spare))).flat();
   return (
     holder && operation(proposer, type, Op.CompositeExtract, [supplyOperand(proposer, holder, all, depth)], [index])
   );
@@ -179,7 +181,7 @@ const shuffle: Spelling = (proposer, type, words, depth) => {
   const source = supplyOperand(
     proposer,
     type,
-    order.flatMap((at) => parts[at][1]),
+    flatMapped(order, (at) => parts[at][1]),
     depth,
   );
   const isSecond = choose.chance();

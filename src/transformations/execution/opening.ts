@@ -1,4 +1,5 @@
 import type { Kind } from '../../proto/schema.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { proposePredicate } from './add-observed-predicate.ts';
 import { executionKinds } from './kinds.ts';
@@ -16,7 +17,7 @@ export function openWithObservations(proposer: Proposer, length: number, only: r
   if (only ? !executionKinds.some(({ kind }) => only.includes(kind)) : !choose.chance(SHARE)) return;
   const most = Math.min(MOST_OF_EACH, Math.ceil(length / (4 * STEPS_EACH)));
   for (let left = choose.between(1, most); left > 0; left--) enable('record_unexecuted_block');
-  const recorded = Array.from({ length: choose.between(1, most) }, () => enable('record_observed_values'));
+  const recorded = times(choose.between(1, most), () => enable('record_observed_values'));
   for (const record of recorded) {
     const predicate = record && proposePredicate(proposer, record.valueId);
     if (predicate) take('add_observed_predicate', predicate);

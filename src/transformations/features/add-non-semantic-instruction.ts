@@ -2,6 +2,7 @@ import { canInsertBefore } from '../../spirv/availability.ts';
 import { typeDeclaration, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, InstructionList } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import { encodeString } from '../../spirv/strings.ts';
@@ -51,7 +52,7 @@ export const addNonSemanticInstruction = defineTransformation({
 
   propose({ module, sites, choose, fresh }) {
     const anchor = choose.chance(0.7) ? sites.insertionPoint() : undefined;
-    const operandId = Array.from({ length: choose.below(4) }, () =>
+    const operandId = times(choose.below(4), () =>
       anchor
         ? sites.valueBefore(anchor, ({ id }) => mayMention(module, id, anchor))
         : choose.find(module.withOpcode(Op.Constant), ({ id }) => mayMention(module, id, anchor)),

@@ -1,10 +1,11 @@
 import { statement, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { copyValueDecorations } from './copying.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { INLINING_HINTS, returnsVoid } from './signature.ts';
 
 /**
@@ -51,7 +52,7 @@ export const addForwardingWrapper = defineTransformation({
     const call = drawCall(proposer, () => true);
     if (!call) return undefined;
     const functionControl = proposer.choose.oneOf(INLINING_HINTS);
-    return { functionCallId: call.id, functionControl, spareId: drawSpares(proposer, idsFor(call)) };
+    return { functionCallId: call.id, functionControl, spareId: times(idsFor(call), proposer.fresh) };
   },
 
   followUp({ module, recommend }, { spareId }) {

@@ -71,6 +71,6 @@ export function supplyIrrelevantArgument(proposer: Proposer, type: Id, anchor: P
   // A new variable aliases no other argument.
   const fields = { typeId: type, initializerId: supply.null(pointee), valueIsIrrelevant: true };
   return storageClass === StorageClass.Function
-    ? declare('add_local_variable', { ...fields, functionId: anchor.block.fn.id })
-    : declare('add_global_variable', { ...fields, storageClass });
+    ? declare('add_local_variable', { functionId: anchor.block.fn.id, ...fields })
+    : declare('add_global_variable', { storageClass, ...fields });
 }

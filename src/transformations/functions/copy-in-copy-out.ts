@@ -1,10 +1,12 @@
 // When a callee may work on a copy of what a pointer argument points to.
+
 import { callTreeOf } from '../../spirv/call-graph.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Effect, effectsOfCalling, isProvedInBounds, isVolatilePointer } from '../../spirv/effects.ts';
 import { Decoration, Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
@@ -47,7 +49,7 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
   if (!isCopyable || parameters.some((parameter) => parameter.typeId !== typeId)) return refuse('cannot-be-copied');
 
   const uses = parameters.map(({ id }) => useOfPointer(module, id));
-  const aliases = uses.flatMap((use) => [...use.aliases]);
+  const aliases = flatMapped(uses, (use) => [...use.aliases]);
   const isWatched = [pointer.root.id, ...aliases].some((id) => isCoherent(module, id) || isVolatilePointer(module, id));
   if (isWatched || uses.some(({ escapes }) => escapes)) return refuse('callee-needs-the-original');
   const [reads, writes] = [uses.some((use) => use.reads), uses.some((use) => use.writes)];
@@ -64,13 +66,13 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
   const plan = { call, callee, pointer, slots, copiesOut: writes, needsClone };
   if (!isShared(context, pointer)) {
     if (writes && !isOwnClass(pointer.storageClass)) return refuse('memory-is-read-only');
-    if (isSurelyThere()) return accept({ ...plan, copiesIn: true });
-    return reads || writes ? refuse('may-be-out-of-bounds') : accept({ ...plan, copiesIn: false });
+    if (isSurelyThere()) return accept({ copiesIn: true, ...plan });
+    return reads || writes ? refuse('may-be-out-of-bounds') : accept({ copiesIn: false, ...plan });
   }
   // Other invocations must not be able to tell: no access is added, and none moves past a barrier or a kill.
   if ((reads || writes) && effects & (Effect.Ordered | Effect.Ends)) return refuse('callee-synchronises');
   if (writes ? !always([Op.Store]) : reads && !always([Op.Load])) return refuse('may-race');
-  return accept({ ...plan, copiesIn: reads });
+  return accept({ copiesIn: reads, ...plan });
 }
 
 /** Before legalization, a Function parameter may stand for any memory. */

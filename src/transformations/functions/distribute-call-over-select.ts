@@ -3,6 +3,7 @@ import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { componentCountOf, isPlainData, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
@@ -11,7 +12,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { isLegalArgument } from './arguments.ts';
 import { closeGap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf } from './call-sites.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { canAffordCall } from './growth.ts';
 import { returnsVoid } from './signature.ts';
 import { obstacleToSpeculation } from './speculation.ts';
@@ -73,7 +74,7 @@ export const distributeCallOverSelect = defineTransformation({
         functionCallId: distribution.call.id,
         argumentIndex: distribution.slot - 1,
         usesBranch: distribution.usesBranch,
-        spareId: drawSpares(proposer, idsFor(proposer.context, distribution)),
+        spareId: times(idsFor(proposer.context, distribution), proposer.fresh),
       }
     );
   },

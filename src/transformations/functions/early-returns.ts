@@ -1,5 +1,6 @@
 // Turns the returns of an inlined body into breaks. A break may leave only the innermost loop or switch, so
 // each of those on the way gets a new merge block, a relay, which tests a flag and breaks again.
+
 import { firstInsertionPoint } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, value } from '../../spirv/build.ts';
@@ -7,6 +8,7 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isPlainData, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -78,7 +80,7 @@ export function routeReturns(context: Context, ids: FreshIds, body: InlinedBody)
   }
   const last = waiting.get(undefined) ?? [];
   for (const leaver of last) breakTo(context, leaver, exit);
-  return last.flatMap(({ result, block }) => [result, block.id]);
+  return flatMapped(last, ({ result, block }) => [result, block.id]);
 }
 
 function breakTo({ edit }: Context, { block, flag, onward }: Leaver, target: Block): void {
@@ -183,8 +185,8 @@ class Relay {
 
   private phi(type: Id, finished: (from: Block) => Id, leaving = (_: Leaver): Id => this.placeholder(type)): Id {
     const operands = [
-      ...this.finishers.flatMap((from) => [finished(from), from.id]),
-      ...this.leavers.flatMap((leaver) => [leaving(leaver), leaver.block.id]),
+      ...flatMapped(this.finishers, (from) => [finished(from), from.id]),
+      ...flatMapped(this.leavers, (leaver) => [leaving(leaver), leaver.block.id]),
     ];
     return this.context.edit.insertBefore(this.block.terminator, value(Op.Phi, type, this.ids.spare(), ...operands)).id;
   }

@@ -5,7 +5,6 @@ import { type Id, Instruction } from '../../spirv/instruction.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
 import { mapOfPairs, secondsOf } from '../descriptors.ts';
-import type { Proposer } from '../generation/proposer.ts';
 
 /** The fields of a message that bring fresh ids. */
 export interface IdFields {
@@ -17,10 +16,6 @@ export interface IdFields {
 
 export function idsIn({ resultIdMap = [], spareId = [] }: IdFields): Id[] {
   return [...secondsOf(resultIdMap), ...spareId];
-}
-
-export function drawSpares({ fresh }: Proposer, count: number): Id[] {
-  return Array.from({ length: count }, fresh);
 }
 
 /** Why the message cannot supply `count` spare ids and one for a copy of each original. */

@@ -1,8 +1,10 @@
 // Inlining of any call, wherever it stands and however the callee ends.
+
 import type { TransformationInlineFunction } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, loopMerge, selectionMerge, statement, value, variable } from '../../spirv/build.ts';
-import { checkFunction } from '../../spirv/checker/check.ts';
+import { checkBlocks } from '../../spirv/checker/check.ts';
+import { checkControlFlow } from '../../spirv/checker/control-flow.ts';
 import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
 import { isRealUse } from '../../spirv/editor.ts';
 import { isDebugInstruction } from '../../spirv/effects.ts';
@@ -84,12 +86,15 @@ export function generalInliningRefusal(
   // How many ids the repairs take, and whether each value can be repaired, shows only in the making.
   const caller = call.block.fn;
   return rehearse(context, message, (ids) => {
-    inlineGenerally(context, inlining, ids, message.switchSelectorId ?? 0);
-    return checkFunction(caller, validation) && 'cannot-be-repaired';
+    const { head, after } = inlineGenerally(context, inlining, ids, message.switchSelectorId ?? 0);
+    // What follows the call changes only by being cut off, or by having a sampled image made again.
+    const changed =
+      after.isReachable && !partsSampledImages ? caller.blocks.slice(head.index, after.index + 1) : caller.blocks;
+    return (checkBlocks(changed, validation) ?? checkControlFlow(caller)) && 'cannot-be-repaired';
   });
 }
 
-export function inlineGenerally(context: Context, inlining: Inlining, ids: FreshIds, selector: Id): void {
+export function inlineGenerally(context: Context, inlining: Inlining, ids: FreshIds, selector: Id): Gap {
   const { module, edit, facts } = context;
   const { call, callee } = inlining;
   const copies = ids.renaming(idsDefinedIn(callee));
@@ -121,6 +126,7 @@ export function inlineGenerally(context: Context, inlining: Inlining, ids: Fresh
   }
   if (returnsVoid(callee)) edit.removeNamesAndDecorations(call.id);
   closeGap(context, gap, ids.spare);
+  return gap;
 }
 
 /** Debug instructions are left out, as they describe the callee's own scope. */

@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
@@ -9,7 +10,7 @@ import { sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
 import { constructsLeftBy } from './early-returns.ts';
-import { drawSpares, FreshIds, idsIn } from './fresh-ids.ts';
+import { FreshIds, idsIn } from './fresh-ids.ts';
 import {
   fixedIdCount,
   generalInliningRefusal,
@@ -116,5 +117,5 @@ function isSoundlyPlain(inlining: Inlining): boolean {
 /** A guess that is nearly always enough. */
 function sparesFor(proposer: Proposer, { call, callee }: Inlining, usesSwitch: boolean): number[] {
   const relays = constructsLeftBy(returningBlocksOf(callee), usesSwitch).length;
-  return drawSpares(proposer, fixedIdCount(callee) + 16 * relays + 2 * sampledImagesBefore(call).length);
+  return times(fixedIdCount(callee) + 16 * relays + 2 * sampledImagesBefore(call).length, proposer.fresh);
 }

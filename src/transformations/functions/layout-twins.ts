@@ -1,7 +1,9 @@
 // Types that differ in layout alone, and values that pass between them.
+
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { elementCountOf, elementTypeOf, hasExplicitLayout, isLocalData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import type { FreshIds } from './fresh-ids.ts';
@@ -28,7 +30,7 @@ export function convert(context: Context, ids: FreshIds, source: Id, to: Id, anc
     edit.insertBefore(anchor, value(opcode, type, ids.spare(), ...operands)).id;
   if (from === to) return source;
   if (module.minorVersion >= 4) return emit(Op.CopyLogical, to, source);
-  const parts = Array.from({ length: elementCountOf(module, to) }, (_, at) => {
+  const parts = times(elementCountOf(module, to), (at) => {
     const part = emit(Op.CompositeExtract, elementTypeOf(module, from, at), source, at);
     return convert(context, ids, part, elementTypeOf(module, to, at), anchor);
   });

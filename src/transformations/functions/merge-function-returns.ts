@@ -5,6 +5,7 @@ import { branch, loopMerge, statement, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { findBoolConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
@@ -49,7 +50,10 @@ export const mergeFunctionReturns = defineTransformation({
   freshIds: (message) => [
     ...labelsOf(message),
     message.returnValId,
-    ...message.returnMergingInfo.flatMap(({ isReturningId, maybeReturnValId }) => [isReturningId, maybeReturnValId]),
+    ...flatMapped(message.returnMergingInfo, ({ isReturningId, maybeReturnValId }) => [
+      isReturningId,
+      maybeReturnValId,
+    ]),
   ],
 
   check(context, message) {
@@ -77,7 +81,7 @@ export const mergeFunctionReturns = defineTransformation({
       if (!placeholders) return refuse('wrong-placeholder');
       // The block now runs on returning paths too, where its OpPhis hold placeholders.
       if (facts.isDead(merge) || phis.some(({ id }) => facts.synonyms.mentions(id))) hazard = 'falsifies-facts';
-      stages.push({ ...exit, info, placeholders });
+      stages.push({ info, placeholders, ...exit });
     }
     if (!module.areFresh(fresh)) return refuse('id-in-use');
     const needsAnyResult = !isVoid && stages.length > 0;
@@ -90,7 +94,7 @@ export const mergeFunctionReturns = defineTransformation({
     const { edit } = context;
     const handed = new Map<Block, Handed>();
     const nextStop = new Map(
-      stages.flatMap(({ merge, arrivals }) => arrivals.map((from) => [from, merge.id] as const)),
+      flatMapped(stages, ({ merge, arrivals }) => arrivals.map((from) => [from, merge.id] as const)),
     );
     const oldPredecessors = stages.map(({ merge }) => merge.predecessors.sort(byId));
     const targetOf = (block: Block): Id => nextStop.get(block) ?? message.outerReturnId;
@@ -115,7 +119,7 @@ export const mergeFunctionReturns = defineTransformation({
     wrapBody(
       context,
       fn,
-      last.flatMap(([{ id }, { result }]) => [result, id]),
+      flatMapped(last, ([{ id }, { result }]) => [result, id]),
       message,
     );
   },
@@ -168,9 +172,9 @@ function addPhis(context: Context, stage: Stage, old: readonly Block[], handedBy
   const result = isVoid ? 0 : (info?.maybeReturnValId ?? overflow.take());
   const newcomers = arrivals.filter((from) => !old.includes(from));
   for (const [at, phi] of merge.phis.entries())
-    edit.appendOperands(phi, ...newcomers.flatMap(({ id }) => [placeholders[at], id]));
+    edit.appendOperands(phi, ...flatMapped(newcomers, ({ id }) => [placeholders[at], id]));
   const parents = [...arrivals, ...old.filter((from) => !arrivals.includes(from))];
-  const pairs = (part: keyof Handed): Id[] => parents.flatMap((from) => [handedBy(from)[part], from.id]);
+  const pairs = (part: keyof Handed): Id[] => flatMapped(parents, (from) => [handedBy(from)[part], from.id]);
   if (!isVoid) edit.prepend(merge, value(Op.Phi, merge.fn.returnType, result, ...pairs('result')));
   const flags = pairs('isReturning');
   edit.prepend(merge, value(Op.Phi, module.typeOf(flags[0]), isReturning, ...flags));

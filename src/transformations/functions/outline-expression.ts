@@ -2,6 +2,7 @@ import { statement, value } from '../../spirv/build.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -9,7 +10,7 @@ import { accept, defineTransformation, refuse, type Verdict } from '../contract.
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isLegalArgument, isMemoryObject } from './arguments.ts';
 import { decorateParameter, handOverDecorations } from './copying.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { functionTypeFor, INLINING_HINTS } from './signature.ts';
 import { FIRST_EXTENSION_OPCODE } from './stage-rules.ts';
 
@@ -92,7 +93,7 @@ export const outlineExpression = defineTransformation({
     const root = (special && sites.instructionIn(special, suits)) || sites.instruction(suits);
     if (!root || !expression) return undefined;
     const functionControl = choose.chance() ? 0 : choose.oneOf(INLINING_HINTS);
-    return { root: descriptorOf(root), depth, functionControl, spareId: drawSpares(proposer, idsFor(expression)) };
+    return { root: descriptorOf(root), depth, functionControl, spareId: times(idsFor(expression), proposer.fresh) };
   },
 
   followUp({ module, recommend }, { spareId }) {

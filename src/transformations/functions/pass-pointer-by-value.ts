@@ -5,6 +5,7 @@ import { decorationsOf } from '../../spirv/decorations.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -13,7 +14,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import { suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
 import { checkCopying } from './copy-in-copy-out.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { useOfPointer } from './pointer-use.ts';
 import { changeableParameter, hasPrivateSignature, type Parameter, updateFunctionType } from './signature.ts';
 
@@ -63,7 +64,7 @@ export const passPointerByValue = defineTransformation({
 });
 
 export function byValue(proposer: Proposer, { id, fn }: Instruction): TransformationPassPointerByValue {
-  return { parameterId: id, spareId: drawSpares(proposer, idsFor(fn as SpirvFunction)) };
+  return { parameterId: id, spareId: times(idsFor(fn as SpirvFunction), proposer.fresh) };
 }
 
 function idsFor({ calls }: SpirvFunction): number {

@@ -3,11 +3,12 @@ import { statement, value, variable } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { declareVariable, suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import {
   changeableParameter,
   dropPromises,
@@ -62,7 +63,7 @@ export const passValueByPointer = defineTransformation({
     const parameter = drawParameter(proposer, (at) => suits(module, at));
     if (!parameter) return undefined;
     const usesGlobal = module.isShader && choose.chance(0.3);
-    return { parameterId: parameter.definition.id, usesGlobal, spareId: drawSpares(proposer, idsFor(parameter.fn)) };
+    return { parameterId: parameter.definition.id, usesGlobal, spareId: times(idsFor(parameter.fn), proposer.fresh) };
   },
 
   followUp({ module, recommend }, { parameterId }) {

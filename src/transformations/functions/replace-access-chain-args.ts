@@ -3,6 +3,7 @@ import { callTreeOf } from '../../spirv/call-graph.ts';
 import { MemoryAccess, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, hasExplicitLayout, pointeeOf, storageClassOf, widthOf } from '../../spirv/types.ts';
@@ -15,7 +16,7 @@ import { declareVariable } from '../memory/variables.ts';
 import { callOf } from './call-sites.ts';
 import { idsToClone } from './cloning.ts';
 import { type Copying, checkCopying } from './copy-in-copy-out.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn, rehearse } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn, rehearse } from './fresh-ids.ts';
 import { sizeOf } from './growth.ts';
 import { convert } from './layout-twins.ts';
 import { localiseParameters } from './localise-parameters.ts';
@@ -69,8 +70,8 @@ export const replaceAccessChainArgs = defineTransformation({
     return {
       functionCallId: call.id,
       argumentIndex: slots[0] - 1,
-      spareId: drawSpares(proposer, count),
-      resultIdMap: pairsFor(cloned.flatMap(idsToClone), fresh),
+      spareId: times(count, proposer.fresh),
+      resultIdMap: pairsFor(flatMapped(cloned, idsToClone), fresh),
     };
   },
 });

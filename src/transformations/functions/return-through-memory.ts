@@ -4,11 +4,12 @@ import { decorationsOf } from '../../spirv/decorations.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { MAX_PARAMETERS } from '../declarations/type-rules.ts';
 import { declareVariable, suitsVariable } from '../memory/variables.ts';
 import { drawCallee } from './call-sites.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { appendParameter, dropPromises, hasPrivateSignature, suitsAnyValue, updateFunctionType } from './signature.ts';
 
 /**
@@ -67,7 +68,7 @@ export const returnThroughMemory = defineTransformation({
     const fn = drawCallee(proposer, suits);
     if (!fn) return undefined;
     const usesGlobal = proposer.module.isShader && proposer.choose.chance(0.4);
-    return { functionId: fn.id, usesGlobal, spareId: drawSpares(proposer, idsFor(fn)) };
+    return { functionId: fn.id, usesGlobal, spareId: times(idsFor(fn), proposer.fresh) };
   },
 
   followUp({ module, recommend }, { functionId }) {

@@ -1,11 +1,12 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
+import { times } from '../../spirv/lists.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { drawSpares, FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
+import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { PROMISES, returnsVoid } from './signature.ts';
 import {
   addWrapper,
@@ -68,7 +69,7 @@ export const wrapOpKill = defineTransformation({
     return {
       terminator: descriptorOf(terminator),
       returnedValueId: needsValue ? supplyReturnValue(proposer, terminator) : 0,
-      spareId: drawSpares(proposer, MOST_IDS),
+      spareId: times(MOST_IDS, proposer.fresh),
     };
   },
 

@@ -4,15 +4,20 @@ export interface RandomSource {
   nextInt(min: number, max: number): number;
 }
 
-const RESOLUTION = 1 << 20;
+const RESOLUTION = 1 << 30;
 
-/** Random choices. */
+/** Random choices. A step makes dozens, so they come from a xorshift generator that the source only starts. */
 export class Chooser {
-  constructor(private readonly source: RandomSource) {}
+  private readonly state = new Int32Array(4);
+
+  constructor(source: RandomSource) {
+    for (let at = 0; at < 4; at++) this.state[at] = source.nextInt(-0x80000000, 0x7fffffff);
+    this.state[0] ||= 1;
+  }
 
   /** From 0 up to, but not including, `count`. */
   below(count: number): number {
-    return count > 1 ? this.source.nextInt(0, count - 1) : 0;
+    return count > 1 ? Math.floor((this.next() / RESOLUTION) * count) : 0;
   }
 
   /** Both ends are included. */
@@ -22,16 +27,16 @@ export class Chooser {
 
   /** From 0 up to, but not including, 1. */
   fraction(): number {
-    return this.below(RESOLUTION) / RESOLUTION;
+    return this.next() / RESOLUTION;
   }
 
   chance(probability = 0.5): boolean {
-    return this.fraction() < probability;
+    return this.next() < probability * RESOLUTION;
   }
 
   /** Any 32 bits, unsigned. */
   word(): number {
-    return this.source.nextInt(-0x80000000, 0x7fffffff) >>> 0;
+    return ((this.next() << 2) ^ this.next()) >>> 0;
   }
 
   /** For a list that is not empty. */
@@ -59,13 +64,29 @@ export class Chooser {
     const order = items.slice();
     for (let at = order.length - 1; at > 0; at--) {
       const other = this.below(at + 1);
-      [order[at], order[other]] = [order[other], order[at]];
+      const item = order[at];
+      order[at] = order[other];
+      order[other] = item;
     }
     return order;
   }
 
   /** The numbers below `count`, shuffled. */
   permutation(count: number): number[] {
-    return this.shuffled(Array.from({ length: count }, (_, at) => at));
+    const numbers: number[] = [];
+    for (let at = 0; at < count; at++) numbers.push(at);
+    return this.shuffled(numbers);
+  }
+
+  /** Thirty bits of Marsaglia's xorshift128. */
+  private next(): number {
+    const { state } = this;
+    const oldest = state[0] ^ (state[0] << 11);
+    const newest = state[3];
+    state[0] = state[1];
+    state[1] = state[2];
+    state[2] = newest;
+    state[3] = newest ^ (newest >>> 19) ^ oldest ^ (oldest >>> 8);
+    return state[3] >>> 2;
   }
 }

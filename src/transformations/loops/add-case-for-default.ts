@@ -13,13 +13,13 @@ export const addCaseForDefault = defineTransformation({
   weight: 3,
   freshIds: () => [],
 
-  check({ module, edit }, { headerId, word, position }) {
+  check({ module }, { headerId, word, position }) {
     const found = findSwitch(module, headerId);
     if (!found) return refuse('not-a-switch');
     const literal = newLiteralOf(module, found, word);
     if (literal === undefined) return refuse('wrong-literal');
     const changed = { ...found, cases: found.cases.toSpliced(position, 0, { literal, target: found.defaultTarget }) };
-    return isInOrder(edit, changed) ? accept(changed) : refuse('breaks-structure');
+    return isInOrder(changed) ? accept(changed) : refuse('breaks-structure');
   },
 
   apply({ edit }, changed) {

@@ -9,15 +9,17 @@ import { findScalarConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { continueTargetFor } from '../control-flow/add-dead-continue.ts';
-import { entrancesOf, staysStructured } from '../control-flow/branch-rules.ts';
+import { endsInPlainBranch, entrancesOf } from '../control-flow/branch-rules.ts';
 import { makeRoomForEdge, splitAnywhere } from '../control-flow/enabling-steps.ts';
 import { anyPhiValues, edgeKeepsDominance, extendPhis, phiValuesFit } from '../control-flow/new-edges.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import {
   drawNewLiteral,
   drawSwitch,
+  fallThroughsOf,
   findSwitch,
   fixedBitsOf,
+  isInOrder,
   isListed,
   newLiteralOf,
   type Switch,
@@ -63,10 +65,14 @@ export const addDeadCase = defineTransformation({
     const isNewEdge = freshId !== 0 || !header.successors.includes(target);
     if (isNewEdge ? !phiValuesFit(header, target, phiId) : phiId.length > 0) return refuse('wrong-phi-values');
     if (!edgeKeepsDominance(context, header, target)) return refuse('breaks-dominance');
-    const plan = { found, literal, target, isNewEdge };
-    return staysStructured(header.fn, () => addCase(context, plan, message))
-      ? accept(plan)
-      : refuse('breaks-structure');
+    const label = freshId || target.id;
+    const changed =
+      literal === undefined
+        ? { ...found, defaultTarget: label }
+        : { ...found, cases: found.cases.toSpliced(message.position, 0, { literal, target: label }) };
+    const fallThroughs = fallThroughsWith(header, target, freshId);
+    if (!fallThroughs || !isInOrder(changed, fallThroughs)) return refuse('breaks-structure');
+    return accept({ changed, target, isNewEdge });
   },
 
   apply: addCase,
@@ -108,17 +114,29 @@ export const addDeadCase = defineTransformation({
 const NO_DETOUR: SelectorDetour = { substituteId: 0, freshTestId: 0, freshSelectorId: 0 };
 
 interface Plan {
-  readonly found: Switch;
-  /** Undefined for the default. */
-  readonly literal: bigint | undefined;
+  readonly changed: Switch;
   readonly target: Block;
   readonly isNewEdge: boolean;
 }
 
-function addCase(context: Context, { found, literal, target, isNewEdge }: Plan, message: Message): void {
+/** How the cases would fall into one another, given a new one. Undefined if it may not lead to the target. */
+function fallThroughsWith(header: Block, target: Block, freshId: Id): Map<Id, Id> | undefined {
+  const fallThroughs = fallThroughsOf(header);
+  if (target === header.mergeBlock) return fallThroughs;
+  if (header.successors.includes(target)) return freshId ? fallThroughs.set(freshId, target.id) : fallThroughs;
+  if (freshId) return target === continueTargetFor(header) ? fallThroughs : undefined;
+  const [firstHalf, another] = entrancesOf(target);
+  const isCase = firstHalf !== header.mergeBlock && header.successors.includes(firstHalf);
+  if (!isCase || another || !endsInPlainBranch(firstHalf) || target.isMergeOrContinueTarget) return undefined;
+  const next = fallThroughs.get(firstHalf.id);
+  if (next !== undefined) fallThroughs.set(target.id, next);
+  return fallThroughs.set(firstHalf.id, target.id);
+}
+
+function addCase(context: Context, { changed, target, isNewEdge }: Plan, message: Message): void {
   const { module, edit, facts } = context;
   const { freshId, detour } = message;
-  const { header, type } = found;
+  const { header, type } = changed;
   let from = header;
   if (freshId) {
     from = edit.insertBlockAfter(header, freshId);
@@ -126,12 +144,7 @@ function addCase(context: Context, { found, literal, target, isNewEdge }: Plan, 
     facts.markDead(from);
   }
   if (isNewEdge) extendPhis(edit, from, target, message.phiId);
-  const label = freshId || target.id;
-  if (literal === undefined) {
-    writeSwitch(edit, { ...found, defaultTarget: label });
-    return;
-  }
-  let { selector } = found;
+  let { selector } = changed;
   if (detour.substituteId) {
     const avoided = findScalarConstant(context, type, message.word);
     edit.insertBefore(header.end, value(Op.IEqual, findBoolType(module), detour.freshTestId, selector, avoided));
@@ -141,11 +154,7 @@ function addCase(context: Context, { found, literal, target, isNewEdge }: Plan, 
     );
     selector = detour.freshSelectorId;
   }
-  writeSwitch(edit, {
-    ...found,
-    selector,
-    cases: found.cases.toSpliced(message.position, 0, { literal, target: label }),
-  });
+  writeSwitch(edit, { ...changed, selector });
 }
 
 function isNeverTaken(

@@ -4,6 +4,7 @@ import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { findBoolType, isPlainData, isScalarType } from '../../spirv/types.ts';
 import { findBoolConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
@@ -50,7 +51,7 @@ export const addSwappingPhis = defineTransformation({
     const entrances = entrancesOf(header);
     const { predecessors } = header;
     const addPhi = (typeId: Id, id: Id, first: Id, next: Id): void => {
-      const pairs = predecessors.flatMap((from) => [entrances.includes(from) ? first : next, from.id]);
+      const pairs = flatMapped(predecessors, (from) => [entrances.includes(from) ? first : next, from.id]);
       edit.prepend(header, value(Op.Phi, typeId, id, ...pairs));
     };
     edit.insertBefore(anchor, value(Op.Select, type, freshId, freshEvenId, freshFirstPhiId, freshSecondPhiId));

@@ -4,6 +4,7 @@ import type { InnerMerge } from '../../proto/messages.generated.ts';
 import { branch, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Context } from '../context.ts';
 import { idsOf } from '../control-flow/block-copies.ts';
 import { IdMap } from '../control-flow/id-map.ts';
@@ -42,7 +43,7 @@ export function addInnerMerge(
   const last = [...blocks].reduce((a, b) => (a.index > b.index ? a : b));
   const inner = edit.insertBlockAfter(last, label);
   for (const phi of merge.phis) {
-    const pairs = exits.flatMap(({ id }) => [phiValueFrom(phi, id), id]);
+    const pairs = flatMapped(exits, ({ id }) => [phiValueFrom(phi, id), id]);
     edit.append(inner, value(Op.Phi, phi.typeId, phis.idFor(phi.id), ...pairs));
     edit.appendOperands(phi, phis.idFor(phi.id), label);
   }

@@ -32,7 +32,7 @@ export function findCounter(context: Context, fields: LoopCounter): Counter | un
   const type = context.module.typeOf(fields.limitId);
   const zero = findScalarConstant(context, type, [0]);
   const one = findScalarConstant(context, type, [1]);
-  return zero && one ? { ...fields, type, limit, zero, one } : undefined;
+  return zero && one ? { type, limit, zero, one, ...fields } : undefined;
 }
 
 export function supplyCounter({ module, supply, choose, fresh }: Proposer, limit: number): LoopCounter {

@@ -13,12 +13,12 @@ export const permuteSwitchCases = defineTransformation({
   weight: 3,
   freshIds: () => [],
 
-  check({ module, edit }, { headerId, permutation }) {
+  check({ module }, { headerId, permutation }) {
     const found = findSwitch(module, headerId);
     if (!found) return refuse('not-a-switch');
     if (!isPermutation(permutation, found.cases.length)) return refuse('not-a-permutation');
     const changed = { ...found, cases: permutation.map((index) => found.cases[index]) };
-    return isInOrder(edit, changed) ? accept(changed) : refuse('breaks-structure');
+    return isInOrder(changed) ? accept(changed) : refuse('breaks-structure');
   },
 
   apply({ edit }, changed) {

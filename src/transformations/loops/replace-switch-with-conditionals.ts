@@ -2,6 +2,7 @@ import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { wordsFor } from '../../spirv/literals.ts';
 import { findBoolType } from '../../spirv/types.ts';
 import { findScalarConstant } from '../constants.ts';
@@ -50,7 +51,7 @@ export const replaceSwitchWithConditionals = defineTransformation({
     const keepsSwitch = targetsOf(found).length > 1 || choose.chance(0.7);
     return {
       headerId: found.header.id,
-      freshId: Array.from({ length: idCount(found, keepsSwitch) }, fresh),
+      freshId: times(idCount(found, keepsSwitch), fresh),
       keepsSwitch,
     };
   },

@@ -3,6 +3,7 @@ import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, loopMerge, selectionMerge, statement, value } from '../../spirv/build.ts';
 import { LoopControl, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { findBoolType } from '../../spirv/types.ts';
 import { findScalarConstant } from '../constants.ts';
@@ -61,7 +62,7 @@ export const runRegionsInLoop = defineTransformation({
     if (!counter || firstTrip + parts.length > counter.limit) return refuse('wrong-counter');
     const trip = findScalarConstant(context, counter.type, [firstTrip]);
     if (freshComparisonId && (parts.length > 1 || !trip)) return refuse('cannot-compare');
-    const carried = parts.flatMap((part) => part.carried);
+    const carried = flatMapped(parts, (part) => part.carried);
     if (!carried.every(({ typeId }) => findFiller(module, typeId, message.fillsWithUndef)))
       return refuse('no-such-constant');
     const headerPhis = new IdMap(context, message.valueToHeaderPhiId);
@@ -92,7 +93,7 @@ export const runRegionsInLoop = defineTransformation({
     if (freshComparisonId)
       edit.append(dispatch, value(Op.IEqual, findBoolType(module), freshComparisonId, counter.freshPhiId, trip));
     edit.append(dispatch, selectionMerge(join.id));
-    const cases = regions.flatMap((region, at) => [message.firstTrip + at, region.first.id]);
+    const cases = flatMapped(regions, (region, at) => [message.firstTrip + at, region.first.id]);
     edit.append(
       dispatch,
       freshComparisonId
@@ -107,7 +108,7 @@ export const runRegionsInLoop = defineTransformation({
         replaceUsesAfter(edit, id, kept, region, header);
         const filler = findFiller(module, typeId, message.fillsWithUndef);
         edit.prepend(header, value(Op.Phi, typeId, kept, filler, entrance.id, joined, latch.id));
-        const pairs = regions.flatMap((each) => [each === region ? id : kept, each.last.id]);
+        const pairs = flatMapped(regions, (each) => [each === region ? id : kept, each.last.id]);
         edit.prepend(join, value(Op.Phi, typeId, joined, kept, dispatch.id, ...pairs));
         passOnNonUniform(edit, id, kept);
       }
@@ -122,7 +123,7 @@ export const runRegionsInLoop = defineTransformation({
     const lastBlockId = choose.chance() ? cutInParts(proposer, drawn.first, drawn.last) : [drawn.last.id];
     const parts = findParts(module, drawn.first.id, lastBlockId);
     if (typeof parts === 'string') return undefined;
-    const carried = parts.flatMap((part) => part.carried);
+    const carried = flatMapped(parts, (part) => part.carried);
     if (carried.length > MAX_CARRIED) return undefined;
     const fillsWithUndef = choose.chance();
     supplyFillers(proposer, carried, fillsWithUndef);

@@ -2,6 +2,7 @@ import type { Block } from '../../spirv/block.ts';
 import { branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { copyBlocks, idsDefinedIn, idsOf } from '../control-flow/block-copies.ts';
 import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
@@ -62,7 +63,7 @@ export const splitLoop = defineTransformation({
     edit.retarget(preheader, header.id, first.id);
 
     for (const phi of merge.phis) {
-      const pairs = exits.flatMap(({ id }) => [rename(phiValueFrom(phi, id)), rename(id)]);
+      const pairs = flatMapped(exits, ({ id }) => [rename(phiValueFrom(phi, id)), rename(id)]);
       edit.append(
         between,
         value(Op.Phi, phi.typeId, ids.idFor(phi.id), findFiller(module, phi.typeId, true), first.id, ...pairs),

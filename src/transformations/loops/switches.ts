@@ -1,5 +1,7 @@
 // An OpSwitch as a list of cases.
+
 import type { Block } from '../../spirv/block.ts';
+import { checkCaseOrder } from '../../spirv/checker/control-flow.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
@@ -7,7 +9,6 @@ import { integerOfWords, integerValueOf, wordsFor } from '../../spirv/literals.t
 import { type Module, sameWords } from '../../spirv/module.ts';
 import { widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { entrancesOf, staysStructured } from '../control-flow/branch-rules.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
 export interface Case {
@@ -24,34 +25,63 @@ export interface Switch {
   readonly cases: readonly Case[];
 }
 
+function endsInSwitch(block: Block): boolean {
+  return (
+    block.terminator.opcode === Op.Switch && block.merge !== undefined && block.isReachable && block.fn.module.isShader
+  );
+}
+
 /** The reachable, structured switch that a block ends in. */
 export function findSwitch(module: Module, headerId: Id): Switch | undefined {
   const header = module.block(headerId);
-  if (header?.terminator.opcode !== Op.Switch || !header.merge || !header.isReachable || !module.isShader)
-    return undefined;
+  if (!header || !endsInSwitch(header)) return undefined;
   const { operands, idSlots } = header.terminator;
   const [selector, defaultTarget] = operands;
   const type = module.typeOf(selector);
-  const size = module.literalWordsOf(selector);
-  const cases = idSlots.slice(2).map((slot) => ({
-    literal: integerOfWords(operands.slice(slot - size, slot), widthOf(module, type), false),
-    target: operands[slot],
-  }));
+  const width = widthOf(module, type);
+  const cases: Case[] = [];
+  for (let at = 2; at < idSlots.length; at++) {
+    const literal = integerOfWords(operands.slice(idSlots[at - 1] + 1, idSlots[at]), width, false);
+    cases.push({ literal, target: operands[idSlots[at]] });
+  }
   return { header, selector, type, defaultTarget, cases };
 }
 
 export function writeSwitch(edit: Editor, { header, selector, type, defaultTarget, cases }: Switch): void {
-  const pairs = cases.flatMap(({ literal, target }) => [...wordsFor(edit.module, type, literal), target]);
-  edit.setOperands(header.terminator, [selector, defaultTarget, ...pairs]);
+  const operands = [selector, defaultTarget];
+  for (const { literal, target } of cases) operands.push(...wordsFor(edit.module, type, literal), target);
+  edit.setOperands(header.terminator, operands);
+}
+
+/** For each case of a valid switch that falls through, the label of the case that it falls into. */
+export function fallThroughsOf(header: Block): Map<Id, Id> {
+  const fallThroughs = new Map<Id, Id>();
+  for (const target of header.successors) {
+    if (target === header.mergeBlock) continue;
+    for (const from of target.predecessors) {
+      const source = from === header ? undefined : caseHolding(header, from);
+      if (source && source !== target) fallThroughs.set(source.id, target.id);
+    }
+  }
+  return fallThroughs;
+}
+
+function caseHolding(header: Block, block: Block): Block | undefined {
+  const { dominators } = header.fn;
+  const tree = dominators.contains(block) ? dominators : header.fn.structuralDominators;
+  let at: Block | undefined = block;
+  while (at && tree.parentOf(at) !== header) at = tree.parentOf(at);
+  return at;
 }
 
 /** Whether the cases may stand in this order: one that falls through must come right before the next. */
-export function isInOrder(edit: Editor, changed: Switch): boolean {
-  const { header } = changed;
-  const fallsThrough = header.successors.some(
-    (target) => target !== header.mergeBlock && entrancesOf(target).length > 1,
-  );
-  return !fallsThrough || staysStructured(header.fn, () => writeSwitch(edit, changed));
+export function isInOrder(
+  changed: Switch,
+  fallThroughs: ReadonlyMap<Id, Id> = fallThroughsOf(changed.header),
+): boolean {
+  if (fallThroughs.size === 0) return true;
+  const targets = changed.cases.map(({ target }) => target);
+  return checkCaseOrder(changed.defaultTarget, targets, fallThroughs) === undefined;
 }
 
 export function isListed({ cases }: Switch, literal: bigint): boolean {
@@ -94,5 +124,8 @@ export function drawSwitch(proposer: Proposer, suits?: (found: Switch) => unknow
     suits || choose.chance()
       ? enable('replace_conditional_with_switch')?.headerId
       : enable('wrap_region_in_switch')?.freshHeaderId;
-  return suitable(sites.withOpcode([Op.Switch], ({ block }) => suitable(block.id))?.block.id ?? make());
+  return suitable(
+    sites.withOpcode([Op.Switch], ({ block }) => (suits ? suitable(block.id) : endsInSwitch(block)))?.block.id ??
+      make(),
+  );
 }

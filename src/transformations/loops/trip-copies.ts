@@ -5,6 +5,7 @@ import type { Block } from '../../spirv/block.ts';
 import { selectionMerge, statement } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Context } from '../context.ts';
 import { copyBlocks } from '../control-flow/block-copies.ts';
 import { entrancesOf } from '../control-flow/branch-rules.ts';
@@ -86,7 +87,7 @@ export function copyTrip(
   const exits = merge.predecessors.filter((block) => blocks.has(block));
   const copies = copyBlocks(context, body, place.before.index + 1, rename);
   for (const phi of merge.phis) {
-    edit.appendOperands(phi, ...exits.flatMap(({ id }) => [rename(phiValueFrom(phi, id)), rename(id)]));
+    edit.appendOperands(phi, ...flatMapped(exits, ({ id }) => [rename(phiValueFrom(phi, id)), rename(id)]));
   }
   let entry = copies[body.indexOf(loop.start)];
   if (freshSwitchId) {

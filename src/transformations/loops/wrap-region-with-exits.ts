@@ -3,6 +3,7 @@ import type { Block } from '../../spirv/block.ts';
 import { branchIf, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { findBoolType } from '../../spirv/types.ts';
 import { findBoolConstant } from '../constants.ts';
@@ -61,7 +62,7 @@ export const wrapRegionWithExits = defineTransformation({
     const isCovered =
       phis.covers(idsOf([...funnel.targets, ...carried]), claimed) && labels.covers(idsOf(funnel.targets), claimed);
     if (!isCovered) return refuse('too-few-ids');
-    return module.areFresh(claimed) ? accept({ ...funnel, phis, labels }) : refuse('id-in-use');
+    return module.areFresh(claimed) ? accept({ phis, labels, ...funnel }) : refuse('id-in-use');
   },
 
   apply(context, { region, targets, escaping, targetPhis, phis, labels }, message) {
@@ -94,7 +95,10 @@ export const wrapRegionWithExits = defineTransformation({
     }
     for (const { id } of escaping) replaceUsesAfter(edit, id, phis.idFor(id), region, merge);
     for (const { id, typeId, values } of [...forLater, ...forTargets, ...flags]) {
-      edit.prepend(merge, value(Op.Phi, typeId, phis.idFor(id), ...values.flatMap((each, at) => [each, parents[at]])));
+      edit.prepend(
+        merge,
+        value(Op.Phi, typeId, phis.idFor(id), ...flatMapped(values, (each, at) => [each, parents[at]])),
+      );
       passOnNonUniform(edit, id, phis.idFor(id));
     }
     let test = merge;
@@ -177,7 +181,7 @@ function findFunnel(module: Module, firstId: Id, lastId: Id): Funnel | string {
   if (layout.slice(first.index, last.index).some(isEarly)) return 'breaks-dominance';
 
   const targets = [...new Set(exits.map(({ to }) => to))];
-  const targetPhis = targets.flatMap(({ phis }) => phis);
+  const targetPhis = flatMapped(targets, ({ phis }) => phis);
   const escaping = definitionsIn(blocks).filter(({ id }) => isUsedAfter(module, id, region));
   const canCarry = [...escaping, ...targetPhis].every((carried) => passesFreely(module, carried));
   return canCarry ? { region, targets, escaping, targetPhis } : 'value-cannot-pass-a-phi';

@@ -4,6 +4,7 @@ import { value } from '../../spirv/build.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, findBoolType, findPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -121,7 +122,7 @@ export const accessChain = defineTransformation({
 });
 
 function idsIn(pairs: readonly UInt32Pair[]): Id[] {
-  return pairs.flatMap(({ first, second }) => [first, second]);
+  return flatMapped(pairs, ({ first, second }) => [first, second]);
 }
 
 /** In an unreachable block dominance says nothing, and any earlier definition in the function is valid. */

@@ -1,9 +1,10 @@
 // For the kinds that take a composite apart.
+
 import { Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, findPointerType, isPlainData } from '../../spirv/types.ts';
-import type { Proposer } from '../generation/proposer.ts';
 
 const MAX_ELEMENTS = 16;
 
@@ -11,7 +12,7 @@ const MAX_ELEMENTS = 16;
 export function elementTypesOf(module: Module, type: Id): Id[] | undefined {
   const count = module.opcodeOf(type) > Op.TypeFloat ? elementCountOf(module, type) : 0;
   if (count === 0 || count > MAX_ELEMENTS || !isPlainData(module, type)) return undefined;
-  return Array.from({ length: count }, (_, at) => elementTypeOf(module, type, at));
+  return times(count, (at) => elementTypeOf(module, type, at));
 }
 
 export function findPointerTypes(
@@ -26,8 +27,4 @@ export function findPointerTypes(
 /** Whether the list starts with `count` fresh ids. */
 export function hasFreshIds(module: Module, ids: readonly Id[], count: number): boolean {
   return ids.length >= count && module.areFresh(ids.slice(0, count));
-}
-
-export function freshList({ fresh }: Proposer, length: number): Id[] {
-  return Array.from({ length }, fresh);
 }

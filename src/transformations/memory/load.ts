@@ -58,10 +58,10 @@ export const load = defineTransformation({
       drawPointer(proposer, anchor, suits) ?? (enable('add_local_variable') && drawPointer(proposer, anchor, suits));
     return (
       pointer && {
-        ...drawAtomicFields(proposer, pointer),
         freshId: fresh(),
         pointerId: pointer.id,
         instructionToInsertBefore: descriptorOf(anchor),
+        ...drawAtomicFields(proposer, pointer),
       }
     );
   },

@@ -4,6 +4,7 @@ import { value, variable } from '../../spirv/build.ts';
 import { isVolatilePointer } from '../../spirv/effects.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, findPointerType, isPlainData } from '../../spirv/types.ts';
@@ -79,7 +80,7 @@ function checkDetour(
   switch (message.opcode) {
     case Op.Phi:
       if (!reachesEveryEdge(module, pointer.id, user)) return refuse('pointer-unavailable');
-      return accept(value(Op.Phi, type, freshId, ...user.block.predecessors.flatMap(({ id }) => [pointer.id, id])));
+      return accept(value(Op.Phi, type, freshId, ...flatMapped(user.block.predecessors, ({ id }) => [pointer.id, id])));
     case Op.Load: {
       const holder = findPointerType(module, StorageClass.Function, type);
       if (!module.areFresh([freshId, variableFreshId])) return refuse('id-in-use');

@@ -4,6 +4,7 @@ import { statement, variable } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
   componentOpcodeOf,
@@ -136,7 +137,7 @@ function wrap(proposer: Proposer, parts: readonly Id[]): { type: Id; places: num
       if (choose.chance(0.1)) return supply.structType([]);
       return choose.chance() && isSmallData(module, part, 4) ? part : drawVariableType(proposer, 4);
     };
-    const members = Array.from({ length: count }, (_, at) => parts[places.indexOf(at)] ?? spare());
+    const members = times(count, (at) => parts[places.indexOf(at)] ?? spare());
     return { type: supply.structType(members), places };
   }
   if (count >= 2 && count <= 4 && choose.chance()) {

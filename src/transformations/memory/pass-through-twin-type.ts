@@ -1,11 +1,12 @@
 import { canInsertBefore } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isFreeUse } from '../replaceable-uses.ts';
-import { freshList, hasFreshIds } from './elements.ts';
+import { hasFreshIds } from './elements.ts';
 import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';
 
 /**
@@ -44,7 +45,7 @@ export const passThroughTwinType = defineTransformation({
     const type = module.typeOf(use.user.operands[use.slot]);
     const twinTypeId = supplyTwin(proposer, type);
     const idsEach = (conversionBetween(module, type, twinTypeId)?.idCount ?? 0) + 1;
-    return { use: useDescriptorOf(use.user, use.slot), twinTypeId, freshIds: freshList(proposer, 2 * idsEach) };
+    return { use: useDescriptorOf(use.user, use.slot), twinTypeId, freshIds: times(2 * idsEach, proposer.fresh) };
   },
 });
 

@@ -2,6 +2,7 @@ import { canInsertBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { sameWords } from '../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, findPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -66,7 +67,7 @@ export const replaceConstantWithLookup = defineTransformation({
         if (!tableType) return 0;
         supply.pointerType(storageClass, tableType);
         supply.pointerType(storageClass, type);
-        const table = Array.from({ length: count }, (_, at) => words.map((word) => (at === index ? word : 0))).flat();
+        const table = times(count, (at) => words.map((word) => (at === index ? word : 0))).flat();
         return choose.chance(0.25)
           ? supplySpecConstant(proposer, tableType, table, 1)
           : supplyFixedConstant(proposer, tableType, table, 0.3);

@@ -5,6 +5,7 @@ import { isDecorated } from '../../spirv/decorations.ts';
 import { isDebugInstruction } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -52,7 +53,7 @@ export const replaceLoadWithPhi = defineTransformation({
     edit.rewrite(
       load,
       Op.Phi,
-      edges.flatMap(({ parent, id }) => [id, parent.id]),
+      flatMapped(edges, ({ parent, id }) => [id, parent.id]),
     );
   },
 

@@ -1,12 +1,13 @@
 import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
-import { freshList, hasFreshIds } from './elements.ts';
+import { hasFreshIds } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';
 import { codeUsing, localVariable } from './variable-uses.ts';
@@ -75,7 +76,7 @@ export const retypeVariable = defineTransformation({
     return {
       variableId: local.id,
       pointerTypeId: supply.pointerType(StorageClass.Function, twin),
-      freshIds: freshList(proposer, idsEach * (wholeAccessesOf(module, local)?.length ?? 0)),
+      freshIds: times(idsEach * (wholeAccessesOf(module, local)?.length ?? 0), proposer.fresh),
     };
   },
 });

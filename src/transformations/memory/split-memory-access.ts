@@ -3,6 +3,7 @@ import { statement, value } from '../../spirv/build.ts';
 import { isVolatilePointer } from '../../spirv/effects.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
@@ -10,7 +11,7 @@ import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mayShareOutputs } from '../operand-roles.ts';
 import { findIndex, supplyIndex } from './chains.ts';
-import { elementTypesOf, findPointerTypes, freshList, hasFreshIds } from './elements.ts';
+import { elementTypesOf, findPointerTypes, hasFreshIds } from './elements.ts';
 import { hasBindingOperands } from './memory-operands.ts';
 import { holdsSlots, type Pointer, pointerOf } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
@@ -78,7 +79,7 @@ export function splitAccessMessage(proposer: Proposer, access: Instruction): Mes
   }
   return {
     access: descriptorOf(access),
-    freshIds: freshList(proposer, 2 * parts.elements.length),
+    freshIds: times(2 * parts.elements.length, proposer.fresh),
     lastElementFirst: proposer.choose.chance(0.3),
   };
 }

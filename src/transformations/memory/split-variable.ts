@@ -2,13 +2,14 @@ import { variable } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isLocalData, pointeeOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Placed } from '../descriptors.ts';
 import { literalIndex } from './chains.ts';
-import { elementTypesOf, findPointerTypes, freshList, hasFreshIds } from './elements.ts';
+import { elementTypesOf, findPointerTypes, hasFreshIds } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { splitAccessMessage } from './split-memory-access.ts';
 import { codeUsing, derivedPointers, isAccess, localVariable } from './variable-uses.ts';
@@ -69,7 +70,7 @@ export const splitVariable = defineTransformation({
     }
     const elements = splittableElements(module, local) ?? [];
     for (const element of elements) supply.pointerType(StorageClass.Function, element);
-    return { variableId: local.id, freshIds: freshList(proposer, elements.length) };
+    return { variableId: local.id, freshIds: times(elements.length, proposer.fresh) };
   },
 });
 

@@ -76,10 +76,10 @@ export const store = defineTransformation({
     if (!pointer) return undefined;
     const stored = sites.valueOfType(pointer.pointee, anchor, ({ id }) => isDead || isSurelyDefined(module, id));
     return {
-      ...drawAtomicFields(proposer, pointer),
       pointerId: pointer.id,
       valueId: stored?.id ?? supply.constant(pointer.pointee, 1),
       instructionToInsertBefore: descriptorOf(anchor),
+      ...drawAtomicFields(proposer, pointer),
     };
   },
 });

@@ -2,6 +2,7 @@ import { SynonymType } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
   containsType,
@@ -48,7 +49,7 @@ export const addOpPhiSynonym = defineTransformation({
       if (id !== first && !facts.synonyms.areSynonymous(datum(id), datum(first))) return refuse('not-synonyms');
       if (!isValueBefore(module, id, predecessor.terminator)) return refuse('operand-not-available');
     }
-    const operands = predToId.flatMap((pair) => [pair.second, pair.first]);
+    const operands = flatMapped(predToId, (pair) => [pair.second, pair.first]);
     return accept(
       { block, phi: new Instruction(Op.Phi, type, freshId, operands) },
       !isPlainData(module, type) && 'not-plain-data',

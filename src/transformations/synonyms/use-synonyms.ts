@@ -1,10 +1,12 @@
 // How proposers place a synonym where it is wanted, and then use it, so that an optimiser cannot just drop it.
+
 import type { DataDescriptor } from '../../proto/messages.generated.ts';
 import { isAvailableAtUse } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData, typeAtPath } from '../../spirv/types.ts';
 import { descriptorOf, type Placed, type Use, useDescriptorOf } from '../descriptors.ts';
@@ -139,7 +141,7 @@ export function usePart(proposer: Proposer, composite: Id, paths: readonly (read
 
 /** The paths to the first `count` elements of a composite. */
 export function elementPaths(count: number): number[][] {
-  return Array.from({ length: count }, (_, at) => [at]);
+  return times(count, (at) => [at]);
 }
 
 /** A value of the type for a place where it does not matter: one computed before `anchor`, or an irrelevant zero. */

@@ -9,6 +9,7 @@ import { FLOAT_CAPABILITIES } from '../../declarations/type-rules.ts';
 import { isBool, isFloat, isInt, type Shape, withLanes } from './shape.ts';
 
 const GLSL_SET = 'GLSL.std.450';
+const GLSL_SET_WORDS = encodeString(GLSL_SET);
 const INT_CAPABILITIES = new Map([
   [8, Capability.Int8],
   [16, Capability.Int16],
@@ -51,7 +52,7 @@ export class Declarations {
   }
 
   glslSet(): Id {
-    return this.global(Op.ExtInstImport, 0, encodeString(GLSL_SET));
+    return this.global(Op.ExtInstImport, 0, GLSL_SET_WORDS);
   }
 
   type(shape: Shape): Id {

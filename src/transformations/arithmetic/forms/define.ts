@@ -1,4 +1,5 @@
 // Two families of kinds, each of which is a table of named forms. A form must keep its meaning once it is released.
+
 import type {
   IdUseDescriptor,
   Messages,
@@ -9,6 +10,7 @@ import type { Kind } from '../../../proto/schema.ts';
 import { isDecorated } from '../../../spirv/decorations.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { componentCountOf, isPlainData } from '../../../spirv/types.ts';
 import type { Context } from '../../context.ts';
@@ -19,7 +21,6 @@ import { datum } from '../../facts/synonyms.ts';
 import type { Proposer } from '../../generation/proposer.ts';
 import { checkReplacement } from '../../replaceable-uses.ts';
 import { anchorOf, drawUse, type UseSite } from '../../synonyms/use-synonyms.ts';
-import { times } from '../expansion.ts';
 import { Draft } from './draft.ts';
 import { DrawnParameters, StoredParameters } from './parameters.ts';
 import { existingValue, type Value } from './shape.ts';

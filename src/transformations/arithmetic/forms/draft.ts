@@ -1,7 +1,8 @@
 import { type Glsl, Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Context } from '../../context.ts';
-import { Expansion, times } from '../expansion.ts';
+import { Expansion } from '../expansion.ts';
 import { Declarations, type Literal } from './declarations.ts';
 import type { Parameters } from './parameters.ts';
 import {

@@ -1,6 +1,7 @@
 // Works out the value of an expression of constants, and refuses one that two correct compilers could disagree on.
+
 import type { ExpressionNode } from '../../../proto/messages.generated.ts';
-import { times } from '../expansion.ts';
+import { times } from '../../../spirv/lists.ts';
 import { isWellTyped, type Lane, OPERATORS } from './operations.ts';
 import { boolShape, floatShape, intShape, isBool, isFloat, type Shape, withLanes } from './shape.ts';
 

@@ -1,6 +1,6 @@
 import type { ExpressionNode } from '../../../proto/messages.generated.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Chooser } from '../../generation/chooser.ts';
-import { times } from '../expansion.ts';
 import { evaluateNode, type Known, MAX_NODES, shapeNamed } from './expression.ts';
 import { OPERATORS, type Operator, type Typing } from './operations.ts';
 import { drawTellingBits } from './parameters.ts';

@@ -1,8 +1,8 @@
 // The operations that treat each lane of their operands alike, and on its own.
 
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { times } from '../expansion.ts';
 import type { Operation } from './define.ts';
 import type { Draft } from './draft.ts';
 import { isScalarOrVector, type Shape, type Value } from './shape.ts';

@@ -1,5 +1,5 @@
 import { Op } from '../../../spirv/enums.generated.ts';
-import { times } from '../expansion.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Draft } from './draft.ts';
 import {
   aggregateShape,

@@ -2,6 +2,7 @@ import type { TransformationAddFunction } from '../../../proto/messages.generate
 import { branch, branchIf, selectionMerge, statement, value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import type { Proposer } from '../../generation/proposer.ts';
 import { type Gift, giftOf } from './donors.ts';
@@ -48,7 +49,7 @@ export function donate(proposer: Proposer): TransformationAddFunction | undefine
 /** `f(a, b)`, which mixes its arguments one way or another according to which is less. */
 function synthesise({ module, choose, supply, fresh }: Proposer): TransformationAddFunction {
   const uint = supply.intType();
-  const [id, a, b, entry, isLess, arm, merge, first, second, result] = Array.from({ length: 10 }, fresh);
+  const [id, a, b, entry, isLess, arm, merge, first, second, result] = times(10, fresh);
   const label = (block: Id): Instruction => new Instruction(Op.Label, 0, block);
   const draft = [
     value(Op.Function, uint, id, 0, supply.functionType(uint, [uint, uint])),
