@@ -2,7 +2,7 @@
 // warm up one by one, and would give each combination of present fields an object shape of its own.
 import type { Reader, Writer } from 'protobufjs/minimal.js';
 import protobuf from 'protobufjs/minimal.js';
-import { type FieldRow, layouts } from './messages.generated.ts';
+import { type FieldRow, type Layout, layouts } from './messages.generated.ts';
 
 const VARINT = 0;
 export const LENGTH_DELIMITED = 2;
@@ -26,7 +26,6 @@ const SINGLE_FORMS: Readonly<Record<string, Form>> = {
 };
 
 class Field {
-  readonly name: string;
   readonly form: Form;
   readonly tag: number;
   readonly codec: MessageCodec | undefined;
@@ -34,10 +33,9 @@ class Field {
   readonly absent: unknown;
 
   constructor(
-    { name, number, type, repeated, optional }: FieldRow,
+    { number, type, repeated, optional }: FieldRow,
     readonly position: number,
   ) {
-    this.name = name;
     this.codec = Object.hasOwn(layouts, type) ? codecOf(type) : undefined;
     if (this.codec) this.form = repeated ? Form.MessageList : Form.Message;
     else this.form = repeated ? Form.Uint32List : SINGLE_FORMS[type];
@@ -55,14 +53,16 @@ export class MessageCodec {
   private readonly fields: readonly Field[];
   private readonly byNumber: Map<number, Field>;
   private readonly defaults: readonly unknown[];
-  private readonly build: (values: readonly unknown[]) => object;
+  private readonly build: Layout['build'];
+  private readonly valuesOf: Layout['valuesOf'];
 
   constructor(name: string) {
-    const { rows, build } = layouts[name]();
+    const { rows, build, valuesOf } = layouts[name]();
     this.fields = rows.map((row, position) => new Field(row, position));
     this.byNumber = new Map(this.fields.map((field) => [field.tag >>> 3, field]));
     this.defaults = this.fields.map(({ absent }) => absent);
     this.build = build;
+    this.valuesOf = valuesOf;
     this.empty = build(this.defaults);
   }
 
@@ -85,10 +85,11 @@ export class MessageCodec {
 
   /** Writes a length and then the message, as protoc's code would. */
   encode(message: object, writer: Writer): void {
+    const values = this.valuesOf(message as Record<string, unknown>);
     writer.fork();
     for (let at = 0; at < this.fields.length; at++) {
       const field = this.fields[at];
-      const value = (message as Record<string, unknown>)[field.name];
+      const value = values[at];
       if (value !== field.absent && value !== undefined && value !== null) write(field, value, writer);
     }
     writer.ldelim();

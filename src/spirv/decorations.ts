@@ -47,7 +47,17 @@ export function isDecorated(module: Module, id: Id): boolean {
 
 /** Whether the id itself, or any of its members, has the decoration. */
 export function hasDecoration(module: Module, id: Id, decoration: Decoration): boolean {
-  return decorationsOf(module, id).some((applied) => applied.decoration === decoration);
+  const annotations = module.index.annotationsOf(id);
+  for (let at = 0; at < annotations.length; at++) {
+    const { opcode, operands } = annotations[at];
+    if (opcode !== Op.Decorate && opcode !== Op.MemberDecorate) return isAmong(decoration, decorationsOf(module, id));
+    if (operands[opcode === Op.Decorate ? 1 : 2] === decoration) return true;
+  }
+  return false;
+}
+
+function isAmong(decoration: Decoration, all: readonly AppliedDecoration[]): boolean {
+  return all.some((applied) => applied.decoration === decoration);
 }
 
 /** The first literal of a decoration on the id, or on one member of it. */

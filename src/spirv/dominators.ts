@@ -16,7 +16,9 @@ let cursors = new Int32Array(1024);
  */
 export class DominatorTree {
   /** The reachable nodes in postorder. A node's rank is its place here, so a dominator outranks what it dominates. */
-  private readonly postorder: number[] = [];
+  private readonly postorder: number[];
+  /** The root's rank. */
+  private top = ABSENT;
   private readonly ranks: number[];
   /** Three numbers a rank: the parent's rank, the place in a preorder walk of the tree and the size of the subtree. */
   private links: number[] | undefined = undefined;
@@ -29,16 +31,15 @@ export class DominatorTree {
     const ranks = new Array<number>(graph.length);
     for (let node = 0; node < ranks.length; node++) ranks[node] = ABSENT;
     this.ranks = ranks;
+    this.postorder = new Array<number>(graph.length);
     if (graph.length > 0) this.walkFrom(root);
   }
 
-  /** The blocks in the tree, in reverse postorder of the graph. */
+  /** The blocks of a dominator tree, in reverse postorder of the graph. */
   get order(): Block[] {
     const { postorder, blocks } = this;
-    const order: Block[] = [];
-    for (let rank = postorder.length - 1; rank >= 0; rank--) {
-      if (postorder[rank] < blocks.length) order.push(blocks[postorder[rank]]);
-    }
+    const order = new Array<Block>(this.top + 1);
+    for (let rank = this.top; rank >= 0; rank--) order[this.top - rank] = blocks[postorder[rank]];
     return order;
   }
 
@@ -56,7 +57,7 @@ export class DominatorTree {
     const upper = this.ranks[a.index];
     const lower = this.ranks[b.index];
     if (!(lower >= 0 && upper >= lower)) return false;
-    if (upper === lower || upper === this.postorder.length - 1) return true;
+    if (upper === lower || upper === this.top) return true;
     const links = this.links ?? this.link();
     const distance = links[3 * lower + 1] - links[3 * upper + 1];
     return distance >= 0 && distance < links[3 * upper + 2];
@@ -65,7 +66,7 @@ export class DominatorTree {
   /** The immediate dominator or post-dominator, where there is one. */
   parentOf(block: Block): Block | undefined {
     const rank = this.ranks[block.index];
-    if (!(rank >= 0) || rank === this.postorder.length - 1) return undefined;
+    if (!(rank >= 0) || rank === this.top) return undefined;
     const parent = this.postorder[(this.links ?? this.link())[3 * rank]];
     return parent < this.blocks.length ? this.blocks[parent] : undefined;
   }
@@ -92,7 +93,8 @@ export class DominatorTree {
         node = next;
         cursor = 0;
       } else {
-        ranks[node] = postorder.push(node) - 1;
+        ranks[node] = ++this.top;
+        postorder[this.top] = node;
         if (depth-- === 0) return;
         node = nodes[depth];
         cursor = places[depth];
@@ -101,7 +103,7 @@ export class DominatorTree {
   }
 
   private link(): number[] {
-    const top = this.postorder.length - 1;
+    const { top } = this;
     const links = new Array<number>(3 * top + 3);
     for (let rank = 0; rank <= top; rank++) {
       links[3 * rank] = ABSENT;
@@ -131,7 +133,7 @@ export class DominatorTree {
   private raiseParents(links: number[]): boolean {
     const { graph, ranks, postorder } = this;
     let again = false;
-    for (let source = postorder.length - 1; source >= 0; source--) {
+    for (let source = this.top; source >= 0; source--) {
       const edges = graph[postorder[source]];
       for (let at = 0; at < edges.length; at++) {
         const target = ranks[edges[at].index];

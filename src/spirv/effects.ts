@@ -9,7 +9,7 @@ import { coreGrammar } from './grammar.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
 import { endsInvocation, isAccessChain, isBranch, isExtInst, isReturn } from './opcodes.ts';
-import { containsType, elementCountOf, elementTypeOf, pointeeOf } from './types.ts';
+import { elementCountOf, elementTypeOf, holdsDecoration, pointeeOf } from './types.ts';
 
 export enum Effect {
   None = 0,
@@ -43,11 +43,7 @@ export function isVolatilePointer(module: Module, pointer: Id): boolean {
   if (!root || (root.opcode === Op.Variable && root.operands[0] === StorageClass.Function)) return false;
   return (
     hasDecoration(module, root.id, Decoration.Volatile) ||
-    containsType(
-      module,
-      pointeeOf(module, root.typeId),
-      ({ opcode, id }) => opcode === Op.TypeStruct && hasDecoration(module, id, Decoration.Volatile),
-    )
+    holdsDecoration(module, pointeeOf(module, root.typeId), Decoration.Volatile)
   );
 }
 

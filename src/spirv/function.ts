@@ -50,7 +50,9 @@ export class SpirvFunction {
   }
 
   get parameters(): Instruction[] {
-    return this.header.toArray().filter(({ opcode }) => opcode === Op.FunctionParameter);
+    const parameters: Instruction[] = [];
+    for (let at = this.header.first; at; at = at.next) if (at.opcode === Op.FunctionParameter) parameters.push(at);
+    return parameters;
   }
 
   /** The OpFunctionCall instructions that call it, in creation order. */

@@ -7,6 +7,7 @@ import { Journal } from './journal.ts';
 import { ModuleIndex } from './module-index.ts';
 import type { OperandContext } from './operands.ts';
 import { decodeString } from './strings.ts';
+import type { TypeTraits } from './types.ts';
 
 /** The header word of SPIR-V 1.`minor`. */
 export function versionWord(minor: number): number {
@@ -60,10 +61,11 @@ export class Module implements OperandContext {
   isEdited = false;
   /** Whether it holds an opcode that the grammar lacks, whose ids we cannot see. */
   hasUnknownOpcodes = false;
-  /** What `types.ts` has worked out about types. The editor drops it when a declaration or decoration changes. */
-  typeTraits: Map<Id, number> | undefined = undefined;
+  /** What is known of its types. The editor drops it when a declaration, or a decoration of one, changes. */
+  typeTraits: Map<Id, TypeTraits> | undefined = undefined;
   readonly journal: Journal = new Journal();
   readonly index: ModuleIndex = new ModuleIndex();
+  private readonly definitions = this.index.definitions;
   private readonly setNames = new Map<Instruction, string>();
 
   /** The N of SPIR-V 1.N. */
@@ -77,7 +79,7 @@ export class Module implements OperandContext {
   }
 
   definition(id: Id): Instruction | undefined {
-    return this.index.definitions.get(id);
+    return this.definitions.get(id);
   }
 
   /** The result type of `id`, or 0 if it is undefined or has none. */
@@ -107,8 +109,12 @@ export class Module implements OperandContext {
 
   /** Whether the ids are fresh and differ from one another. */
   areFresh(ids: readonly Id[]): boolean {
-    for (const id of ids) if (!this.isFresh(id)) return false;
-    return ids.length > 16 ? new Set(ids).size === ids.length : ids.every((id, at) => ids.indexOf(id) === at);
+    let ascends = true;
+    for (let at = 0; at < ids.length; at++) {
+      if (!this.isFresh(ids[at])) return false;
+      if (at > 0 && ids[at] <= ids[at - 1]) ascends = false;
+    }
+    return ascends || new Set(ids).size === ids.length;
   }
 
   /**

@@ -4,7 +4,7 @@ import { SpirvFunction } from './function.ts';
 import { type Id, Instruction, type InstructionList } from './instruction.ts';
 import type { Journal } from './journal.ts';
 import type { Module } from './module.ts';
-import { isMerge, isTerminator } from './opcodes.ts';
+import { isDirectDecoration, isMerge, isTerminator } from './opcodes.ts';
 import { idSlotsOf } from './operands.ts';
 
 /**
@@ -241,7 +241,7 @@ export class PrimitiveEditor {
     this.markEdited();
     const { fn } = instruction;
     if (fn) fn.revision++;
-    else this.module.typeTraits = undefined;
+    else if (bearsOnTypes(this.module, instruction)) this.module.typeTraits = undefined;
     this.watcher?.(instruction);
   }
 
@@ -257,6 +257,11 @@ export class PrimitiveEditor {
       this.module.isEdited = false;
     });
   }
+}
+
+function bearsOnTypes(module: Module, { opcode, operands, list }: Instruction): boolean {
+  if (isDirectDecoration(opcode)) return !module.typeOf(operands[0]);
+  return opcode !== Op.Variable && list !== module.entryPoints && list !== module.names;
 }
 
 function place(blocks: Block[], block: Block, index: number): void {

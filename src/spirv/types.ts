@@ -1,5 +1,5 @@
 // Questions about types. Each takes any id, and answers 0, false or undefined where it makes no sense.
-import { decorationsOf } from './decorations.ts';
+import { decorationsOf, hasDecoration } from './decorations.ts';
 import { AddressingModel, Capability, Decoration, Op, type StorageClass } from './enums.generated.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
@@ -99,15 +99,17 @@ export function elementTypeOf(module: Module, type: Id, index: number): Id {
 /** The type at the end of a path of literal indexes, each of them known to be in bounds. */
 export function typeAtPath(module: Module, type: Id, path: readonly number[]): Id {
   let at = type;
-  for (const index of path) {
-    if (index >= elementCountOf(module, at)) return 0;
-    at = elementTypeOf(module, at, index);
+  for (let step = 0; step < path.length; step++) {
+    if (path[step] >= elementCountOf(module, at)) return 0;
+    at = elementTypeOf(module, at, path[step]);
   }
   return at;
 }
 
 /** Whether the type, or one nested in it by value, passes `test`. Pointers are not followed. */
 export function containsType(module: Module, type: Id, test: (type: Instruction) => boolean): boolean {
+  const whole = module.definition(type);
+  if (!whole || whole.opcode <= Op.TypeFloat) return whole !== undefined && test(whole);
   const pending = [type];
   let seen: Set<Id> | undefined;
   while (pending.length > 0) {
@@ -130,25 +132,17 @@ export function containsType(module: Module, type: Id, test: (type: Instruction)
 
 /** Whether it is decorated Block or BufferBlock. */
 export function isBlockType(module: Module, type: Id): boolean {
-  return decorationsOf(module, type).some(
-    ({ decoration }) => decoration === Decoration.Block || decoration === Decoration.BufferBlock,
-  );
+  return hasDecoration(module, type, Decoration.Block) || hasDecoration(module, type, Decoration.BufferBlock);
 }
 
 /** Whether it holds an Offset, ArrayStride or MatrixStride, which Vulkan bars from Function and Private variables. */
 export function hasExplicitLayout(module: Module, type: Id): boolean {
-  return containsType(
-    module,
-    type,
-    ({ opcode, id }) =>
-      opcode >= Op.TypeArray &&
-      decorationsOf(module, id).some(
-        ({ decoration }) =>
-          decoration === Decoration.Offset ||
-          decoration === Decoration.ArrayStride ||
-          decoration === Decoration.MatrixStride,
-      ),
-  );
+  return traitsOf(module, type).isLaidOut;
+}
+
+/** Whether the type is a struct with the decoration on it or on a member, or holds one by value. */
+export function holdsDecoration(module: Module, type: Id, decoration: Decoration): boolean {
+  return module.opcodeOf(type) >= Op.TypeArray && traitsOf(module, type).structDecorations.includes(decoration);
 }
 
 /** An 8- or 16-bit scalar type that the module may only load, store, copy and convert, or a float of another encoding. */
@@ -170,28 +164,71 @@ export function isPlainData(module: Module, type: Id): boolean {
   const definition = module.definition(type);
   if (!definition) return false;
   if (definition.opcode <= Op.TypeFloat) return isPlainPart(module, definition);
-  return (traitsOf(module, type) & PLAIN) !== 0;
+  return traitsOf(module, type).isPlain;
 }
 
 /** Whether a Function or Private variable may hold the type, under Vulkan's rules too. */
 export function isLocalData(module: Module, type: Id): boolean {
-  return (
-    isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeMatrix || (traitsOf(module, type) & LAID_OUT) === 0)
-  );
+  return isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeMatrix || !hasExplicitLayout(module, type));
 }
 
-const PLAIN = 1;
-const LAID_OUT = 2;
+/** Plain data with at most about `limit` scalars and vectors. Types built from larger ones would grow exponentially. */
+export function isSmallData(module: Module, type: Id, limit = 32): boolean {
+  return isPlainData(module, type) && (module.opcodeOf(type) <= Op.TypeVector || traitsOf(module, type).size <= limit);
+}
 
-function traitsOf(module: Module, type: Id): number {
+/** What takes a walk of a type to find out. */
+export interface TypeTraits {
+  readonly isPlain: boolean;
+  readonly isLaidOut: boolean;
+  readonly structDecorations: readonly Decoration[];
+  /** For plain data, about how many scalars and vectors it holds. It is counted no further than `LARGE`. */
+  readonly size: number;
+}
+
+const LARGE = 1024;
+const LAYOUT: readonly Decoration[] = [Decoration.Offset, Decoration.ArrayStride, Decoration.MatrixStride];
+
+function traitsOf(module: Module, type: Id): TypeTraits {
   module.typeTraits ??= new Map();
   let traits = module.typeTraits.get(type);
   if (traits === undefined) {
-    const isPlain = !containsType(module, type, (part) => !isPlainPart(module, part));
-    traits = isPlain ? PLAIN | (hasExplicitLayout(module, type) ? LAID_OUT : 0) : 0;
+    traits = findTraits(module, type);
     module.typeTraits.set(type, traits);
   }
   return traits;
+}
+
+function findTraits(module: Module, type: Id): TypeTraits {
+  const structDecorations: Decoration[] = [];
+  let isPlain = true;
+  let isLaidOut = false;
+  containsType(module, type, (part) => {
+    isPlain &&= isPlainPart(module, part);
+    if (part.opcode < Op.TypeArray) return false;
+    for (const { decoration } of decorationsOf(module, part.id)) {
+      isLaidOut ||= LAYOUT.includes(decoration);
+      if (part.opcode === Op.TypeStruct && !structDecorations.includes(decoration)) structDecorations.push(decoration);
+    }
+    return false;
+  });
+  return { isPlain, isLaidOut, structDecorations, size: isPlain ? sizeOf(module, type) : LARGE };
+}
+
+function sizeOf(module: Module, type: Id): number {
+  let size = 0;
+  const count = (id: Id, times: number): void => {
+    const opcode = module.opcodeOf(id);
+    if (size >= LARGE || times >= LARGE) size = LARGE;
+    else if (opcode === Op.TypeArray) count(elementTypeOf(module, id, 0), times * elementCountOf(module, id));
+    else if (opcode !== Op.TypeStruct) size += times * (opcode === Op.TypeMatrix ? 4 : 1);
+    else {
+      size++;
+      for (const member of (module.definition(id) as Instruction).operands) count(member, times);
+    }
+  };
+  count(type, 1);
+  return size;
 }
 
 function isPlainPart(module: Module, part: Instruction): boolean {
@@ -206,10 +243,7 @@ function isPlainPart(module: Module, part: Instruction): boolean {
     case Op.TypeArray:
       return elementCountOf(module, part.id) > 0;
     case Op.TypeStruct:
-      return !decorationsOf(module, part.id).some(
-        ({ decoration }) =>
-          decoration === Decoration.Block || decoration === Decoration.BufferBlock || decoration === Decoration.BuiltIn,
-      );
+      return !isBlockType(module, part.id) && !hasDecoration(module, part.id, Decoration.BuiltIn);
     default:
       return false;
   }

@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
-import { isSmallData } from '../declarations/type-rules.ts';
+import { isSmallData } from '../../spirv/types.ts';
 import { defineDetour } from './forms/define.ts';
 import type { Draft } from './forms/draft.ts';
 import { anyLevel, wrap } from './forms/nest.ts';

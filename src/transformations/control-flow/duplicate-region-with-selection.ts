@@ -54,10 +54,10 @@ export const duplicateRegionWithSelection = defineTransformation({
     const isCondition = module.opcodeOf(module.typeOf(conditionId)) === Op.TypeBool && !module.function(conditionId);
     if (!isCondition || !isAvailableBefore(module, conditionId, region.entry.first)) return refuse('wrong-condition');
     const plan = {
-      ...region,
       labels: new IdMap(context, message.originalLabelToDuplicateLabel),
       results: new IdMap(context, message.originalIdToDuplicateId),
       phis: new IdMap(context, message.originalIdToPhiId),
+      ...region,
     };
     const claimed = [message.newEntryFreshId, message.mergeLabelFreshId];
     const isCovered =

@@ -57,7 +57,7 @@ export const propagateInstructionDown = defineTransformation({
     if (passage === Passage.Barred || (join && hasOperationDecoration(module, moved.id))) {
       return refuse('value-cannot-pass-a-phi');
     }
-    const plan = { ...descent, ids };
+    const plan = { ids, ...descent };
     if (passage === Passage.Doubtful) return accept(plan, 'phi-of-unusual-type');
     const runsMoreOften = targets.some((target) => target.predecessors.length > 1);
     return accept(plan, runsMoreOften && (effectsOf(module, moved) & Effect.Partial) !== 0 && 'sinks-past-a-guard');

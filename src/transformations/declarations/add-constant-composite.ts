@@ -2,9 +2,9 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
-import { elementCountOf, elementTypeOf, isLocalData } from '../../spirv/types.ts';
+import { elementCountOf, elementTypeOf, isLocalData, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, constituentRefusal, freshIdOf, isSmallData } from './type-rules.ts';
+import { appendConstant, constituentRefusal, freshIdOf } from './type-rules.ts';
 
 /** Declares a vector, matrix, array or struct constant. An unused declaration changes nothing. */
 export const addConstantComposite = defineTransformation({

@@ -2,9 +2,9 @@ import { typeDeclaration } from '../../spirv/build.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
-import { isLocalData, isPlainData } from '../../spirv/types.ts';
+import { isLocalData, isPlainData, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf, isSmallData, MAX_MEMBERS, partRefusal } from './type-rules.ts';
+import { appendGlobal, DATA_TYPES, freshIdOf, MAX_MEMBERS, partRefusal } from './type-rules.ts';
 
 /** Declares a struct type, which may have the shape of another. An unused declaration changes nothing. */
 export const addTypeStruct = defineTransformation({

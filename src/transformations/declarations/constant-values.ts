@@ -5,10 +5,17 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
-import { componentCountOf, componentOpcodeOf, elementCountOf, elementTypeOf, widthOf } from '../../spirv/types.ts';
+import {
+  componentCountOf,
+  componentOpcodeOf,
+  elementCountOf,
+  elementTypeOf,
+  isSmallData,
+  widthOf,
+} from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { foldWords, isExactHalf } from './constant-folding.ts';
-import { isSmallData, isWordType } from './type-rules.ts';
+import { isWordType } from './type-rules.ts';
 
 export type Words = readonly number[];
 

@@ -1,15 +1,16 @@
 // What the kinds that respell a use of a constant share.
+
 import type { IdUseDescriptor } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { sameWords } from '../../spirv/module.ts';
+import { isSmallData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { checkReplacement, isFreeUse } from '../replaceable-uses.ts';
 import { constantWords, type Words } from './constant-values.ts';
-import { isSmallData } from './type-rules.ts';
 
 interface Respelling {
   readonly use: IdUseDescriptor;

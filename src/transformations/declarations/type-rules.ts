@@ -10,7 +10,6 @@ import {
   elementTypeOf,
   isBlockType,
   isCompositeType,
-  isPlainData,
   isScalarType,
   isSigned,
   isStorageOnlyScalar,
@@ -75,20 +74,6 @@ export function partRefusal(module: Module, type: Id): string | undefined {
 /** Only a shader's validity depends on it. */
 export function holdsStorageOnlyType(module: Module, type: Id): boolean {
   return module.isShader && containsType(module, type, (part) => isStorageOnlyScalar(module, part));
-}
-
-/** Plain data with at most about `limit` scalars and vectors. Types built from larger ones would grow exponentially. */
-export function isSmallData(module: Module, type: Id, limit = 32): boolean {
-  let left = limit;
-  const count = (id: Id, times: number): boolean => {
-    const { opcode, operands } = module.definition(id) as Instruction;
-    if (opcode === Op.TypeStruct) return --left >= 0 && operands.every((member) => count(member, times));
-    if (opcode === Op.TypeArray)
-      return count(operands[0], times * (module.definition(operands[1]) as Instruction).operands[0]);
-    left -= times * (opcode === Op.TypeMatrix ? 4 : 1);
-    return left >= 0;
-  };
-  return isPlainData(module, type) && count(type, 1);
 }
 
 /** Why the ids cannot be the constituents of a constant of the type. */

@@ -9,10 +9,9 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
-import { containsType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { holdsDecoration, isSmallData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
-import { isSmallData } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
 import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../memory/pointer-access.ts';
 import { mayBeAliased } from './aliasing.ts';
@@ -82,9 +81,8 @@ function isShared({ module, validation }: Context, pointer: Pointer): boolean {
 }
 
 function isCoherent(module: Module, pointer: Id): boolean {
-  const isMarked = ({ id }: Instruction): boolean => hasDecoration(module, id, Decoration.Coherent);
-  const definition = module.definition(pointer) as Instruction;
-  return isMarked(definition) || containsType(module, pointeeOf(module, definition.typeId), isMarked);
+  const pointee = pointeeOf(module, module.typeOf(pointer));
+  return hasDecoration(module, pointer, Decoration.Coherent) || holdsDecoration(module, pointee, Decoration.Coherent);
 }
 
 /** A parameter is in bounds only where no caller can have passed an access chain for it. */

@@ -49,7 +49,7 @@ export class Chooser {
   }
 
   /** An item that `suits`. It looks at no more than `tries` items, so its cost does not follow the list's length. */
-  find<T>(items: readonly T[], suits: (item: T) => unknown, tries = 24): T | undefined {
+  find<T>(items: readonly T[], suits: (item: T) => unknown, tries = 12): T | undefined {
     const count = items.length;
     // A prime stride spreads the looks over the list, so that neighbours of misfits are not favoured much.
     const stride = count % 7919 === 0 ? 1 : 7919;

@@ -32,9 +32,8 @@ const MAX_COPIED = 250;
 /** The header and all that it holds, in the order of a walk. */
 function blocksOfLoop(header: Block): Set<Block> {
   const blocks = new Set([header]);
-  for (const { mergeBlock, continueTarget, successors } of blocks) {
-    for (const next of [mergeBlock, continueTarget, ...successors])
-      if (next && next !== header.mergeBlock) blocks.add(next);
+  for (const { structuralSuccessors } of blocks) {
+    for (const next of structuralSuccessors) if (next !== header.mergeBlock) blocks.add(next);
   }
   return blocks;
 }

@@ -67,7 +67,8 @@ class Proof {
   }
 
   private operands({ idSlots, operands }: Instruction): boolean {
-    return idSlots.every((slot) => this.value(operands[slot]));
+    for (let at = 0; at < idSlots.length; at++) if (!this.value(operands[idSlots[at]])) return false;
+    return true;
   }
 
   /** Whether all that is written through the pointer is defined. */

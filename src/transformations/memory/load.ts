@@ -1,8 +1,9 @@
 import { canInsertBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
+import { isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
 import { isSurelyInitialised } from './defined-values.ts';

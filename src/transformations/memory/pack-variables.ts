@@ -10,12 +10,13 @@ import {
   componentOpcodeOf,
   isLocalData,
   isScalarType,
+  isSmallData,
   pointeeOf,
   storageClassOf,
   typeAtPath,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isSmallData, isWordType } from '../declarations/type-rules.ts';
+import { freshIdOf, isWordType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { literalIndex, supplyIndex } from './chains.ts';

@@ -9,7 +9,15 @@ import { Decoration, ExecutionModel, FunctionControl, Op, StorageClass } from '.
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { containsType, elementTypeOf, isBlockType, isPlainData, isStorageOnlyScalar } from '../../spirv/types.ts';
+import {
+  containsType,
+  elementTypeOf,
+  holdsDecoration,
+  isBlockType,
+  isPlainData,
+  isStorageOnlyScalar,
+  pointeeOf,
+} from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { mayShareOutputs } from '../operand-roles.ts';
 
@@ -90,12 +98,7 @@ export function runsIn(fn: SpirvFunction, model: ExecutionModel): boolean {
 /** Whether the variable, or a struct in its type, has the decoration. */
 function isMarked(module: Module, { root }: Pointer, decoration: Decoration): boolean {
   return (
-    hasDecoration(module, root.id, decoration) ||
-    containsType(
-      module,
-      module.definition(root.typeId)?.operands[1] ?? 0,
-      ({ opcode, id }) => opcode === Op.TypeStruct && hasDecoration(module, id, decoration),
-    )
+    hasDecoration(module, root.id, decoration) || holdsDecoration(module, pointeeOf(module, root.typeId), decoration)
   );
 }
 

@@ -6,10 +6,10 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
-import { findPointerType, isLocalData } from '../../spirv/types.ts';
+import { findPointerType, isLocalData, isSmallData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
-import { DATA_TYPES, isSmallData } from '../declarations/type-rules.ts';
+import { DATA_TYPES } from '../declarations/type-rules.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isOwnClass, promiseHazard } from './pointer-access.ts';
 

@@ -1,11 +1,10 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { elementCountOf, findPointerType } from '../../spirv/types.ts';
+import { elementCountOf, findPointerType, isSmallData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
-import { isSmallData } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { chainDefining, literalIndex, typeAlong } from './chains.ts';
 import { hasBindingOperands } from './memory-operands.ts';

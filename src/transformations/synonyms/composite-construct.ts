@@ -8,9 +8,10 @@ import {
   elementTypeOf,
   isCompositeType,
   isScalarType,
+  isSmallData,
 } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';

@@ -1,9 +1,9 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { elementCountOf, elementTypeOf, isPointerType, typeAtPath } from '../../spirv/types.ts';
+import { elementCountOf, elementTypeOf, isPointerType, isSmallData, typeAtPath } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isSmallData } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
