@@ -21,7 +21,7 @@ import { assembleText, validate } from './spirv-tools.ts';
  * The parts of a module in assembly. A line that starts with `+` is only in the module after the step, and one
  * with `-` only in that before it. Numeric ids are kept; use those below 500, as names get ids from there on.
  */
-export interface FixtureParts {
+interface FixtureParts {
   /** The whole module, with a `; Version: 1.N` comment, in place of the other texts. */
   readonly module?: string;
   readonly stage?: 'Fragment' | 'GLCompute' | 'Vertex';
@@ -43,7 +43,7 @@ export interface FixtureParts {
   readonly overflowFrom?: number;
 }
 
-export interface Fixture {
+interface Fixture {
   readonly before: Seed;
   readonly after: Uint32Array;
   readonly overflowFrom: number;

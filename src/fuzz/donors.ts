@@ -1,6 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { builtInCorpusFolder, listShaders, readShader } from '../corpus/shader.ts';
+import { isFolder } from '../files/folders.ts';
 import { InputError, naming } from '../files/input-error.ts';
 import { decodeText, readBytes } from '../files/read.ts';
 import { hasSpirvMagic } from '../spirv/binary.ts';
@@ -10,7 +11,7 @@ import { readModule } from '../spirv/read-module.ts';
 
 /** The modules that a folder, a module or a list with one path a line stands for. */
 function listDonors(path: string): string[] {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() || /\.spv(asm)?$/i.test(path)) return listShaders(path);
+  if (isFolder(path) || /\.spv(asm)?$/i.test(path)) return listShaders(path);
   const bytes = readBytes(path);
   if (hasSpirvMagic(bytes)) return [path];
   const lines = decodeText(bytes)

@@ -8,7 +8,7 @@ export interface Step<K extends Kind = Kind> {
 }
 
 /** An entry that this version cannot read. It is skipped, and reported. */
-export interface UnknownStep {
+interface UnknownStep {
   readonly kind: undefined;
   /** What the file calls it, for the report. */
   readonly label: string;

@@ -1,6 +1,6 @@
 import tables from './grammar.generated.json' with { type: 'json' };
 
-export type Quantifier = '' | '?' | '*';
+type Quantifier = '' | '?' | '*';
 
 export interface OperandSpec {
   readonly kind: OperandKind;

@@ -14,7 +14,7 @@ export interface OperandContext {
 }
 
 /** Sees one operand, which takes `count` words from `start`. The halves of a pair are two operands. */
-export type OperandVisitor = (kind: OperandKind, start: number, count: number) => void;
+type OperandVisitor = (kind: OperandKind, start: number, count: number) => void;
 
 /**
  * Visits the operands that follow the result type and id.

@@ -5,14 +5,14 @@ import type { Context } from './context.ts';
 import type { Proposer } from './generation/proposer.ts';
 
 /** A check's answer. Reasons are short kebab-case phrases; `replay --verbose` shows them. */
-export interface Accepted<Plan> {
+interface Accepted<Plan> {
   readonly refusal: undefined;
   /** Why the step may change meaning or break Vulkan's rules. Replay applies it and warns; nothing else does. */
   readonly hazard: string | undefined;
   readonly plan: Plan;
 }
 
-export interface Refused {
+interface Refused {
   readonly refusal: string;
   readonly hazard: undefined;
   readonly plan: undefined;
@@ -29,7 +29,7 @@ export function accept<Plan>(plan: Plan, hazard?: string | false): Accepted<Plan
   return { refusal: undefined, hazard: hazard || undefined, plan };
 }
 
-export interface TransformationSpec<K extends Kind, Plan> {
+interface TransformationSpec<K extends Kind, Plan> {
   readonly kind: K;
   /** The one-line contract that `spvmorph list` and the reference show. */
   readonly summary: string;

@@ -17,7 +17,7 @@ import { copyValueDecorations } from './copying.ts';
 import type { FreshIds } from './fresh-ids.ts';
 import { returnsVoid } from './signature.ts';
 
-export interface InlinedBody {
+interface InlinedBody {
   readonly callee: SpirvFunction;
   /** The callee's own blocks that return. */
   readonly returns: readonly Block[];

@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { mapOfPairs, secondsOf } from '../descriptors.ts';
 
 /** The fields of a message that bring fresh ids. */
-export interface IdFields {
+interface IdFields {
   /** For copies, by the id of the original. A copy thus keeps its id when earlier steps are dropped. */
   readonly resultIdMap?: readonly UInt32Pair[];
   /** For everything else, in order. */

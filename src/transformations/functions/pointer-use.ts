@@ -7,7 +7,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 
-export interface PointerUse {
+interface PointerUse {
   reads: boolean;
   writes: boolean;
   /** Anything but plain loads and stores, indexing, copying and passing it on: atomics, comparisons, volatile accesses. */

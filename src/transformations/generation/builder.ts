@@ -28,7 +28,7 @@ export interface BuilderOptions {
   readonly observe?: ((step: Step, obstacle: string | undefined) => void) | undefined;
 }
 
-export interface Recommendation {
+interface Recommendation {
   readonly kind: Kind;
   readonly block: Id;
 }
