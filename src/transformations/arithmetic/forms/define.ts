@@ -31,7 +31,7 @@ export interface Form<Subject> {
   write(draft: Draft, subject: Subject): Value;
 }
 
-type Forms<Subject> = Readonly<Record<string, Form<Subject>>>;
+export type Forms<Subject> = Readonly<Record<string, Form<Subject>>>;
 
 /** An instruction to be computed in another way. */
 export interface Operation {
@@ -51,7 +51,7 @@ interface Family<K extends Kind, Subject> {
   readonly forms: Forms<Subject>;
 }
 
-type WithForms<K extends Kind, Subject> = Transformation<K> & Pick<Family<K, Subject>, 'forms'>;
+export type WithForms<K extends Kind, Subject> = Transformation<K> & Pick<Family<K, Subject>, 'forms'>;
 
 /** The share of variants that may gain a capability, and so run on fewer devices. */
 const ADVENTUROUS_SHARE = 0.15;
@@ -72,7 +72,7 @@ function isSmallPlainData(module: Module, type: Id): boolean {
   return isPlainData(module, type) && componentCountOf(module, type) <= 4;
 }
 
-interface Written<Site> {
+export interface Written<Site> {
   readonly site: Site;
   readonly draft: Draft;
   readonly result: Value;
