@@ -144,7 +144,8 @@ const plainDonors = corpusSamples().filter(({ words }) => words[1] === 0x10000);
 writeFileSync(donors, plainDonors.map(({ path }) => `${path}\n`).join(''));
 for (let index = 0; tally.same + tally.different < Number(flags.theirs ?? 0); index++) {
   const shader = shaders[index % shaders.length];
-  if (!peer(shader, [`--donors=${donors}`, `--seed=${seed * 1_000_000 + index}`])) continue;
+  const passes = choose.oneOf([[], [], ['--enable-all-passes'], ['--repeated-pass-strategy=random']]);
+  if (!peer(shader, [`--donors=${donors}`, `--seed=${seed * 1_000_000 + index}`, ...passes])) continue;
   const steps = readSequence(modulePath.replace(/spv$/, 'transformations')).entries as Step[];
   if (steps.length === 0) continue;
   compare(shader, steps, false);

@@ -2,12 +2,14 @@ import type { Inputs } from '../interpreter/inputs.ts';
 import type { InputOverrides } from '../interpreter/inputs-json.ts';
 import type { Fact } from '../proto/messages.generated.ts';
 import { isPortable, type Step } from '../proto/sequence.ts';
+import type { DebugInfo } from '../spirv/debug/debug-info.ts';
 import { Editor } from '../spirv/editor.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import { type Id, MAX_ID_BOUND } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Facts } from './facts/facts.ts';
+import { StaleLayout } from './peer-order.ts';
 
 /** What a sequence is applied to. */
 export interface Seed {
@@ -52,6 +54,7 @@ export class Context {
   readonly edit: Editor;
   readonly facts: Facts;
   readonly overflow: OverflowIds;
+  readonly staleLayout: StaleLayout;
   readonly validation: ValidationOptions;
   /** The positions of the seed's facts that do not fit it. */
   readonly ignoredFacts: readonly number[];
@@ -61,16 +64,21 @@ export class Context {
     this.edit = new Editor(this.module);
     this.facts = new Facts(this.module);
     this.overflow = new OverflowIds(this.module);
+    this.staleLayout = new StaleLayout(this.module.journal);
     this.validation = seed.validation;
     this.ignoredFacts = seed.facts.flatMap((fact, index) => (this.facts.add(fact) ? [] : [index]));
   }
 
-  /** Call it after each step. From the first one that spirv-fuzz cannot replay, debug marks need not follow its habits. */
+  /** Call it after each step. */
   noteApplied(step: Step): void {
-    const { debugInfo, journal } = this.module;
-    if (!debugInfo || debugInfo.keepsMarksInBlocks || isPortable(step)) return;
+    this.staleLayout.noteApplied(step.kind);
+    if (this.module.debugInfo && !isPortable(step)) this.keepMarksInBlocks(this.module.debugInfo);
+  }
+
+  private keepMarksInBlocks(debugInfo: DebugInfo): void {
+    if (debugInfo.keepsMarksInBlocks) return;
     debugInfo.keepsMarksInBlocks = true;
-    journal.record(() => {
+    this.module.journal.record(() => {
       debugInfo.keepsMarksInBlocks = false;
     });
   }

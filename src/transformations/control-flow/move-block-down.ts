@@ -23,7 +23,9 @@ export const moveBlockDown = defineTransformation({
     return obstacle ? refuse(obstacle) : accept(block);
   },
 
-  apply({ edit }, block) {
+  apply({ edit, staleLayout }, block) {
+    staleLayout.noteMoving(block);
+    staleLayout.noteMoving(block.fn.blocks[block.index + 1]);
     edit.moveBlock(block, block.fn, block.index + 1);
   },
 

@@ -12,6 +12,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
+import { inHashOrder } from '../peer-order.ts';
 import { splitAt } from './enabling-steps.ts';
 import { IdMap } from './id-map.ts';
 import { isUsedIn } from './new-edges.ts';
@@ -70,10 +71,9 @@ export const propagateInstructionDown = defineTransformation({
         edit.insertBefore(firstInsertionPoint(target), cloneWithLineIds(edit, moved, ids.idFor(target.id))).id,
     );
     if (join) {
-      const pairs = join.predecessors.flatMap((parent) => [
-        copies[targets.findIndex((at) => at.dominates(parent))],
-        parent.id,
-      ]);
+      const pairs = context.staleLayout
+        .predecessorsOf(join)
+        .flatMap((parent) => [copies[targets.findIndex((at) => at.dominates(parent))], parent.id]);
       copies.push(edit.prepend(join, value(Op.Phi, moved.typeId, phiFreshId, ...pairs)).id);
     }
     for (const id of copies) edit.copyDecorations(moved.id, id);
@@ -90,7 +90,8 @@ export const propagateInstructionDown = defineTransformation({
     const { module, sites, fresh, portable } = proposer;
     const find = (at: Block): Descent | undefined => {
       const descent = findDescent(module, at);
-      return descent && (!portable || hasOneOrder(descent)) ? descent : undefined;
+      // The order of three or more depends on the C++ library that spirv-fuzz was built with.
+      return descent && (!portable || descent.targets.length <= 2) ? descent : undefined;
     };
     let block = sites.block(find);
     if (!block) {
@@ -104,11 +105,6 @@ export const propagateInstructionDown = defineTransformation({
   },
 });
 
-/** spirv-fuzz takes three or more successors in hash order, and predecessors in a layout order that may be stale. */
-function hasOneOrder({ targets, join }: Descent): boolean {
-  return targets.length <= 2 && (join?.predecessors.length ?? 0) <= 1;
-}
-
 function lastMovable(module: Module, block: Block): Instruction | undefined {
   for (let at = block.body.last; at; at = at.previous) {
     if (isMovableOpcode(at.opcode) && module.usersOf(at.id).every((user) => user.block !== block)) return at;
@@ -120,10 +116,9 @@ function findDescent(module: Module, block: Block): Descent | undefined {
   const moved = block.successors.length > 0 && lastMovable(module, block);
   if (!moved || !block.isReachable) return undefined;
   const operands = moved.idSlots.map((slot) => moved.operands[slot]);
-  // spirv-fuzz visits successors in reverse, and crashes on an instruction that has a name.
-  const targets = block.successors
-    .filter(({ first }) => operands.every((id) => isAvailableBefore(module, id, first)))
-    .reverse();
+  const fitting = block.successors.filter(({ first }) => operands.every((id) => isAvailableBefore(module, id, first)));
+  const targets = fitting.length > 2 ? inHashOrder(fitting) : fitting.reverse();
+  // spirv-fuzz crashes on an instruction that has a name.
   const blocksMove = ({ opcode, block: home }: Instruction): boolean =>
     opcode === Op.Name || (opcode === Op.Phi && targets.includes(home as Block));
   if (targets.length === 0 || module.usersOf(moved.id).some(blocksMove)) return undefined;

@@ -34,9 +34,9 @@ export const propagateInstructionUp = defineTransformation({
   weight: 5,
   freshIds: ({ predecessorIdToFreshId }) => secondsOf(predecessorIdToFreshId),
 
-  check({ module }, { blockId, predecessorIdToFreshId, keepDecorations }) {
+  check({ module, staleLayout }, { blockId, predecessorIdToFreshId, keepDecorations }) {
     const block = module.block(blockId);
-    const parents = block?.predecessors ?? [];
+    const parents = block ? staleLayout.predecessorsOf(block) : [];
     if (!block || parents.length === 0) return refuse('no-predecessors');
     const moved = firstMovable(module, block);
     if (!moved) return refuse('nothing-to-move');

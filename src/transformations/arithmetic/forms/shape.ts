@@ -47,6 +47,8 @@ export function shapeOf(module: Module, type: Id): Shape {
   const sort = componentOpcodeOf(module, type);
   if (sort > Op.TypeFloat) return aggregateShape(sort, type);
   const lanes = componentCountOf(module, type);
+  // A long vector may have one lane, and is then no scalar.
+  if (lanes === 1 && module.opcodeOf(type) === Op.TypeVector) return aggregateShape(Op.TypeVector, type);
   return { sort, width: widthOf(module, type), signed: isSigned(module, type), lanes, aggregate: 0 };
 }
 
