@@ -98,7 +98,12 @@ export class Editor extends PrimitiveEditor {
       if (isName(opcode) || (isAnnotation(opcode) && operands[0] === id)) this.remove(user);
       else if (opcode === Op.GroupDecorate || opcode === Op.GroupMemberDecorate) {
         const stride = opcode === Op.GroupDecorate ? 1 : 2;
-        const kept = operands.filter((_, at) => at === 0 || operands[at - ((at - 1) % stride)] !== id);
+        const kept = operands.slice();
+        // As in spirv-fuzz, the last target fills the gap.
+        for (let at = 1; at < kept.length; ) {
+          if (kept[at] === id) kept.copyWithin(at, -stride).length -= stride;
+          else at += stride;
+        }
         if (kept.length > 1) this.setOperands(user, kept);
         else this.remove(user);
       }

@@ -76,6 +76,20 @@ describe('propagate_instruction_down', () => {
     bottom: '\n+ %52 = OpPhi %int %50 %20 %51 %25\n- OpStore %9 %11\n+ OpStore %9 %52',
   });
 
+  test("in a decoration group, the last target takes the original's place", () => {
+    const grouped = fixture({
+      annotations: `OpDecorate %8 RelaxedPrecision %8 = OpDecorationGroup
+        - OpGroupDecorate %8 %11 %21
+        + OpGroupDecorate %8 %50 %21`,
+      body: `%10 = OpLabel
+        - %11 = OpIAdd %int %int_1 %int_2
+        OpBranch %20 %20 = OpLabel
+        + %50 = OpIAdd %int %int_1 %int_2
+        %21 = OpISub %int %int_1 %int_2 OpReturn`,
+    });
+    expectRewrite(kind, message, grouped);
+  });
+
   test('the copies meet in a phi, and are synonyms', () => {
     expect(expectRewrite(kind, message, given).facts.synonyms.areCertainlyEqual(50, 52)).toBe(true);
   });
