@@ -2,18 +2,23 @@
 // Starts the bundled command line from V8's code cache, which saves a short command half its CPU time.
 // A cache that another version of Node made is simply not used.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
-const bundle = new URL('cli.cjs', import.meta.url);
-const cache = new URL('cli.cache', import.meta.url);
+// It is built as CommonJS, since starting Node's loader of ES modules would add a twentieth.
+const bundle = join(__dirname, 'cli.cjs');
+const cache = join(__dirname, 'cli.cache');
 const script = new Script(`(function (module, require, bundleUrl) {${readFileSync(bundle, 'utf8')}\n})`, {
-  filename: fileURLToPath(bundle),
+  filename: bundle,
   ...(existsSync(cache) && { cachedData: readFileSync(cache) }),
 });
 const loaded = { exports: {} as typeof import('./main.ts') };
-script.runInThisContext()(loaded, createRequire(bundle), bundle.href);
-process.exitCode = await loaded.exports.runCommandLine(process.argv.slice(2));
-// The build sets this, to add the functions that a command has just compiled.
-if (process.env.SPVMORPH_FILL_CODE_CACHE) writeFileSync(cache, script.createCachedData());
+script.runInThisContext()(loaded, require, pathToFileURL(bundle).href);
+// Stands if the work is left hanging, so that this cannot pass for success.
+process.exitCode = 2;
+loaded.exports.runCommandLine(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+  // The build sets this, to add the functions that a command has just compiled.
+  if (process.env.SPVMORPH_FILL_CODE_CACHE) writeFileSync(cache, script.createCachedData());
+});

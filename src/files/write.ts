@@ -1,8 +1,10 @@
 import { lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { threadId } from 'node:worker_threads';
 import { fileError } from './system-error.ts';
 
 export type FileContent = string | Uint8Array | Uint32Array;
+
+/** Tells apart the drafts of processes, and of threads. */
+const WRITER = `${process.pid}-${Math.floor(Math.random() * 1e9)}`;
 
 /** The file that a link leads to, or undefined for a device or a pipe, which a rename would replace. */
 function destinationOf(path: string): string | undefined {
@@ -20,7 +22,7 @@ export function writeAllAtomically(files: readonly (readonly [path: string, cont
     for (const [path, content] of files) {
       current = path;
       const destination = destinationOf(path);
-      const draft = `${destination}.${process.pid}-${threadId}.tmp`;
+      const draft = `${destination}.${WRITER}.tmp`;
       if (destination !== undefined) drafts.push({ path, draft, destination });
       writeFileSync(destination === undefined ? path : draft, content);
     }

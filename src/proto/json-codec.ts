@@ -17,11 +17,6 @@ function fromJson<Message>(type: string, json: unknown, where: string): Message 
   }
 }
 
-/** Canonical protobuf JSON, which leaves out what is zero, false or empty. */
-function toJson(type: string, message: object): unknown {
-  return protojson.toJson(reflectionOf(type), message);
-}
-
 function isObject(json: unknown): json is Record<string, unknown> {
   return typeof json === 'object' && json !== null && !Array.isArray(json);
 }
@@ -55,13 +50,13 @@ function entryFromJson(json: unknown, index: number): Entry {
 }
 
 export function messageToJson({ kind, message }: Step): unknown {
-  return toJson(infoOf(kind).type, message);
+  return codecOf(infoOf(kind).type).toJson(message);
 }
 
 export function sequenceToJson({ entries, origin }: StepSequence): string {
   const transformation = entries.map((step) => ({ [infoOf(step.kind).jsonName]: messageToJson(step) }));
   return format({
-    origin: origin && toJson('SequenceOrigin', origin),
+    origin: origin && codecOf('SequenceOrigin').toJson(origin),
     transformation: entries.length > 0 ? transformation : undefined,
   });
 }
@@ -71,7 +66,7 @@ export function factsFromJson(text: string): readonly Fact[] {
 }
 
 export function factsToJson(facts: readonly Fact[]): string {
-  return format(toJson('FactSequence', { fact: facts }));
+  return format(codecOf('FactSequence').toJson({ fact: facts }));
 }
 
 /** Indented by one space, as spirv-fuzz does it. */

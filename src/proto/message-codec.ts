@@ -26,16 +26,20 @@ const SINGLE_FORMS: Readonly<Record<string, Form>> = {
 };
 
 class Field {
+  readonly name: string;
   readonly form: Form;
   readonly tag: number;
   readonly codec: MessageCodec | undefined;
   /** What it reads as when absent, and is not written as. */
   readonly absent: unknown;
+  readonly valueNames: FieldRow['valueNames'];
 
   constructor(
-    { number, type, repeated, optional }: FieldRow,
+    { name, number, type, repeated, optional, valueNames }: FieldRow,
     readonly position: number,
   ) {
+    this.name = name;
+    this.valueNames = valueNames;
     this.codec = Object.hasOwn(layouts, type) ? codecOf(type) : undefined;
     if (this.codec) this.form = repeated ? Form.MessageList : Form.Message;
     else this.form = repeated ? Form.Uint32List : SINGLE_FORMS[type];
@@ -93,6 +97,20 @@ export class MessageCodec {
       if (value !== field.absent && value !== undefined && value !== null) write(field, value, writer);
     }
     writer.ldelim();
+  }
+
+  /** Canonical protobuf JSON, which leaves out what is zero, false or empty. */
+  toJson(message: object): object {
+    const values = this.valuesOf(message as Record<string, unknown>);
+    const json: Record<string, unknown> = {};
+    for (let at = 0; at < values.length; at++) {
+      const { name, form, codec, valueNames } = this.fields[at];
+      const value = values[at];
+      if (!value || (Array.isArray(value) && value.length === 0)) continue;
+      if (form === Form.MessageList) json[name] = (value as object[]).map((item) => codec?.toJson(item));
+      else json[name] = codec?.toJson(value) ?? valueNames?.[value as number] ?? value;
+    }
+    return json;
   }
 
   /** The message as decoding gives it: absent fields read as their defaults. */
