@@ -1,5 +1,5 @@
 import type { Block } from '../src/spirv/block.ts';
-import { isDebugInstruction } from '../src/spirv/effects.ts';
+import { effectsOfCalling, isDebugInstruction } from '../src/spirv/effects.ts';
 import type { Instruction } from '../src/spirv/instruction.ts';
 import type { Module } from '../src/spirv/module.ts';
 import { isDirectDecoration } from '../src/spirv/opcodes.ts';
@@ -34,6 +34,7 @@ export function describeAnalyses(module: Module): string[] {
   for (const [opcode, count] of counts)
     if (module.withOpcode(opcode).length !== count) lines.push(`stale opcode ${opcode}`);
   if (module.size !== [...counts.values()].reduce((sum, count) => sum + count, 0)) lines.push('wrong size');
+  lines.push(`effects ${module.functions.map(effectsOfCalling)}`);
   for (const { blocks, dominators, postDominators, structuralDominators, constructs } of module.functions) {
     for (const block of blocks) {
       const parents = [dominators, postDominators, structuralDominators].map((tree) => tree.parentOf(block));

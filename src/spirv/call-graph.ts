@@ -1,6 +1,6 @@
 import type { Editor } from './editor.ts';
 import { Op, StorageClass } from './enums.generated.ts';
-import type { SpirvFunction } from './function.ts';
+import { perFunction, type SpirvFunction } from './function.ts';
 import type { Id, Instruction } from './instruction.ts';
 import { stringWordCount } from './strings.ts';
 
@@ -13,20 +13,19 @@ export function functionsReaching(fn: SpirvFunction): Set<SpirvFunction> {
   return found;
 }
 
-const directCallees = new WeakMap<SpirvFunction, { revision: number; ids: Id[] }>();
+const calledIds = perFunction(({ blocks }) => {
+  const ids = new Set<Id>();
+  for (const { body } of blocks) {
+    for (let at = body.first; at; at = at.next) if (at.opcode === Op.FunctionCall) ids.add(at.operands[0]);
+  }
+  return [...ids];
+});
 
 /** The functions that `fn` calls itself, in order of first call. */
 export function calleesOf(fn: SpirvFunction): SpirvFunction[] {
-  let known = directCallees.get(fn);
-  if (known?.revision !== fn.revision) {
-    const ids = new Set<Id>();
-    for (const { body } of fn.blocks) {
-      for (let at = body.first; at; at = at.next) if (at.opcode === Op.FunctionCall) ids.add(at.operands[0]);
-    }
-    known = { revision: fn.revision, ids: [...ids] };
-    directCallees.set(fn, known);
-  }
-  return known.ids.map((id) => fn.module.function(id)).filter((callee) => callee !== undefined);
+  return calledIds(fn)
+    .map((id) => fn.module.function(id))
+    .filter((callee) => callee !== undefined);
 }
 
 /** `fn` and every function that it calls, at any depth. */

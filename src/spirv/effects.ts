@@ -1,10 +1,10 @@
 // What an instruction or a call tree may do besides computing a result. Whatever is not known is assumed.
 
-import { callTreeOf } from './call-graph.ts';
+import { calleesOf } from './call-graph.ts';
 import { isDebugSet } from './debug/debug-info.ts';
 import { hasDecoration } from './decorations.ts';
 import { Decoration, Glsl, MemoryAccess, Op, StorageClass } from './enums.generated.ts';
-import type { SpirvFunction } from './function.ts';
+import { perFunction, type SpirvFunction } from './function.ts';
 import { coreGrammar } from './grammar.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
@@ -66,23 +66,28 @@ export function effectsOf(module: Module, instruction: Instruction): Effect {
   return callee ? effectsOfCalling(callee) : Effect.Unknown;
 }
 
-const bodyEffects = new WeakMap<SpirvFunction, { revision: number; effects: Effect }>();
-
 /** What a caller can see of a call to `fn`. Function control flags are only claims, so they are not read. */
 export function effectsOfCalling(fn: SpirvFunction): Effect {
-  let effects = Effect.None;
-  for (const reached of callTreeOf(fn)) {
-    let known = bodyEffects.get(reached);
-    if (known?.revision !== reached.revision) {
-      known = { revision: reached.revision, effects: effectsOfBody(reached) };
-      bodyEffects.set(reached, known);
+  if (fn.treeEffects !== undefined) return fn.treeEffects;
+  const opened = new Set<SpirvFunction>();
+  for (const pending = [fn]; pending.length > 0; ) {
+    const at = pending[pending.length - 1];
+    if (at.treeEffects !== undefined) pending.pop();
+    else if (opened.has(at)) {
+      let effects = effectsOfBody(at);
+      // A callee is still open only where calls go round in a circle.
+      for (const callee of calleesOf(at)) effects |= callee.treeEffects ?? Effect.Unknown;
+      at.treeEffects = effects & ~(Effect.ReadsLocal | Effect.WritesLocal);
+    } else {
+      opened.add(at);
+      for (const callee of calleesOf(at))
+        if (callee.treeEffects === undefined && !opened.has(callee)) pending.push(callee);
     }
-    effects |= known.effects;
   }
-  return effects & ~(Effect.ReadsLocal | Effect.WritesLocal);
+  return effectsOfCalling(fn);
 }
 
-function effectsOfBody({ module, blocks }: SpirvFunction): Effect {
+const effectsOfBody = perFunction(({ module, blocks }): Effect => {
   let effects = blocks.length === 0 ? Effect.Unknown : Effect.None;
   for (const block of blocks) {
     // A kernel's loop has no merge instruction, but some edge of it runs backwards.
@@ -91,7 +96,7 @@ function effectsOfBody({ module, blocks }: SpirvFunction): Effect {
       if (at.opcode !== Op.FunctionCall) effects |= ownEffects(module, at);
   }
   return effects;
-}
+});
 
 function access(module: Module, pointer: Id, writes: boolean, mask = 0): Effect {
   const root = rootOfPointer(module, pointer);

@@ -16,6 +16,8 @@ export class SpirvFunction {
   readonly footer: InstructionList = new InstructionList(this);
   /** Grows with every edit inside the function, and with every undo, so that summaries can be cached. */
   revision = 0;
+  /** What `effects.ts` has found of its call tree. While it is set, so is that of each callee. */
+  treeEffects: number | undefined = undefined;
 
   private plainTree: DominatorTree | undefined = undefined;
   private structuralTree: DominatorTree | undefined = undefined;
@@ -96,8 +98,33 @@ export class SpirvFunction {
     return all;
   }
 
+  /** For the editor only: something in it has changed. */
+  noteEdit(): void {
+    this.revision++;
+    if (this.treeEffects === undefined) return;
+    const outdated: SpirvFunction[] = [this];
+    for (const fn of outdated) {
+      if (fn.treeEffects === undefined) continue;
+      fn.treeEffects = undefined;
+      for (const user of this.module.usersOf(fn.id)) if (user.fn) outdated.push(user.fn);
+    }
+  }
+
   /** For the editor only. */
   forgetControlFlow(): void {
     this.plainTree = this.structuralTree = this.postTree = this.nesting = undefined;
   }
+}
+
+/** Remembers a summary of each function until that is edited. */
+export function perFunction<T>(summarise: (fn: SpirvFunction) => T): (fn: SpirvFunction) => T {
+  const summaries = new WeakMap<SpirvFunction, { revision: number; summary: T }>();
+  return (fn) => {
+    let known = summaries.get(fn);
+    if (known?.revision !== fn.revision) {
+      known = { revision: fn.revision, summary: summarise(fn) };
+      summaries.set(fn, known);
+    }
+    return known.summary;
+  };
 }

@@ -240,7 +240,7 @@ export class PrimitiveEditor {
   private touchContent(instruction: Instruction): void {
     this.markEdited();
     const { fn } = instruction;
-    if (fn) fn.revision++;
+    if (fn) fn.noteEdit();
     else if (bearsOnTypes(this.module, instruction)) this.module.typeTraits = undefined;
     this.watcher?.(instruction);
   }

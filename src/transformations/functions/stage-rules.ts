@@ -1,9 +1,15 @@
 // A new call, even a dead one, puts the callee's whole call tree under the rules of the caller's entry points.
-import { callTreeOf, entryPointsReaching, globalsUsedBy, listInInterfaces } from '../../spirv/call-graph.ts';
+import {
+  callTreeOf,
+  entryPointsReaching,
+  functionsReaching,
+  globalsUsedBy,
+  listInInterfaces,
+} from '../../spirv/call-graph.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { ExecutionMode, ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
-import type { SpirvFunction } from '../../spirv/function.ts';
+import { perFunction, type SpirvFunction } from '../../spirv/function.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -66,29 +72,18 @@ function needsBarredBy(module: Module, { operands: [model, fn] }: Instruction): 
   );
 }
 
-const knownNeeds = new WeakMap<SpirvFunction, { revision: number; needs: number }>();
-
-function needsOf(fn: SpirvFunction): number {
-  let known = knownNeeds.get(fn);
-  if (known?.revision !== fn.revision) {
-    const needs = fn.instructions().reduce((all, at) => all | needOf(fn.module, at), 0);
-    known = { revision: fn.revision, needs };
-    knownNeeds.set(fn, known);
-  }
-  return known.needs;
-}
+const needsOf = perFunction((fn) => fn.instructions().reduce((all, at) => all | needOf(fn.module, at), 0));
 
 /** Whether `caller` may gain a call to `callee`. The plan is the entry points that did not reach the callee so far. */
 export function checkNewCall(caller: SpirvFunction, callee: SpirvFunction): Verdict<Instruction[]> {
   const { module } = caller;
   if (callee.isEntryPoint) return refuse('callee-is-entry-point');
-  const tree = callTreeOf(callee);
-  if (tree.has(caller)) return refuse('closes-a-cycle');
+  if (functionsReaching(caller).has(callee)) return refuse('closes-a-cycle');
   const served = entryPointsReaching(callee);
   const newcomers = entryPointsReaching(caller).filter((entry) => !served.includes(entry));
   let hazard: string | undefined;
   for (const entry of newcomers) {
-    for (const fn of tree) {
+    for (const fn of callTreeOf(callee)) {
       const needs = needsOf(fn);
       if (needs === 0 || entryPointsReaching(fn).includes(entry)) continue;
       if (needs & needsBarredBy(module, entry)) return refuse('callee-needs-another-stage');
