@@ -56,9 +56,7 @@ export function spendIdsOnTrialCopy(edit: PrimitiveEditor): void {
   if (edit.module.debugInfo) edit.reserveId(new MarkWriter(edit.module).writeAll().bound - 1);
 }
 
-/** Whether one of these fresh ids would be a DebugNoLine's in that copy, which makes spirv-fuzz refuse the step. */
-export function clashesInTrialCopy(module: Module, ids: readonly Id[]): boolean {
-  if (!module.debugInfo || ids.every((id) => id < module.bound)) return false;
-  const taken = new Set(new MarkWriter(module).writeAll().noLineIds);
-  return ids.some((id) => id !== 0 && taken.has(id));
+/** The ids that DebugNoLines get in that copy. spirv-fuzz refuses a step that defines one of them. */
+export function idsTakenInTrialCopy(module: Module): readonly Id[] {
+  return module.debugInfo ? new MarkWriter(module).writeAll().noLineIds : [];
 }

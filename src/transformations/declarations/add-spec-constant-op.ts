@@ -1,5 +1,5 @@
 import { checkSpecConstantOp } from '../../spirv/checker/check.ts';
-import { clashesInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line-ids.ts';
+import { idsTakenInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line-ids.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -55,7 +55,7 @@ export const addSpecConstantOp = defineTransformation({
 
   check({ module, validation }, { freshId, typeId, opcode, operand }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    if (clashesInTrialCopy(module, [freshId])) return refuse('id-goes-to-a-debug-mark');
+    if (idsTakenInTrialCopy(module).includes(freshId)) return refuse('id-goes-to-a-debug-mark');
     if (!isAllowed(module, opcode)) return refuse('operation-not-allowed');
     const words = [opcode].concat(operand.flatMap(({ operandData }) => operandData));
     const declaration = new Instruction(Op.SpecConstantOp, typeId, freshId, words);

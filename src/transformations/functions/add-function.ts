@@ -1,6 +1,6 @@
 import type { TransformationAddFunction } from '../../proto/messages.generated.ts';
 import { checkFunction } from '../../spirv/checker/check.ts';
-import { clashesInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line-ids.ts';
+import { idsTakenInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line-ids.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
@@ -31,20 +31,19 @@ export const addFunction = defineTransformation({
 
   check(context, message) {
     const { module, validation } = context;
-    const ids = freshIdsOf(message);
-    if (!module.areFresh(ids)) return refuse('id-in-use');
-    if (clashesInTrialCopy(module, ids)) return refuse('id-goes-to-a-debug-mark');
+    if (!module.areFresh(freshIdsOf(message))) return refuse('id-in-use');
     if (!isLaidOutAsFunction(message)) return refuse('not-a-function');
+    const taken = idsTakenInTrialCopy(module);
     return module.journal.trial(() => {
       const fn = insertFunction(context, message);
       if (checkFunction(fn, validation)) return refuse('invalid-function');
       const foreign = foreignUseIn(fn);
       if (foreign) return refuse(foreign);
-      if (!message.isLivesafe) return accept(undefined);
       const { revision } = fn;
-      if (!makeLivesafe(context, fn, message)) return refuse('cannot-be-made-livesafe');
+      if (message.isLivesafe && !makeLivesafe(context, fn, message)) return refuse('cannot-be-made-livesafe');
       if (fn.revision !== revision && checkFunction(fn, validation)) return refuse('cannot-be-made-livesafe');
-      return accept(undefined, livesafetyHazard(context, fn));
+      if (taken.some((id) => module.definition(id))) return refuse('id-goes-to-a-debug-mark');
+      return accept(undefined, message.isLivesafe && livesafetyHazard(context, fn));
     });
   },
 
