@@ -1,6 +1,7 @@
 // Generates whole variants and checks that each is valid, replays exactly and computes what its seed computes.
-// Usage: npx tsx bench/soundness.ts [DIR...] [--count N] [--seed N] [--length N] [--only KINDS] [--portable] [--out DIR]
+// Usage: npx tsx bench/soundness.ts [DIR...] [--count N] [--seed N] [--length N] [--only KINDS] [--portable] [--quick] [--out DIR]
 // Without DIR it uses the corpus and the tricky inputs. Each fault is shrunk and saved, once a kind and message.
+// --quick checks validity alone, on three times as many variants a second.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,9 +24,10 @@ import { validate } from '../test-support/spirv-tools.ts';
 import { validShadersIn } from './shaders.ts';
 
 const text = { type: 'string' } as const;
+const toggle = { type: 'boolean' } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: text, seed: text, length: text, only: text, out: text, portable: { type: 'boolean' } },
+  options: { count: text, seed: text, length: text, only: text, out: text, portable: toggle, quick: toggle },
 });
 const count = Number(flags.count ?? 500);
 const out = flags.out ?? join(tmpdir(), `spvmorph-soundness-${process.pid}`);
@@ -34,7 +36,7 @@ const uses = new Map<Kind, number>();
 const faults = new Map<string, number>();
 
 function faultOf(shader: Shader, words: Uint32Array, steps: readonly Step[]): string | undefined {
-  return validate(words, shader.validation) ?? differenceInMeaning(shader, words, steps);
+  return validate(words, shader.validation) ?? (flags.quick ? undefined : differenceInMeaning(shader, words, steps));
 }
 
 function firstBadStep(shader: Shader, steps: readonly Step[]): number {
@@ -66,6 +68,12 @@ function save(folder: string, shader: Shader, steps: readonly Step[], fault: str
   console.log(`${folder} ${shader.name} ${shader.validation.targetEnv} [${kinds}]\n  ${fault.slice(0, 400)}`);
 }
 
+function checkReplay(shader: Shader, words: Uint32Array, steps: readonly Step[]): void {
+  const again = replay(shader, steps);
+  const [remark] = [...again.skipped, ...again.hazards];
+  if (remark || hashOf(again.words) !== hashOf(words)) throw new Error(`replay differs: ${JSON.stringify(remark)}`);
+}
+
 async function checkVariant(shader: Shader, index: number): Promise<void> {
   const taken: Step[] = [];
   try {
@@ -77,9 +85,7 @@ async function checkVariant(shader: Shader, index: number): Promise<void> {
       observe: (step, obstacle) => obstacle === undefined && taken.push(step),
     });
     for (const { kind } of steps) uses.set(kind, (uses.get(kind) ?? 0) + 1);
-    const again = replay(shader, steps);
-    const [remark] = [...again.skipped, ...again.hazards];
-    if (remark || hashOf(again.words) !== hashOf(words)) throw new Error(`replay differs: ${JSON.stringify(remark)}`);
+    if (!flags.quick) checkReplay(shader, words, steps);
     const fault = faultOf(shader, words, steps);
     if (fault === undefined) return;
     const prefix = steps.slice(0, firstBadStep(shader, steps) + 1);
