@@ -36,6 +36,17 @@ const SHAPES: Readonly<Record<string, (size: number) => Uint32Array>> = {
           `%f${at} = OpFunction %void None %fn\n%e${at} = OpLabel\n${selections(10, `${at}_`)}\nOpReturn\nOpFunctionEnd`,
       ),
     ),
+  'functions, each calling the next': (size) =>
+    shaderOf(
+      '%call = OpFunctionCall %void %f0',
+      times(size, (at) => {
+        const call = at + 1 < size ? `%call${at} = OpFunctionCall %void %f${at + 1}` : '';
+        return `%f${at} = OpFunction %void None %fn\n%e${at} = OpLabel\n${bump(`${at}`)}\n${call}\nOpReturn\nOpFunctionEnd`;
+      }),
+    ),
+  'cases of one switch': (size) =>
+    shaderOf(`%t = OpLoad %int %x\nOpSelectionMerge %m None\nOpSwitch %t %m ${times(size, (at) => `${at} %k${at}`)}
+      ${times(size, (at) => `%k${at} = OpLabel\n${bump(`${at}`)}\nOpBranch %m`)}\n%m = OpLabel`),
   'instructions in one block': (size) => shaderOf(times(size / 3, (at) => bump(`${at}`))),
   'blocks in one function': (size) => shaderOf(selections(size / 2)),
   'nested selections': (size) =>
@@ -48,6 +59,8 @@ const PAIRS: readonly (readonly [shape: string, size: number, length: number, gr
   ['instructions in one block', 5000, 2000, 'shader'],
   ['blocks in one function', 500, 2000, 'shader'],
   ['nested selections', 50, 2000, 'shader'],
+  ['functions, each calling the next', 500, 2000, 'shader'],
+  ['cases of one switch', 200, 2000, 'shader'],
   ['instructions, 100 a function', 50_000, 2000, 'sequence'],
 ];
 
