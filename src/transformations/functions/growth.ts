@@ -9,31 +9,32 @@ export function sizeOf({ blocks }: SpirvFunction): number {
   return blocks.reduce((size, { body }) => size + body.size + 1, 0);
 }
 
-function memoised(compute: (fn: SpirvFunction, recurse: Measure) => number): Measure {
-  const known = new Map<SpirvFunction, number>();
-  const measure: Measure = (fn) => {
-    if (!known.has(fn)) {
-      // A kernel may be recursive.
-      known.set(fn, Number.POSITIVE_INFINITY);
-      known.set(fn, compute(fn, measure));
-    }
-    return known.get(fn) as number;
-  };
-  return measure;
-}
-
-type Measure = (fn: SpirvFunction) => number;
-
 /** Whether `caller` can afford one more call to `callee`. */
 export function canAffordCall(caller: SpirvFunction, callee: SpirvFunction): boolean {
-  const copiesOf = memoised(
-    (fn, recurse) => fn.calls.reduce((sum, at) => sum + recurse(at.fn as SpirvFunction), 0) || 1,
-  );
-  const inlinedSizeOf = memoised((fn, recurse) =>
-    calleesOf(fn).reduce(
-      (sum, next) => sum + next.calls.filter((at) => at.fn === fn).length * recurse(next),
-      sizeOf(fn),
-    ),
-  );
-  return copiesOf(caller) * inlinedSizeOf(callee) <= MAX_INLINED_GROWTH;
+  const size = inlinedSizeOf(callee);
+  return size <= MAX_INLINED_GROWTH && copiesOf(caller) * size <= MAX_INLINED_GROWTH;
+}
+
+/** Counted no further than past the limit, so it ends for a recursive kernel too. */
+function inlinedSizeOf(root: SpirvFunction): number {
+  const copies = [root];
+  let size = 0;
+  for (const fn of copies) {
+    size += sizeOf(fn) || 1;
+    if (size > MAX_INLINED_GROWTH) break;
+    for (const callee of calleesOf(fn)) for (const call of callee.calls) if (call.fn === fn) copies.push(callee);
+  }
+  return size;
+}
+
+/** How many chains of calls lead to the function; infinite if they are too many or too long to follow. */
+function copiesOf(fn: SpirvFunction): number {
+  const visits = [fn];
+  let chains = 0;
+  for (const { calls } of visits) {
+    if (visits.length > MAX_INLINED_GROWTH) return Number.POSITIVE_INFINITY;
+    if (calls.length === 0) chains++;
+    for (const call of calls) visits.push(call.fn as SpirvFunction);
+  }
+  return chains;
 }
