@@ -58,6 +58,12 @@ const tables = { core: tableOf(core) };
 for (const [name, file] of Object.entries(extendedSets)) tables[name] = tableOf(load(`extinst.${file}`));
 writeFileSync(target('grammar.generated.json'), `${JSON.stringify(tables, null, '\t')}\n`);
 
+const capabilities = core.operand_kinds.find(({ kind }) => kind === 'Capability').enumerants;
+const numberOf = (name) => capabilities.find((row) => enumerantNames(row).includes(name)).value;
+const implying = capabilities.filter((row) => row.capabilities);
+const implications = Object.fromEntries(implying.map((row) => [row.value, row.capabilities.map(numberOf)]));
+writeFileSync(target('implied-capabilities.generated.json'), `${JSON.stringify(implications)}\n`);
+
 const enums = [
   enumOf('Op', opcodesOf(core, /^Op/)),
   enumOf('Glsl', opcodesOf(load('extinst.glsl.std.450'), '')),

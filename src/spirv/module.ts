@@ -1,4 +1,5 @@
 import type { Block } from './block.ts';
+import { withImplied } from './capabilities.ts';
 import type { DebugInfo } from './debug/debug-info.ts';
 import { Capability, Op } from './enums.generated.ts';
 import type { SpirvFunction } from './function.ts';
@@ -63,6 +64,8 @@ export class Module implements OperandContext {
   hasUnknownOpcodes = false;
   /** What is known of its types. The editor drops it when a declaration, or a decoration of one, changes. */
   typeTraits: Map<Id, TypeTraits> | undefined = undefined;
+  /** What `declares` has worked out. The editor drops it when a capability comes or goes. */
+  enabled: ReadonlySet<Capability> | undefined = undefined;
   readonly journal: Journal = new Journal();
   readonly index: ModuleIndex = new ModuleIndex();
   private readonly definitions = this.index.definitions;
@@ -144,10 +147,10 @@ export class Module implements OperandContext {
     return 0;
   }
 
-  /** Whether an OpCapability names it. Capabilities that it implies do not count. */
+  /** Whether an OpCapability names it, or names one that implies it. */
   declares(capability: Capability): boolean {
-    for (let at = this.capabilities.first; at; at = at.next) if (at.operands[0] === capability) return true;
-    return false;
+    this.enabled ??= withImplied(this.capabilities.toArray().map(({ operands }) => operands[0]));
+    return this.enabled.has(capability);
   }
 
   hasExtension(name: string): boolean {

@@ -243,6 +243,7 @@ export class PrimitiveEditor {
     if (fn) fn.noteEdit();
     else if (bearsOnTypes(this.module, instruction)) this.module.typeTraits = undefined;
     this.watcher?.(instruction);
+    if (instruction.opcode === Op.Capability) this.module.enabled = undefined;
   }
 
   /** From now on the module is no longer written as it was read. */

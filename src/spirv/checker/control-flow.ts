@@ -1,7 +1,7 @@
 // The order of a function's blocks, and the rules of structured control flow, in time that follows the edges.
 import type { Block } from '../block.ts';
 import type { DominatorTree } from '../dominators.ts';
-import { Capability, MemoryModel, Op } from '../enums.generated.ts';
+import { Capability, Op } from '../enums.generated.ts';
 import type { SpirvFunction } from '../function.ts';
 import type { Id } from '../instruction.ts';
 import { isMerge } from '../opcodes.ts';
@@ -38,10 +38,7 @@ export function checkControlFlow(fn: SpirvFunction): Complaint {
     if (isMergeBlock[mergeBlock.index]) return `block %${mergeBlock.id} is the merge block of two headers`;
     isMergeBlock[mergeBlock.index] = true;
   }
-  // Another capability may imply Shader, so the memory model is asked too.
-  const isStructured =
-    module.declares(Capability.Shader) || module.memoryModel.first?.operands[1] !== MemoryModel.OpenCL;
-  return isStructured ? new StructureCheck(fn).run() : undefined;
+  return module.declares(Capability.Shader) ? new StructureCheck(fn).run() : undefined;
 }
 
 class StructureCheck {

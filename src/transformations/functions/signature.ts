@@ -48,6 +48,8 @@ export function changeableParameter(module: Module, id: Id): Parameter | undefin
   const definition = module.definition(id);
   const fn = definition?.opcode === Op.FunctionParameter ? definition.fn : undefined;
   if (!definition || !fn || fn.blocks.length === 0 || !isOnlyCalled(fn)) return undefined;
+  // Old-style debug information may name it before the first block, where no other definition is in reach.
+  if (module.usersOf(id).some(({ list }) => list === fn.header)) return undefined;
   return { definition, fn, index: fn.parameters.indexOf(definition) };
 }
 
