@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { at, fixture, pairs } from '../../test-support/fixture.ts';
+import { at, fixture, pairs, useAt } from '../../test-support/fixture.ts';
 import { corpusDonors, corpusSamples } from '../../test-support/samples.ts';
 import { validate as tolerant } from '../../test-support/spirv-tools.ts';
 import { generate } from '../fuzz/generate.ts';
@@ -144,6 +144,24 @@ describe('where spirv-fuzz would write an invalid module', () => {
   test('a global that refers to a debug instruction stays behind it', () => {
     const words = replayed([undef(30)], seedWith({ globals: '%18 = OpExtInst %2 %17 1 %13' }));
     expect(readModule(words).globals.last.id).toBe(18);
+  });
+
+  test('a DebugDeclare is left out for as long as it names a copy of its variable', () => {
+    const given = seedWith({
+      globals: `%30 = OpConstant %4 32 %31 = OpExtInst %2 %1 DebugTypeBasic %9 %30 %7 %6
+        %32 = OpExtInst %2 %1 DebugLocalVariable %9 %31 %10 %5 %6 %13 %6 %33 = OpExtInst %2 %1 DebugExpression`,
+      last: '%34 = OpExtInst %2 %1 DebugDeclare %32 %22 %33',
+    });
+    const copy = step('add_synonym', {
+      resultId: 22,
+      synonymType: 3,
+      synonymFreshId: 35,
+      insertBefore: at(25, Op.Store),
+    });
+    const swap = (from, to) =>
+      step('replace_id_with_synonym', { idUseDescriptor: useAt(from, at(34, Op.ExtInst), 3), synonymousId: to });
+    expect(outline(replayed([copy, swap(22, 35)], given))).not.toContain('Declare');
+    expect(outline(replayed([copy, swap(22, 35), swap(35, 22)], given))).toContain('Declare%34');
   });
 
   test('a mark that has a name keeps its id', () => {

@@ -98,8 +98,11 @@ export function mayShareOutputs(module: Module): boolean {
 
 function roleInExtendedSet(module: Module, user: Instruction, slot: number): Role {
   if (slot === 0) return Role.Fixed;
-  if (isDebugInstruction(module, user))
-    return user.operands[1] === DebugOp.Value && slot === 3 ? Role.Doubtful : Role.Fixed;
+  if (isDebugInstruction(module, user)) {
+    // The writer leaves out a DebugDeclare or DebugValue whose new operand is invalid, unless a later step mends it.
+    const isLocal = user.operands[1] === DebugOp.Value || user.operands[1] === DebugOp.Declare;
+    return isLocal && (slot === 3 || slot >= 5) && module.usersOf(user.id).length === 0 ? Role.Doubtful : Role.Fixed;
+  }
   const set = module.extendedSetName(user.operands[0]);
   if (set === 'GLSL.std.450') {
     const interpolates = user.operands[1] >= Glsl.InterpolateAtCentroid && user.operands[1] <= Glsl.InterpolateAtOffset;

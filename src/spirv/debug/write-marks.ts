@@ -5,6 +5,7 @@ import { isExtInst, isMerge, isTerminator } from '../opcodes.ts';
 import { isDebugSet, isShaderDebugSet, startsLine } from './debug-info.ts';
 
 const NO_LINE = new Instruction(Op.NoLine, 0, 0);
+const DECLARABLE: readonly Op[] = [Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter];
 
 /**
  * Lays out an edited module that has debug information, with the marks and ids that spirv-fuzz would write.
@@ -43,6 +44,7 @@ export class MarkWriter {
     const late = new Set<Instruction>();
     module.forEachInstruction((instruction) => {
       if (instruction.list === module.globals && this.comesLate(instruction, late)) late.add(instruction);
+      else if (isSpoilt(module, instruction)) this.hasRepaired = true;
       else this.write(instruction);
       if (instruction === module.globals.last) for (const each of late) this.write(each);
     });
@@ -134,6 +136,18 @@ export class MarkWriter {
     this.emit(mark.copy(this.bound));
     return this.bound++;
   }
+}
+
+/** Whether it is a DebugDeclare of something other than a variable, or a DebugValue with a computed index. */
+function isSpoilt(module: Module, { opcode, operands }: Instruction): boolean {
+  const set = opcode === Op.ExtInst ? module.extendedSetName(operands[0]) : '';
+  // The oldest set has no such rules.
+  if (!isDebugSet(set) || set === 'DebugInfo') return false;
+  if (operands[1] === DebugOp.Declare) return !DECLARABLE.includes(module.opcodeOf(operands[3]));
+  // A debug variable, whose type is void, may be an index too.
+  const isIndex = (id: Id): boolean =>
+    module.opcodeOf(id) === Op.Constant || module.opcodeOf(module.typeOf(id)) === Op.TypeVoid;
+  return operands[1] === DebugOp.Value && !operands.slice(5).every(isIndex);
 }
 
 /** A mark must be inside a function, and a non-semantic one after all OpPhis and variables. */
