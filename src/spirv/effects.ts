@@ -8,7 +8,7 @@ import { perFunction, type SpirvFunction } from './function.ts';
 import { coreGrammar } from './grammar.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
-import { endsInvocation, isAccessChain, isBranch, isExtInst, isReturn } from './opcodes.ts';
+import { derivesPointer, endsInvocation, FIRST_EXTENSION_OPCODE, isBranch, isExtInst, isReturn } from './opcodes.ts';
 import { elementCountOf, elementTypeOf, holdsDecoration, pointeeOf } from './types.ts';
 
 export enum Effect {
@@ -33,7 +33,7 @@ export enum Effect {
 /** The variable, parameter or other origin that a pointer is derived from by access chains and copies. */
 export function rootOfPointer(module: Module, pointer: Id): Instruction | undefined {
   let at = module.definition(pointer);
-  while (at && (isAccessChain(at.opcode) || at.opcode === Op.CopyObject)) at = module.definition(at.operands[0]);
+  while (at && derivesPointer(at.opcode)) at = module.definition(at.operands[0]);
   return at;
 }
 
@@ -209,7 +209,7 @@ function classify(opcode: Op): Effect {
 
 function classifyByCategory(opcode: Op): Effect {
   const spec = coreGrammar.instruction(opcode);
-  const isCore = opcode < 4096;
+  const isCore = opcode < FIRST_EXTENSION_OPCODE;
   switch (spec?.category) {
     case 'Arithmetic':
     case 'Bit':

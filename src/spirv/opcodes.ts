@@ -1,6 +1,9 @@
 import { Op } from './enums.generated.ts';
 import { coreGrammar } from './grammar.ts';
 
+/** Opcodes from here on come from extensions, though a later version may have adopted one. */
+export const FIRST_EXTENSION_OPCODE = 4096;
+
 export function isBranch(opcode: Op): boolean {
   return opcode === Op.Branch || opcode === Op.BranchConditional || opcode === Op.Switch;
 }
@@ -34,6 +37,11 @@ export function isMerge(opcode: Op): boolean {
 
 export function isAccessChain(opcode: Op): boolean {
   return opcode === Op.AccessChain || opcode === Op.InBoundsAccessChain;
+}
+
+/** Where its first operand is a pointer, the result points into the same object. */
+export function derivesPointer(opcode: Op): boolean {
+  return isAccessChain(opcode) || opcode === Op.CopyObject;
 }
 
 export function isTypeDeclaration(opcode: Op): boolean {
@@ -81,3 +89,6 @@ export function isAnnotation(opcode: Op): boolean {
 export function isExtInst(opcode: Op): boolean {
   return opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR;
 }
+
+/** The component of an OpVectorShuffle that picks no lane. */
+export const UNDEFINED_LANE = 0xffffffff;

@@ -62,6 +62,11 @@ export function isSigned(module: Module, type: Id): boolean {
   return scalar?.opcode === Op.TypeInt && scalar.operands[1] === 1;
 }
 
+/** A 32-bit integer scalar of either sign. */
+export function isWordType(module: Module, type: Id): boolean {
+  return module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32;
+}
+
 /** How many elements a composite has. 0 for a runtime array, or one whose length is no one-word OpConstant. */
 export function elementCountOf(module: Module, type: Id): number {
   const definition = module.definition(type);
@@ -154,6 +159,11 @@ export function isStorageOnlyScalar(module: Module, { opcode, operands }: Instru
     operands[0] < 32 &&
     !module.declares(operands[0] === 8 ? Capability.Int8 : Capability.Int16)
   );
+}
+
+/** Whether it holds such a scalar in a shader. A kernel's validity does not depend on it. */
+export function holdsStorageOnlyType(module: Module, type: Id): boolean {
+  return module.isShader && containsType(module, type, (part) => isStorageOnlyScalar(module, part));
 }
 
 /**
@@ -282,4 +292,9 @@ export function findFunctionType(module: Module, returnType: Id, parameterTypes:
 export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
   const model = memoryModel.first?.operands[0];
   return model === AddressingModel.Physical32 || model === AddressingModel.Physical64;
+}
+
+/** Whether pointers into storage buffers may vary. Those into workgroup memory need the full capability. */
+export function hasVariablePointers(module: Module): boolean {
+  return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
 }

@@ -37,7 +37,7 @@ export function findCompositeConstant(context: Context, type: Id, constituents: 
 }
 
 /** No instruction has room for more constituents. */
-const MAX_CONSTITUENTS = 65_532;
+export const MAX_CONSTITUENTS = 65_532;
 
 /** An all-zero constant spelt out, not OpConstantNull. An irrelevant one may have relevant parts. */
 export function findZeroConstant(context: Context, type: Id, irrelevant = false): Id {

@@ -5,6 +5,7 @@ import { Capability, DebugOp, Dim, Glsl, ImageOperands, Op, StorageClass } from 
 import { coreGrammar } from '../spirv/grammar.ts';
 import type { Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
+import { FIRST_EXTENSION_OPCODE } from '../spirv/opcodes.ts';
 import { walkOperands } from '../spirv/operands.ts';
 import { elementTypeOf, isPointerType, pointeeOf, storageClassOf } from '../spirv/types.ts';
 
@@ -20,7 +21,6 @@ export enum Role {
 }
 
 const PURE_CATEGORIES = ['Arithmetic', 'Bit', 'Composite', 'Conversion', 'Derivative', 'Relational_and_Logical'];
-const FIRST_EXTENSION_OPCODE = 4096;
 const pureOpcodes: (boolean | undefined)[] = new Array(FIRST_EXTENSION_OPCODE).fill(undefined);
 
 function isPure(opcode: Op): boolean {

@@ -2,14 +2,20 @@
 import { AddressingModel, Capability, Op } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isCompositeType } from '../types.ts';
+import {
+  componentCountOf,
+  componentTypeOf,
+  elementCountOf,
+  elementTypeOf,
+  hasVariablePointers,
+  isCompositeType,
+} from '../types.ts';
 import {
   AS_RESULT,
   addressingModelOf,
   BOOLS,
   type Complaint,
   expectation,
-  hasVariablePointers,
   INT,
   isExtensionType,
   type RuleTable,

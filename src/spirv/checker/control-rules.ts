@@ -3,17 +3,9 @@ import type { Block } from '../block.ts';
 import { AddressingModel, Capability, Op, StorageClass } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import { isPointerType, pointeeOf, storageClassOf } from '../types.ts';
+import { hasVariablePointers, isPointerType, pointeeOf, storageClassOf } from '../types.ts';
 import { matchLogically } from './composite-rules.ts';
-import {
-  addressingModelOf,
-  BOOL,
-  type Complaint,
-  hasVariablePointers,
-  INT,
-  type RuleTable,
-  type Subject,
-} from './rule.ts';
+import { addressingModelOf, BOOL, type Complaint, INT, type RuleTable, type Subject } from './rule.ts';
 
 function checkFunctionType({ module, type, operands, fn }: Subject): Complaint {
   const declared = module.definition(operands[1]);

@@ -7,12 +7,9 @@ import type { SpirvFunction } from '../function.ts';
 import { opcodeName } from '../grammar.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import { isConstant, isExtInst, isMerge, isTerminator, isTypeDeclaration } from '../opcodes.ts';
+import { FIRST_EXTENSION_OPCODE, isConstant, isExtInst, isMerge, isTerminator, isTypeDeclaration } from '../opcodes.ts';
 import { sectionFor } from '../read-module.ts';
 import type { Complaint } from './rule.ts';
-
-/** Extensions number their opcodes from here on, and have layout rules of their own. */
-const FIRST_EXTENSION_OPCODE = 4096;
 
 export function checkModuleLayout(module: Module, { targetEnv }: ValidationOptions): Complaint {
   if (targetEnv && module.minorVersion > newestMinorVersionOf(targetEnv)) {

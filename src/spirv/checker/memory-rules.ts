@@ -2,7 +2,15 @@
 import { AddressingModel, Op, StorageClass } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import { containsType, elementTypeOf, isPointerType, pointeeOf, storageClassOf, widthOf } from '../types.ts';
+import {
+  containsType,
+  elementTypeOf,
+  hasVariablePointers,
+  isPointerType,
+  pointeeOf,
+  storageClassOf,
+  widthOf,
+} from '../types.ts';
 import { matchLogically } from './composite-rules.ts';
 import {
   ANY,
@@ -10,7 +18,6 @@ import {
   type Complaint,
   type Expectation,
   expectation,
-  hasVariablePointers,
   INT,
   isExtensionType,
   ofOpcode,

@@ -1,4 +1,4 @@
-import { Capability, Op } from '../enums.generated.ts';
+import { Op } from '../enums.generated.ts';
 import type { ValidationOptions } from '../environment.ts';
 import type { SpirvFunction } from '../function.ts';
 import type { Id, Instruction } from '../instruction.ts';
@@ -94,10 +94,6 @@ export const SAME_SHAPE: Expectation = expectation(
 export function isExtensionType(module: Module, type: Id): boolean {
   const opcode = module.opcodeOf(type);
   return opcode > Op.TypeForwardPointer || (type !== 0 && opcode === Op.Nop);
-}
-
-export function hasVariablePointers(module: Module): boolean {
-  return module.declares(Capability.VariablePointers) || module.declares(Capability.VariablePointersStorageBuffer);
 }
 
 export function addressingModelOf(module: Module): number | undefined {

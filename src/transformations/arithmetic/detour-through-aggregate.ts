@@ -2,7 +2,7 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isSmallData } from '../../spirv/types.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { anyLevel, type Level, wrap } from './forms/nest.ts';
 import type { Shape, Value } from './forms/shape.ts';

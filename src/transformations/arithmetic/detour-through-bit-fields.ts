@@ -1,5 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { intShape, isInt32, type Value } from './forms/shape.ts';
 

@@ -1,7 +1,8 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
-import { defineDetour, type Form } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Operand } from './forms/draft.ts';
+import type { Form } from './forms/form-tables.ts';
 import { floatShape, intShape, isBool, isScalar, type Value } from './forms/shape.ts';
 
 const forBool = (write: Form<Value>['write']): Form<Value> => ({ suits: isBool, write });

@@ -1,5 +1,5 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';
 import { intShape, type Shape, signBitOf, type Value, withSign } from './forms/shape.ts';

@@ -1,7 +1,8 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
-import { defineDetour, type Form } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
+import type { Form } from './forms/form-tables.ts';
 import { isInt, isInt32, signBitOf, type Value } from './forms/shape.ts';
 
 /** The signed or the unsigned functions. Either kind takes either type. */

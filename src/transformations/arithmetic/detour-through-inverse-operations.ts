@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { defineDetour, type Form } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
+import type { Form } from './forms/form-tables.ts';
 import { isInt, type Value, withSign } from './forms/shape.ts';
 
 const MAX_LINKS = 3;

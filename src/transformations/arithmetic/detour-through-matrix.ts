@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
 import { elementCountOf, elementTypeOf } from '../../spirv/types.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { whereModerate } from './forms/moderate.ts';
 import { matrixShape } from './forms/nest.ts';

@@ -1,5 +1,6 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
-import { defineDetour, type Form } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
+import type { Form } from './forms/form-tables.ts';
 import { floatShape, intShape, isBool, isInt32, isScalar, type Value, withSign } from './forms/shape.ts';
 
 const isWord = (x: Value): boolean => isInt32(x) && isScalar(x);

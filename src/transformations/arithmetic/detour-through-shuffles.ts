@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
-import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
-import { defineDetour } from './forms/define.ts';
+import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { intShape, isScalar, isScalarOrVector, isVector, type Value, withLanes } from './forms/shape.ts';
 

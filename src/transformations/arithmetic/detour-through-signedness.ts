@@ -1,6 +1,6 @@
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { isInt, type Shape, type Value, withSign } from './forms/shape.ts';
 

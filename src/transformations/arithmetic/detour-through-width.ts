@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { hasStrictFloats } from '../synonyms/strict-floats.ts';
-import { defineDetour } from './forms/define.ts';
+import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { floatShape, intShape, isBool, isFloat, isInt, isScalar, signBitOf, type Value } from './forms/shape.ts';
 

@@ -5,10 +5,12 @@ import { defineTransformation, refuse } from '../contract.ts';
 import { useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { capabilityFor, type Literal } from './forms/declarations.ts';
-import { acceptDraft, applyDetour, checkDetour, drawDetourSite, idsFor, mayAddCapabilities } from './forms/define.ts';
+import { applyDetour, checkDetour, drawDetourSite } from './forms/define-detour.ts';
 import { Draft } from './forms/draft.ts';
 import { evaluateExpression, type Known, LEAVES, shapeNamed, TYPE_NAMES } from './forms/expression.ts';
+import { acceptDraft, idsFor } from './forms/form-tables.ts';
 import { ExpressionGrower } from './forms/grow-expression.ts';
+import { mayAddCapabilities } from './forms/new-capabilities.ts';
 import { opaqueTruth, opaqueZero } from './forms/opaque.ts';
 import { StoredParameters } from './forms/parameters.ts';
 import {

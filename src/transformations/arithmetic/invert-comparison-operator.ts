@@ -2,8 +2,8 @@ import { value } from '../../spirv/build.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { placedDefinition } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 const PAIRS: readonly (readonly [Op, Op])[] = [
   [Op.IEqual, Op.INotEqual],

@@ -1,7 +1,7 @@
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
-import { defineRewrite, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
 import { isInt, type Shape, type Value, withSign } from './forms/shape.ts';
 

@@ -1,11 +1,12 @@
 import { value } from '../../spirv/build.ts';
-import { hasDecoration, isDecorated } from '../../spirv/decorations.ts';
-import { Decoration, Op } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { isDecorated } from '../../spirv/decorations.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentOpcodeOf, isLocalData, isSigned } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
+import { hasOperationDecoration } from '../value-decorations.ts';
 
 const OPCODES = [Op.IAdd, Op.ISub, Op.IMul];
 
@@ -23,7 +24,7 @@ export const replaceAddSubMulWithCarryingExtended = defineTransformation({
     if (!instruction || opcode === undefined) return refuse('no-extended-form');
     const pairType = module.findGlobal(Op.TypeStruct, 0, [instruction.typeId, instruction.typeId]);
     if (pairType === 0) return refuse('type-not-declared');
-    if (keepDecorations && promisesNoWrap(module, resultId)) return refuse('decoration-needs-arithmetic');
+    if (keepDecorations && hasOperationDecoration(module, resultId)) return refuse('decoration-needs-arithmetic');
     const losesDecorations = !keepDecorations && isDecorated(module, resultId);
     const hazard = losesDecorations ? 'loses-decorations' : !isLocalData(module, pairType) && 'not-plain-data';
     return accept({ instruction, opcode, pairType }, hazard);
@@ -46,11 +47,6 @@ export const replaceAddSubMulWithCarryingExtended = defineTransformation({
     return { structFreshId: fresh(), resultId: instruction.id, keepDecorations: isDecorated(module, instruction.id) };
   },
 });
-
-/** Only arithmetic may carry these decorations. */
-function promisesNoWrap(module: Module, id: Id): boolean {
-  return hasDecoration(module, id, Decoration.NoSignedWrap) || hasDecoration(module, id, Decoration.NoUnsignedWrap);
-}
 
 function extendedFormOf(module: Module, { opcode, typeId, operands }: Instruction): Op | undefined {
   if (!OPCODES.includes(opcode) || componentOpcodeOf(module, typeId) !== Op.TypeInt) return undefined;

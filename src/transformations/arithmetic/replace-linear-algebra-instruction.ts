@@ -4,8 +4,8 @@ import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentTypeOf, elementCountOf, elementTypeOf, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { Expansion } from './expansion.ts';
 
 const OPCODES = [

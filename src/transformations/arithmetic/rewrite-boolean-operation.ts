@@ -1,5 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { defineRewrite, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import type { Draft } from './forms/draft.ts';
 import { intShape, signBitOf, type Value } from './forms/shape.ts';
 

@@ -1,9 +1,9 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
+import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import { elementCountOf, typeAtPath } from '../../spirv/types.ts';
-import { UNDEFINED_LANE } from '../synonyms/vector-shuffle.ts';
-import { defineRewrite, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import type { Draft } from './forms/draft.ts';
 import { boolShape, isVector, type Shape, shapeOf, type Value, withLanes } from './forms/shape.ts';
 
@@ -24,7 +24,7 @@ function pathOf({ instruction, inputs }: Operation): readonly number[] {
   return instruction.operands.slice(inputs.length);
 }
 
-function sizeOf(module: Module, { aggregate, lanes }: Shape): number {
+function partCountOf(module: Module, { aggregate, lanes }: Shape): number {
   return aggregate === 0 ? lanes : elementCountOf(module, aggregate);
 }
 
@@ -62,11 +62,12 @@ export const rewriteCompositeOperation = defineRewrite({
       },
     },
     'insert-by-construct': {
-      suits: ({ opcode, result }, module) => opcode === Op.CompositeInsert && sizeOf(module, result) <= MAX_ELEMENTS,
+      suits: ({ opcode, result }, module) =>
+        opcode === Op.CompositeInsert && partCountOf(module, result) <= MAX_ELEMENTS,
       write(draft, operation) {
         const [object, whole] = operation.inputs;
         const [place, ...rest] = pathOf(operation);
-        const parts = times(sizeOf(draft.context.module, whole), (at) => {
+        const parts = times(partCountOf(draft.context.module, whole), (at) => {
           if (at !== place) return partOf(draft, whole, [at]);
           return rest.length > 0 ? draft.insert(object, partOf(draft, whole, [at]), rest) : object;
         });

@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { defineRewrite, type Form, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import type { Draft, Operand } from './forms/draft.ts';
+import type { Form } from './forms/form-tables.ts';
 import { isInt, type Value } from './forms/shape.ts';
 
 /** Writes an operation whose result has the type of the original's. */

@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
-import { defineRewrite, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import type { Draft } from './forms/draft.ts';
 import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
 import { isVector, type Value, withLanes } from './forms/shape.ts';

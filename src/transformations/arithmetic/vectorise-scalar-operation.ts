@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { defineRewrite, type Form, type Operation } from './forms/define.ts';
+import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
 import type { Draft } from './forms/draft.ts';
+import type { Form } from './forms/form-tables.ts';
 import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
 import { isScalar, type Value, withLanes } from './forms/shape.ts';
 

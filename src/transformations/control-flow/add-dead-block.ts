@@ -3,10 +3,10 @@ import { branch, selectionMerge } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { findBoolConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { endsInPlainBranch } from './branch-rules.ts';
+import { canBeCut, endsInPlainBranch } from './branch-rules.ts';
 import { guardedBranch } from './dead-edges.ts';
 import { canMergeAtSuccessor, endWithBranch } from './enabling-steps.ts';
-import { phiValueFrom } from './new-edges.ts';
+import { phiValueFrom } from './phi-values.ts';
 
 /**
  * Turns an OpBranch into a selection on a constant, whose untaken side is a new block that is known to be dead.
@@ -59,7 +59,7 @@ export const addDeadBlock = defineTransformation({
 
   propose(proposer) {
     const { sites, choose, supply, fresh, portable } = proposer;
-    const block = sites.block((at) => !at.isLoopHeader && at.isReachable);
+    const block = sites.block(canBeCut);
     if (!block) return undefined;
     const isAwkward = endsInPlainBranch(block) && !canMergeAtSuccessor(block);
     const widens = isAwkward && !portable && choose.chance(0.7);

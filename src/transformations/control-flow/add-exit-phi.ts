@@ -4,8 +4,10 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { isUsedIn, siteOfUse } from './new-edges.ts';
-import { passesFreely, passOnNonUniform } from './phi-passage.ts';
+import { passesFreely } from './phi-passage.ts';
 
 /**
  * Passes a value through a new OpPhi at the start of a block that its definition dominates, and makes every use
@@ -17,7 +19,7 @@ export const addExitPhi = defineTransformation({
   kind: 'add_exit_phi',
   summary: 'Passes a value to its later uses through a new OpPhi.',
   weight: 3,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module }, { valueId, blockId, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

@@ -6,7 +6,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import { isBranch, isMerge } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { edgeCountInto, reconvergesMaximally, switchNaming } from './branch-rules.ts';
-import { phiValueFrom } from './new-edges.ts';
+import { phiValueFrom } from './phi-values.ts';
 
 /**
  * Puts a new block in front of a loop header. It takes over every edge from outside the loop, and the header's

@@ -4,6 +4,7 @@ import type { Editor } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { forks, isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
 
 /**
@@ -15,7 +16,7 @@ export const addSelectionMerge = defineTransformation({
   kind: 'add_selection_merge',
   summary: 'Opens a selection at a conditional break or continue.',
   weight: 3,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module, edit }, { blockId, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

@@ -2,8 +2,9 @@ import type { Block } from '../../spirv/block.ts';
 import { branch } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { reconvergesMaximally } from './branch-rules.ts';
-import { anyPhiValues, extendPhis, suitsPhi } from './new-edges.ts';
+import { anyPhiValues, extendPhis, suitsPhi } from './phi-values.ts';
 
 /**
  * Adds a block that nothing branches to or names, and that branches into the function. The rules of structured
@@ -15,7 +16,7 @@ export const addStrayBlock = defineTransformation({
   kind: 'add_stray_block',
   summary: 'Adds an unreachable block that branches into reachable code.',
   weight: 1,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module }, { freshId, afterBlockId, targetId, phiId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

@@ -16,9 +16,14 @@ export function idsOf(items: Iterable<{ readonly id: Id }>): Id[] {
   return ids;
 }
 
-/** The labels and results of the blocks. */
+/** The labels and results of the blocks, in order. */
 export function idsDefinedIn(blocks: readonly Block[]): Id[] {
-  return idsOf([...blocks, ...definitionsIn(blocks)]);
+  const ids: Id[] = [];
+  for (const { id, body } of blocks) {
+    ids.push(id);
+    for (let at = body.first; at; at = at.next) if (at.id !== 0) ids.push(at.id);
+  }
+  return ids;
 }
 
 export function sizeOfBlocks(blocks: Iterable<Block>): number {

@@ -25,6 +25,11 @@ export function endsInPlainBranch(block: Block): boolean {
   return block.terminator.opcode === Op.Branch && !block.isLoopHeader;
 }
 
+/** Whether it is reachable and no loop header, so that a cut can make room in it for new control flow. */
+export function canBeCut(block: Block): boolean {
+  return !block.isLoopHeader && block.isReachable;
+}
+
 /** How many branch operands name the block. spirv-fuzz counts predecessors this way. */
 export function edgeCountInto(block: Block): number {
   let count = 0;

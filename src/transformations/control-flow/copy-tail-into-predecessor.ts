@@ -6,14 +6,16 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
+import { IdMap } from '../message-ids.ts';
 import { breakTargetsOf } from './add-dead-break.ts';
 import { continueTargetFor } from './add-dead-continue.ts';
 import { copyInstruction, definitionsIn, idsOf } from './block-copies.ts';
 import { endsInPlainBranch, holdsConvergentWork } from './branch-rules.ts';
 import { wrapWorkInLoop } from './enabling-steps.ts';
-import { IdMap } from './id-map.ts';
-import { blocksFollowDominators, isUsedIn, phiValueFrom } from './new-edges.ts';
+import { isUsedIn } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
+import { phiValueFrom } from './phi-values.ts';
+import { blocksFollowDominators } from './removed-edges.ts';
 
 const MAX_COPIED = 40;
 

@@ -1,4 +1,5 @@
 // What dead breaks and dead continues share: an OpBranch gains a second target under a constant condition.
+
 import type { Block } from '../../spirv/block.ts';
 import { branchIf } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -9,7 +10,8 @@ import { accept, refuse, type Verdict } from '../contract.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mayRepeatTarget } from './branch-rules.ts';
 import { endWithBranch, makeRoomForEdge } from './enabling-steps.ts';
-import { anyPhiValues, edgeKeepsDominance, extendPhis, hasPhiValueFromNowhere, phiValuesFit } from './new-edges.ts';
+import { edgeKeepsDominance } from './new-edges.ts';
+import { anyPhiValues, extendPhis, hasPhiValueFromNowhere, phiValuesFit } from './phi-values.ts';
 
 interface DeadEdge {
   readonly from: Block;

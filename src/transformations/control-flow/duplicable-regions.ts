@@ -1,10 +1,12 @@
 // The regions that spirv-fuzz duplicates, which it defines by dominance and post-dominance.
+
 import type { Block } from '../../spirv/block.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { hasOperationDecoration } from '../value-decorations.ts';
 import { definitionsIn } from './block-copies.ts';
-import { hasOperationDecoration, Passage, passageOf, passesFreely } from './phi-passage.ts';
+import { Passage, passageOf, passesFreely } from './phi-passage.ts';
 
 export interface Duplicable {
   readonly entry: Block;

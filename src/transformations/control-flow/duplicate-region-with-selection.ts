@@ -12,11 +12,12 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
+import { IdMap } from '../message-ids.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { definitionsIn, idsOf, sizeOfBlocks } from './block-copies.ts';
 import { holdsConvergentWork } from './branch-rules.ts';
 import { type Duplicable, findDuplicable } from './duplicable-regions.ts';
-import { IdMap } from './id-map.ts';
-import { passesFreely, passOnNonUniform } from './phi-passage.ts';
+import { passesFreely } from './phi-passage.ts';
 import { drawRegion } from './regions.ts';
 
 type Message = Messages['duplicate_region_with_selection'];

@@ -1,12 +1,14 @@
 // The selections that can be flattened: two straight arms that meet again.
+
 import type { Block } from '../../spirv/block.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
+import { hasOperationDecoration } from '../value-decorations.ts';
 import { endsInPlainBranch } from './branch-rules.ts';
-import { hasOperationDecoration, Passage, passageOf, passesFreely } from './phi-passage.ts';
+import { Passage, passageOf, passesFreely } from './phi-passage.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 
 export interface FlatSelection {

@@ -13,9 +13,10 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { type FlatSelection, findFlatSelection, hasValue } from './flat-selections.ts';
-import { phiValueFrom } from './new-edges.ts';
-import { Passage, passageOf, passOnNonUniform } from './phi-passage.ts';
+import { Passage, passageOf } from './phi-passage.ts';
+import { phiValueFrom } from './phi-values.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 
 type Message = Messages['flatten_conditional_branch'];

@@ -4,6 +4,7 @@ import type { Editor } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { innerSuccessorOf } from './add-selection-merge.ts';
 import { isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
 import { joinsNothing } from './remove-selection-merge.ts';
@@ -18,7 +19,7 @@ export const makeMergeUnreachable = defineTransformation({
   kind: 'make_merge_unreachable',
   summary: 'Gives a conditional whose arms never meet an unreachable merge block.',
   weight: 5,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module, edit }, { blockId, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

@@ -1,10 +1,9 @@
 // Which values may pass through an OpPhi.
-import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
-import type { Editor } from '../../spirv/editor.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
 import { Capability, Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
@@ -18,10 +17,6 @@ export enum Passage {
 export function isLogicalPointerType(module: Module, type: Id): boolean {
   const storageClass = types.storageClassOf(module, type);
   return storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && module.isShader;
-}
-
-export function hasVariableBufferPointers(module: Module): boolean {
-  return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
 }
 
 export function passageOf(module: Module, value: Instruction): Passage {
@@ -42,14 +37,10 @@ export function passageOf(module: Module, value: Instruction): Passage {
       // Even in a kernel, only atomics may take a pointer to a texel.
       return types.storageClassOf(module, typeId) === StorageClass.Image ? Passage.Doubtful : Passage.Free;
     default:
-      return types.containsType(module, typeId, (part) => isStorageOnly(module, part))
+      return types.containsType(module, typeId, (part) => types.isStorageOnlyScalar(module, part))
         ? Passage.Barred
         : Passage.Doubtful;
   }
-}
-
-function isStorageOnly(module: Module, part: Instruction): boolean {
-  return part.opcode !== Op.TypeBool && types.isStorageOnlyScalar(module, part);
 }
 
 function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): boolean {
@@ -57,7 +48,7 @@ function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): 
   const isAllowed =
     storageClass === StorageClass.Workgroup
       ? module.declares(Capability.VariablePointers)
-      : storageClass === StorageClass.StorageBuffer && hasVariableBufferPointers(module);
+      : storageClass === StorageClass.StorageBuffer && types.hasVariablePointers(module);
   const pointee = types.pointeeOf(module, typeId);
   // OpArrayLength may not take a variable pointer, and none may lead to an array of blocks.
   const isBarredBlock = (part: Instruction): boolean =>
@@ -71,7 +62,7 @@ function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): 
 
 function pointsIntoMatrix(module: Module, pointer: Id): boolean {
   let at = module.definition(pointer);
-  for (; at && (isAccessChain(at.opcode) || at.opcode === Op.CopyObject); at = module.definition(at.operands[0])) {
+  for (; at && derivesPointer(at.opcode); at = module.definition(at.operands[0])) {
     let type = types.pointeeOf(module, module.typeOf(at.operands[0]));
     for (const index of at.operands.slice(1)) {
       if (module.opcodeOf(type) === Op.TypeMatrix) return true;
@@ -85,21 +76,6 @@ function pointsIntoMatrix(module: Module, pointer: Id): boolean {
 export function passesFreely(module: Module, value: Instruction): boolean {
   if (value.opcode === Op.FConvert && hasDecoration(module, value.id, Decoration.FPRoundingMode)) return false;
   return passageOf(module, value) === Passage.Free;
-}
-
-/** Whether the id has a decoration that would be invalid on an OpPhi. */
-export function hasOperationDecoration(module: Module, id: Id): boolean {
-  return decorationsOf(module, id).some(
-    ({ decoration }) =>
-      decoration === Decoration.FPRoundingMode ||
-      decoration === Decoration.NoSignedWrap ||
-      decoration === Decoration.NoUnsignedWrap,
-  );
-}
-
-/** Keeps an OpPhi that stands in for `from` marked NonUniform, the one decoration that its users may need. */
-export function passOnNonUniform(edit: Editor, from: Id, phi: Id): void {
-  if (hasDecoration(edit.module, from, Decoration.NonUniform)) edit.decorate(phi, Decoration.NonUniform);
 }
 
 /** The global that an OpPhi takes along edges where its value does not matter, or 0. */

@@ -7,16 +7,17 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isPointerType } from '../../spirv/types.ts';
+import { hasVariablePointers, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
+import { IdMap } from '../message-ids.ts';
 import { inHashOrder } from '../peer-order.ts';
+import { hasOperationDecoration } from '../value-decorations.ts';
 import { splitAt } from './enabling-steps.ts';
-import { IdMap } from './id-map.ts';
 import { isUsedIn } from './new-edges.ts';
-import { hasOperationDecoration, hasVariableBufferPointers, Passage, passageOf } from './phi-passage.ts';
+import { Passage, passageOf } from './phi-passage.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 
 interface Descent {
@@ -131,7 +132,7 @@ function findDescent(module: Module, block: Block): Descent | undefined {
 function findJoin(module: Module, block: Block, moved: Instruction, targets: readonly Block[]): Block | undefined {
   const join = block.mergeBlock ?? block.fn.constructs.headerOf(block)?.mergeBlock;
   if (!join || !block.dominates(join) || targets.includes(join)) return undefined;
-  if (isPointerType(module, moved.typeId) && !hasVariableBufferPointers(module)) return undefined;
+  if (isPointerType(module, moved.typeId) && !hasVariablePointers(module)) return undefined;
   return join.predecessors.every((parent) => targets.some((at) => at.dominates(parent))) ? join : undefined;
 }
 

@@ -6,20 +6,14 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { containsType } from '../../spirv/types.ts';
+import { containsType, hasVariablePointers } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { hasOperationDecoration, passOnNonUniform } from '../value-decorations.ts';
 import { addDeadBlockAfter, splitAt } from './enabling-steps.ts';
-import { phiValueFrom } from './new-edges.ts';
-import {
-  hasOperationDecoration,
-  hasVariableBufferPointers,
-  Passage,
-  passageOf,
-  passesFreely,
-  passOnNonUniform,
-} from './phi-passage.ts';
+import { Passage, passageOf, passesFreely } from './phi-passage.ts';
+import { phiValueFrom } from './phi-values.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 
 /**
@@ -100,7 +94,7 @@ function firstMovable(module: Module, block: Block): Instruction | undefined {
     const { opcode, operands, idSlots, typeId } = at;
     if (!isMovableOpcode(opcode) || !idSlots.every((slot) => isReady(operands[slot]))) continue;
     if (module.opcodeOf(typeId) === Op.TypeSampledImage) continue;
-    if (!containsType(module, typeId, (part) => part.opcode === Op.TypePointer) || hasVariableBufferPointers(module))
+    if (!containsType(module, typeId, (part) => part.opcode === Op.TypePointer) || hasVariablePointers(module))
       return at;
   }
   return undefined;

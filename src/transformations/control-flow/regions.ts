@@ -7,7 +7,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { switchNaming } from './branch-rules.ts';
+import { canBeCut, switchNaming } from './branch-rules.ts';
 import { splitAnywhere } from './enabling-steps.ts';
 
 interface Edge {
@@ -88,15 +88,11 @@ export function findRegion(module: Module, firstId: Id, lastId: Id): Region | un
   return regionBetween(first, last);
 }
 
-function canStartRegion(block: Block): boolean {
-  return !block.isLoopHeader && block.isReachable;
-}
-
 /** Picks a region that `suits`, and cuts blocks so that `findRegion` takes it. */
 export function drawRegion(
   proposer: Proposer,
   suits: (region: Region) => boolean,
-  start: Block | undefined = proposer.sites.block(canStartRegion),
+  start: Block | undefined = proposer.sites.block(canBeCut),
 ): { first: Block; last: Block } | undefined {
   const { choose } = proposer;
   if (!start) return undefined;

@@ -1,15 +1,16 @@
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
-import { ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
-import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
-import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { blockHolding, edgeCountInto, endsInPlainBranch } from './branch-rules.ts';
-import { entersCutOffLoopSideways } from './cut-off-loops.ts';
+import { mayKillAnywhere } from '../features/stages.ts';
+import { returnsVoid } from '../functions/signature.ts';
+import { killOpcodesOf } from '../functions/terminator-wrappers.ts';
+import { blockHolding, canBeCut, edgeCountInto, endsInPlainBranch } from './branch-rules.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
-import { blocksFollowDominators, hasPhiValueFromNowhere } from './new-edges.ts';
+import { hasPhiValueFromNowhere } from './phi-values.ts';
+import { obstacleToRemovingEdge } from './removed-edges.ts';
 
 const EXITS: readonly Op[] = [Op.Unreachable, Op.Return, Op.ReturnValue, Op.Kill, Op.TerminateInvocation];
 
@@ -32,8 +33,8 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     if (obstacle) return refuse(obstacle);
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
     if (opcode === Op.ReturnValue && !mayReturn(block, returnValueId)) return refuse('wrong-return-value');
-    if (strandsLoop(context, block)) return refuse('cut-off-loop-is-entered-sideways');
-    return removalKeepsDominance(context, block, anyGraph) ? accept(block) : refuse('breaks-dominance');
+    const lastObstacle = obstacleToRemovingEdge(context, block, anyGraph);
+    return lastObstacle ? refuse(lastObstacle) : accept(block);
   },
 
   apply({ edit }, block, { opcode, returnValueId }) {
@@ -46,7 +47,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     // Where blocks become unreachable, spirv-fuzz's answer depends on which analyses it has cached.
     let block = sites.deadBlock((at) => !obstacleToExit(at) && !(portable && at.dominates(at.successors[0])));
     if (!block) {
-      const host = sites.block((at) => !at.isLoopHeader && at.isReachable && !at.fn.constructs.isInAnyContinue(at));
+      const host = sites.block((at) => canBeCut(at) && !at.fn.constructs.isInAnyContinue(at));
       block = host && addDeadBlockAfter(proposer, host);
     }
     if (!block) return undefined;
@@ -79,48 +80,17 @@ function mayEndWith({ fn }: Block, opcode: Op): boolean {
       return true;
     case Op.Return:
     case Op.ReturnValue:
-      return (module.opcodeOf(fn.returnType) === Op.TypeVoid) === (opcode === Op.Return);
+      return returnsVoid(fn) === (opcode === Op.Return);
     case Op.Kill:
-      return isAllFragment(module);
     case Op.TerminateInvocation:
-      return isAllFragment(module) && (module.minorVersion >= 6 || module.hasExtension('SPV_KHR_terminate_invocation'));
+      return mayKillAnywhere(module) && killOpcodesOf(module).includes(opcode);
     default:
       return false;
   }
-}
-
-function isAllFragment(module: Module): boolean {
-  return (
-    module.isShader && module.withOpcode(Op.EntryPoint).every(({ operands }) => operands[0] === ExecutionModel.Fragment)
-  );
 }
 
 function mayReturn({ fn, terminator }: Block, id: Id): boolean {
   const value = fn.module.definition(id);
   if (value?.typeId !== fn.returnType || value.opcode === Op.Function) return false;
   return isAvailableBefore(fn.module, id, terminator);
-}
-
-export function strandsLoop({ module, edit }: Context, block: Block): boolean {
-  const [next] = block.successors;
-  // Nothing is cut off while another edge from the entry's side leads there.
-  const dominator = block.fn.dominators.parentOf(next);
-  if (dominator !== block && dominator?.successors.includes(next)) return false;
-  return module.journal.trial(() => {
-    edit.rewrite(block.terminator, Op.Unreachable, []);
-    return entersCutOffLoopSideways(block.fn);
-  });
-}
-
-/** Without the edge, blocks can only gain dominators, which must come before them. */
-export function removalKeepsDominance({ module, edit }: Context, block: Block, anyGraph: boolean): boolean {
-  const { fn } = block;
-  const [next] = block.successors;
-  const dominator = fn.dominators.parentOf(next);
-  const changesNothing = !block.isReachable || (dominator !== block && dominator?.successors.includes(next));
-  if (changesNothing) return anyGraph || !hasPhiValueFromNowhere(fn);
-  return module.journal.trial(() => {
-    edit.rewrite(block.terminator, Op.Unreachable, []);
-    return (anyGraph || !hasPhiValueFromNowhere(fn)) && blocksFollowDominators(fn);
-  });
 }

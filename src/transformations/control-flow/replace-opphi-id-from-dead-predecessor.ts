@@ -4,9 +4,10 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { canBeCut } from './branch-rules.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
-import { anyPhiValue, phiValueFrom, suitsPhi } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
+import { anyPhiValue, phiValueFrom, suitsPhi } from './phi-values.ts';
 
 /**
  * Changes the value that an OpPhi takes from a dead block.
@@ -47,7 +48,7 @@ function hasPhis({ first }: Block): boolean {
 /** Adds a dead block whose successor has an OpPhi, and answers it. */
 function addDeadEdgeToPhi(proposer: Proposer): Block | undefined {
   const { sites, declare, portable } = proposer;
-  const host = !portable && sites.block((at) => !at.isLoopHeader && at.isReachable);
+  const host = !portable && sites.block(canBeCut);
   const dead = host && addDeadBlockAfter(proposer, host);
   if (!dead) return undefined;
   const passed = sites.valueBefore(host.end, (at) => at.block && passesFreely(proposer.module, at));

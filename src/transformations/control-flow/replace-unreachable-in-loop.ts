@@ -2,8 +2,10 @@ import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { canBeCut } from './branch-rules.ts';
 import { addDeadBlockAfter, blockInLoop, makeRoomForEdge } from './enabling-steps.ts';
-import { anyPhiValues, edgeKeepsDominance, extendPhis, suitsPhi } from './new-edges.ts';
+import { edgeKeepsDominance } from './new-edges.ts';
+import { anyPhiValues, extendPhis, suitsPhi } from './phi-values.ts';
 
 /**
  * Turns an OpUnreachable inside a loop into a break: a branch to the merge block of the innermost loop.
@@ -58,7 +60,7 @@ function canBreakFrom(proposer: Proposer, block: Block): boolean {
 
 /** Adds a dead block that ends in OpUnreachable, in a loop that it may break out of. */
 function addUnreachableInLoop(proposer: Proposer): Block | undefined {
-  const host = blockInLoop(proposer, (at) => !at.isLoopHeader && at.isReachable && loopMergeAround(at));
+  const host = blockInLoop(proposer, (at) => canBeCut(at) && loopMergeAround(at));
   const dead = host && canBreakFrom(proposer, host) && addDeadBlockAfter(proposer, host);
   if (!dead) return undefined;
   const exit = { blockId: dead.id, opcode: Op.Unreachable, returnValueId: 0, anyGraph: true };

@@ -1,11 +1,12 @@
 import { canInsertBefore, partsSampledImageFromUse } from '../../spirv/availability.ts';
 import { branch } from '../../spirv/build.ts';
-import { isDebugInstruction } from '../../spirv/effects.ts';
-import { DebugOp, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { isFunctionDefinition } from '../functions/debug-instructions.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 /**
  * Cuts a block in two before a chosen instruction. The head keeps its label and
@@ -18,7 +19,7 @@ export const splitBlock = defineTransformation({
   kind: 'split_block',
   summary: 'Cuts a block in two before an instruction.',
   weight: 10,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module }, { instructionToSplitBefore, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
@@ -52,7 +53,7 @@ export const splitBlock = defineTransformation({
 function movesFunctionDefinition(module: Module, cut: Instruction): boolean {
   if (cut.block?.index !== 0 || module.withOpcode(Op.ExtInst).length === 0) return false;
   for (let at: Instruction | undefined = cut; at; at = at.next) {
-    if (at.operands[1] === DebugOp.FunctionDefinition && isDebugInstruction(module, at)) return true;
+    if (isFunctionDefinition(module, at)) return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@ import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 /**
  * Negates the condition of an OpBranchConditional and swaps its targets and their weights.
@@ -12,7 +13,7 @@ export const swapConditionalBranchOperands = defineTransformation({
   kind: 'swap_conditional_branch_operands',
   summary: 'Negates the condition of a branch and swaps its targets.',
   weight: 4,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module }, { instructionDescriptor, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

@@ -2,7 +2,8 @@ import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { findBoolType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendConstant } from './type-rules.ts';
 
 /** Declares true or false, perhaps once more. An unused declaration changes nothing. */
 export const addConstantBoolean = defineTransformation({

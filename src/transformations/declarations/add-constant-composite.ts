@@ -4,7 +4,8 @@ import { times } from '../../spirv/lists.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
 import { elementCountOf, elementTypeOf, isLocalData, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, constituentRefusal, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendConstant, constituentRefusal } from './type-rules.ts';
 
 /** Declares a vector, matrix, array or struct constant. An unused declaration changes nothing. */
 export const addConstantComposite = defineTransformation({

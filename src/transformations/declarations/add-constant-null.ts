@@ -1,9 +1,10 @@
 import { value } from '../../spirv/build.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
-import { containsType, isLocalData, isType, storageClassOf } from '../../spirv/types.ts';
+import { containsType, holdsStorageOnlyType, isLocalData, isType, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf, holdsStorageOnlyType } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, DATA_TYPES } from './type-rules.ts';
 
 const NULLABLE_TYPES = [...DATA_TYPES, Op.TypeEvent, Op.TypeDeviceEvent, Op.TypeReserveId, Op.TypeQueue];
 const NULLABLE_CLASSES: readonly number[] = [StorageClass.StorageBuffer, StorageClass.Workgroup];

@@ -3,7 +3,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { wordsFor } from '../../spirv/literals.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendConstant, freshIdOf, numberRefusal } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendConstant, numberRefusal } from './type-rules.ts';
 
 const TELLING_VALUES = [0, 1, -1, 2, 3, 4, 7, 8, 31, 32, 127, 255, 256, -128, 1000];
 

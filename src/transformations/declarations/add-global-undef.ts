@@ -1,8 +1,9 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import { isLocalData, isPointerType, isType } from '../../spirv/types.ts';
+import { holdsStorageOnlyType, isLocalData, isPointerType, isType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf, holdsStorageOnlyType } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, DATA_TYPES } from './type-rules.ts';
 
 /** Declares an OpUndef outside any function. An unused declaration changes nothing. */
 export const addGlobalUndef = defineTransformation({

@@ -3,7 +3,8 @@ import { Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, constituentRefusal, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, constituentRefusal } from './type-rules.ts';
 
 /** Declares a composite of fixed and specialisation constants. An unused declaration changes nothing. */
 export const addSpecConstantComposite = defineTransformation({

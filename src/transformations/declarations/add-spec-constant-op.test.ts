@@ -3,7 +3,7 @@ import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../te
 import { testLaws } from '../../../test-support/laws.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { addSpecConstantOp } from './add-spec-constant-op.ts';
-import { idOperands } from './spec-constant-trees.ts';
+import { idOperand } from './message-operands.ts';
 
 const given = fixture({
   annotations: `OpDecorate %open SpecId 0`,
@@ -15,7 +15,7 @@ const message = {
   freshId: 50,
   typeId: given.id('int'),
   opcode: Op.SDiv,
-  operand: idOperands([given.id('int_1'), given.id('int_2')]),
+  operand: [given.id('int_1'), given.id('int_2')].map(idOperand),
 };
 
 test('it is declared last', () => {
@@ -26,12 +26,12 @@ test.each([
   ['id-in-use', { freshId: given.id('int') }],
   ['operation-not-allowed', { opcode: Op.FAdd }],
   ['result-is-invalid', { typeId: given.id('float') }],
-  ['result-is-invalid', { operand: idOperands([given.id('int_1'), 50]) }],
+  ['result-is-invalid', { operand: [given.id('int_1'), 50].map(idOperand) }],
 ])('refuses: %s', (reason, change) => expectRefusal(addSpecConstantOp, { ...message, ...change }, given, reason));
 
 test.each([
-  ['may-divide-by-zero', { operand: idOperands([given.id('int_1'), given.id('int_0')]) }],
-  ['may-divide-by-zero', { operand: idOperands([given.id('int_1'), given.id('open')]) }],
+  ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('int_0')].map(idOperand) }],
+  ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('open')].map(idOperand) }],
 ])('hazard: %s', (reason, change) => expectHazard(addSpecConstantOp, { ...message, ...change }, given, reason));
 
 testLaws(addSpecConstantOp);

@@ -3,11 +3,13 @@ import { idsTakenInTrialCopy, spendIdsOnTrialCopy } from '../../spirv/debug/line
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { holdsStorageOnlyType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { FOLDABLE } from './constant-folding.ts';
 import { declaredWords } from './constant-values.ts';
-import { idOperands } from './spec-constant-trees.ts';
-import { appendGlobal, freshIdOf, holdsStorageOnlyType } from './type-rules.ts';
+import { idOperand, wordsOfOperands } from './message-operands.ts';
+import { appendGlobal } from './type-rules.ts';
 
 const ALWAYS_ALLOWED: readonly Op[] = [
   ...FOLDABLE,
@@ -57,7 +59,7 @@ export const addSpecConstantOp = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     if (idsTakenInTrialCopy(module).includes(freshId)) return refuse('id-goes-to-a-debug-mark');
     if (!isAllowed(module, opcode)) return refuse('operation-not-allowed');
-    const words = [opcode].concat(operand.flatMap(({ operandData }) => operandData));
+    const words = [opcode, ...wordsOfOperands(operand)];
     const declaration = new Instruction(Op.SpecConstantOp, typeId, freshId, words);
     if (words.length > MAX_OPERAND_WORDS || checkSpecConstantOp(module, declaration, validation))
       return refuse('result-is-invalid');
@@ -80,7 +82,7 @@ export const addSpecConstantOp = defineTransformation({
       choose.find(module.withOpcode(choose.oneOf([Op.SpecConstant, Op.SpecConstantOp])), isInteger)?.id ??
       supply.integer(choose.below(4));
     const opcode = choose.oneOf([Op.IAdd, Op.ISub, Op.IMul, Op.BitwiseAnd, Op.BitwiseOr, Op.BitwiseXor]);
-    return { typeId, opcode, operand: idOperands([input(), input()]), freshId: fresh() };
+    return { typeId, opcode, operand: [input(), input()].map(idOperand), freshId: fresh() };
   },
 });
 

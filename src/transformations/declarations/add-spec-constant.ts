@@ -1,7 +1,8 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, freshIdOf, numberRefusal } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, numberRefusal } from './type-rules.ts';
 
 /** Declares a scalar specialisation constant. It has no SpecId, so it keeps its default; unused, it changes nothing. */
 export const addSpecConstant = defineTransformation({

@@ -2,8 +2,9 @@ import { typeDeclaration } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { isLocalData, isPlainData, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { constantWords } from './constant-values.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf, partRefusal } from './type-rules.ts';
+import { appendGlobal, DATA_TYPES, partRefusal } from './type-rules.ts';
 
 /** Declares an array type of a fixed length. An unused declaration changes nothing. */
 export const addTypeArray = defineTransformation({

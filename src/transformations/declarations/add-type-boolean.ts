@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { defineTransformation } from '../contract.ts';
-import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, checkUniqueType } from './type-rules.ts';
 
 /** Declares OpTypeBool. An unused declaration changes nothing. */
 export const addTypeBoolean = defineTransformation({

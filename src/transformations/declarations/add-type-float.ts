@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, checkUniqueType, FLOAT_CAPABILITIES, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, checkUniqueType, FLOAT_CAPABILITIES } from './type-rules.ts';
 
 /** Declares a float type that the capabilities of the module allow. An unused declaration changes nothing. */
 export const addTypeFloat = defineTransformation({

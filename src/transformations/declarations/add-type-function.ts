@@ -2,7 +2,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
 import { isLocalData, isType } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, checkUniqueType, DATA_TYPES, freshIdOf, MAX_PARAMETERS } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, checkUniqueType, DATA_TYPES, MAX_PARAMETERS } from './type-rules.ts';
 
 /** Declares a function type. An unused declaration changes nothing. */
 export const addTypeFunction = defineTransformation({

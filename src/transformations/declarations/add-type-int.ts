@@ -1,6 +1,7 @@
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, checkUniqueType } from './type-rules.ts';
 
 /** Each width's own capability, and those that imply it. */
 const CAPABILITIES = new Map([

@@ -3,7 +3,8 @@ import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isLocalData, isType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, DATA_TYPES } from './type-rules.ts';
 
 const ALWAYS_ALLOWED: readonly number[] = [
   StorageClass.UniformConstant,

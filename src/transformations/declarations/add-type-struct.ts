@@ -4,7 +4,8 @@ import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { times } from '../../spirv/lists.ts';
 import { isLocalData, isPlainData, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, DATA_TYPES, freshIdOf, MAX_MEMBERS, partRefusal } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, DATA_TYPES, MAX_MEMBERS, partRefusal } from './type-rules.ts';
 
 /** Declares a struct type, which may have the shape of another. An unused declaration changes nothing. */
 export const addTypeStruct = defineTransformation({

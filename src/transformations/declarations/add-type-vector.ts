@@ -1,7 +1,8 @@
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { isScalarType } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { appendGlobal, checkUniqueType, freshIdOf } from './type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { appendGlobal, checkUniqueType } from './type-rules.ts';
 
 /** Declares a vector type. An unused declaration changes nothing. */
 export const addTypeVector = defineTransformation({

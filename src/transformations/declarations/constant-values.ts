@@ -5,17 +5,18 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
+import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import {
   componentCountOf,
   componentOpcodeOf,
   elementCountOf,
   elementTypeOf,
   isSmallData,
+  isWordType,
   widthOf,
 } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { foldWords, isExactHalf } from './constant-folding.ts';
-import { isWordType } from './type-rules.ts';
 
 export type Words = readonly number[];
 
@@ -109,7 +110,9 @@ function operate(module: Module, [opcode, ...operands]: readonly number[], [a, b
     case Op.VectorShuffle: {
       const size = a.length / componentCountOf(module, type);
       const [both, picks] = [a.concat(b), operands.slice(2)];
-      return picks.includes(0xffffffff) ? undefined : flatMapped(picks, (at) => both.slice(at * size, (at + 1) * size));
+      return picks.includes(UNDEFINED_LANE)
+        ? undefined
+        : flatMapped(picks, (at) => both.slice(at * size, (at + 1) * size));
     }
     case Op.QuantizeToF16:
       return a.every(isExactHalf) ? a : undefined;

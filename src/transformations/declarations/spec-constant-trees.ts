@@ -1,6 +1,5 @@
 // Spells a known value as a tree of specialisation constants. Each function answers 0 where a step is turned down.
 
-import type { InstructionOperand } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { flatMapped, times } from '../../spirv/lists.ts';
@@ -16,10 +15,7 @@ import {
 import type { Proposer } from '../generation/proposer.ts';
 import { FOLDABLE, foldWords, isExactHalf } from './constant-folding.ts';
 import { spanOf, UNDEFINED_WORD, type Words } from './constant-values.ts';
-
-/** The numbers that spirv-fuzz's messages give to two sorts of operand. */
-const ID_OPERAND = 1;
-const LITERAL_OPERAND = 6;
+import { idOperand, literalOperand } from './message-operands.ts';
 
 const isComparison = (opcode: Op): boolean => opcode >= Op.IEqual && opcode <= Op.SLessThanEqual;
 const isLogical = (opcode: Op): boolean => opcode >= Op.LogicalEqual && opcode <= Op.LogicalNot;
@@ -28,10 +24,6 @@ const UNSIGNED_RESULTS = FOLDABLE.filter((opcode) => !BOOLEAN_RESULTS.includes(o
 const SIGNED_RESULTS = UNSIGNED_RESULTS.filter((opcode) => opcode !== Op.UDiv && opcode !== Op.UMod);
 const UNARY: readonly Op[] = [Op.SNegate, Op.Not, Op.LogicalNot];
 const SECOND_OPERANDS = [0, 1, 2, 3, 5, 16, 31, 0x7fffffff, 0x80000000, 0xfffffffd, 0xffffffff];
-
-export function idOperands(ids: readonly Id[]): InstructionOperand[] {
-  return ids.map((id) => ({ operandType: ID_OPERAND, operandData: [id] }));
-}
 
 /** Always a specialisation constant at the root, and at most `depth` operations deep. */
 export function supplySpecConstant(proposer: Proposer, type: Id, words: Words, depth: number): Id {
@@ -75,9 +67,7 @@ function partsOf({ module }: Proposer, type: Id, words: Words): [Id, Words][] {
 }
 
 function operation({ declare }: Proposer, typeId: Id, opcode: Op, ids: Id[], literals: number[] = []): Id {
-  const operand = idOperands(ids).concat(
-    literals.map((word) => ({ operandType: LITERAL_OPERAND, operandData: [word] })),
-  );
+  const operand = [...ids.map(idOperand), ...literals.map(literalOperand)];
   return declare('add_spec_constant_op', { typeId, opcode, operand });
 }
 

@@ -1,21 +1,22 @@
 // What the kinds that declare types and constants share.
+
 import { typeDeclaration } from '../../spirv/build.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { integerWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
-  containsType,
   elementCountOf,
   elementTypeOf,
+  holdsStorageOnlyType,
   isBlockType,
   isCompositeType,
   isScalarType,
   isSigned,
-  isStorageOnlyScalar,
   isType,
   widthOf,
 } from '../../spirv/types.ts';
+import { MAX_CONSTITUENTS } from '../constants.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 
@@ -38,10 +39,6 @@ export const FLOAT_CAPABILITIES = new Map([
 /** The specification's limits on a struct's members and on a function's parameters. */
 export const MAX_MEMBERS = 16_383;
 export const MAX_PARAMETERS = 255;
-/** No instruction has room for more. */
-const MAX_CONSTITUENTS = 65_532;
-
-export const freshIdOf = ({ freshId }: { readonly freshId: Id }): Id[] => [freshId];
 
 export function appendGlobal({ edit }: Context, declaration: Instruction): void {
   edit.addGlobal(declaration);
@@ -71,11 +68,6 @@ export function partRefusal(module: Module, type: Id): string | undefined {
   return opcode === Op.TypeStruct && isBlockType(module, type) ? 'is-a-block' : undefined;
 }
 
-/** Only a shader's validity depends on it. */
-export function holdsStorageOnlyType(module: Module, type: Id): boolean {
-  return module.isShader && containsType(module, type, (part) => isStorageOnlyScalar(module, part));
-}
-
 /** Why the ids cannot be the constituents of a constant of the type. */
 export function constituentRefusal(
   module: Module,
@@ -103,9 +95,4 @@ export function numberRefusal(module: Module, type: Id, words: readonly number[]
   if (width >= 32) return undefined;
   if (holdsStorageOnlyType(module, type)) return 'storage-only-type';
   return integerWords(words[0], width, isSigned(module, type))[0] === words[0] ? undefined : 'stray-high-bits';
-}
-
-/** A 32-bit integer scalar of either sign. */
-export function isWordType(module: Module, type: Id): boolean {
-  return module.opcodeOf(type) === Op.TypeInt && widthOf(module, type) === 32;
 }

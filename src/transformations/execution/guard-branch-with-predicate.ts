@@ -3,6 +3,7 @@ import { Op } from '../../spirv/enums.generated.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { addDeadBlockAfter, splitAt } from '../control-flow/enabling-steps.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { answerBefore, drawPredicate } from './predicates.ts';
 
 /**
@@ -16,7 +17,7 @@ export const guardBranchWithPredicate = defineTransformation({
   summary: 'Makes a branch depend on a predicate of observed values.',
   weight: 10,
   needsPinnedInputs: true,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check(context, { freshId, blockId, predicateId, byComparison }) {
     const { module } = context;

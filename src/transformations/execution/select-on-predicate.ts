@@ -6,6 +6,7 @@ import { isPlainData, isScalarType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { canReplaceUse, isFreeUse } from '../replaceable-uses.ts';
 import { answerBefore, drawPredicate } from './predicates.ts';
 
@@ -19,7 +20,7 @@ export const selectOnPredicate = defineTransformation({
   summary: 'Passes an operand through a select on a predicate of observed values.',
   weight: 8,
   needsPinnedInputs: true,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check(context, { freshId, use: descriptor, predicateId, otherId }) {
     const { module } = context;

@@ -1,4 +1,5 @@
 import { test } from 'vitest';
+import { SYNCHRONISATION_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -8,15 +9,7 @@ const message = { insertBefore: at(10, Op.SelectionMerge), executionScopeId: 22,
 const adding = (first, inner) =>
   fixture({
     stage: 'GLCompute',
-    globals: `
-    %20 = OpTypePointer Workgroup %int
-    %21 = OpVariable %20 Workgroup
-    %22 = OpConstant %uint 2
-    %23 = OpConstant %uint 264
-    %24 = OpConstant %uint 258
-    %25 = OpConstant %uint 0
-    %26 = OpConstant %uint 1
-    %27 = OpConstant %int 0`,
+    globals: SYNCHRONISATION_GLOBALS,
     body: `
     %10 = OpLabel
 ${first}

@@ -5,8 +5,8 @@ import { ExecutionModel, MemorySemantics, Op, Scope } from '../../spirv/enums.ge
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
+import { promiseHazard } from '../functions/function-control.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { promiseHazard } from '../memory/pointer-access.ts';
 import { drawDeadSite } from './dead-sites.ts';
 import { classBitsOf, drawClassBits, ORDER_BITS, ordersFor, scopesOf } from './memory-order.ts';
 import { isAllOfStage } from './stages.ts';

@@ -3,7 +3,7 @@ import { statement } from '../../spirv/build.ts';
 import { ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { promiseHazard } from '../memory/pointer-access.ts';
+import { promiseHazard } from '../functions/function-control.ts';
 import { drawDeadSite } from './dead-sites.ts';
 import { allowDemotion, demotionHazard } from './demotion.ts';
 import { isAllOfStage } from './stages.ts';

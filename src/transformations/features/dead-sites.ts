@@ -1,4 +1,5 @@
 import { canInsertBefore } from '../../spirv/availability.ts';
+import { canBeCut } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
@@ -8,7 +9,7 @@ export function drawDeadSite(proposer: Proposer): Placed | undefined {
   const { sites } = proposer;
   let block = sites.deadBlock();
   if (!block) {
-    const host = sites.block(({ isLoopHeader, isReachable }) => isReachable && !isLoopHeader);
+    const host = sites.block(canBeCut);
     block = host && addDeadBlockAfter(proposer, host);
   }
   return block && sites.instructionIn(block, canInsertBefore);

@@ -3,8 +3,8 @@ import { decorationsOf } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
+import { holdsStorageOnlyType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 
 const MAX_TARGET_WORDS = 64;
 

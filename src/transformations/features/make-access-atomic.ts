@@ -3,11 +3,12 @@ import { isVolatilePointer } from '../../spirv/effects.ts';
 import { ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { isWordType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
-import { isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { isConstantMemory, pointerOf, promiseHazard } from '../memory/pointer-access.ts';
+import { promiseHazard } from '../functions/function-control.ts';
+import { isConstantMemory, pointerOf } from '../memory/pointers.ts';
 import { scopesOf } from './memory-order.ts';
 import { isAllOfStage } from './stages.ts';
 

@@ -8,7 +8,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { type Module, versionWord } from '../../spirv/module.ts';
 import { hasExplicitLayout } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { isOwnClass } from '../memory/pointer-access.ts';
+import { isOwnClass } from '../memory/pointers.ts';
 import { readsHelperInvocation } from './stages.ts';
 
 const NEWEST = 6;

@@ -3,7 +3,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 /** Keeps the cost of a step from following the module's size. */
 const MAX_USERS = 64;

@@ -1,13 +1,15 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { isWordType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
-import { freshIdOf, isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { accessHazard, pointerOf } from '../memory/pointer-access.ts';
+import { accessHazard } from '../memory/pointer-access.ts';
 import { drawOrMake } from '../memory/pointer-sites.ts';
+import { pointerOf } from '../memory/pointers.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 const ALL_ONES = 0xffffffff;
 

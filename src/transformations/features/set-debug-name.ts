@@ -2,8 +2,8 @@ import { statement } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { isExtInst } from '../../spirv/opcodes.ts';
 import { encodeString } from '../../spirv/strings.ts';
+import { holdsStorageOnlyType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { drawOddName, isLiteralString } from './odd-names.ts';
 
 /** What translators to other languages declare by name. */

@@ -1,6 +1,8 @@
-import { interfaceOf } from '../../spirv/call-graph.ts';
+import { entryPointsReaching, interfaceOf } from '../../spirv/call-graph.ts';
 import { decorationsOf } from '../../spirv/decorations.ts';
-import { BuiltIn, Decoration, type ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import { BuiltIn, Decoration, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../../spirv/function.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 
 /** Whether the module has entry points, and all are of one stage. Then no later call can bring code into another. */
@@ -16,4 +18,21 @@ export function readsHelperInvocation(module: Module): boolean {
     .flatMap(interfaceOf)
     .flatMap((id) => decorationsOf(module, id))
     .some(({ decoration, literals }) => decoration === Decoration.BuiltIn && literals[0] === BuiltIn.HelperInvocation);
+}
+
+/** Whether no entry point, and so no later call, could bring a kill into a stage that has none. */
+export function mayKillAnywhere(module: Module): boolean {
+  return module.isShader && module.withOpcode(Op.EntryPoint).every(isFragment);
+}
+
+export function isFragment({ operands }: Instruction): boolean {
+  return operands[0] === ExecutionModel.Fragment;
+}
+
+export function hasWorkgroups({ operands: [model] }: Instruction): boolean {
+  return model === ExecutionModel.GLCompute || model === ExecutionModel.Kernel;
+}
+
+export function runsIn(fn: SpirvFunction, model: ExecutionModel): boolean {
+  return entryPointsReaching(fn).some(({ operands }) => operands[0] === model);
 }

@@ -1,4 +1,5 @@
 import { test } from 'vitest';
+import { SYNCHRONISATION_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -7,15 +8,7 @@ import { strengthenMemorySemantics } from './strengthen-memory-semantics.ts';
 const message = { instruction: at(11, Op.AtomicLoad), semanticsId: 24 };
 const given = fixture({
   stage: 'GLCompute',
-  globals: `
-    %20 = OpTypePointer Workgroup %int
-    %21 = OpVariable %20 Workgroup
-    %22 = OpConstant %uint 2
-    %23 = OpConstant %uint 264
-    %24 = OpConstant %uint 258
-    %25 = OpConstant %uint 0
-    %26 = OpConstant %uint 1
-    %27 = OpConstant %int 0`,
+  globals: SYNCHRONISATION_GLOBALS,
   body: `
     %10 = OpLabel
   - %11 = OpAtomicLoad %int %21 %22 %25

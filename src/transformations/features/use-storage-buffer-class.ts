@@ -5,7 +5,7 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { isPointerType, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
@@ -82,7 +82,7 @@ function pointersInto(module: Module, struct: Id): Instruction[] | undefined {
   }
   for (const { id } of pointers) {
     for (const user of module.usersOf(id)) {
-      if (isAccessChain(user.opcode) || user.opcode === Op.CopyObject) pointers.add(user);
+      if (derivesPointer(user.opcode)) pointers.add(user);
       else if (user.block && isRealUse(user) && !onlyAccesses(module, user, id)) return undefined;
     }
   }

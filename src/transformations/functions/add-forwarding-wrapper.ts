@@ -3,10 +3,11 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { copyValueDecorations } from '../value-decorations.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
-import { copyValueDecorations } from './copying.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { INLINING_HINTS, returnsVoid } from './signature.ts';
+import { INLINING_HINTS } from './function-control.ts';
+import { returnsVoid } from './signature.ts';
 
 /**
  * Sends one call through a new function that only passes on its arguments and the result.

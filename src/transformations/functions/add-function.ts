@@ -8,7 +8,7 @@ import { type Id, Instruction } from '../../spirv/instruction.ts';
 import { isTerminator } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { isMemoryObject } from './arguments.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
 import { donate } from './donation/donate.ts';
 import { simplerFunctions } from './donation/simplify.ts';
 import { newCallTo } from './function-call.ts';

@@ -9,7 +9,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { MAX_PARAMETERS } from '../declarations/type-rules.ts';
 import { mapOfPairs, type Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isOwnClass } from '../memory/pointer-access.ts';
+import { isOwnClass } from '../memory/pointers.ts';
 import { drawVariableType } from '../memory/variables.ts';
 import { mayPass, supplyIrrelevantArgument } from './arguments.ts';
 import { drawCallee } from './call-sites.ts';

@@ -1,4 +1,5 @@
 // Whether a callee could tell an argument's memory from a copy of it.
+
 import { callTreeOf } from '../../spirv/call-graph.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { isDebugInstruction, rootOfPointer } from '../../spirv/effects.ts';
@@ -7,10 +8,10 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { integerValueOf } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { isMemoryObject } from './arguments.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
 import { useOfPointer } from './pointer-use.ts';
 
 /** Memory that several classes of pointer may lead to. */
@@ -84,7 +85,7 @@ export function mayBeAliased(context: Context, call: Instruction, slots: readonl
     if (fn.blocks.length === 0) return true;
     for (const user of fn.instructions()) {
       const { opcode, operands, idSlots } = user;
-      if (isAccessChain(opcode) || opcode === Op.CopyObject || isDebugInstruction(module, user)) continue;
+      if (derivesPointer(opcode) || isDebugInstruction(module, user)) continue;
       for (const slot of idSlots) {
         if (!isPointer(operands[slot])) continue;
         const root = rootOfPointer(module, operands[slot]) as Instruction;

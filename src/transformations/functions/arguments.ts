@@ -5,18 +5,20 @@ import { entryPointsReaching } from '../../spirv/call-graph.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { hasPhysicalAddressing, isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import {
+  hasPhysicalAddressing,
+  hasVariablePointers,
+  holdsStorageOnlyType,
+  isPlainData,
+  pointeeOf,
+  storageClassOf,
+} from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
-import { isOwnClass } from '../memory/pointer-access.ts';
+import { isMemoryObject, isOwnClass } from '../memory/pointers.ts';
 import { suitsVariable } from '../memory/variables.ts';
-
-export function isMemoryObject({ opcode }: Instruction): boolean {
-  return opcode === Op.Variable || opcode === Op.FunctionParameter;
-}
 
 /** Whether the module's rules let a call pass this value. It says nothing of where the value is available. */
 export function isLegalArgument({ module, validation }: Context, argument: Instruction): boolean {
@@ -32,7 +34,7 @@ export function isLegalArgument({ module, validation }: Context, argument: Instr
     case StorageClass.UniformConstant:
       return true;
     case StorageClass.StorageBuffer:
-      return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
+      return hasVariablePointers(module);
     case StorageClass.Workgroup:
       return isMemoryObject(argument) || module.declares(Capability.VariablePointers);
     default:

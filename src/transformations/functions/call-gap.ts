@@ -1,11 +1,12 @@
 // Opens a block at a call, so that control flow can take the call's place.
+
 import type { Block } from '../../spirv/block.ts';
 import { branch } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Context } from '../context.ts';
 import type { Placed } from '../descriptors.ts';
-import { isFunctionDefinition, rebuildSampledImage } from './copying.ts';
+import { isFunctionDefinition } from './debug-instructions.ts';
 
 export interface Gap {
   /** The block that held the call. */
@@ -67,5 +68,15 @@ export function closeGap(context: Context, { head, after }: Gap, newId: () => Id
   if (module.withOpcode(Op.SampledImage).length === 0) return;
   for (const { body } of head.fn.blocks.slice(head.index, after.index)) {
     for (const at of body.toArray()) if (at.opcode === Op.SampledImage) rebuildSampledImage(context, at, newId);
+  }
+}
+
+/** Gives each user of an OpSampledImage that is now in another block a copy of its own. */
+function rebuildSampledImage({ module, edit }: Context, sampledImage: Instruction, newId: () => Id): void {
+  for (const user of module.usersOf(sampledImage.id).slice()) {
+    if (!user.block || user.block === sampledImage.block) continue;
+    const { id } = edit.insertBefore(user, sampledImage.copy(newId()));
+    edit.copyDecorations(sampledImage.id, id);
+    edit.renameOperands(user, (used) => (used === sampledImage.id ? id : used));
   }
 }

@@ -1,10 +1,10 @@
 import type { SpirvFunction } from '../../spirv/function.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { pairsFor } from '../descriptors.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { appendClone, idsToClone } from './cloning.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { sizeOf } from './growth.ts';
 import { linkageHazard } from './signature.ts';
 
 /**
@@ -33,7 +33,7 @@ export const cloneFunction = defineTransformation({
 
   propose(proposer) {
     const { module, sites, room, fresh } = proposer;
-    const suits = (callee: SpirvFunction): boolean => canBeCloned(callee) && sizeOf(callee) < room() / 2;
+    const suits = (callee: SpirvFunction): boolean => canBeCloned(callee) && sizeOfBlocks(callee.blocks) < room() / 2;
     const shared = sites.function((fn) => fn.calls.length > 1 && suits(fn));
     const call = shared ? proposer.choose.oneOf(shared.calls) : drawCall(proposer, (at) => suits(calleeOf(module, at)));
     return call && { functionCallId: call.id, resultIdMap: pairsFor(idsToClone(calleeOf(module, call)), fresh) };

@@ -8,14 +8,13 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { holdsDecoration, isSmallData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 import type { Placed } from '../descriptors.ts';
-import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../memory/pointer-access.ts';
+import { isConstantMemory, isMemoryObject, isOwnClass, type Pointer, pointerOf } from '../memory/pointers.ts';
 import { mayBeAliased } from './aliasing.ts';
-import { isMemoryObject } from './arguments.ts';
 import { alwaysAccesses, useOfPointer } from './pointer-use.ts';
 import { linkageHazard } from './signature.ts';
 
@@ -88,7 +87,7 @@ function isCoherent(module: Module, pointer: Id): boolean {
 /** A parameter is in bounds only where no caller can have passed an access chain for it. */
 function isInBounds(module: Module, pointer: Id): boolean {
   let at = module.definition(pointer) as Instruction;
-  for (; isAccessChain(at.opcode) || at.opcode === Op.CopyObject; at = module.definition(at.operands[0]) as Instruction)
+  for (; derivesPointer(at.opcode); at = module.definition(at.operands[0]) as Instruction)
     if (!isProvedInBounds(module, at)) return false;
   if (at.opcode !== Op.FunctionParameter) return at.opcode === Op.Variable;
   const fn = at.fn as SpirvFunction;

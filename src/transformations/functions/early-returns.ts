@@ -12,8 +12,8 @@ import { flatMapped } from '../../spirv/lists.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isPlainData, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { phiValueFrom } from '../control-flow/new-edges.ts';
-import { copyValueDecorations } from './copying.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
+import { copyValueDecorations } from '../value-decorations.ts';
 import type { FreshIds } from './fresh-ids.ts';
 import { returnsVoid } from './signature.ts';
 

@@ -8,13 +8,16 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { canBeCut } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { mentionHazard, pointerOf, promiseHazard } from '../memory/pointer-access.ts';
-import { canSupplyArgument, isMemoryObject, mayPass, supplyIrrelevantArgument } from './arguments.ts';
+import { mentionHazard } from '../memory/pointer-access.ts';
+import { isMemoryObject, pointerOf } from '../memory/pointers.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { canSupplyArgument, mayPass, supplyIrrelevantArgument } from './arguments.ts';
 import { drawCallee } from './call-sites.ts';
+import { promiseHazard } from './function-control.ts';
 import { canAffordCall } from './growth.ts';
 import { checkNewCall, extendInterfaces } from './stage-rules.ts';
 
@@ -120,7 +123,7 @@ function drawAnchor(proposer: Proposer, callee: SpirvFunction): Placed | undefin
   }
   let dead = sites.deadBlock(mayCall);
   if (!dead) {
-    const host = sites.block((block) => !block.isLoopHeader && block.isReachable && mayCall(block));
+    const host = sites.block((block) => canBeCut(block) && mayCall(block));
     dead = host && addDeadBlockAfter(proposer, host);
   }
   return dead && sites.instructionIn(dead, canInsertBefore);

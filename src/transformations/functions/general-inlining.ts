@@ -14,8 +14,9 @@ import type { Id } from '../../spirv/instruction.ts';
 import { endsInvocation, isReturn } from '../../spirv/opcodes.ts';
 import { isPlainData, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
+import { idsDefinedIn } from '../control-flow/block-copies.ts';
 import { closeGap, type Gap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
-import { idsDefinedIn, inheritFactsAndDecorations } from './copying.ts';
+import { inheritFactsAndDecorations } from './cloning.ts';
 import { constructsLeftBy, routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
 import type { Inlining } from './plain-inlining.ts';
@@ -76,7 +77,7 @@ export function generalInliningRefusal(
     widthOf(module, selector.typeId) === 32;
   if (message.switchSelectorId && !isSelector) return 'wrong-selector';
   const refusal =
-    obstacleToInlining(inlining) ?? idRefusal(context, message, fixedIdCount(callee), idsDefinedIn(callee));
+    obstacleToInlining(inlining) ?? idRefusal(context, message, fixedIdCount(callee), idsDefinedIn(callee.blocks));
   if (refusal) return refusal;
   const partsSampledImages =
     sampledImagesBefore(call).length > 0 || module.opcodeOf(call.typeId) === Op.TypeSampledImage;
@@ -97,7 +98,7 @@ export function generalInliningRefusal(
 export function inlineGenerally(context: Context, inlining: Inlining, ids: FreshIds, selector: Id): Gap {
   const { module, edit, facts } = context;
   const { call, callee } = inlining;
-  const copies = ids.renaming(idsDefinedIn(callee));
+  const copies = ids.renaming(idsDefinedIn(callee.blocks));
   const gap = openGap(context, call, ids.spare);
   copyBody(context, inlining, gap, copies);
   inheritFactsAndDecorations(context, copies);

@@ -1,13 +1,11 @@
 // Compilers inline every call, so proposers keep the size after inlining within reason.
+
 import { calleesOf } from '../../spirv/call-graph.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
+import { sizeOfBlocks } from '../control-flow/block-copies.ts';
 
 /** How many instructions one step may add to the fully inlined shader. */
 const MAX_INLINED_GROWTH = 800;
-
-export function sizeOf({ blocks }: SpirvFunction): number {
-  return blocks.reduce((size, { body }) => size + body.size + 1, 0);
-}
 
 /** Whether `caller` can afford one more call to `callee`. */
 export function canAffordCall(caller: SpirvFunction, callee: SpirvFunction): boolean {
@@ -20,7 +18,7 @@ function inlinedSizeOf(root: SpirvFunction): number {
   const copies = [root];
   let size = 0;
   for (const fn of copies) {
-    size += sizeOf(fn) || 1;
+    size += sizeOfBlocks(fn.blocks) || 1;
     if (size > MAX_INLINED_GROWTH) break;
     for (const callee of calleesOf(fn)) for (const call of callee.calls) if (call.fn === fn) copies.push(callee);
   }

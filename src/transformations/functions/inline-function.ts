@@ -2,13 +2,14 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsDefinedIn, sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
-import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
+import { holdsFunctionDefinition } from './debug-instructions.ts';
 import { constructsLeftBy } from './early-returns.ts';
 import { FreshIds, idsIn } from './fresh-ids.ts';
 import {
@@ -19,7 +20,6 @@ import {
   obstacleToInlining,
   returningBlocksOf,
 } from './general-inlining.ts';
-import { sizeOf } from './growth.ts';
 import {
   checkPlainInlining,
   type Inlining,
@@ -66,13 +66,13 @@ export const inlineFunction = defineTransformation({
     const { module, choose, supply, portable, room, fresh } = proposer;
     const call = drawCall(proposer, (at) => {
       const candidate = { call: at, callee: calleeOf(module, at) };
-      if (basicObstacle(candidate) || sizeOf(candidate.callee) > room()) return false;
+      if (basicObstacle(candidate) || sizeOfBlocks(candidate.callee.blocks) > room()) return false;
       return portable ? isSoundlyPlain(candidate) : !obstacleToInlining(candidate);
     });
     if (!call) return undefined;
     const callee = calleeOf(module, call);
     const inlining = { call, callee };
-    const originals = idsDefinedIn(callee);
+    const originals = idsDefinedIn(callee.blocks);
     if (portable || (choose.chance(0.2) && isSoundlyPlain(inlining))) {
       const endsBlock = call.next?.opcode === Op.Branch && call.block.successors[0].index === call.block.index + 1;
       if (!endsBlock) splitAt(proposer, call.next as Instruction);
@@ -110,7 +110,7 @@ function isSoundlyPlain(inlining: Inlining): boolean {
     !call.block.isLoopHeader &&
     suitsPlainInlining(inlining) &&
     !plainInliningHazard(inlining) &&
-    !callee.entry.body.toArray().some((at) => isFunctionDefinition(callee.module, at))
+    !holdsFunctionDefinition(callee.entry)
   );
 }
 

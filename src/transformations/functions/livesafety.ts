@@ -1,4 +1,5 @@
 // Makes a new function safe to call from anywhere, with any arguments.
+
 import type { LoopLimiterInfo, TransformationAddFunction } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { statement, value, variable } from '../../spirv/build.ts';
@@ -10,9 +11,8 @@ import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { extendPhis } from '../control-flow/new-edges.ts';
-import { isOwnClass } from '../memory/pointer-access.ts';
-import { isMemoryObject } from './arguments.ts';
+import { extendPhis } from '../control-flow/phi-values.ts';
+import { isMemoryObject, isOwnClass } from '../memory/pointers.ts';
 import { returnsVoid } from './signature.ts';
 import { isTotal } from './totality.ts';
 

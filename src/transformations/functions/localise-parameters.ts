@@ -3,7 +3,7 @@ import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { pointeeOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { appendClone } from './cloning.ts';
@@ -23,8 +23,7 @@ export function localiseParameters(context: Context, ids: FreshIds, call: Instru
     edit.removeNamesAndDecorations(pointer.id);
     const pointee = layoutFreeTwin(context, ids, pointeeOf(module, pointer.typeId));
     edit.setType(pointer, ids.pointerType(StorageClass.Function, pointee));
-    for (const user of module.usersOf(pointer.id))
-      (isAccessChain(user.opcode) || user.opcode === Op.CopyObject ? pointers : accesses).add(user);
+    for (const user of module.usersOf(pointer.id)) (derivesPointer(user.opcode) ? pointers : accesses).add(user);
   }
   const isLocalised = (id: Id): boolean => pointers.has(module.definition(id) as Instruction);
   for (const access of accesses) {

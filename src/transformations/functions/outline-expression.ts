@@ -4,15 +4,17 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
+import { FIRST_EXTENSION_OPCODE } from '../../spirv/opcodes.ts';
 import { isPlainData, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isLegalArgument, isMemoryObject } from './arguments.ts';
-import { decorateParameter, handOverDecorations } from './copying.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
+import { decorateParameter, handOverDecorations } from '../value-decorations.ts';
+import { isLegalArgument } from './arguments.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { functionTypeFor, INLINING_HINTS } from './signature.ts';
-import { FIRST_EXTENSION_OPCODE } from './stage-rules.ts';
+import { INLINING_HINTS } from './function-control.ts';
+import { functionTypeFor } from './signature.ts';
 
 interface Expression {
   /** In an order in which they can run, the root last. */

@@ -11,20 +11,15 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { MAX_MEMBERS, MAX_PARAMETERS } from '../declarations/type-rules.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
-import { isLegalArgument, isMemoryObject } from './arguments.ts';
-import { decorateParameter, handOverDecorations, isFunctionDefinition } from './copying.ts';
-import { drawRegion } from './draw-region.ts';
-import { checkRegion, type Region } from './region.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
+import { decorateParameter, handOverDecorations, hasOperationDecoration } from '../value-decorations.ts';
+import { isLegalArgument } from './arguments.ts';
+import { holdsFunctionDefinition } from './debug-instructions.ts';
+import { drawOutlineRegion } from './draw-outline-region.ts';
+import { checkRegion, type OutlineRegion } from './outline-regions.ts';
 import { functionTypeFor } from './signature.ts';
 
 type Message = TransformationOutlineFunction;
-
-/** Decorations that only certain arithmetic may have, and so not the OpCompositeExtract that takes over an id. */
-const OF_ARITHMETIC: readonly Decoration[] = [
-  Decoration.NoSignedWrap,
-  Decoration.NoUnsignedWrap,
-  Decoration.FPRoundingMode,
-];
 
 /**
  * Moves a region with one entry and one exit into a new function. What it uses from outside becomes parameters,
@@ -85,7 +80,7 @@ export const outlineFunction = defineTransformation({
   propose(proposer) {
     const { context, facts, portable, fresh } = proposer;
     const isLivesafe = ({ fn }: Block): boolean => facts.livesafeFunctions.has(fn.id);
-    const ends = drawRegion(proposer, (block) => !portable || !isLivesafe(block));
+    const ends = drawOutlineRegion(proposer, (block) => !portable || !isLivesafe(block));
     const region = ends && checkRegion(...ends).plan;
     if (!region) return undefined;
     const freshFor = (values: readonly Instruction[]) =>
@@ -131,14 +126,14 @@ function freshIdsOf(message: Message): Id[] {
 
 function obstacleTo(
   context: Context,
-  { entry, inputs, outputs }: Region,
+  { entry, inputs, outputs }: OutlineRegion,
   keepsDecorations: boolean,
 ): string | undefined {
   const { module } = context;
   if (module.hasUnknownOpcodes) return 'unknown-opcodes';
   if (inputs.length > MAX_PARAMETERS || outputs.length > MAX_MEMBERS) return 'too-many-values';
   if (outputs.length === 0 && !findVoidType(module)) return 'no-void-type';
-  if (entry.index === 0 && entry.body.toArray().some((at) => isFunctionDefinition(module, at))) return 'wrong-entry';
+  if (entry.index === 0 && holdsFunctionDefinition(entry)) return 'wrong-entry';
   const canEnter = (input: Instruction): boolean =>
     isLegalArgument(context, input) && (isMemoryObject(input) || !isPointerType(module, input.typeId));
   if (!inputs.every(canEnter)) return 'input-cannot-be-passed';
@@ -149,19 +144,23 @@ function obstacleTo(
     isLegalArgument(context, output) &&
     output.opcode !== Op.SampledImage &&
     !containsType(module, output.typeId, isBarredMember) &&
-    (keepsDecorations ||
-      !decorationsOf(module, output.id).some(({ decoration }) => OF_ARITHMETIC.includes(decoration)));
+    (keepsDecorations || !hasOperationDecoration(module, output.id));
   return outputs.every(canLeave) ? undefined : 'output-cannot-be-returned';
 }
 
-function losesDecorations({ module }: Context, { inputs, outputs }: Region): boolean {
+function losesDecorations({ module }: Context, { inputs, outputs }: OutlineRegion): boolean {
   // The instructions that use an input keep their own precision.
   const matters = ({ id }: Instruction): boolean =>
     decorationsOf(module, id).some(({ decoration }) => decoration !== Decoration.RelaxedPrecision);
   return inputs.some(matters) || outputs.some(({ id }) => isDecorated(module, id));
 }
 
-function declareFunction(context: Context, region: Region, rename: (id: Id) => Id, message: Message): SpirvFunction {
+function declareFunction(
+  context: Context,
+  region: OutlineRegion,
+  rename: (id: Id) => Id,
+  message: Message,
+): SpirvFunction {
   const { module, edit, facts } = context;
   const typesOf = (values: readonly Instruction[]): Id[] => values.map(({ typeId }) => typeId);
   const { newFunctionStructReturnTypeId: struct } = message;
@@ -181,7 +180,7 @@ function declareFunction(context: Context, region: Region, rename: (id: Id) => I
 /** It copies rather than moves, as later steps visit users in the order of their creation. */
 function moveBody(
   { edit }: Context,
-  region: Region,
+  region: OutlineRegion,
   fn: SpirvFunction,
   rename: (id: Id) => Id,
   message: Message,

@@ -1,8 +1,7 @@
 import type { TransformationPassPointerByValue } from '../../proto/messages.generated.ts';
 import { firstInsertionPoint } from '../../spirv/availability.ts';
 import { statement, value, variable } from '../../spirv/build.ts';
-import { decorationsOf } from '../../spirv/decorations.ts';
-import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
@@ -12,6 +11,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { suitsVariable } from '../memory/variables.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { drawParameter } from './call-sites.ts';
 import { checkCopying } from './copy-in-copy-out.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
@@ -73,12 +73,8 @@ function idsFor({ calls }: SpirvFunction): number {
 
 function obstacleTo(context: Context, { definition: { id, typeId }, fn, index }: Parameter): string | undefined {
   const { module } = context;
-  const isPlain = decorationsOf(module, id).every(({ decoration }) => decoration === Decoration.RelaxedPrecision);
-  if (
-    storageClassOf(module, typeId) !== StorageClass.Function ||
-    !suitsVariable(module, pointeeOf(module, typeId)) ||
-    !isPlain
-  )
+  const isLocal = storageClassOf(module, typeId) === StorageClass.Function;
+  if (!isLocal || !suitsVariable(module, pointeeOf(module, typeId)) || !hasOnlyRelaxedPrecision(module, id))
     return 'unsupported-parameter';
   const { writes, escapes } = useOfPointer(module, id);
   if (writes || escapes) return 'callee-needs-the-original';

@@ -9,13 +9,8 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { declareVariable, suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import {
-  changeableParameter,
-  dropPromises,
-  hasPrivateSignature,
-  mayBecomeValue,
-  updateFunctionType,
-} from './signature.ts';
+import { dropPromises } from './function-control.ts';
+import { changeableParameter, hasPrivateSignature, mayBecomeValue, updateFunctionType } from './signature.ts';
 
 /**
  * Turns a value parameter into a pointer. Each call stores its argument in a new variable, local or Private, and the

@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { isPermutation } from '../control-flow/permute-phi-operands.ts';
 import { drawCallee } from './call-sites.ts';
 import { isOnlyCalled, linkageHazard, updateFunctionType } from './signature.ts';
 
@@ -17,9 +18,7 @@ export const permuteFunctionParameters = defineTransformation({
   check({ module }, { functionId, functionTypeFreshId, permutation }) {
     const fn = module.function(functionId);
     if (!fn || !isOnlyCalled(fn)) return refuse('signature-is-fixed');
-    const count = fn.parameters.length;
-    if (permutation.length !== count || permutation.some((from, at) => from >= count || permutation.indexOf(from) < at))
-      return refuse('not-a-permutation');
+    if (!isPermutation(permutation, fn.parameters.length)) return refuse('not-a-permutation');
     return module.isFresh(functionTypeFreshId) ? accept(fn, linkageHazard(fn)) : refuse('id-in-use');
   },
 

@@ -12,10 +12,11 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { endsInvocation, isReturn } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
+import { idsDefinedIn } from '../control-flow/block-copies.ts';
 import { mapOfPairs, type Placed } from '../descriptors.ts';
-import { isMemoryObject } from './arguments.ts';
-import { idsDefinedIn, isFunctionDefinition } from './copying.ts';
-import { isDebugDeclared, returnsVoid } from './signature.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
+import { isDebugDeclared, isFunctionDefinition } from './debug-instructions.ts';
+import { returnsVoid } from './signature.ts';
 
 export interface Inlining {
   readonly call: Placed;
@@ -40,7 +41,7 @@ export function plainInliningHazard({ call, callee }: Inlining): string | undefi
   const mayRepeat = module.isShader ? block.fn.constructs.loopOf(block) !== undefined : block.index > 0;
   if (mayRepeat && entry.body.toArray().some(({ opcode, operands }) => opcode === Op.Variable && operands.length > 1))
     return 'initialiser-runs-once';
-  const ids = [call.id, ...parameters.map(({ id }) => id), ...idsDefinedIn(callee)];
+  const ids = [call.id, ...parameters.map(({ id }) => id), ...idsDefinedIn(callee.blocks)];
   return ids.some((id) => isDecorated(module, id)) ? 'loses-decorations' : undefined;
 }
 
@@ -55,7 +56,7 @@ export function checkPlainInlining(
   if (!module.areFresh([...renamed.values()])) return refuse('id-in-use');
   if (!suitsPlainInlining(inlining)) return refuse('needs-the-general-form');
   if (call.next?.opcode !== Op.Branch) return refuse('call-does-not-end-its-block');
-  if (!overflow.available && !idsDefinedIn(callee).every((id, at) => at === 0 || renamed.has(id)))
+  if (!overflow.available && !idsDefinedIn(callee.blocks).every((id, at) => at === 0 || renamed.has(id)))
     return refuse('too-few-ids');
   const isShared = (id: Id): boolean => renamed.has(id) && !module.definition(id)?.block;
   const instructions = callee.instructions();
@@ -103,7 +104,7 @@ export function inlinePlainly(
   const [next] = home.successors;
   const renamed = mapOfPairs(message.resultIdMap);
   renamed.set(callee.entry.id, home.id);
-  for (const id of idsDefinedIn(callee)) if (!renamed.has(id)) renamed.set(id, overflow.take());
+  for (const id of idsDefinedIn(callee.blocks)) if (!renamed.has(id)) renamed.set(id, overflow.take());
   for (const [at, { id }] of callee.parameters.entries()) renamed.set(id, call.operands[at + 1]);
   const rename = (id: Id): Id => renamed.get(id) ?? id;
 

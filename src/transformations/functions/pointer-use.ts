@@ -5,7 +5,7 @@ import { MemoryAccess, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer, isAccessChain } from '../../spirv/opcodes.ts';
 
 interface PointerUse {
   reads: boolean;
@@ -33,7 +33,7 @@ export function useOfPointer(module: Module, pointer: Id): PointerUse {
 
 function note(module: Module, user: Instruction, alias: Id, use: PointerUse, aliases: Set<Id>): void {
   const { opcode, operands } = user;
-  if (isAccessChain(opcode) || opcode === Op.CopyObject) aliases.add(user.id);
+  if (derivesPointer(opcode)) aliases.add(user.id);
   else if (opcode === Op.Load) {
     use.reads = true;
     use.escapes ||= Boolean(operands[1] & ~HARMLESS_ACCESS);

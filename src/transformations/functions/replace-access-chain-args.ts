@@ -9,18 +9,18 @@ import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, hasExplicitLayout, pointeeOf, storageClassOf, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { type Placed, pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import type { Pointer } from '../memory/pointer-access.ts';
+import type { Pointer } from '../memory/pointers.ts';
 import { declareVariable } from '../memory/variables.ts';
 import { callOf } from './call-sites.ts';
 import { idsToClone } from './cloning.ts';
 import { type Copying, checkCopying } from './copy-in-copy-out.ts';
 import { FreshIds, idRefusal, idsIn, rehearse } from './fresh-ids.ts';
-import { sizeOf } from './growth.ts';
+import { dropPromises } from './function-control.ts';
 import { convert } from './layout-twins.ts';
 import { localiseParameters } from './localise-parameters.ts';
-import { dropPromises } from './signature.ts';
 
 /** The temporary and two loads. */
 const FEWEST_IDS = 3;
@@ -124,7 +124,7 @@ function drawCopying({ context, module, sites, choose, room }: Proposer, wantsCh
     if (slot === 0 || !pointeeOf(module, module.typeOf(argument))) return false;
     if (wantsChain && !isAccessChain(module.opcodeOf(argument))) return false;
     const { plan } = checkCopying(context, call, slot - 1);
-    found = plan && (!plan.needsClone || sizeOf(plan.callee) < room()) ? plan : undefined;
+    found = plan && (!plan.needsClone || sizeOfBlocks(plan.callee.blocks) < room()) ? plan : undefined;
     return found !== undefined;
   };
   sites.withOpcode([Op.FunctionCall], (call) => choose.find(call.idSlots, (slot) => suits(call, slot)));

@@ -5,17 +5,10 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { findPointerType } from '../../spirv/types.ts';
 import { findZeroConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { promiseHazard } from '../memory/pointer-access.ts';
 import { contentHazard, declareVariable, suitsVariable } from '../memory/variables.ts';
 import { drawParameter } from './call-sites.ts';
-import {
-  changeableParameter,
-  isPassableData,
-  linkageHazard,
-  mayBecomeValue,
-  PROMISES,
-  updateFunctionType,
-} from './signature.ts';
+import { PROMISES, promiseHazard } from './function-control.ts';
+import { changeableParameter, isPassableData, linkageHazard, mayBecomeValue, updateFunctionType } from './signature.ts';
 
 /**
  * Passes a value through a new Private variable instead of a parameter.

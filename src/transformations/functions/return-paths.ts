@@ -2,15 +2,13 @@
 import type { UInt32Pair } from '../../proto/messages.generated.ts';
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
-import { Capability, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import type { Module } from '../../spirv/module.ts';
 import { isReturn } from '../../spirv/opcodes.ts';
-import { containsType, isPointerType } from '../../spirv/types.ts';
+import { containsType, hasVariablePointers, holdsStorageOnlyType, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { isUsedIn } from '../control-flow/new-edges.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { mapOfPairs } from '../descriptors.ts';
 
 export interface LoopExit {
@@ -78,10 +76,6 @@ export function suitsPhiType({ module }: Context, type: Id): boolean {
   const isOpaque = ({ opcode }: Instruction): boolean => opcode >= Op.TypeImage && opcode <= Op.TypeSampledImage;
   if (isPointerType(module, type)) return !module.isShader || hasVariablePointers(module);
   return !containsType(module, type, isOpaque) && !holdsStorageOnlyType(module, type);
-}
-
-function hasVariablePointers(module: Module): boolean {
-  return module.declares(Capability.VariablePointers) || module.declares(Capability.VariablePointersStorageBuffer);
 }
 
 /** The first global, parameter or result of the entry block that has the type; else 0. */

@@ -1,16 +1,16 @@
 import { statement, value, variable } from '../../spirv/build.ts';
 import { functionsReaching } from '../../spirv/call-graph.ts';
-import { decorationsOf } from '../../spirv/decorations.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
-import type { Id } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { MAX_PARAMETERS } from '../declarations/type-rules.ts';
 import { declareVariable, suitsVariable } from '../memory/variables.ts';
+import { hasOnlyValueDecorations } from '../value-decorations.ts';
 import { drawCallee } from './call-sites.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { appendParameter, dropPromises, hasPrivateSignature, suitsAnyValue, updateFunctionType } from './signature.ts';
+import { dropPromises } from './function-control.ts';
+import { appendParameter, hasPrivateSignature, updateFunctionType } from './signature.ts';
 
 /**
  * Makes a function void. It stores its result through a new last parameter or in a new Private variable, and a load
@@ -77,9 +77,11 @@ export const returnThroughMemory = defineTransformation({
 });
 
 function suits({ module, id, returnType, calls }: SpirvFunction): boolean {
-  const canLoseResult = (at: Id): boolean =>
-    decorationsOf(module, at).every(({ decoration }) => suitsAnyValue(decoration));
-  return suitsVariable(module, returnType) && canLoseResult(id) && calls.every((call) => canLoseResult(call.id));
+  return (
+    suitsVariable(module, returnType) &&
+    hasOnlyValueDecorations(module, id) &&
+    calls.every((call) => hasOnlyValueDecorations(module, call.id))
+  );
 }
 
 function idsFor({ calls }: SpirvFunction): number {

@@ -1,5 +1,5 @@
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { INLINING, INLINING_HINTS, PROMISES } from './signature.ts';
+import { INLINING, INLINING_HINTS, PROMISES } from './function-control.ts';
 
 /**
  * Sets a function's control mask.

@@ -1,20 +1,17 @@
 // What the kinds that change a function's parameters or result share.
+
 import { typeDeclaration } from '../../spirv/build.ts';
-import { functionsReaching } from '../../spirv/call-graph.ts';
-import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
 import { type Editor, isRealUse } from '../../spirv/editor.ts';
-import { isDebugInstruction } from '../../spirv/effects.ts';
-import { DebugOp, Decoration, FunctionControl, Op } from '../../spirv/enums.generated.ts';
+import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isExtInst } from '../../spirv/opcodes.ts';
-import { containsType, findFunctionType, isBlockType, isType } from '../../spirv/types.ts';
-import { DATA_TYPES, holdsStorageOnlyType } from '../declarations/type-rules.ts';
-
-export const INLINING = FunctionControl.Inline | FunctionControl.DontInline;
-export const INLINING_HINTS: readonly number[] = [0, FunctionControl.Inline, FunctionControl.DontInline];
-export const PROMISES = FunctionControl.Pure | FunctionControl.Const;
+import { containsType, findFunctionType, holdsStorageOnlyType, isBlockType, isType } from '../../spirv/types.ts';
+import { DATA_TYPES } from '../declarations/type-rules.ts';
+import { hasOnlyValueDecorations } from '../value-decorations.ts';
+import { isDebugDeclared } from './debug-instructions.ts';
 
 export function returnsVoid({ module, returnType }: SpirvFunction): boolean {
   return module.opcodeOf(returnType) === Op.TypeVoid;
@@ -59,22 +56,9 @@ export function isPassableData(module: Module, type: Id): boolean {
   return isType(module, type) && !containsType(module, type, isBarred) && !holdsStorageOnlyType(module, type);
 }
 
-/** Whether a decoration may stand on any value, whatever instruction defines it. */
-export function suitsAnyValue(decoration: Decoration): boolean {
-  return decoration === Decoration.RelaxedPrecision || decoration === Decoration.NonUniform;
-}
-
 /** Whether an ordinary instruction may take over the parameter's id, with its decorations and debug information. */
 export function mayBecomeValue(module: Module, parameter: Id): boolean {
-  return (
-    decorationsOf(module, parameter).every(({ decoration }) => suitsAnyValue(decoration)) &&
-    !isDebugDeclared(module, parameter)
-  );
-}
-
-/** DebugDeclare may name only a variable or a parameter. */
-export function isDebugDeclared(module: Module, id: Id): boolean {
-  return module.usersOf(id).some((user) => user.operands[1] === DebugOp.Declare && isDebugInstruction(module, user));
+  return hasOnlyValueDecorations(module, parameter) && !isDebugDeclared(module, parameter);
 }
 
 export function appendParameter(edit: Editor, fn: SpirvFunction, parameter: Instruction): void {
@@ -104,11 +88,4 @@ export function updateFunctionType(edit: Editor, fn: SpirvFunction, newId: () =>
   }
   edit.setOperand(fn.definition, 1, functionTypeFor(edit, fn.returnType, parameterTypes, newId));
   if (isUnshared) edit.remove(old);
-}
-
-/** Clears Pure and Const from `fn` and its callers, as it now touches memory that it did not before. */
-export function dropPromises(edit: Editor, fn: SpirvFunction): void {
-  for (const { definition } of functionsReaching(fn)) {
-    if (definition.operands[0] & PROMISES) edit.setOperand(definition, 0, definition.operands[0] & ~PROMISES);
-  }
 }

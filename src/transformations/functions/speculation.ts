@@ -1,4 +1,5 @@
 // Whether a function may be called on arguments that the shader never meant it to see.
+
 import { instructionDominates } from '../../spirv/availability.ts';
 import { callTreeOf } from '../../spirv/call-graph.ts';
 import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
@@ -7,7 +8,7 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
-import { isConstantMemory, isOwnClass, pointerOf } from '../memory/pointer-access.ts';
+import { isConstantMemory, isOwnClass, pointerOf } from '../memory/pointers.ts';
 import { isTotal } from './totality.ts';
 
 /** Why one more call, whose result is thrown away, could be noticed. Pure and Const are only claims, and go unread. */

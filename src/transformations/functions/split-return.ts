@@ -6,9 +6,9 @@ import { isReturn } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { endsInPlainBranch, holdsConvergentWork } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
-import { phiValueFrom } from '../control-flow/new-edges.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor } from '../descriptors.ts';
-import { inheritFactsAndDecorations } from './copying.ts';
+import { inheritFactsAndDecorations } from './cloning.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 
 /** A proposer copies no longer a block. */

@@ -1,4 +1,5 @@
 // A new call, even a dead one, puts the callee's whole call tree under the rules of the caller's entry points.
+
 import {
   callTreeOf,
   entryPointsReaching,
@@ -13,8 +14,10 @@ import { perFunction, type SpirvFunction } from '../../spirv/function.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { FIRST_EXTENSION_OPCODE } from '../../spirv/opcodes.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
-import { hasWorkgroups, isStageClass } from '../memory/pointer-access.ts';
+import { hasWorkgroups } from '../features/stages.ts';
+import { isStageClass } from '../memory/pointers.ts';
 
 enum Need {
   /** Kills, demotion and interlocks. */
@@ -29,7 +32,6 @@ enum Need {
   Unknown = 64,
 }
 
-export const FIRST_EXTENSION_OPCODE = 4096;
 const OF_FRAGMENTS = /^Op(Kill|TerminateInvocation|DemoteToHelper|IsHelperInvocation|\w+InvocationInterlock)/;
 const OF_RAYS_OR_MESHES = /^Op(Trace|ExecuteCallable|\w+Intersection(KHR|NV)$|TerminateRay|\w+Mesh|HitObject|Reorder)/;
 const DERIVATIVE_GROUPS: readonly number[] = [

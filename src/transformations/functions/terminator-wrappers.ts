@@ -1,16 +1,19 @@
 // What the kinds that move a terminator into a function of its own share.
+
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { statement, value } from '../../spirv/build.ts';
 import { entryPointsReaching } from '../../spirv/call-graph.ts';
 import type { Editor } from '../../spirv/editor.ts';
-import { ExecutionModel, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
+import { canBeCut } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import type { Placed } from '../descriptors.ts';
+import { isFragment } from '../features/stages.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { returnsVoid } from './signature.ts';
 
@@ -66,11 +69,7 @@ export function drawTerminator(proposer: Proposer, opcodes: readonly Op[]): Plac
 }
 
 function canHostExit(block: Block): boolean {
-  return !block.isLoopHeader && block.isReachable && !block.fn.constructs.isInAnyContinue(block);
-}
-
-function isFragment({ operands }: Instruction): boolean {
-  return operands[0] === ExecutionModel.Fragment;
+  return canBeCut(block) && !block.fn.constructs.isInAnyContinue(block);
 }
 
 function isFragmentOnly(fn: SpirvFunction): boolean {

@@ -1,9 +1,11 @@
 // Which instructions have a defined result for all defined operands, and do nothing else.
+
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { integerValueOf } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
+import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import { widthOf } from '../../spirv/types.ts';
 
 const TOTAL_GLSL: ReadonlySet<Glsl> = new Set([
@@ -34,7 +36,7 @@ export function isTotal(module: Module, instruction: Instruction): boolean {
     case Op.BitFieldUExtract:
       return operands.slice(-2).every((id) => isWithin(id, 0, widthOf(module, typeId) / 2));
     case Op.VectorShuffle:
-      return !operands.includes(0xffffffff);
+      return !operands.includes(UNDEFINED_LANE);
     case Op.ExtInst:
       return module.extendedSetName(operands[0]) === 'GLSL.std.450' && TOTAL_GLSL.has(operands[1]);
     case Op.Undef:

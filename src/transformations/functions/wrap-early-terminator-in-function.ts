@@ -1,9 +1,10 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { findVoidType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { PROMISES, returnsVoid } from './signature.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { PROMISES } from './function-control.ts';
+import { returnsVoid } from './signature.ts';
 import { checkNewCall, extendInterfaces } from './stage-rules.ts';
 import {
   callWrapper,

@@ -7,7 +7,8 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
-import { PROMISES, returnsVoid } from './signature.ts';
+import { PROMISES } from './function-control.ts';
+import { returnsVoid } from './signature.ts';
 import {
   addWrapper,
   callWrapper,

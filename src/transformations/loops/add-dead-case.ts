@@ -11,7 +11,8 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { continueTargetFor } from '../control-flow/add-dead-continue.ts';
 import { endsInPlainBranch, entrancesOf } from '../control-flow/branch-rules.ts';
 import { makeRoomForEdge, splitAnywhere } from '../control-flow/enabling-steps.ts';
-import { anyPhiValues, edgeKeepsDominance, extendPhis, phiValuesFit } from '../control-flow/new-edges.ts';
+import { edgeKeepsDominance } from '../control-flow/new-edges.ts';
+import { anyPhiValues, extendPhis, phiValuesFit } from '../control-flow/phi-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import {
   drawNewLiteral,

@@ -4,7 +4,7 @@ import { branch, loopMerge } from '../../spirv/build.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { endsInPlainBranch } from '../control-flow/branch-rules.ts';
-import { removalKeepsDominance, strandsLoop } from '../control-flow/replace-branch-from-dead-block-with-exit.ts';
+import { obstacleToRemovingEdge } from '../control-flow/removed-edges.ts';
 
 /**
  * Leads a dead block into a loop that has no way out. Its merge block is unreachable and holds the old branch.
@@ -23,8 +23,8 @@ export const addEndlessLoop = defineTransformation({
     if (!module.areFresh(labelsOf(message))) return refuse('id-in-use');
     const block = module.block(message.blockId);
     if (!block || !facts.isDead(block) || !canTrap(block)) return refuse('not-a-dead-arm');
-    if (strandsLoop(context, block)) return refuse('cut-off-loop-is-entered-sideways');
-    return removalKeepsDominance(context, block, true) ? accept(block) : refuse('breaks-dominance');
+    const obstacle = obstacleToRemovingEdge(context, block, true);
+    return obstacle ? refuse(obstacle) : accept(block);
   },
 
   apply({ edit, facts }, block, { freshHeaderId, freshMergeId, freshLatchId }) {

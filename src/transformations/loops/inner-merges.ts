@@ -7,9 +7,9 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Context } from '../context.ts';
 import { idsOf } from '../control-flow/block-copies.ts';
-import { IdMap } from '../control-flow/id-map.ts';
-import { phiValueFrom } from '../control-flow/new-edges.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
+import { IdMap } from '../message-ids.ts';
 import type { SimpleLoop } from './simple-loops.ts';
 
 export function innerMergeIds({ freshId, phiToFreshId }: InnerMerge): Id[] {

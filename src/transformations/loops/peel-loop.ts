@@ -1,7 +1,7 @@
 import { branch, loopMerge } from '../../spirv/build.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { idsDefinedIn } from '../control-flow/block-copies.ts';
-import { phiValueFrom } from '../control-flow/new-edges.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { addInnerMerge, checkInnerMerge, innerMergeIds, proposeInnerMerge } from './inner-merges.ts';
 import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, reenter } from './simple-loops.ts';
 import { checkTrip, continuesFromSwitch, copyTrip, proposeTrip, tripIds } from './trip-copies.ts';

@@ -1,6 +1,7 @@
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { drawNewLiteral, drawSwitch, findSwitch, fixedBitsOf, writeSwitch } from './switches.ts';
 
 const BIJECTIONS: ReadonlyMap<Op, (literal: bigint, constant: bigint) => bigint> = new Map([
@@ -20,7 +21,7 @@ export const remapSwitchSelector = defineTransformation({
   kind: 'remap_switch_selector',
   summary: "Maps a switch's selector and literals through an invertible operation.",
   weight: 2,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check(context, { headerId, opcode, constantId, freshId }) {
     const { module } = context;

@@ -5,10 +5,11 @@ import type { Editor } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { forks, staysStructured } from '../control-flow/branch-rules.ts';
+import { canBeCut, forks, staysStructured } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { freshIdOf } from '../message-ids.ts';
 
 type Message = Messages['replace_conditional_with_switch'];
 
@@ -21,7 +22,7 @@ export const replaceConditionalWithSwitch = defineTransformation({
   kind: 'replace_conditional_with_switch',
   summary: 'Turns a conditional into a switch.',
   weight: 6,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check(context, message) {
     const { module, edit } = context;
@@ -67,7 +68,7 @@ export const replaceConditionalWithSwitch = defineTransformation({
 });
 
 function addConditional(proposer: Proposer): Block | undefined {
-  const host = proposer.module.isShader && proposer.sites.block((at) => !at.isLoopHeader && at.isReachable);
+  const host = proposer.module.isShader && proposer.sites.block(canBeCut);
   return host && addDeadBlockAfter(proposer, host) ? host : undefined;
 }
 

@@ -6,10 +6,12 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { copyInstruction, definitionsIn, idsOf } from '../control-flow/block-copies.ts';
 import { endsInPlainBranch, holdsConvergentWork } from '../control-flow/branch-rules.ts';
-import { IdMap } from '../control-flow/id-map.ts';
-import { isUsedIn, phiValueFrom } from '../control-flow/new-edges.ts';
-import { passesFreely, passOnNonUniform } from '../control-flow/phi-passage.ts';
+import { isUsedIn } from '../control-flow/new-edges.ts';
+import { passesFreely } from '../control-flow/phi-passage.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
+import { IdMap } from '../message-ids.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { addInnerMerge, checkInnerMerge, innerMergeIds, proposeInnerMerge } from './inner-merges.ts';
 import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, type SimpleLoop } from './simple-loops.ts';
 

@@ -11,8 +11,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { definitionsIn, idsOf } from '../control-flow/block-copies.ts';
 import { switchNaming } from '../control-flow/branch-rules.ts';
 import { splitAnywhere } from '../control-flow/enabling-steps.ts';
-import { IdMap } from '../control-flow/id-map.ts';
-import { findFiller, passesFreely, passOnNonUniform, supplyFillers } from '../control-flow/phi-passage.ts';
+import { findFiller, passesFreely, supplyFillers } from '../control-flow/phi-passage.ts';
 import {
   drawRegion,
   findRegion,
@@ -24,6 +23,8 @@ import {
 } from '../control-flow/regions.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { IdMap } from '../message-ids.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { addCounter, counterIds, findCounter, supplyCounter } from './loop-counters.ts';
 
 type Message = Messages['run_regions_in_loop'];

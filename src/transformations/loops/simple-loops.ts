@@ -1,4 +1,5 @@
 // Loops in the one shape that peeling, unrolling, splitting and rotation start from, and the steps that lead to it.
+
 import type { Block } from '../../spirv/block.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { LoopControl, Op } from '../../spirv/enums.generated.ts';
@@ -8,7 +9,8 @@ import { preheaderFor } from '../control-flow/add-loop-preheader.ts';
 import { definitionsIn, sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { endsInPlainBranch, entrancesOf } from '../control-flow/branch-rules.ts';
 import { addExitPhis } from '../control-flow/enabling-steps.ts';
-import { isUsedIn, phiValueFrom } from '../control-flow/new-edges.ts';
+import { isUsedIn } from '../control-flow/new-edges.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
 /** Its header holds only OpPhis and a plain branch, and its values leave only through OpPhis in its merge block. */

@@ -2,6 +2,7 @@ import { firstInsertionPoint } from '../../spirv/availability.ts';
 import { branch } from '../../spirv/build.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { drawLoopHeader } from './simple-loops.ts';
 
 /**
@@ -14,7 +15,7 @@ export const splitLoopHeader = defineTransformation({
   kind: 'split_loop_header',
   summary: 'Moves the work of a loop header into a block of its own.',
   weight: 2,
-  freshIds: ({ freshId }) => [freshId],
+  freshIds: freshIdOf,
 
   check({ module }, { headerId, freshId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');

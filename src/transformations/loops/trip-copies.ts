@@ -9,11 +9,11 @@ import { flatMapped } from '../../spirv/lists.ts';
 import type { Context } from '../context.ts';
 import { copyBlocks } from '../control-flow/block-copies.ts';
 import { entrancesOf } from '../control-flow/branch-rules.ts';
-import { IdMap } from '../control-flow/id-map.ts';
-import { phiValueFrom } from '../control-flow/new-edges.ts';
+import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { IdMap } from '../message-ids.ts';
 import type { SimpleLoop } from './simple-loops.ts';
 
 interface Trip {

@@ -1,7 +1,7 @@
 import { typeDeclaration, value } from '../../spirv/build.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { findIntType, widthOf } from '../../spirv/types.ts';
-import { mayAddCapabilities } from '../arithmetic/forms/define.ts';
+import { mayAddCapabilities } from '../arithmetic/forms/new-capabilities.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { drawSwitch, findSwitch, writeSwitch } from './switches.ts';
 

@@ -2,12 +2,12 @@ import { isAvailableBefore } from '../../spirv/availability.ts';
 import { selectionMerge, statement } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { isWordType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
 import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge, type Region } from '../control-flow/regions.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
-import { isWordType } from '../declarations/type-rules.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
 
 /**

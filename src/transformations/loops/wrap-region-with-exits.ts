@@ -10,9 +10,8 @@ import { findBoolConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { definitionsIn, idsOf } from '../control-flow/block-copies.ts';
 import { isBreakOrContinueTarget } from '../control-flow/branch-rules.ts';
-import { IdMap } from '../control-flow/id-map.ts';
-import { extendPhis, phiValueFrom } from '../control-flow/new-edges.ts';
-import { findFiller, passesFreely, passOnNonUniform, supplyFillers } from '../control-flow/phi-passage.ts';
+import { findFiller, passesFreely, supplyFillers } from '../control-flow/phi-passage.ts';
+import { extendPhis, phiValueFrom } from '../control-flow/phi-values.ts';
 import {
   drawRegion,
   findRegion,
@@ -22,6 +21,8 @@ import {
   replaceUsesAfter,
 } from '../control-flow/regions.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
+import { IdMap } from '../message-ids.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { wrapInLoop } from './wrap-region-in-loop.ts';
 
 interface Funnel {

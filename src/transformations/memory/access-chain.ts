@@ -6,21 +6,14 @@ import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
-import { elementCountOf, elementTypeOf, findBoolType, findPointerType } from '../../spirv/types.ts';
+import { elementCountOf, elementTypeOf, findBoolType, findPointerType, isWordType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { isWordType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isSurelyDefined } from './defined-values.ts';
-import {
-  holdsSlots,
-  isOrdinaryClass,
-  mentionHazard,
-  noteMention,
-  type Pointer,
-  pointerBefore,
-} from './pointer-access.ts';
+import { mentionHazard, noteMention, pointerBefore } from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
+import { holdsSlots, isOrdinaryClass, type Pointer } from './pointers.ts';
 
 /**
  * Makes a pointer to a part of what another points to, clamping each index that does not select a struct

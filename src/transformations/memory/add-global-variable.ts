@@ -3,10 +3,10 @@ import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
-import { containsType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { containsType, holdsStorageOnlyType, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, holdsStorageOnlyType } from '../declarations/type-rules.ts';
-import { hasWorkgroups } from './pointer-access.ts';
+import { hasWorkgroups } from '../features/stages.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { contentHazard, declareVariable, drawVariableType } from './variables.ts';
 
 /** Declares a Private or Workgroup variable. Nothing uses it yet, so nothing changes. */

@@ -2,7 +2,7 @@ import { variable } from '../../spirv/build.ts';
 import { StorageClass } from '../../spirv/enums.generated.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { contentHazard, declareVariable, drawVariableType, isConstantOfType } from './variables.ts';
 
 /** Declares an initialised variable first in a function. Nothing uses it yet, so nothing changes. */

@@ -1,11 +1,11 @@
 // The atomic forms of `load` and `store`.
+
 import { Capability, MemoryModel, MemorySemantics, Op, Scope, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { widthOf } from '../../spirv/types.ts';
-import { isWordType } from '../declarations/type-rules.ts';
+import { isWordType, widthOf } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import type { Pointer } from './pointer-access.ts';
+import type { Pointer } from './pointers.ts';
 
 interface AtomicFields {
   readonly isAtomic: boolean;

@@ -3,11 +3,11 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
-import { isOrdinaryClass, pointerOf } from './pointer-access.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
+import { isOrdinaryClass, pointerOf } from './pointers.ts';
 
 const USERS: readonly Op[] = [Op.Load, Op.Store, Op.CopyMemory, Op.AccessChain, Op.InBoundsAccessChain, Op.AtomicIAdd];
 

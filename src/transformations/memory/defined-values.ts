@@ -1,12 +1,13 @@
 // Each use of an undefined value may differ, so steps keep such values out of indexes and of new memory.
+
 import { instructionDominates } from '../../spirv/availability.ts';
 import { isRealUse } from '../../spirv/editor.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain, isSpecConstant } from '../../spirv/opcodes.ts';
-import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from './pointer-access.ts';
+import { derivesPointer, isSpecConstant, UNDEFINED_LANE } from '../../spirv/opcodes.ts';
+import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from './pointers.ts';
 
 /** How many instructions one proof may look at. */
 const BUDGET = 48;
@@ -48,7 +49,8 @@ class Proof {
       const amount = module.definition(operands[1]);
       return amount?.opcode === Op.Constant && amount.operands[0] < 8 && this.value(operands[0]);
     }
-    if (PARTLY_DEFINED.includes(opcode) || (opcode === Op.VectorShuffle && operands.includes(0xffffffff))) return false;
+    if (PARTLY_DEFINED.includes(opcode) || (opcode === Op.VectorShuffle && operands.includes(UNDEFINED_LANE)))
+      return false;
     return opcode !== Op.FunctionCall && effectsOf(module, definition) === Effect.None && this.operands(definition);
   }
 
@@ -81,7 +83,7 @@ class Proof {
       if (this.left-- <= 0) return false;
       if (opcode === Op.Store) return this.value(operands[1]);
       if (opcode === Op.CopyMemory) return operands[0] !== pointer;
-      return (isAccessChain(opcode) || opcode === Op.CopyObject) && this.writes(user.id);
+      return derivesPointer(opcode) && this.writes(user.id);
     });
   }
 }

@@ -1,9 +1,9 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { type Placed, placedDefinition } from '../descriptors.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { chainDefining } from './chains.ts';
 import { drawOrMake } from './pointer-sites.ts';
 
@@ -37,8 +37,7 @@ export const joinAccessChains = defineTransformation({
 
 function headOf(module: Module, chain: Placed): Placed | undefined {
   const head = placedDefinition(module, chain.operands[0]);
-  if (!head || !(isAccessChain(head.opcode) || head.opcode === Op.CopyObject) || !chain.block.isReachable)
-    return undefined;
+  if (!head || !derivesPointer(head.opcode) || !chain.block.isReachable) return undefined;
   const fits = head.operands.length + chain.operands.length - 2 <= MAX_INDEXES;
   return fits && hasOnlyRelaxedPrecision(module, head.id) ? head : undefined;
 }

@@ -2,13 +2,14 @@ import { statement, value, variable } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { type Placed, placedDefinition } from '../descriptors.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { chainDefining } from './chains.ts';
 import { findPointerTypes } from './elements.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { accessHazard, type Pointer, pointerOf, readRefusal } from './pointer-access.ts';
+import { accessHazard, readRefusal } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
+import { type Pointer, pointerOf } from './pointers.ts';
 import { declareVariable, suitsVariable } from './variables.ts';
 
 /**

@@ -3,12 +3,13 @@ import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
 import { isSurelyInitialised } from './defined-values.ts';
-import { accessHazard, noteMention, type Pointer, pointerBefore, readRefusal } from './pointer-access.ts';
+import { accessHazard, noteMention, pointerBefore, readRefusal } from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
+import type { Pointer } from './pointers.ts';
 
 /**
  * Loads through a pointer, plainly or atomically. Nothing uses the value yet, so meaning is preserved

@@ -10,10 +10,10 @@ import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, findPointerType, isPlainData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { locateUse, type Placed, useDescriptorOf } from '../descriptors.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { typeAlong } from './chains.ts';
-import { holdsSlots, type Pointer, pointerOf } from './pointer-access.ts';
+import { holdsSlots, type Pointer, pointerOf } from './pointers.ts';
 import { passThrough } from './variables.ts';
 
 const USERS: readonly Op[] = [Op.Load, Op.Store, Op.AtomicIAdd, Op.AtomicUMax, Op.AtomicOr, Op.AtomicExchange];

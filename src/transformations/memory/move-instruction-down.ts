@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { footprintOf, NO_FOOTPRINT } from './movable-instructions.ts';
-import { isOwnClass, pointerOf } from './pointer-access.ts';
+import { isOwnClass, pointerOf } from './pointers.ts';
 
 /**
  * Swaps an instruction with the next. Meaning is preserved: the second does not

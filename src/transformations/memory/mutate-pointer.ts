@@ -4,10 +4,11 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { containsType, isBlockType, isCompositeType } from '../../spirv/types.ts';
 import { findZeroConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
-import { accessHazard, isOwnClass, noteMention, type Pointer, pointerBefore } from './pointer-access.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { accessHazard, noteMention, pointerBefore } from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
+import { isOwnClass, type Pointer } from './pointers.ts';
 import { suitsVariable } from './variables.ts';
 
 /**

@@ -8,8 +8,9 @@ import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../descriptors.ts';
-import { accessHazard, isOwnClass, pointerOf } from './pointer-access.ts';
+import { accessHazard } from './pointer-access.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
+import { isOwnClass, pointerOf } from './pointers.ts';
 import { suitsVariable } from './variables.ts';
 
 const MAX_SPAN = 16;

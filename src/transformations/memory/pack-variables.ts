@@ -11,14 +11,15 @@ import {
   isLocalData,
   isScalarType,
   isSmallData,
+  isWordType,
   pointeeOf,
   storageClassOf,
   typeAtPath,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, isWordType } from '../declarations/type-rules.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { literalIndex, supplyIndex } from './chains.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
 import { obfuscateOperands } from './uniform-obfuscation.ts';

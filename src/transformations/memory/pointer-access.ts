@@ -2,43 +2,28 @@
 
 import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
-import { entryPointsReaching, functionsReaching, listInInterfaces } from '../../spirv/call-graph.ts';
+import { entryPointsReaching, listInInterfaces } from '../../spirv/call-graph.ts';
 import { hasDecoration, isDecorated } from '../../spirv/decorations.ts';
-import { isVolatilePointer, rootOfPointer } from '../../spirv/effects.ts';
-import { Decoration, ExecutionModel, FunctionControl, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { isVolatilePointer } from '../../spirv/effects.ts';
+import { Decoration, ExecutionModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import {
-  containsType,
-  elementTypeOf,
-  holdsDecoration,
-  isBlockType,
-  isPlainData,
-  isStorageOnlyScalar,
-  pointeeOf,
-} from '../../spirv/types.ts';
+import { containsType, isBlockType, isPlainData, isStorageOnlyScalar } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
+import { hasWorkgroups, runsIn } from '../features/stages.ts';
+import { promiseHazard } from '../functions/function-control.ts';
 import { mayShareOutputs } from '../operand-roles.ts';
-
-export interface Pointer {
-  readonly id: Id;
-  readonly storageClass: StorageClass;
-  readonly pointee: Id;
-  /** What it is derived from by access chains and copies. */
-  readonly root: Instruction;
-}
-
-/** Undefined for anything but a typed pointer, and for a null or undefined one. */
-export function pointerOf(module: Module, id: Id): Pointer | undefined {
-  const definition = module.definition(id);
-  const type = definition && module.definition(definition.typeId);
-  if (!definition || type?.opcode !== Op.TypePointer) return undefined;
-  const { opcode } = definition;
-  if (opcode === Op.ConstantNull || opcode === Op.Undef || opcode === Op.Function) return undefined;
-  const root = rootOfPointer(module, id) ?? definition;
-  return { id, storageClass: type.operands[0], pointee: type.operands[1], root };
-}
+import {
+  holdsSlots,
+  isConstantMemory,
+  isMarked,
+  isOrdinaryClass,
+  isOwnClass,
+  isStageClass,
+  type Pointer,
+  pointerOf,
+} from './pointers.ts';
 
 /** The pointer, if a new instruction before `anchor` may mention it. */
 export function pointerBefore(module: Module, id: Id, anchor: Instruction): Pointer | undefined {
@@ -55,20 +40,6 @@ export function pointerBefore(module: Module, id: Id, anchor: Instruction): Poin
 export function noteMention({ module, edit }: Context, id: Id, fn: SpirvFunction): void {
   if (module.minorVersion >= 4 && isGlobalVariable(module.definition(id) as Instruction))
     listInInterfaces(edit, id, entryPointsReaching(fn));
-}
-
-/** Memory that no other invocation can see. */
-export function isOwnClass(storageClass: number): boolean {
-  return storageClass === StorageClass.Function || storageClass === StorageClass.Private;
-}
-
-/** Other memory has rules of its own that the validator does not know: a texel, for one, is reached by atomics alone. */
-export function isOrdinaryClass(storageClass: StorageClass): boolean {
-  return storageClass <= StorageClass.PushConstant || storageClass === StorageClass.StorageBuffer;
-}
-
-export function isStageClass(storageClass: StorageClass): boolean {
-  return storageClass === StorageClass.Input || storageClass === StorageClass.Output;
 }
 
 function isGlobalVariable({ opcode, block }: Instruction): boolean {
@@ -91,48 +62,6 @@ export function isLoadable(module: Module, type: Id): boolean {
   return !containsType(module, type, isUnloadable);
 }
 
-export function runsIn(fn: SpirvFunction, model: ExecutionModel): boolean {
-  return entryPointsReaching(fn).some(({ operands }) => operands[0] === model);
-}
-
-/** Whether the variable, or a struct in its type, has the decoration. */
-function isMarked(module: Module, { root }: Pointer, decoration: Decoration): boolean {
-  return (
-    hasDecoration(module, root.id, decoration) || holdsDecoration(module, pointeeOf(module, root.typeId), decoration)
-  );
-}
-
-/** Whether a Uniform pointer leads into a BufferBlock, or into we know not what. */
-function mayBeBufferBlock(module: Module, pointer: Pointer): boolean {
-  return pointer.root.opcode !== Op.Variable || isMarked(module, pointer, Decoration.BufferBlock);
-}
-
-/** Memory that nothing writes while the shader runs. */
-export function isConstantMemory(module: Module, pointer: Pointer): boolean {
-  switch (pointer.storageClass) {
-    case StorageClass.Input:
-    case StorageClass.PushConstant:
-    case StorageClass.UniformConstant:
-      return true;
-    case StorageClass.Uniform:
-      return !mayBeBufferBlock(module, pointer);
-    default:
-      return false;
-  }
-}
-
-/** Whether `fn`, or a function that calls it, claims one of the `FunctionControl` bits. */
-function isUnderPromise(fn: SpirvFunction, bits: number): boolean {
-  for (const { definition } of functionsReaching(fn)) if (definition.operands[0] & bits) return true;
-  return false;
-}
-
-/** Why `fn` may not start to write, or only to read, memory that outlives a call. */
-export function promiseHazard(fn: SpirvFunction, writes: boolean): string | undefined {
-  const bits = writes ? FunctionControl.Pure | FunctionControl.Const : FunctionControl.Const;
-  return isUnderPromise(fn, bits) ? 'breaks-function-control' : undefined;
-}
-
 /** A pipeline binds, and a stage's rules cover, only the variables that its entry point mentions, even in dead code. */
 export function mentionHazard(
   module: Module,
@@ -148,10 +77,6 @@ export function mentionHazard(
   const user = users.find(({ block }) => block)?.fn;
   const served = user ? entryPointsReaching(user) : [];
   return entryPoints.every((entry) => served.includes(entry)) ? undefined : 'variable-is-new-to-entry-point';
-}
-
-export function hasWorkgroups({ operands: [model] }: Instruction): boolean {
-  return model === ExecutionModel.GLCompute || model === ExecutionModel.Kernel;
 }
 
 /** Why one more read or write in `block` may change what the shader does, whatever becomes of the value. */
@@ -216,14 +141,4 @@ function liveAccessHazard({ module, validation }: Context, pointer: Pointer): st
   const isOwnOutput = storageClass === StorageClass.Output && !mayShareOutputs(module);
   if (!isOwnOutput && !isConstantMemory(module, pointer)) return 'may-race';
   return holdsSlots(module, root) ? 'element-may-be-absent' : undefined;
-}
-
-/** Whether a variable is an array of descriptors or of vertices, of which only some need exist. */
-export function holdsSlots(module: Module, root: Instruction): boolean {
-  const [storageClass, pointee] = module.definition(root.typeId)?.operands ?? [];
-  const opcode = module.opcodeOf(pointee);
-  if (opcode !== Op.TypeArray && opcode !== Op.TypeRuntimeArray) return false;
-  return (
-    isStageClass(storageClass) || (!isOwnClass(storageClass) && !isPlainData(module, elementTypeOf(module, pointee, 0)))
-  );
 }

@@ -5,7 +5,8 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { type Pointer, pointerBefore } from './pointer-access.ts';
+import { pointerBefore } from './pointer-access.ts';
+import type { Pointer } from './pointers.ts';
 
 /** Draws a pointer that a new instruction before `anchor` may use: a recent one, or a variable. */
 export function drawPointer(

@@ -7,9 +7,11 @@ import { type Module, sameWords } from '../../spirv/module.ts';
 import { findIntType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse } from '../descriptors.ts';
+import { promiseHazard } from '../functions/function-control.ts';
 import { checkReplacement } from '../replaceable-uses.ts';
 import { anchorOf } from '../synonyms/use-synonyms.ts';
-import { isConstantMemory, noteMention, pointerOf, promiseHazard } from './pointer-access.ts';
+import { noteMention } from './pointer-access.ts';
+import { isConstantMemory, pointerOf } from './pointers.ts';
 import { drawObfuscation, obfuscateOperands } from './uniform-obfuscation.ts';
 
 /**

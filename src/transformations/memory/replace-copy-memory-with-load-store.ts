@@ -2,10 +2,11 @@ import { statement, value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { hasBindingOperands, splitCopyOperands } from './memory-operands.ts';
-import { isLoadable, pointerOf } from './pointer-access.ts';
+import { isLoadable } from './pointer-access.ts';
+import { pointerOf } from './pointers.ts';
 
 /** Replaces an OpCopyMemory by a load and a store, which is what it means. */
 export const replaceCopyMemoryWithLoadStore = defineTransformation({

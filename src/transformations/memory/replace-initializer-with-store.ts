@@ -6,8 +6,8 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
-import { promiseHazard } from './pointer-access.ts';
+import { promiseHazard } from '../functions/function-control.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 
 /**
  * Drops the initialiser of a variable and stores it before anything else runs: at the top

@@ -4,13 +4,12 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
-import { isPlainData } from '../../spirv/types.ts';
+import { holdsStorageOnlyType, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../descriptors.ts';
 import { hasBindingOperands, PLAIN_BITS } from './memory-operands.ts';
 import { writesMemory } from './movable-instructions.ts';
-import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from './pointer-access.ts';
+import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from './pointers.ts';
 
 const UNSHARED_CLASSES = [StorageClass.UniformConstant, StorageClass.Input, StorageClass.Uniform];
 

@@ -3,8 +3,8 @@ import { statement, variable } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { findPointerType, isLocalData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { placedDefinition } from '../descriptors.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { declareVariable, isConstantOfType, suitsVariable } from './variables.ts';
 

@@ -6,7 +6,7 @@ import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { hasFreshIds } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
 import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';

@@ -3,8 +3,8 @@ import { Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { findPointerType, storageClassOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
+import { freshIdOf } from '../message-ids.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { chainDefining, typeAlong } from './chains.ts';
 import { drawOrMake } from './pointer-sites.ts';
 

@@ -6,15 +6,15 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mayShareOutputs } from '../operand-roles.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { findIndex, supplyIndex } from './chains.ts';
 import { elementTypesOf, findPointerTypes, hasFreshIds } from './elements.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { holdsSlots, type Pointer, pointerOf } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
+import { holdsSlots, type Pointer, pointerOf } from './pointers.ts';
 
 const ACCESSES: readonly Op[] = [Op.Load, Op.Store, Op.CopyMemory];
 

@@ -5,8 +5,8 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isLocalData, pointeeOf } from '../../spirv/types.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { findPointerTypes } from './elements.ts';
 import { derivedPointers } from './variable-uses.ts';
 

@@ -7,10 +7,12 @@ import type { Module } from '../../spirv/module.ts';
 import { elementTypeOf, isCompositeType, isSmallData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
+import { runsIn } from '../features/stages.ts';
 import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
 import { isSurelyDefined } from './defined-values.ts';
-import { accessHazard, noteMention, type Pointer, pointerBefore, runsIn } from './pointer-access.ts';
+import { accessHazard, noteMention, pointerBefore } from './pointer-access.ts';
 import { drawAnchor, drawPointer } from './pointer-sites.ts';
+import type { Pointer } from './pointers.ts';
 
 /**
  * Stores a value through a pointer, plainly or atomically. Meaning is preserved because

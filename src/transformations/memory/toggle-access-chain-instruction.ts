@@ -5,8 +5,8 @@ import { storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isOwnClass } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
+import { isOwnClass } from './pointers.ts';
 
 /**
  * Turns OpAccessChain into OpInBoundsAccessChain, or back. They differ only by a

@@ -3,7 +3,7 @@ import { isRealUse } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
+import { derivesPointer } from '../../spirv/opcodes.ts';
 import { type Placed, placedDefinition } from '../descriptors.ts';
 
 export function localVariable(module: Module, id: Id): Placed | undefined {
@@ -27,7 +27,7 @@ export function derivedPointers(module: Module, root: Id): Instruction[] | undef
   for (let at = -1; at < derived.length; at++) {
     const pointer = at < 0 ? root : derived[at].id;
     for (const user of codeUsing(module, pointer)) {
-      if (user.block && (isAccessChain(user.opcode) || user.opcode === Op.CopyObject)) derived.push(user);
+      if (user.block && derivesPointer(user.opcode)) derived.push(user);
       else if (!isAccess(user, pointer)) return undefined;
     }
   }

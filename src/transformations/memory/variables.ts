@@ -1,4 +1,5 @@
 // What the kinds that declare a variable share.
+
 import { statement, value, variable } from '../../spirv/build.ts';
 import { listInInterfaces } from '../../spirv/call-graph.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
@@ -10,8 +11,9 @@ import { findPointerType, isLocalData, isSmallData } from '../../spirv/types.ts'
 import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 import { DATA_TYPES } from '../declarations/type-rules.ts';
+import { promiseHazard } from '../functions/function-control.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isOwnClass, promiseHazard } from './pointer-access.ts';
+import { isOwnClass } from './pointers.ts';
 
 export function isConstantOfType(module: Module, id: Id, type: Id): boolean {
   const constant = module.definition(id);

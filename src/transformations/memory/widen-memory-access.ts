@@ -4,12 +4,13 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { elementCountOf, findPointerType, isSmallData } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { hasOnlyRelaxedPrecision } from '../declarations/relaxed-precision.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
+import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { chainDefining, literalIndex, typeAlong } from './chains.ts';
 import { hasBindingOperands } from './memory-operands.ts';
-import { accessHazard, blockMembersOf, type Pointer, pointerOf, readRefusal } from './pointer-access.ts';
+import { accessHazard, blockMembersOf, readRefusal } from './pointer-access.ts';
 import { drawOrMake } from './pointer-sites.ts';
+import { type Pointer, pointerOf } from './pointers.ts';
 
 /**
  * Replaces a load of an element by a load of the composite round it and an extraction, or a store by a load,

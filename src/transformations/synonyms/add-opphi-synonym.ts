@@ -6,6 +6,7 @@ import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
   containsType,
+  holdsStorageOnlyType,
   isCompositeType,
   isPlainData,
   isScalarType,
@@ -13,10 +14,10 @@ import {
   storageClassOf,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf, holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { descriptorOf, mapOfPairs, pairsFor } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { isValueBefore } from './placement.ts';
 import { drawSynonymSite, useSynonym } from './use-synonyms.ts';
 

@@ -8,6 +8,7 @@ import {
   componentCountOf,
   componentOpcodeOf,
   componentTypeOf,
+  holdsStorageOnlyType,
   isPlainData,
   isPointerType,
   storageClassOf,
@@ -16,10 +17,9 @@ import {
 import { findCompositeConstant, findScalarConstant, findZeroConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
-import { isOrdinaryClass } from '../memory/pointer-access.ts';
+import { isOrdinaryClass } from '../memory/pointers.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
 import { hasStrictFloats } from './strict-floats.ts';

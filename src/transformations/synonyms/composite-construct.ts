@@ -11,10 +11,10 @@ import {
   isSmallData,
 } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
 import { drawFiller, drawSynonymSite, elementPaths, needsDecorated, usePart } from './use-synonyms.ts';

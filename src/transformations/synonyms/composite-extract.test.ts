@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { COMPOSITE_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -6,13 +7,7 @@ import { datum } from '../facts/synonyms.ts';
 import { compositeExtract } from './composite-extract.ts';
 
 const given = fixture({
-  globals: `
-    %2 = OpTypeVector %float 2
-    %3 = OpTypeVector %float 3
-    %4 = OpConstant %float 4
-    %5 = OpConstantComposite %2 %float_0 %float_1
-    %6 = OpTypeStruct %3 %2
-    %7 = OpConstantNull %6`,
+  globals: COMPOSITE_GLOBALS,
   body: `
     %10 = OpLabel
   + %50 = OpCompositeExtract %2 %7 1

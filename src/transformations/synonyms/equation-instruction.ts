@@ -11,10 +11,10 @@ import {
   widthOf,
 } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { areEqualUpToSign } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
 import { drawSynonymSite, type UseSite, useSynonym } from './use-synonyms.ts';

@@ -4,9 +4,8 @@ import { canInsertBefore, isAvailableBefore } from '../../spirv/availability.ts'
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isPlainData } from '../../spirv/types.ts';
+import { holdsStorageOnlyType, isPlainData } from '../../spirv/types.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
-import { holdsStorageOnlyType } from '../declarations/type-rules.ts';
 import { locate, type Placed } from '../descriptors.ts';
 
 interface Insertion {

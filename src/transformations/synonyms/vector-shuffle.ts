@@ -2,18 +2,17 @@ import type { Messages } from '../../proto/messages.generated.ts';
 import { instructionDominates } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
+import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import { componentCountOf, componentTypeOf, findVectorType, isPlainData } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
-import { freshIdOf } from '../declarations/type-rules.ts';
 import { descriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { freshIdOf } from '../message-ids.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { USUAL_CLASS_LIMIT } from './compute-data-synonym-fact-closure.ts';
 import { acceptInsertion, checkPlacement, isValueBefore } from './placement.ts';
 import { drawSynonymSite, elementPaths, needsDecorated, usePart, useSynonym } from './use-synonyms.ts';
-
-export const UNDEFINED_LANE = 0xffffffff;
 
 /** Shuffles two available vectors. Each defined lane becomes a synonym of its source. Nothing uses the result yet. */
 export const vectorShuffle = defineTransformation({

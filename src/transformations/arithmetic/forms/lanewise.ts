@@ -3,7 +3,7 @@
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
 import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
-import type { Operation } from './define.ts';
+import type { Operation } from './define-rewrite.ts';
 import type { Draft } from './draft.ts';
 import { isScalarOrVector, type Shape, type Value } from './shape.ts';
 

@@ -1,8 +1,8 @@
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { hasStrictFloats } from '../../synonyms/strict-floats.ts';
-import type { Form } from './define.ts';
 import type { Draft } from './draft.ts';
+import type { Form } from './form-tables.ts';
 import { isFloat, type Value } from './shape.ts';
 
 /** A float that ordinary arithmetic may touch, in a module that does not pin down subnormals and NaNs. */

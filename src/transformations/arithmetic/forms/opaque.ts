@@ -1,4 +1,5 @@
 // Values that are known to us but not to the compiler: functions of an input that come out the same for every input.
+
 import { variable } from '../../../spirv/build.ts';
 import { interfaceOf } from '../../../spirv/call-graph.ts';
 import { decorationValue, hasDecoration } from '../../../spirv/decorations.ts';
@@ -7,7 +8,7 @@ import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { pointeeOf, storageClassOf } from '../../../spirv/types.ts';
-import { promiseHazard } from '../../memory/pointer-access.ts';
+import { promiseHazard } from '../../functions/function-control.ts';
 import type { Draft } from './draft.ts';
 import { floatShape, intShape, type Shape, shapeOf, type Value, valueWith } from './shape.ts';
 

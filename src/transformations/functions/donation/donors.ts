@@ -1,11 +1,12 @@
 // Which functions of a donor can be given away. The answers are kept, as donors outlive variants.
+
 import type { Block } from '../../../spirv/block.ts';
 import { calleesOf } from '../../../spirv/call-graph.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
-import type { SpirvFunction } from '../../../spirv/function.ts';
+import { perFunction, type SpirvFunction } from '../../../spirv/function.ts';
+import { sizeOfBlocks } from '../../control-flow/block-copies.ts';
 import { switchNaming } from '../../control-flow/branch-rules.ts';
 import { valuesStrandedBy } from '../../control-flow/new-edges.ts';
-import { sizeOf } from '../growth.ts';
 import { backEdgeBlockOf } from '../livesafety.ts';
 
 export interface Gift {
@@ -19,21 +20,12 @@ export interface Gift {
 const SMALLEST = 4;
 const LARGEST = 200;
 
-const known = new WeakMap<SpirvFunction, { revision: number; gift: Gift | undefined }>();
-
 /** Undefined for a function whose size or control flow would not suit every recipient. */
-export function giftOf(fn: SpirvFunction): Gift | undefined {
-  let entry = known.get(fn);
-  if (entry?.revision !== fn.revision) {
-    entry = { revision: fn.revision, gift: appraise(fn) };
-    known.set(fn, entry);
-  }
-  return entry.gift;
-}
+export const giftOf: (fn: SpirvFunction) => Gift | undefined = perFunction(appraise);
 
 function appraise(fn: SpirvFunction): Gift | undefined {
   const { module, blocks } = fn;
-  const size = sizeOf(fn);
+  const size = sizeOfBlocks(fn.blocks);
   if (size < SMALLEST || size > LARGEST || !module.isShader || module.hasUnknownOpcodes) return undefined;
   if (!blocks.every(suitsEveryVersion)) return undefined;
   return { fn, size, callees: calleesOf(fn), canBeLivesafe: blocks.every(canTakeLimiter) };

@@ -1,4 +1,5 @@
 // The instructions of a function that is not in the module yet, and their form in a message.
+
 import type {
   Instruction as InstructionMessage,
   TransformationAddFunction,
@@ -7,18 +8,11 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { idSlotsOf } from '../../../spirv/operands.ts';
-
-/** SPIRV-Tools' numbers for the types of operands. Those from 1 to `LAST_ID_TYPE` are ids. */
-export const ID_OPERAND = 1;
-export const LAST_ID_TYPE = 5;
-const LITERAL_OPERAND = 6;
+import { idOperand, literalOperand } from '../../declarations/message-operands.ts';
 
 function messageOf(module: Module, { opcode, typeId, id, operands }: Instruction): InstructionMessage {
   const slots = idSlotsOf(opcode, operands, module);
-  const inputOperand = operands.map((word, at) => ({
-    operandType: slots.includes(at) ? ID_OPERAND : LITERAL_OPERAND,
-    operandData: [word],
-  }));
+  const inputOperand = operands.map((word, at) => (slots.includes(at) ? idOperand(word) : literalOperand(word)));
   return { opcode, resultTypeId: typeId, resultId: id, inputOperand };
 }
 

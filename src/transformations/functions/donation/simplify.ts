@@ -1,18 +1,19 @@
 // Smaller bodies for a function that a message spells out.
+
 import type { Instruction, TransformationAddFunction } from '../../../proto/messages.generated.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { isBranch, isMerge, isTerminator } from '../../../spirv/opcodes.ts';
-import { ID_OPERAND, LAST_ID_TYPE } from './draft.ts';
+import { idOperand, isIdOperand } from '../../declarations/message-operands.ts';
 
 type Body = readonly Instruction[];
 
 function idsUsedBy({ inputOperand }: Instruction): Id[] {
-  return inputOperand.filter(({ operandType }) => operandType <= LAST_ID_TYPE).map(({ operandData }) => operandData[0]);
+  return inputOperand.filter(isIdOperand).map(({ operandData }) => operandData[0]);
 }
 
 function withIds(model: Partial<Instruction>, opcode: Op, ids: readonly Id[]): Instruction {
-  const inputOperand = ids.map((id) => ({ operandType: ID_OPERAND, operandData: [id] }));
+  const inputOperand = ids.map(idOperand);
   return { resultTypeId: 0, resultId: 0, ...model, opcode, inputOperand };
 }
 

@@ -6,16 +6,18 @@ import type {
 import type { Block } from '../../../spirv/block.ts';
 import { statement, value } from '../../../spirv/build.ts';
 import { Effect, effectsOf } from '../../../spirv/effects.ts';
-import { ExecutionModel, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { endsInvocation, isAccessChain, isMerge, isTerminator } from '../../../spirv/opcodes.ts';
 import { componentCountOf, isPointerType, pointeeOf, widthOf } from '../../../spirv/types.ts';
+import { mayKillAnywhere } from '../../features/stages.ts';
 import type { Proposer } from '../../generation/proposer.ts';
-import { isMemoryObject } from '../arguments.ts';
+import { isMemoryObject } from '../../memory/pointers.ts';
+import { INLINING } from '../function-control.ts';
 import { unprovedIndexesOf } from '../livesafety.ts';
-import { INLINING, returnsVoid } from '../signature.ts';
+import { returnsVoid } from '../signature.ts';
 import { isTotal } from '../totality.ts';
 import { deadFunction } from './draft.ts';
 import type { Importer } from './importer.ts';
@@ -149,11 +151,7 @@ export class Translation {
   }
 
   private end(): true {
-    const { module } = this.proposer;
-    const mayKill =
-      !this.isLivesafe &&
-      module.isShader &&
-      module.withOpcode(Op.EntryPoint).every(({ operands }) => operands[0] === ExecutionModel.Fragment);
+    const mayKill = !this.isLivesafe && mayKillAnywhere(this.proposer.module);
     const leave = this.anyResult ? statement(Op.ReturnValue, this.anyResult) : statement(Op.Return);
     this.draft.push(mayKill ? statement(Op.Kill) : leave);
     return true;

@@ -5,7 +5,7 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 
-export interface Region {
+export interface OutlineRegion {
   readonly entry: Block;
   readonly exit: Block;
   /** Those that the entry dominates and the exit post-dominates, in layout order. */
@@ -17,7 +17,7 @@ export interface Region {
 }
 
 /** Control must enter by the entry alone and leave by the exit alone, and no construct may cross the border. */
-export function checkRegion(entry: Block, exit: Block): Verdict<Region> {
+export function checkRegion(entry: Block, exit: Block): Verdict<OutlineRegion> {
   const { fn } = entry;
   if (!canInsertBefore(entry.first) || entry.isLoopHeader) return refuse('wrong-entry');
   if (exit.isMergeOrContinueTarget || exit.isLoopHeader) return refuse('wrong-exit');
@@ -40,7 +40,7 @@ export function checkRegion(entry: Block, exit: Block): Verdict<Region> {
   return accept({ entry, exit, blocks, inputs, outputs });
 }
 
-function crossingValues(blocks: ReadonlySet<Block>, exit: Block): Pick<Region, 'inputs' | 'outputs'> {
+function crossingValues(blocks: ReadonlySet<Block>, exit: Block): Pick<OutlineRegion, 'inputs' | 'outputs'> {
   const { module } = exit.fn;
   const inputs = new Set<Instruction>();
   const outputs: Instruction[] = [];

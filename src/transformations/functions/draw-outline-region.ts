@@ -1,21 +1,23 @@
 // Picks code to outline, and cuts blocks so that it forms a region.
+
 import { canInsertBefore, firstInsertionPoint } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData, isPointerType } from '../../spirv/types.ts';
+import { canBeCut } from '../control-flow/branch-rules.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isMemoryObject } from './arguments.ts';
-import { isFunctionDefinition } from './copying.ts';
+import { isMemoryObject } from '../memory/pointers.ts';
+import { isFunctionDefinition } from './debug-instructions.ts';
 
 const LONGEST_RUN = 24;
 
 /** The entry and the exit of what is likely to be a region that can be outlined. */
-export function drawRegion(proposer: Proposer, suits: (block: Block) => boolean): [Block, Block] | undefined {
+export function drawOutlineRegion(proposer: Proposer, suits: (block: Block) => boolean): [Block, Block] | undefined {
   const { module, sites, choose } = proposer;
-  const canCut = (block: Block): boolean => block.isReachable && !block.isLoopHeader && suits(block);
+  const canCut = (block: Block): boolean => canBeCut(block) && suits(block);
   const start = choose.chance() && sites.block((block) => canCut(block) && nextOnSpine(block) !== undefined);
   if (start) return regionOfBlocks(proposer, start);
   const length = choose.between(1, LONGEST_RUN);

@@ -1,7 +1,10 @@
-import type { UInt32Pair } from '../../proto/messages.generated.ts';
-import type { Id } from '../../spirv/instruction.ts';
-import type { Context } from '../context.ts';
-import { mapOfPairs } from '../descriptors.ts';
+import type { UInt32Pair } from '../proto/messages.generated.ts';
+import type { Id } from '../spirv/instruction.ts';
+import type { Context } from './context.ts';
+import { mapOfPairs } from './descriptors.ts';
+
+/** `freshIds` for a message that has just the one. */
+export const freshIdOf = ({ freshId }: { readonly freshId: Id }): Id[] => [freshId];
 
 /** The fresh ids that a message gives to existing ones. Overflow ids fill the gaps. */
 export class IdMap {
