@@ -1,10 +1,12 @@
 // Sound steps that spirv-fuzz would get wrong, or never finish. `--portable` does without them.
+
 import type { Step } from '../proto/sequence.ts';
 import { applyStep, checkEntry } from '../replay/replayer.ts';
 import { MarkWriter } from '../spirv/debug/write-marks.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../spirv/function.ts';
 import type { Id } from '../spirv/instruction.ts';
+import { times } from '../spirv/lists.ts';
 import type { Context } from '../transformations/context.ts';
 
 const MAX_VISITS = 50_000;
@@ -43,13 +45,13 @@ function blockThatGetsNewEnding(step: Step): Id {
  * that it finds before the block's turn. A row of N selections then takes 2^N visits.
  */
 function visitsOfPeerWalk({ module, blocks, entry }: SpirvFunction): number {
-  const ways = new Float64Array(blocks.length);
-  const isDone = new Uint8Array(blocks.length);
+  const ways = times(blocks.length, () => 0);
+  const isDone = times(blocks.length, () => false);
   const queue = [entry];
   let visits = 0;
   ways[0] = 1;
   for (const { index, terminator } of queue) {
-    isDone[index] = 1;
+    isDone[index] = true;
     visits += ways[index];
     for (const slot of terminator.idSlots) {
       const next = module.block(terminator.operands[slot]);
