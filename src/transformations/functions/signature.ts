@@ -30,7 +30,10 @@ export function linkageHazard({ module, id }: SpirvFunction): string | undefined
 
 /** Whether the function has a body and a signature that concerns this module's calls alone. */
 export function hasPrivateSignature(fn: SpirvFunction): boolean {
-  return fn.blocks.length > 0 && isOnlyCalled(fn) && !linkageHazard(fn);
+  // Old-style debug information may name a parameter before the first block, where no other value is in reach.
+  return (
+    fn.blocks.length > 0 && !isExtInst((fn.header.last as Instruction).opcode) && isOnlyCalled(fn) && !linkageHazard(fn)
+  );
 }
 
 /** A parameter with its function and its place in the list. */
@@ -45,8 +48,6 @@ export function changeableParameter(module: Module, id: Id): Parameter | undefin
   const definition = module.definition(id);
   const fn = definition?.opcode === Op.FunctionParameter ? definition.fn : undefined;
   if (!definition || !fn || fn.blocks.length === 0 || !isOnlyCalled(fn)) return undefined;
-  // Old-style debug information may name it before the first block, where no other definition is in reach.
-  if (module.usersOf(id).some(({ list }) => list === fn.header)) return undefined;
   return { definition, fn, index: fn.parameters.indexOf(definition) };
 }
 
