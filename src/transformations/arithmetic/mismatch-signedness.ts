@@ -19,7 +19,7 @@ function suits(operation: Operation, module: Module): boolean {
   const { instruction, opcode, inputs, result } = operation;
   return (
     module.isShader &&
-    (opcode === Op.ExtInst ? isInt(result) : [result, ...inputs].some(isInt)) &&
+    (isInt(result) || (opcode !== Op.ExtInst && inputs.some(isInt))) &&
     isLanewise(operation, module) &&
     !isDecorated(module, instruction.id)
   );

@@ -1,6 +1,7 @@
 import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { floatOfWords, integerValueOf } from '../../spirv/literals.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
 import { isPlainData, isSigned, widthOf } from '../../spirv/types.ts';
@@ -12,12 +13,39 @@ import { anchorOf } from '../synonyms/use-synonyms.ts';
 
 type Quantity = number | bigint;
 
-/** Each relation, with its signed, unsigned, ordered and unordered opcodes. */
-const RELATIONS: readonly (readonly [(a: Quantity, b: Quantity) => boolean, Op, Op, Op, Op])[] = [
-  [(a, b) => a < b, Op.SLessThan, Op.ULessThan, Op.FOrdLessThan, Op.FUnordLessThan],
-  [(a, b) => a <= b, Op.SLessThanEqual, Op.ULessThanEqual, Op.FOrdLessThanEqual, Op.FUnordLessThanEqual],
-  [(a, b) => a > b, Op.SGreaterThan, Op.UGreaterThan, Op.FOrdGreaterThan, Op.FUnordGreaterThan],
-  [(a, b) => a >= b, Op.SGreaterThanEqual, Op.UGreaterThanEqual, Op.FOrdGreaterThanEqual, Op.FUnordGreaterThanEqual],
+interface Relation {
+  readonly holds: (a: Quantity, b: Quantity) => boolean;
+  readonly signed: Op;
+  readonly unsigned: Op;
+  /** Ordered and unordered. */
+  readonly floats: readonly Op[];
+}
+
+const RELATIONS: readonly Relation[] = [
+  {
+    holds: (a, b) => a < b,
+    signed: Op.SLessThan,
+    unsigned: Op.ULessThan,
+    floats: [Op.FOrdLessThan, Op.FUnordLessThan],
+  },
+  {
+    holds: (a, b) => a <= b,
+    signed: Op.SLessThanEqual,
+    unsigned: Op.ULessThanEqual,
+    floats: [Op.FOrdLessThanEqual, Op.FUnordLessThanEqual],
+  },
+  {
+    holds: (a, b) => a > b,
+    signed: Op.SGreaterThan,
+    unsigned: Op.UGreaterThan,
+    floats: [Op.FOrdGreaterThan, Op.FUnordGreaterThan],
+  },
+  {
+    holds: (a, b) => a >= b,
+    signed: Op.SGreaterThanEqual,
+    unsigned: Op.UGreaterThanEqual,
+    floats: [Op.FOrdGreaterThanEqual, Op.FUnordGreaterThanEqual],
+  },
 ];
 const SMALLEST_NORMALS = new Map([
   [16, 2 ** -14],
@@ -113,9 +141,11 @@ function comparisonsLike(module: Module, truth: Id, lhs: Id, rhs: Id): Op[] {
   const type = module.typeOf(lhs);
   const [a, b] = [quantityOf(module, lhs), quantityOf(module, rhs)];
   if (a === undefined || b === undefined || type !== module.typeOf(rhs)) return [];
-  return RELATIONS.filter(([holds]) => holds(a, b) === (module.opcodeOf(truth) === Op.ConstantTrue)).flatMap(
-    ([, signed, unsigned, ...floats]) => (typeof a === 'number' ? floats : isSigned(module, type) ? signed : unsigned),
-  );
+  const wanted = module.opcodeOf(truth) === Op.ConstantTrue;
+  return flatMapped(RELATIONS, ({ holds, signed, unsigned, floats }) => {
+    if (holds(a, b) !== wanted) return [];
+    return typeof a === 'number' ? floats : [isSigned(module, type) ? signed : unsigned];
+  });
 }
 
 /** Two constants of one type, with the values of uniforms where some are known. */

@@ -23,7 +23,9 @@ export const addSelectionMerge = defineTransformation({
     const block = module.block(blockId);
     const next = block && innerSuccessorOf(block);
     if (!block || !next) return refuse('not-a-conditional-exit');
-    const isValid = staysStructured(block.fn, () => openSelection(edit, block, next, freshId));
+    // A true break or continue stays one inside a selection. A loop of one block only looks like its target.
+    const isPlain = next.predecessors.length === 1 && !block.successors.some((to) => to !== next && to.isLoopHeader);
+    const isValid = isPlain || staysStructured(block.fn, () => openSelection(edit, block, next, freshId));
     return isValid ? accept({ block, next }) : refuse('breaks-structure');
   },
 

@@ -1,5 +1,7 @@
 // Copies of blocks within one function.
+
 import type { Block } from '../../spirv/block.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Context } from '../context.ts';
 
@@ -55,4 +57,9 @@ export function copyBlocks(context: Context, blocks: readonly Block[], index: nu
     if (facts.isDead(block)) facts.markDead(copy);
     return copy;
   });
+}
+
+/** The results that a copy of the block defines anew, where the values of its OpPhis are known. */
+export function idsBelowPhis(block: Block): Id[] {
+  return idsOf(definitionsIn([block]).filter(({ opcode }) => opcode !== Op.Phi));
 }

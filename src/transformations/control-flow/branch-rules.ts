@@ -64,8 +64,9 @@ export function staysStructured(fn: SpirvFunction, change: () => void): boolean 
 }
 
 /** Whether a branch to the block is a break out of a loop or a switch, or a continue. */
-export function isBreakOrContinueTarget({ mergeOf, continueOf }: Block): boolean {
-  return mergeOf ? mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch : continueOf !== undefined;
+export function isBreakOrContinueTarget(block: Block): boolean {
+  const { mergeOf } = block;
+  return mergeOf ? mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch : block.continueOf !== undefined;
 }
 
 /** Whether the block ends in an OpBranchConditional with two different targets, and is no loop header. */

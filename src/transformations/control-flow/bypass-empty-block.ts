@@ -19,7 +19,8 @@ export const bypassEmptyBlock = defineTransformation({
   check({ module, edit }, { blockId }) {
     const block = module.block(blockId);
     if (!block || !canBypass(block)) return refuse('not-an-empty-arm');
-    return staysStructured(block.fn, () => bypass(edit, block)) ? accept(block) : refuse('breaks-structure');
+    const isValid = skipsToExit(block) || staysStructured(block.fn, () => bypass(edit, block));
+    return isValid ? accept(block) : refuse('breaks-structure');
   },
 
   apply({ edit }, block) {
@@ -41,6 +42,14 @@ export function canBypass(block: Block): boolean {
   if (!from.successors.includes(to)) return true;
   // Two edges from one block share their OpPhi pairs.
   return to.phis.length === 0 && (from.terminator.opcode === Op.Switch || mayRepeatTarget(block.fn.module));
+}
+
+/** A conditional may leave its construct wherever its arm may, and any header may branch to its own merge block. */
+function skipsToExit(block: Block): boolean {
+  const [from] = block.predecessors;
+  const [to] = block.successors;
+  if (to === from.mergeBlock) return true;
+  return from.terminator.opcode === Op.BranchConditional && to.isMergeOrContinueTarget && !to.isLoopHeader;
 }
 
 function bypass(edit: Editor, block: Block): void {

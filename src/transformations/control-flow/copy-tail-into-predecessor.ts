@@ -3,19 +3,19 @@ import type { Block } from '../../spirv/block.ts';
 import { functionsReaching } from '../../spirv/call-graph.ts';
 import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import { IdMap } from '../message-ids.ts';
 import { breakTargetsOf } from './add-dead-break.ts';
 import { continueTargetFor } from './add-dead-continue.ts';
-import { copyInstruction, definitionsIn, idsOf } from './block-copies.ts';
+import { copyInstruction, idsBelowPhis } from './block-copies.ts';
 import { endsInPlainBranch, holdsConvergentWork } from './branch-rules.ts';
 import { wrapWorkInLoop } from './enabling-steps.ts';
 import { isUsedIn } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
 import { phiValueFrom } from './phi-values.ts';
-import { blocksFollowDominators } from './removed-edges.ts';
+import { blocksFollowDominators, isSpareEdge } from './removed-edges.ts';
 
 const MAX_COPIED = 40;
 
@@ -38,12 +38,14 @@ export const copyTailIntoPredecessor = defineTransformation({
     if (!from || !tail) return refuse('no-tail-to-copy');
     const ids = new IdMap(context, originalIdToCopyId);
     const claimed: Id[] = [];
-    if (!ids.covers(copiedIds(tail), claimed)) return refuse('too-few-ids');
+    if (!ids.covers(idsBelowPhis(tail), claimed)) return refuse('too-few-ids');
     if (!module.areFresh(claimed)) return refuse('id-in-use');
-    const keepsOrder = module.journal.trial(() => {
-      edit.rewrite(from.terminator, tail.terminator.opcode, tail.terminator.operands);
-      return blocksFollowDominators(from.fn);
-    });
+    const keepsOrder =
+      isSpareEdge(from) ||
+      module.journal.trial(() => {
+        edit.rewrite(from.terminator, tail.terminator.opcode, tail.terminator.operands);
+        return blocksFollowDominators(from.fn);
+      });
     if (!keepsOrder) return refuse('breaks-dominance');
     return accept(
       { from, tail, ids },
@@ -72,8 +74,8 @@ export const copyTailIntoPredecessor = defineTransformation({
   propose(proposer) {
     const { sites, choose, fresh } = proposer;
     const suits = (at: Block): boolean => {
-      const tail = copyableTailOf(at);
-      return tail !== undefined && tail.body.size <= MAX_COPIED && !needsReconvergence(tail);
+      const [tail] = at.successors;
+      return tail.body.size <= MAX_COPIED && copyableTailOf(at) !== undefined && !needsReconvergence(tail);
     };
     let from: Block | undefined;
     sites.withOpcode([Op.SelectionMerge, Op.LoopMerge], ({ block }) => {
@@ -108,11 +110,7 @@ function needsReconvergence(tail: Block): boolean {
 }
 
 function copyInto(from: Block, fresh: () => Id): Messages['copy_tail_into_predecessor'] {
-  return { predecessorId: from.id, originalIdToCopyId: pairsFor(copiedIds(from.successors[0]), fresh) };
-}
-
-function copiedIds(tail: Block): Id[] {
-  return idsOf(definitionsIn([tail]).filter(({ opcode }) => opcode !== Op.Phi));
+  return { predecessorId: from.id, originalIdToCopyId: pairsFor(idsBelowPhis(from.successors[0]), fresh) };
 }
 
 function copyableTailOf(from: Block): Block | undefined {
@@ -125,8 +123,10 @@ function copyableTailOf(from: Block): Block | undefined {
     const isExit = next === continueTargetFor(from) || breakTargetsOf(from, true).includes(next);
     if (!isExit || next === tail || tail.terminator.opcode !== Op.Branch) return undefined;
   }
-  const staysLocal = ({ id }: Instruction): boolean => !isUsedIn(module, id, (site) => site !== tail);
-  return definitionsIn([tail]).every(staysLocal) && tail.phis.every((phi) => passesFreely(module, phi))
-    ? tail
-    : undefined;
+  const isElsewhere = (site: Block): boolean => site !== tail;
+  for (let at = tail.body.first; at; at = at.next) {
+    if (at.id !== 0 && isUsedIn(module, at.id, isElsewhere)) return undefined;
+    if (at.opcode === Op.Phi && !passesFreely(module, at)) return undefined;
+  }
+  return tail;
 }

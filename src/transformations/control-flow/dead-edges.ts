@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mayRepeatTarget } from './branch-rules.ts';
-import { endWithBranch, makeRoomForEdge } from './enabling-steps.ts';
+import { makeRoomForEdge, splitAnywhere } from './enabling-steps.ts';
 import { edgeKeepsDominance } from './new-edges.ts';
 import { anyPhiValues, extendPhis, hasPhiValueFromNowhere, phiValuesFit } from './phi-values.ts';
 
@@ -58,9 +58,10 @@ export function prepareDeadEdge(proposer: Proposer, block: Block, to: Block): De
   const { module, choose, supply } = proposer;
   const repeats = block.terminator.opcode === Op.Branch && block.successors[0] === to;
   if (!makeRoomForEdge(proposer, block, to)) return undefined;
-  if (!endWithBranch(proposer, block, repeats && (!mayRepeatTarget(module) || choose.chance(0.7)))) return undefined;
-  // A cut may have left definitions behind the new edge.
-  if (!makeRoomForEdge(proposer, block, to)) return undefined;
+  const needsCut =
+    block.terminator.opcode !== Op.Branch || (repeats && (!mayRepeatTarget(module) || choose.chance(0.7)));
+  // A cut may leave definitions behind the new edge.
+  if (needsCut && !(splitAnywhere(proposer, block) && makeRoomForEdge(proposer, block, to))) return undefined;
   const value = choose.chance();
   supply.bool(value);
   return { from: block, to, value, phiValues: block.successors[0] === to ? [] : anyPhiValues(proposer, block, to) };

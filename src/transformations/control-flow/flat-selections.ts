@@ -48,10 +48,13 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
   const join = whenTrue.find((block) => onFalsePath.has(block));
   if (!join || !header.dominates(mergeBlock)) return 'arms-are-not-straight';
   const arms = [whenTrue.slice(0, whenTrue.indexOf(join)), whenFalse.slice(0, whenFalse.indexOf(join))] as const;
-  const blocks = arms.flat();
-  if (!fn.postDominators.dominates(mergeBlock, header) || !staysInside(header, [...blocks, join]))
-    return 'arms-are-not-straight';
-  if (join !== mergeBlock && mergeBlock.predecessors.some(breaksWithoutMerge)) return 'break-needs-the-merge';
+  const blocks = [...arms[0], ...arms[1]];
+  // Arms that run straight to the merge block leave no room for another way out.
+  if (join !== mergeBlock) {
+    if (!fn.postDominators.dominates(mergeBlock, header) || !staysInside(header, [...blocks, join]))
+      return 'arms-are-not-straight';
+    if (mergeBlock.predecessors.some(breaksWithoutMerge)) return 'break-needs-the-merge';
+  }
   if (
     blocks.length > 0 &&
     [...blocks, join].some((block) => block.phis[0]?.operands.length > (block === join ? 4 : 2))

@@ -5,7 +5,7 @@ import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { flatMapped } from '../../spirv/lists.ts';
+import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import * as types from '../../spirv/types.ts';
 import { findZeroConstant } from '../constants.ts';
@@ -185,7 +185,7 @@ function selectAtJoin(
     const type = types.findVectorType(module, module.typeOf(condition), size);
     edit.prepend(
       join,
-      value(Op.CompositeConstruct, type, selectorsOf(message)[size - 2], ...Array(size).fill(condition)),
+      value(Op.CompositeConstruct, type, selectorsOf(message)[size - 2], ...times(size, () => condition)),
     );
   }
 }

@@ -26,6 +26,14 @@ export function isUsedIn(module: Module, id: Id, test: (site: Block) => boolean)
   return false;
 }
 
+enum Walked {
+  /** A bypassed block that the walk has not come to. */
+  Closed,
+  /** One that it has come to, and will go on from once that is opened. */
+  Knocked,
+  Reached,
+}
+
 /** The definitions that would no longer dominate their uses, given an edge between two reachable blocks. */
 export function valuesStrandedBy(from: Block, to: Block): Instruction[] {
   const { dominators, module, blocks } = to.fn;
@@ -38,26 +46,23 @@ export function valuesStrandedBy(from: Block, to: Block): Instruction[] {
 
   // The walk from `to` stops at the bypassed blocks. Opening them from the nearest up gives, for each
   // in turn, all that can be reached without it.
-  const CLOSED = 1;
-  const KNOCKED = 2;
-  const REACHED = 3;
-  const states = new Uint8Array(blocks.length);
-  for (const block of bypassed) states[block.index] = CLOSED;
+  const states = new Array<Walked | undefined>(blocks.length);
+  for (const block of bypassed) states[block.index] = Walked.Closed;
   const pending = [to];
-  const isReached = (site: Block): boolean => states[site.index] === REACHED;
-  states[to.index] = REACHED;
+  const isReached = (site: Block): boolean => states[site.index] === Walked.Reached;
+  states[to.index] = Walked.Reached;
   for (const block of bypassed) {
     for (let at = pending.pop(); at; at = pending.pop()) {
       for (const next of at.successors) {
-        if (states[next.index] === 0) pending.push(next);
-        states[next.index] = states[next.index] === 0 || isReached(next) ? REACHED : KNOCKED;
+        if (states[next.index] === undefined) pending.push(next);
+        states[next.index] = states[next.index] === undefined || isReached(next) ? Walked.Reached : Walked.Knocked;
       }
     }
     for (let at = block.body.first; at; at = at.next) {
       if (at.id !== 0 && isUsedIn(module, at.id, isReached)) stranded.push(at);
     }
-    if (states[block.index] === KNOCKED) pending.push(block);
-    states[block.index] = states[block.index] === KNOCKED ? REACHED : 0;
+    if (states[block.index] === Walked.Knocked) pending.push(block);
+    states[block.index] = states[block.index] === Walked.Knocked ? Walked.Reached : undefined;
   }
   return stranded;
 }

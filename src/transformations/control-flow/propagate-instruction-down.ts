@@ -6,6 +6,7 @@ import { isDecorated } from '../../spirv/decorations.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { hasVariablePointers, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
@@ -15,6 +16,7 @@ import { datum } from '../facts/synonyms.ts';
 import { IdMap } from '../message-ids.ts';
 import { inHashOrder } from '../peer-order.ts';
 import { hasOperationDecoration } from '../value-decorations.ts';
+import { idsOf } from './block-copies.ts';
 import { splitAt } from './enabling-steps.ts';
 import { isUsedIn } from './new-edges.ts';
 import { Passage, passageOf } from './phi-passage.ts';
@@ -47,13 +49,7 @@ export const propagateInstructionDown = defineTransformation({
     if (!descent) return refuse('nothing-to-move');
     const { moved, targets, join } = descent;
     const ids = new IdMap(context, successorIdToFreshId);
-    if (
-      !ids.covers(
-        targets.map(({ id }) => id),
-        [],
-      )
-    )
-      return refuse('too-few-ids');
+    if (!ids.covers(idsOf(targets), [])) return refuse('too-few-ids');
     if (!module.areFresh([phiFreshId, ...mapOfPairs(successorIdToFreshId).values()])) return refuse('id-in-use');
     const passage = join ? passageOf(module, moved) : Passage.Free;
     if (passage === Passage.Barred || (join && hasOperationDecoration(module, moved.id))) {
@@ -72,9 +68,8 @@ export const propagateInstructionDown = defineTransformation({
         edit.insertBefore(firstInsertionPoint(target), cloneWithLineIds(edit, moved, ids.idFor(target.id))).id,
     );
     if (join) {
-      const pairs = context.staleLayout
-        .predecessorsOf(join)
-        .flatMap((parent) => [copies[targets.findIndex((at) => at.dominates(parent))], parent.id]);
+      const copyIn = (parent: Block): Id => copies[targets.findIndex((at) => at.dominates(parent))];
+      const pairs = flatMapped(context.staleLayout.predecessorsOf(join), (parent) => [copyIn(parent), parent.id]);
       copies.push(edit.prepend(join, value(Op.Phi, moved.typeId, phiFreshId, ...pairs)).id);
     }
     for (const id of copies) edit.copyDecorations(moved.id, id);

@@ -76,8 +76,9 @@ export function regionBetween(first: Block, last: Block): Region | undefined {
 
 /** Whether a new header can take the place of the block: one edge leads there, and no construct names it. */
 export function canOpenRegion(block: Block): boolean {
-  const { predecessors, phis, isMergeOrContinueTarget, isLoopHeader } = block;
-  return predecessors.length === 1 && phis.length === 0 && !isMergeOrContinueTarget && !isLoopHeader;
+  return (
+    !block.isLoopHeader && !block.isMergeOrContinueTarget && block.predecessors.length === 1 && block.phis.length === 0
+  );
 }
 
 /** The reachable region between two labels, if it can be put into a construct of its own. */

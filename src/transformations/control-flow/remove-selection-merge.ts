@@ -22,7 +22,9 @@ export const removeSelectionMerge = defineTransformation({
       return refuse('not-a-conditional-exit');
     }
     const merge = block.merge as Instruction;
-    return staysStructured(block.fn, () => edit.remove(merge)) ? accept(merge) : refuse('breaks-structure');
+    // Where the other edge leads straight to the merge block, nothing lay inside the selection.
+    const isEmpty = block.successors.includes(block.mergeBlock as Block);
+    return isEmpty || staysStructured(block.fn, () => edit.remove(merge)) ? accept(merge) : refuse('breaks-structure');
   },
 
   apply({ edit }, merge) {
@@ -34,7 +36,7 @@ export const removeSelectionMerge = defineTransformation({
       isExitOf(from, to) || (to !== from.mergeBlock && canBypass(to) && isExitOf(from, to.successors[0]));
     const exitOf = (from: Block): Block | undefined => from.successors.find((to) => leadsOut(from, to));
     const header =
-      sites.withOpcode([Op.SelectionMerge], ({ block }) => joinsNothing(block) && exitOf(block))?.block ??
+      sites.withOpcode([Op.SelectionMerge], ({ block }) => exitOf(block) && joinsNothing(block))?.block ??
       module.block(enable('replace_unreachable_in_loop')?.blockId ?? 0)?.predecessors[0];
     const exit = header && exitOf(header);
     if (!exit) return undefined;

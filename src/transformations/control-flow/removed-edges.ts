@@ -43,7 +43,7 @@ export function blocksFollowDominators({ blocks, dominators }: SpirvFunction): b
 }
 
 /** Whether the dominator of the block's successor is another block, which branches straight there too. */
-function isSpareEdge(block: Block): boolean {
+export function isSpareEdge(block: Block): boolean {
   const [next] = block.successors;
   const dominator = block.fn.dominators.parentOf(next);
   return dominator !== undefined && dominator !== block && dominator.successors.includes(next);

@@ -55,7 +55,9 @@ function loopMergeAround(block: Block): Block | undefined {
 
 function canBreakFrom(proposer: Proposer, block: Block): boolean {
   const merge = loopMergeAround(block) as Block;
-  return makeRoomForEdge(proposer, block, merge) && edgeKeepsDominance(proposer.context, block, merge);
+  return merge.isReachable
+    ? makeRoomForEdge(proposer, block, merge)
+    : edgeKeepsDominance(proposer.context, block, merge);
 }
 
 /** Adds a dead block that ends in OpUnreachable, in a loop that it may break out of. */

@@ -3,7 +3,7 @@
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { flatMapped } from '../../spirv/lists.ts';
+import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import {
@@ -30,7 +30,7 @@ const MOVES: readonly Op[] = [Op.CompositeExtract, Op.CompositeInsert, Op.Vector
 /** Undefined for anything but a small constant whose every bit is known. */
 export function constantWords(module: Module, id: Id): Words | undefined {
   const constant = module.definition(id);
-  return constant && declaredWords(module, constant);
+  return constant?.opcode === Op.Constant ? constant.operands : constant && declaredWords(module, constant);
 }
 
 /** Like `constantWords`, for a valid declaration that need not be in the module yet. */
@@ -50,10 +50,12 @@ export function declaredWords(module: Module, declaration: Instruction): Words |
         return [Number(opcode === Op.SpecConstantTrue)];
       case Op.ConstantNull:
       case Op.Undef:
-        return new Array(wordCountOf(module, typeId)).fill(opcode === Op.Undef ? UNDEFINED_WORD : 0);
+        return times(wordCountOf(module, typeId), () => (opcode === Op.Undef ? UNDEFINED_WORD : 0));
       case Op.ConstantComposite:
-      case Op.SpecConstantComposite:
-        return evaluateAll(operands)?.flat();
+      case Op.SpecConstantComposite: {
+        const parts = evaluateAll(operands);
+        return parts && flatMapped(parts, (words) => words);
+      }
       case Op.SpecConstantOp: {
         const inputs = evaluateAll(operands.slice(1, 1 + inputCountOf(operands)));
         const isComputable = MOVES.includes(operands[0]) || inputs?.every((input) => !input.includes(UNDEFINED_WORD));
@@ -95,9 +97,10 @@ export function spanOf(module: Module, composite: Id, path: readonly number[]): 
   return [start, start + wordCountOf(module, type)];
 }
 
-function inputCountOf([opcode, ...rest]: readonly number[]): number {
+function inputCountOf(operands: readonly number[]): number {
+  const opcode = operands[0];
   if (opcode === Op.CompositeExtract) return 1;
-  return opcode === Op.CompositeInsert || opcode === Op.VectorShuffle ? 2 : rest.length;
+  return opcode === Op.CompositeInsert || opcode === Op.VectorShuffle ? 2 : operands.length - 1;
 }
 
 function operate(module: Module, [opcode, ...operands]: readonly number[], [a, b, c]: Words[]): Words | undefined {

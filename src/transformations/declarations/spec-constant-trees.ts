@@ -71,6 +71,13 @@ function operation({ declare }: Proposer, typeId: Id, opcode: Op, ids: Id[], lit
   return declare('add_spec_constant_op', { typeId, opcode, operand });
 }
 
+/** The words of `count` elements, of which that at `index` has these and the others only `spare`. */
+export function amongSpares(words: Words, index: number, count: number, spare: number): Words {
+  return times(count * words.length, (at) =>
+    Math.floor(at / words.length) === index ? words[at % words.length] : spare,
+  );
+}
+
 /** What fills a part that the result does not depend on. */
 function spareWord({ choose }: Proposer): number {
   return choose.chance(0.2) ? UNDEFINED_WORD : 0;
@@ -113,8 +120,8 @@ const arithmetic: Spelling = (proposer, type, words, depth) => {
 };
 
 function guessesFor(word: number, b: number): number[] {
-  const guesses = [word, -word, ~word, word + b, word - b, word ^ b, word | ~b, Math.imul(word, b), word / b];
-  return guesses.concat(word << b, word >> b, b, b + 1, b - 1).map((guess) => guess >>> 0);
+  const simple = [word, -word, ~word, word + b, word - b, word ^ b, word | ~b];
+  return [...simple, Math.imul(word, b), word / b, word << b, word >> b, b, b + 1, b - 1].map((guess) => guess >>> 0);
 }
 
 const selection: Spelling = (proposer, type, words, depth) => {
@@ -125,7 +132,7 @@ const selection: Spelling = (proposer, type, words, depth) => {
   const condition = supplySpecConstant(
     proposer,
     supply.vectorType(supply.boolType(), count),
-    new Array(count).fill(taken),
+    times(count, () => taken),
     depth,
   );
   const [wanted, other] = [supplyOperand(proposer, type, words, depth), supply.constant(type, 1)];
@@ -146,7 +153,7 @@ const extraction: Spelling = (proposer, type, words, depth) => {
     isScalarType(module, type) && choose.chance(0.7) ? supply.vectorType(type, count) : supply.arrayType(type, count);
   const index = choose.below(count);
   const spare = spareWord(proposer);
-  const all = times(count, (at) => (at === index ? words : words.map(() => spare))).flat();
+  const all = amongSpares(words, index, count, spare);
   return (
     holder && operation(proposer, type, Op.CompositeExtract, [supplyOperand(proposer, holder, all, depth)], [index])
   );

@@ -60,7 +60,7 @@ export const addObservedPredicate = defineTransformation({
     const type = module.typeOf(valueId);
     const [operand, bound] = [operation ? wordOf(context, operandId, type) : 0, wordOf(context, boundId, type)];
     if (operand === undefined || bound === undefined) return refuse('no-such-constant');
-    const answer = answerOf(context, type, observed, { ...message, operand, bound });
+    const answer = answerOf(context, type, observed, { operation, operand, comparison: message.comparison, bound });
     if (answer === undefined) return refuse('answer-not-certain');
     const constant = findBoolConstant(context, answer);
     if (!constant) return refuse('no-such-constant');

@@ -8,6 +8,7 @@ import { isConstant } from '../../spirv/opcodes.ts';
 import { encodeString } from '../../spirv/strings.ts';
 import { findVoidType, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsOf } from '../control-flow/block-copies.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isValueBefore } from '../synonyms/placement.ts';
 
@@ -52,11 +53,11 @@ export const addNonSemanticInstruction = defineTransformation({
 
   propose({ module, sites, choose, fresh }) {
     const anchor = choose.chance(0.7) ? sites.insertionPoint() : undefined;
-    const operandId = times(choose.below(4), () =>
+    const drawn = times(choose.below(4), () =>
       anchor
         ? sites.valueBefore(anchor, ({ id }) => mayMention(module, id, anchor))
         : choose.find(module.withOpcode(Op.Constant), ({ id }) => mayMention(module, id, anchor)),
-    ).flatMap((operand) => operand?.id ?? []);
+    );
     return {
       freshId: fresh(),
       freshSetId: fresh(),
@@ -64,7 +65,7 @@ export const addNonSemanticInstruction = defineTransformation({
       insertBefore: anchor ? descriptorOf(anchor) : NOWHERE,
       // Low numbers are those of debug instructions, which a careless tool may take it for.
       number: choose.below(110),
-      operandId,
+      operandId: idsOf(drawn.filter((operand) => operand !== undefined)),
     };
   },
 });

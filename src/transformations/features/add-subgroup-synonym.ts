@@ -29,6 +29,11 @@ const LOGICAL_REDUCTIONS: readonly Op[] = [
   Op.GroupNonUniformLogicalOr,
   Op.GroupNonUniformLogicalXor,
 ];
+const FOR_BOOLEANS = [...SHUFFLES, ...LOGICAL_REDUCTIONS];
+const FOR_UNSIGNED = [...SHUFFLES, ...INTEGER_REDUCTIONS];
+const FOR_SIGNED = FOR_UNSIGNED.filter(
+  (opcode) => opcode !== Op.GroupNonUniformUMin && opcode !== Op.GroupNonUniformUMax,
+);
 
 /**
  * Makes a synonym by a subgroup operation that involves no other invocation: a shuffle by 0, or a reduction over
@@ -93,11 +98,10 @@ export const addSubgroupSynonym = defineTransformation({
 /** Other widths need a device feature, and a float reduction need not keep its operand's bits. */
 function opcodesFor(module: Module, type: Id): readonly Op[] {
   const sort = componentOpcodeOf(module, type);
-  if (sort === Op.TypeBool) return [...SHUFFLES, ...LOGICAL_REDUCTIONS];
+  if (sort === Op.TypeBool) return FOR_BOOLEANS;
   if (widthOf(module, type) !== 32 || !isPlainData(module, type)) return [];
   if (sort !== Op.TypeInt) return SHUFFLES;
-  const needsUnsigned = (opcode: Op): boolean => opcode === Op.GroupNonUniformUMin || opcode === Op.GroupNonUniformUMax;
-  return [...SHUFFLES, ...INTEGER_REDUCTIONS.filter((opcode) => !needsUnsigned(opcode) || !isSigned(module, type))];
+  return isSigned(module, type) ? FOR_SIGNED : FOR_UNSIGNED;
 }
 
 function capabilityFor(opcode: Op): Capability {

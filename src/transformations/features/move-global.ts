@@ -74,8 +74,8 @@ function isMovable(module: Module, { opcode, typeId, id, operands, list, next }:
 }
 
 function needsOf(module: Module, { typeId, operands, idSlots }: Instruction): Instruction[] {
-  const needs = [typeId, ...idSlots.map((slot) => operands[slot])].flatMap((id) => module.definition(id) ?? []);
-  return needs.filter(({ list }) => list === module.globals);
+  const needs = [typeId, ...idSlots.map((slot) => operands[slot])].map((id) => module.definition(id));
+  return needs.filter((need): need is Instruction => need?.list === module.globals);
 }
 
 /** The globals that use it, or undefined if it has too many users to look at. */

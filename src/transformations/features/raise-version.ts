@@ -5,6 +5,7 @@ import { newestMinorVersionOf, vulkanEnvironmentsFor } from '../../spirv/environ
 import type { SpirvFunction } from '../../spirv/function.ts';
 import { enumerantName } from '../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { flatMapped } from '../../spirv/lists.ts';
 import { type Module, versionWord } from '../../spirv/module.ts';
 import { hasExplicitLayout } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -103,7 +104,7 @@ function hasShiftingBuiltIns(module: Module): boolean {
 /** The global variables that a call tree mentions, itself or through other globals. */
 function variablesOf(fn: SpirvFunction): Id[] {
   const { module } = fn;
-  const users = new Set([...callTreeOf(fn)].flatMap((reached) => reached.instructions()));
+  const users = new Set(flatMapped([...callTreeOf(fn)], (reached) => reached.instructions()));
   for (const { operands, idSlots } of users) {
     for (const slot of idSlots) {
       const definition = module.definition(operands[slot]);

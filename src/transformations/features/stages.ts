@@ -1,8 +1,8 @@
 import { entryPointsReaching, interfaceOf } from '../../spirv/call-graph.ts';
-import { decorationsOf } from '../../spirv/decorations.ts';
+import { decorationValue } from '../../spirv/decorations.ts';
 import { BuiltIn, Decoration, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
-import type { Instruction } from '../../spirv/instruction.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 
 /** Whether the module has entry points, and all are of one stage. Then no later call can bring code into another. */
@@ -13,11 +13,9 @@ export function isAllOfStage(module: Module, model: ExecutionModel): boolean {
 
 /** Once a shader can demote, Vulkan wants this built-in to be volatile. */
 export function readsHelperInvocation(module: Module): boolean {
-  return module
-    .withOpcode(Op.EntryPoint)
-    .flatMap(interfaceOf)
-    .flatMap((id) => decorationsOf(module, id))
-    .some(({ decoration, literals }) => decoration === Decoration.BuiltIn && literals[0] === BuiltIn.HelperInvocation);
+  const isHelperFlag = (id: Id): boolean =>
+    decorationValue(module, id, Decoration.BuiltIn) === BuiltIn.HelperInvocation;
+  return module.withOpcode(Op.EntryPoint).some((entryPoint) => interfaceOf(entryPoint).some(isHelperFlag));
 }
 
 /** Whether no entry point, and so no later call, could bring a kill into a stage that has none. */

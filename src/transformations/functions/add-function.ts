@@ -8,6 +8,7 @@ import { type Id, Instruction } from '../../spirv/instruction.ts';
 import { isTerminator } from '../../spirv/opcodes.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { wordsOfOperands } from '../declarations/message-operands.ts';
 import { isMemoryObject } from '../memory/pointers.ts';
 import { donate } from './donation/donate.ts';
 import { simplerFunctions } from './donation/simplify.ts';
@@ -110,11 +111,10 @@ function isLaidOutAsFunction({ instruction: list }: Message): boolean {
 function insertFunction({ edit }: Context, message: Message): SpirvFunction {
   const [definition, ...rest] = message.instruction
     .slice(0, -1)
-    .map(({ opcode, resultTypeId, resultId, inputOperand }) => {
-      const words: number[] = [];
-      for (const { operandData } of inputOperand) for (const word of operandData) words.push(word);
-      return new Instruction(opcode, resultTypeId, resultId, words);
-    });
+    .map(
+      ({ opcode, resultTypeId, resultId, inputOperand }) =>
+        new Instruction(opcode, resultTypeId, resultId, wordsOfOperands(inputOperand)),
+    );
   const fn = edit.insertFunction(definition);
   let list = fn.header;
   let lines: Instruction[] | undefined;

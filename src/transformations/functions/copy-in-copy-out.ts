@@ -6,7 +6,6 @@ import { Effect, effectsOfCalling, isProvedInBounds, isVolatilePointer } from '.
 import { Decoration, Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
 import { holdsDecoration, isSmallData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
@@ -15,7 +14,7 @@ import { accept, refuse, type Verdict } from '../contract.ts';
 import type { Placed } from '../descriptors.ts';
 import { isConstantMemory, isMemoryObject, isOwnClass, type Pointer, pointerOf } from '../memory/pointers.ts';
 import { mayBeAliased } from './aliasing.ts';
-import { alwaysAccesses, useOfPointer } from './pointer-use.ts';
+import { alwaysAccesses, type PointerUse, useOfPointer } from './pointer-use.ts';
 import { linkageHazard } from './signature.ts';
 
 export interface Copying {
@@ -40,17 +39,18 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
   if (!pointer) return refuse('not-a-pointer-argument');
   if (callee.blocks.length === 0 || module.hasUnknownOpcodes) return refuse('callee-is-unknown');
   const slots = call.idSlots.filter((slot) => call.operands[slot] === pointer.id);
-  const parameters = slots.map((slot) => callee.parameters[slot - 1]);
-  const [{ typeId }] = parameters;
+  const parameters = callee.parameters.filter((_, at) => slots.includes(at + 1));
+  const { typeId } = parameters[0];
   const isCopyable =
     isSmallData(module, pointer.pointee, LARGEST_COPY) && isSmallData(module, pointeeOf(module, typeId), LARGEST_COPY);
   if (!isCopyable || parameters.some((parameter) => parameter.typeId !== typeId)) return refuse('cannot-be-copied');
 
+  const isWatched = (id: Id): boolean => isCoherent(module, id) || isVolatilePointer(module, id);
   const uses = parameters.map(({ id }) => useOfPointer(module, id));
-  const aliases = flatMapped(uses, (use) => [...use.aliases]);
-  const isWatched = [pointer.root.id, ...aliases].some((id) => isCoherent(module, id) || isVolatilePointer(module, id));
-  if (isWatched || uses.some(({ escapes }) => escapes)) return refuse('callee-needs-the-original');
-  const [reads, writes] = [uses.some((use) => use.reads), uses.some((use) => use.writes)];
+  const needsOriginal = ({ escapes, aliases }: PointerUse): boolean => escapes || [...aliases].some(isWatched);
+  if (isWatched(pointer.root.id) || uses.some(needsOriginal)) return refuse('callee-needs-the-original');
+  const reads = uses.some((use) => use.reads);
+  const writes = uses.some((use) => use.writes);
   const needsClone = !isOwnClass(storageClassOf(module, typeId) as StorageClass);
   if (needsClone && (uses.some((use) => use.passesOnPart) || [...callTreeOf(callee)].some(linkageHazard)))
     return refuse('callee-cannot-be-cloned');
@@ -58,19 +58,20 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
 
   const always = (opcodes: readonly Op[], orPart = false): boolean =>
     parameters.some((at) => alwaysAccesses(at, opcodes, orPart));
-  const effects = effectsOfCalling(callee);
-  const isSurelyThere = () =>
-    isInBounds(module, pointer.id) || (!(effects & Effect.Ends) && always([Op.Load, Op.Store], true));
-  const plan = { call, callee, pointer, slots, copiesOut: writes, needsClone };
+  const calleeHas = (effects: number): boolean => (effectsOfCalling(callee) & effects) !== 0;
+  const planFor = (copiesIn: boolean) =>
+    accept({ call, callee, pointer, slots, copiesIn, copiesOut: writes, needsClone });
   if (!isShared(context, pointer)) {
     if (writes && !isOwnClass(pointer.storageClass)) return refuse('memory-is-read-only');
-    if (isSurelyThere()) return accept({ copiesIn: true, ...plan });
-    return reads || writes ? refuse('may-be-out-of-bounds') : accept({ copiesIn: false, ...plan });
+    const isSurelyThere =
+      isInBounds(module, pointer.id) || (!calleeHas(Effect.Ends) && always([Op.Load, Op.Store], true));
+    if (isSurelyThere) return planFor(true);
+    return reads || writes ? refuse('may-be-out-of-bounds') : planFor(false);
   }
   // Other invocations must not be able to tell: no access is added, and none moves past a barrier or a kill.
-  if ((reads || writes) && effects & (Effect.Ordered | Effect.Ends)) return refuse('callee-synchronises');
+  if ((reads || writes) && calleeHas(Effect.Ordered | Effect.Ends)) return refuse('callee-synchronises');
   if (writes ? !always([Op.Store]) : reads && !always([Op.Load])) return refuse('may-race');
-  return accept({ copiesIn: reads, ...plan });
+  return planFor(reads);
 }
 
 /** Before legalization, a Function parameter may stand for any memory. */

@@ -145,7 +145,7 @@ function selectBetween(
   const count = componentCountOf(module, call.typeId);
   if (count > 1 && module.minorVersion < 4) {
     const type = ids.global(Op.TypeVector, 0, [module.typeOf(condition), count]);
-    const splat = value(Op.CompositeConstruct, type, ids.spare(), ...new Array<Id>(count).fill(condition));
+    const splat = value(Op.CompositeConstruct, type, ids.spare(), ...times(count, () => select.operands[0]));
     condition = edit.insertBefore(call, splat).id;
   }
   edit.rewrite(call, Op.Select, [condition, calls[0].id, calls[1].id]);

@@ -23,7 +23,7 @@ export function drawOutlineRegion(proposer: Proposer, suits: (block: Block) => b
   const length = choose.between(1, LONGEST_RUN);
   let end: Instruction | undefined;
   const first = sites.instruction((at) => {
-    end = canCut(at.block) && canInsertBefore(at) ? endOfRun(module, at, length) : undefined;
+    end = canInsertBefore(at) && canCut(at.block) ? endOfRun(module, at, length) : undefined;
     return end;
   });
   if (!first || !end) return undefined;
@@ -78,7 +78,8 @@ function endOfRun(module: Module, first: Instruction, length: number): Instructi
       break;
     inside.add(at);
     if (at.id !== 0 && !isPlainData(module, at.typeId)) confined.push(at);
-    confined = confined.filter(({ id }) => module.usersOf(id).some((user) => user.block && !inside.has(user)));
+    if (confined.length > 0)
+      confined = confined.filter(({ id }) => module.usersOf(id).some((user) => user.block && !inside.has(user)));
     if (confined.length === 0) end = at.next;
   }
   return end;

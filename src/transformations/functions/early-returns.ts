@@ -12,6 +12,7 @@ import { flatMapped } from '../../spirv/lists.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isPlainData, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
+import { definitionsIn } from '../control-flow/block-copies.ts';
 import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { copyValueDecorations } from '../value-decorations.ts';
 import type { FreshIds } from './fresh-ids.ts';
@@ -69,7 +70,8 @@ export function routeReturns(context: Context, ids: FreshIds, body: InlinedBody)
     const merge = header.mergeBlock as Block;
     const isInside = (origin: Block): boolean =>
       callee.structuralDominators.dominates(header, origin) && !callee.structuralDominators.dominates(merge, origin);
-    const inside = new Set([...origins].filter(([, origin]) => isInside(origin)).map(([block]) => block));
+    const inside = new Set<Block>();
+    for (const [block, origin] of origins) if (isInside(origin)) inside.add(block);
     const relay = new Relay(context, ids, copyOf(header), waiting.get(header) ?? [], (block) => {
       const origin = origins.get(block);
       return origin !== undefined && callee.structuralDominators.dominates(merge, origin);
@@ -160,8 +162,8 @@ class Relay {
     };
     const isAfter = ({ block }: Instruction): boolean =>
       block !== undefined && block !== this.block && !inside.has(block);
-    for (const { id } of [...inside].flatMap(({ body }) => body.toArray())) {
-      if (id !== 0 && module.usersOf(id).some(isAfter)) edit.replaceUses(id, carry(id), isAfter);
+    for (const { id } of definitionsIn(inside)) {
+      if (module.usersOf(id).some(isAfter)) edit.replaceUses(id, carry(id), isAfter);
     }
   }
 

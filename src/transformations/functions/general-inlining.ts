@@ -11,7 +11,7 @@ import { isDebugInstruction } from '../../spirv/effects.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
-import { endsInvocation, isReturn } from '../../spirv/opcodes.ts';
+import { endsInvocation } from '../../spirv/opcodes.ts';
 import { isPlainData, widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { idsDefinedIn } from '../control-flow/block-copies.ts';
@@ -20,6 +20,7 @@ import { inheritFactsAndDecorations } from './cloning.ts';
 import { constructsLeftBy, routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
 import type { Inlining } from './plain-inlining.ts';
+import { returningBlocksOf } from './return-paths.ts';
 import { returnsVoid } from './signature.ts';
 
 /** What a parameter says of its argument, and the code would lose along with the parameter. */
@@ -29,10 +30,6 @@ const BINDING: readonly Decoration[] = [
   Decoration.NonUniform,
   Decoration.Volatile,
 ];
-
-export function returningBlocksOf({ blocks }: SpirvFunction): Block[] {
-  return blocks.filter(({ terminator }) => isReturn(terminator.opcode));
-}
 
 /** Whether the body can simply run on into what follows the call. */
 export function hasOneFinalReturn(callee: SpirvFunction): boolean {

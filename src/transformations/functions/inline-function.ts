@@ -18,7 +18,6 @@ import {
   hasOneFinalReturn,
   inlineGenerally,
   obstacleToInlining,
-  returningBlocksOf,
 } from './general-inlining.ts';
 import {
   checkPlainInlining,
@@ -27,6 +26,7 @@ import {
   plainInliningHazard,
   suitsPlainInlining,
 } from './plain-inlining.ts';
+import { returningBlocksOf } from './return-paths.ts';
 
 /**
  * Replaces a call by a copy of the callee's body. The plain form is spirv-fuzz's. The general form also takes calls

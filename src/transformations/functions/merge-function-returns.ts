@@ -15,6 +15,7 @@ import type { Proposer } from '../generation/proposer.ts';
 import {
   type LoopExit,
   placeholdersFor,
+  returningBlocksOf,
   returnPathsOf,
   returnValuePlaceholder,
   skipsAnnotatedId,
@@ -129,7 +130,7 @@ export const mergeFunctionReturns = defineTransformation({
     const canMerge = (fn: SpirvFunction): boolean =>
       (returnsVoid(fn) || isPlainData(module, fn.returnType)) && fn.blocks.length < 400;
     const fn =
-      sites.function((at) => canMerge(at) && returnPathsOf(at).returns.length > 1) ??
+      sites.function((at) => canMerge(at) && returnsEarly(at)) ??
       (choose.chance(0.3) ? sites.function(canMerge) : undefined);
     if (!fn || !prepare(proposer, fn)) return undefined;
     const { exits } = returnPathsOf(fn);
@@ -155,6 +156,11 @@ export const mergeFunctionReturns = defineTransformation({
     recommend(['inline_function'], module.function(functionId)?.calls[0]?.block?.id);
   },
 });
+
+function returnsEarly(fn: SpirvFunction): boolean {
+  const returns = returningBlocksOf(fn);
+  return returns.length > 1 && returns.filter((block) => block.isReachable).length > 1;
+}
 
 function labelsOf({ outerHeaderId, unreachableContinueId, outerReturnId }: Message): Id[] {
   return [outerHeaderId, unreachableContinueId, outerReturnId];

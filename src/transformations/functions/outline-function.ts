@@ -9,6 +9,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { containsType, findVoidType, isPlainData, isPointerType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsOf } from '../control-flow/block-copies.ts';
 import { MAX_MEMBERS, MAX_PARAMETERS } from '../declarations/type-rules.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { isMemoryObject } from '../memory/pointers.ts';
@@ -83,11 +84,6 @@ export const outlineFunction = defineTransformation({
     const ends = drawOutlineRegion(proposer, (block) => !portable || !isLivesafe(block));
     const region = ends && checkRegion(...ends).plan;
     if (!region) return undefined;
-    const freshFor = (values: readonly Instruction[]) =>
-      pairsFor(
-        values.map(({ id }) => id),
-        fresh,
-      );
     return {
       entryBlock: region.entry.id,
       exitBlock: region.exit.id,
@@ -97,10 +93,10 @@ export const outlineFunction = defineTransformation({
       newFunctionRegionEntryBlock: fresh(),
       newCallerResultId: fresh(),
       newCalleeResultId: fresh(),
-      inputIdToFreshId: freshFor(region.inputs),
-      outputIdToFreshId: freshFor(region.outputs),
-      ...(!portable && losesDecorations(context, region) && { keepsDecorations: true }),
-      ...(isLivesafe(region.entry) && { forgetsLivesafety: true }),
+      inputIdToFreshId: pairsFor(idsOf(region.inputs), fresh),
+      outputIdToFreshId: pairsFor(idsOf(region.outputs), fresh),
+      keepsDecorations: !portable && losesDecorations(context, region),
+      forgetsLivesafety: isLivesafe(region.entry),
     };
   },
 

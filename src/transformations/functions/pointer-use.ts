@@ -7,7 +7,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { derivesPointer, isAccessChain } from '../../spirv/opcodes.ts';
 
-interface PointerUse {
+export interface PointerUse {
   reads: boolean;
   writes: boolean;
   /** Anything but plain loads and stores, indexing, copying and passing it on: atomics, comparisons, volatile accesses. */
@@ -54,12 +54,13 @@ function note(module: Module, user: Instruction, alias: Id, use: PointerUse, ali
 
 /** Whether every call that returns applies one of the opcodes to the parameter, or to a part of it if `orPart`. */
 export function alwaysAccesses(parameter: Instruction, opcodes: readonly Op[], orPart = false): boolean {
-  const { module, postDominators, entry } = parameter.fn as SpirvFunction;
+  const fn = parameter.fn as SpirvFunction;
+  const { module, entry } = fn;
   const pointers = [parameter.id];
   for (const pointer of pointers) {
     for (const { opcode, operands, block, id } of module.usersOf(pointer)) {
       if (!block || operands[0] !== pointer) continue;
-      if (opcodes.includes(opcode) && (block === entry || postDominators.dominates(block, entry))) return true;
+      if (opcodes.includes(opcode) && (block === entry || fn.postDominators.dominates(block, entry))) return true;
       if (orPart && isAccessChain(opcode)) pointers.push(id);
     }
   }

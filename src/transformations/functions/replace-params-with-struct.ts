@@ -4,6 +4,7 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsOf } from '../control-flow/block-copies.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import { suitsVariable } from '../memory/variables.ts';
 import { drawCallee } from './call-sites.ts';
@@ -84,13 +85,13 @@ export const replaceParamsWithStruct = defineTransformation({
     const packed = choose.shuffled(fn.parameters.filter(suits)).slice(0, choose.between(1, 5));
     const types = packed.map(({ typeId }) => typeId);
     const structTypeId = supply.structType(types);
-    const calls = fn.calls.map(({ id }) => id);
+
     return {
-      parameterId: packed.map(({ id }) => id),
+      parameterId: idsOf(packed),
       freshFunctionTypeId: fresh(),
       freshParameterId: fresh(),
-      callerIdToFreshCompositeId: pairsFor(calls, fresh),
-      ...(structTypeId !== module.findGlobal(Op.TypeStruct, 0, types) && { structTypeId }),
+      callerIdToFreshCompositeId: pairsFor(idsOf(fn.calls), fresh),
+      structTypeId: structTypeId === module.findGlobal(Op.TypeStruct, 0, types) ? 0 : structTypeId,
     };
   },
 });

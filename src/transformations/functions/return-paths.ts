@@ -21,7 +21,7 @@ export interface LoopExit {
 /** The reachable returns by id, and the loops that they leave, deepest first and then by id. */
 export function returnPathsOf(fn: SpirvFunction): { returns: Block[]; exits: LoopExit[] } {
   const { constructs } = fn;
-  const returns = fn.blocks.filter((block) => isReturn(block.terminator.opcode) && block.isReachable);
+  const returns = returningBlocksOf(fn).filter((block) => block.isReachable);
   const byHeader = new Map<Block, LoopExit>();
   const pending = returns.slice();
   for (const from of pending) {
@@ -110,4 +110,8 @@ export function placeholdersFor({ merge, arrivals }: LoopExit, pairs: readonly U
     placeholders.push(id);
   }
   return placeholders;
+}
+
+export function returningBlocksOf({ blocks }: SpirvFunction): Block[] {
+  return blocks.filter(({ terminator }) => isReturn(terminator.opcode));
 }

@@ -4,6 +4,7 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { isReturn } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsBelowPhis } from '../control-flow/block-copies.ts';
 import { endsInPlainBranch, holdsConvergentWork } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import { phiValueFrom } from '../control-flow/phi-values.ts';
@@ -30,14 +31,14 @@ export const splitReturn = defineTransformation({
   check(context, message) {
     const block = context.module.block(message.blockId);
     if (!block) return refuse('no-such-block');
-    const refusal = obstacleTo(block) ?? idRefusal(context, message, 0, resultsOf(block.successors[0]));
+    const refusal = obstacleTo(block) ?? idRefusal(context, message, 0, idsBelowPhis(block.successors[0]));
     return refusal ? refuse(refusal) : accept(block);
   },
 
   apply(context, block, message) {
     const { module, edit } = context;
     const [tail] = block.successors;
-    const copies = new FreshIds(context, message).renaming(resultsOf(tail));
+    const copies = new FreshIds(context, message).renaming(idsBelowPhis(tail));
     const incoming = new Map(tail.phis.map((phi) => [phi.id, phiValueFrom(phi, block.id)]));
     const rename = (id: Id): Id => copies.get(id) ?? incoming.get(id) ?? id;
     edit.remove(block.terminator);
@@ -56,17 +57,13 @@ export const splitReturn = defineTransformation({
     });
     const last = !block && choose.chance(0.3) && sites.withOpcode(RETURNS, (at) => at.block.isReachable);
     if (last) block = addDeadBlockAfter(proposer, last.block);
-    return block && { blockId: block.id, resultIdMap: pairsFor(resultsOf(block.successors[0]), fresh) };
+    return block && { blockId: block.id, resultIdMap: pairsFor(idsBelowPhis(block.successors[0]), fresh) };
   },
 
   followUp({ module, recommend }, { blockId }) {
     recommend(['inline_function', 'merge_function_returns'], module.block(blockId)?.fn.calls[0]?.block?.id ?? blockId);
   },
 });
-
-function resultsOf({ body }: Block): Id[] {
-  return body.toArray().flatMap(({ opcode, id }) => (id === 0 || opcode === Op.Phi ? [] : [id]));
-}
 
 function obstacleTo(block: Block): string | undefined {
   const [tail] = block.successors;

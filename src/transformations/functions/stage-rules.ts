@@ -80,7 +80,7 @@ const needsOf = perFunction((fn) => fn.instructions().reduce((all, at) => all | 
 export function checkNewCall(caller: SpirvFunction, callee: SpirvFunction): Verdict<Instruction[]> {
   const { module } = caller;
   if (callee.isEntryPoint) return refuse('callee-is-entry-point');
-  if (functionsReaching(caller).has(callee)) return refuse('closes-a-cycle');
+  if (!caller.isEntryPoint && functionsReaching(caller).has(callee)) return refuse('closes-a-cycle');
   const served = entryPointsReaching(callee);
   const newcomers = entryPointsReaching(caller).filter((entry) => !served.includes(entry));
   let hazard: string | undefined;

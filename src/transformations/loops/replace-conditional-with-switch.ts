@@ -34,9 +34,8 @@ export const replaceConditionalWithSwitch = defineTransformation({
     if (words.includes(undefined) || words[0] === words[1] || module.typeOf(trueId) !== module.typeOf(falseId)) {
       return refuse('wrong-constants');
     }
-    return staysStructured(header.fn, () => switchOn(edit, header, message))
-      ? accept(header)
-      : refuse('breaks-structure');
+    const isValid = hasSeparateArms(header) || staysStructured(header.fn, () => switchOn(edit, header, message));
+    return isValid ? accept(header) : refuse('breaks-structure');
   },
 
   apply({ edit }, header, message) {
@@ -77,6 +76,17 @@ function isConditional(block: Block): boolean {
   const { mergeBlock, successors } = block;
   if (!mergeBlock || !forks(block) || !block.isReachable || !block.fn.module.isShader) return false;
   return successors.every((target) => target === mergeBlock || !target.isMergeOrContinueTarget);
+}
+
+/** Whether the arms meet nowhere but in the merge block, and no switch lies around that they could break out of. */
+function hasSeparateArms(header: Block): boolean {
+  const { fn, mergeBlock, successors } = header;
+  const { structuralDominators } = fn;
+  const isJoin = (block: Block): boolean =>
+    block !== mergeBlock &&
+    structuralDominators.parentOf(block) === header &&
+    !(successors.includes(block) && block.predecessors.length === 1);
+  return !fn.constructs.switchOf(header) && !fn.blocks.some(isJoin);
 }
 
 function switchOn(edit: Editor, header: Block, { freshId, trueId, falseId, defaultIsTrue, listsBoth }: Message): void {

@@ -30,7 +30,7 @@ export const loadThroughCopy = defineTransformation({
     const source = load && sourceOf(context, load);
     if (!load || !source) return refuse('source-cannot-be-copied');
     const types = findPointerTypes(module, StorageClass.Function, [source.base.pointee, load.typeId]);
-    return types ? accept({ load, ...source, types }) : refuse('no-pointer-type');
+    return types ? accept({ load, types, ...source }) : refuse('no-pointer-type');
   },
 
   apply(context, { load, chain, base, types }, { variableFreshId, chainFreshId, valueFreshId }) {

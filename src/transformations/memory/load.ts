@@ -54,8 +54,8 @@ export const load = defineTransformation({
     // Later steps compute with the value, so it had better be defined.
     const suits = (candidate: Pointer): boolean =>
       isSmallData(module, candidate.pointee, 64) &&
-      (facts.isDead(anchor.block) || isSurelyInitialised(module, candidate, anchor)) &&
-      !accessHazard(context, candidate, anchor.block, false);
+      !accessHazard(context, candidate, anchor.block, false) &&
+      (facts.isDead(anchor.block) || isSurelyInitialised(module, candidate, anchor));
     const pointer =
       drawPointer(proposer, anchor, suits) ?? (enable('add_local_variable') && drawPointer(proposer, anchor, suits));
     return (

@@ -54,8 +54,15 @@ export const makeVariablePointer = defineTransformation({
     const pointer = user && pointerOf(module, user.operands[0]);
     if (!user || !pointer) return undefined;
     const type = module.typeOf(pointer.id);
-    const message = { use: useDescriptorOf(user, 0), freshId: fresh(), conditionId: 0, otherId: 0, variableFreshId: 0 };
-    if (reachesEveryEdge(module, pointer.id, user) && choose.chance(0.7)) return { ...message, opcode: Op.Phi };
+    const message = {
+      opcode: Op.Phi,
+      use: useDescriptorOf(user, 0),
+      freshId: fresh(),
+      conditionId: 0,
+      otherId: 0,
+      variableFreshId: 0,
+    };
+    if (reachesEveryEdge(module, pointer.id, user) && choose.chance(0.7)) return message;
     if (choose.chance(0.25) && supply.pointerType(StorageClass.Function, type))
       return { ...message, opcode: Op.Load, variableFreshId: fresh() };
     const other = sites.valueOfType(type, user, ({ id }) => eligible(module, id)?.root === pointer.root);

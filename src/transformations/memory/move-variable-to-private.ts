@@ -40,7 +40,7 @@ export const moveVariableToPrivate = defineTransformation({
 
   propose(proposer) {
     const { context, module } = proposer;
-    const suits = (local: Placed): unknown => movablePointers(module, local) && !privateHazard(context, local.block.fn);
+    const suits = (local: Placed): unknown => !privateHazard(context, local.block.fn) && movablePointers(module, local);
     const local = module.isShader && drawOrMake(proposer, [Op.Variable], suits, VARIABLE_MAKERS);
     if (!local) return undefined;
     supplyRetyping(proposer, local, StorageClass.Private);

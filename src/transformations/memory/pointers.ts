@@ -3,7 +3,7 @@ import { rootOfPointer } from '../../spirv/effects.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { elementTypeOf, holdsDecoration, isPlainData, pointeeOf } from '../../spirv/types.ts';
+import { elementTypeOf, holdsDecoration, isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 
 // What a pointer leads into, and what sort of memory that is.
 
@@ -68,9 +68,10 @@ export function isConstantMemory(module: Module, pointer: Pointer): boolean {
 
 /** Whether a variable is an array of descriptors or of vertices, of which only some need exist. */
 export function holdsSlots(module: Module, root: Instruction): boolean {
-  const [storageClass, pointee] = module.definition(root.typeId)?.operands ?? [];
+  const pointee = pointeeOf(module, root.typeId);
   const opcode = module.opcodeOf(pointee);
   if (opcode !== Op.TypeArray && opcode !== Op.TypeRuntimeArray) return false;
+  const storageClass = storageClassOf(module, root.typeId) as StorageClass;
   return (
     isStageClass(storageClass) || (!isOwnClass(storageClass) && !isPlainData(module, elementTypeOf(module, pointee, 0)))
   );

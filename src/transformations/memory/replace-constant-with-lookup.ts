@@ -2,13 +2,12 @@ import { canInsertBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
-import { times } from '../../spirv/lists.ts';
 import { sameWords } from '../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, findPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { constantWords, spanOf } from '../declarations/constant-values.ts';
 import { drawRespelling } from '../declarations/equal-constants.ts';
-import { supplyFixedConstant, supplySpecConstant } from '../declarations/spec-constant-trees.ts';
+import { amongSpares, supplyFixedConstant, supplySpecConstant } from '../declarations/spec-constant-trees.ts';
 import { locateUse } from '../descriptors.ts';
 import { isFreeUse } from '../replaceable-uses.ts';
 import { anchorOf } from '../synonyms/use-synonyms.ts';
@@ -67,7 +66,7 @@ export const replaceConstantWithLookup = defineTransformation({
         if (!tableType) return 0;
         supply.pointerType(storageClass, tableType);
         supply.pointerType(storageClass, type);
-        const table = times(count, (at) => words.map((word) => (at === index ? word : 0))).flat();
+        const table = amongSpares(words, index, count, 0);
         return choose.chance(0.25)
           ? supplySpecConstant(proposer, tableType, table, 1)
           : supplyFixedConstant(proposer, tableType, table, 0.3);

@@ -46,6 +46,6 @@ function startsOf(module: Module, { opcode, operands, id, fn }: Instruction): Sp
   if (fn) return [fn];
   if (operands[0] !== StorageClass.Private || module.declares(Capability.Linkage)) return undefined;
   const entryPoints = module.entryPoints.toArray().filter((entry) => module.minorVersion < 4 || entry.uses(id));
-  const starts = [...new Set(entryPoints.flatMap((entry) => module.function(entry.operands[1]) ?? []))];
+  const starts = [...new Set(entryPoints.map((entry) => module.function(entry.operands[1]) as SpirvFunction))];
   return starts.every((start) => start.blocks.length > 0 && !promiseHazard(start, true)) ? starts : undefined;
 }

@@ -2,6 +2,7 @@ import type { TransformationReplaceLoadWithPhi as Message } from '../../proto/me
 import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
+import { isRealUse } from '../../spirv/editor.ts';
 import { isDebugInstruction } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
@@ -9,11 +10,12 @@ import { flatMapped } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { idsOf } from '../control-flow/block-copies.ts';
 import { mapOfPairs, type Placed, pairsFor, placedDefinition, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { hasBindingOperands } from './memory-operands.ts';
 import { drawOrMake } from './pointer-sites.ts';
-import { codeUsing, localVariable } from './variable-uses.ts';
+import { localVariable } from './variable-uses.ts';
 
 const MAX_FOLLOW_UPS = 4;
 
@@ -82,10 +84,7 @@ export const replaceLoadWithPhi = defineTransformation({
 function messageFor({ fresh }: Proposer, { id, block }: Placed): Message {
   return {
     loadId: id,
-    predecessorToFreshId: pairsFor(
-      block.predecessors.map((parent) => parent.id),
-      fresh,
-    ),
+    predecessorToFreshId: pairsFor(idsOf(block.predecessors), fresh),
   };
 }
 
@@ -93,13 +92,13 @@ function messageFor({ fresh }: Proposer, { id, block }: Placed): Message {
 function storesBehind(module: Module, load: Placed): Instruction[] | undefined {
   const [pointer] = load.operands;
   if (load.opcode !== Op.Load || !localVariable(module, pointer) || hasBindingOperands(load)) return undefined;
-  if (!load.block.isReachable || !isPlainData(module, load.typeId) || isDecorated(module, pointer)) return undefined;
-  const writers = codeUsing(module, pointer).filter(
-    (user) => user.opcode !== Op.Load && !isDebugInstruction(module, user),
-  );
-  const isWholeStore = ({ opcode, operands }: Instruction): boolean =>
-    opcode === Op.Store && module.typeOf(operands[1]) === load.typeId;
-  return writers.every(isWholeStore) ? writers : undefined;
+  if (!isPlainData(module, load.typeId) || isDecorated(module, pointer)) return undefined;
+  const stores: Instruction[] = [];
+  for (const user of module.usersOf(pointer)) {
+    if (user.opcode === Op.Store && module.typeOf(user.operands[1]) === load.typeId) stores.push(user);
+    else if (user.opcode !== Op.Load && isRealUse(user) && !isDebugInstruction(module, user)) return undefined;
+  }
+  return load.block.isReachable ? stores : undefined;
 }
 
 function lastStoredIn(block: Block, stores: readonly Instruction[], limit: Instruction = block.terminator): Id {

@@ -57,8 +57,9 @@ export const splitVariable = defineTransformation({
     const wholeAccesses = ({ id }: Placed): Instruction[] => codeUsing(module, id).filter((user) => isAccess(user, id));
     const suits = (local: Placed): unknown => {
       const count = splittableElements(module, local)?.length;
-      const isFit = (user: Instruction): boolean => isAccess(user, local.id) || picksElement(module, user, count ?? 0);
-      return count && codeUsing(module, local.id).every(isFit) && wholeAccesses(local).length <= MAX_WHOLE_ACCESSES;
+      if (!count) return false;
+      const isFit = (user: Instruction): boolean => isAccess(user, local.id) || picksElement(module, user, count);
+      return codeUsing(module, local.id).every(isFit) && wholeAccesses(local).length <= MAX_WHOLE_ACCESSES;
     };
     const local = drawOrMake(proposer, [Op.Variable], suits, ['pack_variables']);
     if (!local) return undefined;

@@ -13,7 +13,11 @@ export function localVariable(module: Module, id: Id): Placed | undefined {
 
 /** The instructions that use a pointer, without names, decorations and entry points. */
 export function codeUsing(module: Module, pointer: Id): Instruction[] {
-  return module.usersOf(pointer).filter((user) => isRealUse(user) && user.opcode !== Op.EntryPoint);
+  return module.usersOf(pointer).filter(isCode);
+}
+
+function isCode(user: Instruction): boolean {
+  return isRealUse(user) && user.opcode !== Op.EntryPoint;
 }
 
 /** Whether the user reads or writes through the pointer, rather than storing the pointer itself. */
@@ -26,7 +30,8 @@ export function derivedPointers(module: Module, root: Id): Instruction[] | undef
   const derived: Instruction[] = [];
   for (let at = -1; at < derived.length; at++) {
     const pointer = at < 0 ? root : derived[at].id;
-    for (const user of codeUsing(module, pointer)) {
+    for (const user of module.usersOf(pointer)) {
+      if (!isCode(user)) continue;
       if (user.block && derivesPointer(user.opcode)) derived.push(user);
       else if (!isAccess(user, pointer)) return undefined;
     }

@@ -69,8 +69,7 @@ function wideningOf(context: Context, access: Placed): { chain: Placed; parent: 
   const { opcode, operands, block } = access;
   const chain = opcode === Op.Load || opcode === Op.Store ? chainDefining(module, operands[0]) : undefined;
   const pointer = chain && pointerOf(module, chain.id);
-  if (!chain || !pointer || chain.operands.length < 2 || hasBindingOperands(access) || !block.isReachable)
-    return undefined;
+  if (!chain || !pointer || chain.operands.length < 2 || hasBindingOperands(access)) return undefined;
   const last = chain.operands.length - 1;
   const type = typeAlong(module, chain, last - 1);
   const literal = literalIndex(module, chain.operands[last]);
@@ -78,13 +77,14 @@ function wideningOf(context: Context, access: Placed): { chain: Placed; parent: 
     literal === undefined
       ? module.opcodeOf(type) === Op.TypeVector && !facts.isIrrelevant(chain.operands[last])
       : literal < elementCountOf(module, type);
-  const isSmall = (blockMembersOf(module, type) ?? [type]).every((part) => isSmallData(module, part, 64));
-  if (!isIndexable || !isSmall || !hasOnlyRelaxedPrecision(module, chain.id)) return undefined;
+  if (!isIndexable || !hasOnlyRelaxedPrecision(module, chain.id)) return undefined;
   if (opcode === Op.Store && module.typeOf(operands[1]) !== pointer.pointee) return undefined;
+  const isSmall = (part: Id): boolean => isSmallData(module, part, 64);
+  if (!isSmall(type) && !blockMembersOf(module, type)?.every(isSmall)) return undefined;
   const parent = { ...pointer, pointee: type };
   const obstacle =
     readRefusal(module, parent, block.fn) ??
     accessHazard(context, parent, block, false) ??
     (opcode === Op.Store && accessHazard(context, parent, block, true));
-  return obstacle ? undefined : { chain, parent };
+  return obstacle || !block.isReachable ? undefined : { chain, parent };
 }

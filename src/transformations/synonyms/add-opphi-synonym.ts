@@ -14,7 +14,7 @@ import {
   storageClassOf,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { descriptorOf, mapOfPairs, pairsFor } from '../descriptors.ts';
+import { descriptorOf, mapOfPairs } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { freshIdOf } from '../message-ids.ts';
@@ -81,10 +81,10 @@ export const addOpPhiSynonym = defineTransformation({
     }
     const block = choose.find(between, ({ predecessors }) => predecessors.length > 1) ?? choose.pick(between);
     if (!block) return undefined;
-    const predToId = pairsFor(
-      block.predecessors.map(({ id }) => id),
-      (id) => synonymAtEnd(proposer, site.id, module.block(id) as Block),
-    );
+    const predToId = block.predecessors.map((from) => ({
+      first: from.id,
+      second: synonymAtEnd(proposer, site.id, from),
+    }));
     return { blockId: block.id, predToId, freshId: fresh() };
   },
 

@@ -2,6 +2,7 @@ import { SynonymType } from '../../proto/messages.generated.ts';
 import { value } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { floatWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
@@ -150,5 +151,11 @@ function findNeutral(context: Context, type: Id, { opcode, neutral }: Identity, 
   const words = isNegativeZero ? floatWords(-0, widthOf(module, type)) : one;
   const scalar = findScalarConstant(context, componentTypeOf(module, type), words);
   const lanes = componentCountOf(module, type);
-  return lanes > 1 ? findCompositeConstant(context, type, new Array(lanes).fill(scalar)) : scalar;
+  return lanes > 1
+    ? findCompositeConstant(
+        context,
+        type,
+        times(lanes, () => scalar),
+      )
+    : scalar;
 }

@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import {
   componentCountOf,
@@ -56,9 +57,7 @@ export const compositeConstruct = defineTransformation({
     const site = drawSynonymSite(proposer, (type) => isSmallData(module, type, 8));
     const compositeTypeId = site ? drawHolder(proposer, site.type) : 0;
     if (!site || compositeTypeId === 0) return undefined;
-    const types = elementPaths(elementCountOf(module, compositeTypeId)).map(([at]) =>
-      elementTypeOf(module, compositeTypeId, at),
-    );
+    const types = times(elementCountOf(module, compositeTypeId), (at) => elementTypeOf(module, compositeTypeId, at));
     const place = choose.find(choose.permutation(types.length), (at) => types[at] === site.type) as number;
     const component = types.map((type, at) => (at === place ? site.id : drawFiller(proposer, type, site.anchor)));
     if (module.opcodeOf(compositeTypeId) === Op.TypeVector && types.length - place > 2) {

@@ -2,6 +2,7 @@ import type { Messages } from '../../proto/messages.generated.ts';
 import { instructionDominates } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { UNDEFINED_LANE } from '../../spirv/opcodes.ts';
 import { componentCountOf, componentTypeOf, findVectorType, isPlainData } from '../../spirv/types.ts';
 import { defineTransformation, refuse } from '../contract.ts';
@@ -102,9 +103,7 @@ function unshuffle(proposer: Proposer, message: Messages['vector_shuffle']): boo
     [vector1, 0],
     [vector2, firstCount],
   ]) {
-    const lanes = elementPaths(componentCountOf(module, module.typeOf(source))).map(([lane]) =>
-      component.indexOf(lane + offset),
-    );
+    const lanes = times(componentCountOf(module, module.typeOf(source)), (lane) => component.indexOf(lane + offset));
     if (lanes.includes(-1)) continue;
     const restored = declare('vector_shuffle', {
       instructionToInsertBefore: descriptorOf(module.definition(freshId)?.next as Instruction),

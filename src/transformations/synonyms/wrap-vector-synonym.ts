@@ -2,6 +2,7 @@ import { value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { times } from '../../spirv/lists.ts';
 import { componentCountOf, findVectorType, isScalarType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, type Placed, placedDefinition } from '../descriptors.ts';
@@ -9,7 +10,7 @@ import { datum } from '../facts/synonyms.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { areEqualUpToSign, canMakeSynonymOf } from '../replaceable-uses.ts';
 import { isValueBefore } from './placement.ts';
-import { drawFiller, elementPaths, useSynonym } from './use-synonyms.ts';
+import { drawFiller, useSynonym } from './use-synonyms.ts';
 
 const OPCODES = [Op.IAdd, Op.ISub, Op.IMul, Op.FAdd, Op.FSub, Op.FMul];
 
@@ -66,9 +67,7 @@ export const wrapVectorSynonym = defineTransformation({
       const type = module.typeOf(operand);
       return declare('composite_construct', {
         compositeTypeId: supply.vectorType(type, lanes),
-        component: elementPaths(lanes).map(([at]) =>
-          at === scalarPosition ? operand : drawFiller(proposer, type, scalar),
-        ),
+        component: times(lanes, (at) => (at === scalarPosition ? operand : drawFiller(proposer, type, scalar))),
         instructionToInsertBefore: descriptorOf(scalar),
         allowDecorated: isDecorated(module, operand),
       });

@@ -6,7 +6,7 @@ import { sameWords } from '../../../spirv/module.ts';
 import { encodeString } from '../../../spirv/strings.ts';
 import type { Context } from '../../context.ts';
 import { FLOAT_CAPABILITIES } from '../../declarations/type-rules.ts';
-import { isBool, isFloat, isInt, type Shape, withLanes } from './shape.ts';
+import { isBool, isFloat, isInt, type Shape, type Value, valueWith, withLanes } from './shape.ts';
 
 const GLSL_SET = 'GLSL.std.450';
 const GLSL_SET_WORDS = encodeString(GLSL_SET);
@@ -32,6 +32,8 @@ export class Declarations {
   readonly capabilities: Capability[] = [];
   private readonly wanted: Instruction[] = [];
   private readonly missing: Instruction[] = [];
+  /** Nearly every instruction asks for a type, and few differ. */
+  private readonly types: Value[] = [];
 
   constructor(
     private readonly context: Context,
@@ -56,14 +58,14 @@ export class Declarations {
   }
 
   type(shape: Shape): Id {
-    const { module } = this.context;
     if (shape.aggregate !== 0) return shape.aggregate;
-    if (shape.lanes > 1) return this.global(Op.TypeVector, 0, [this.type(withLanes(shape, 1)), shape.lanes]);
-    if (isBool(shape)) return this.global(Op.TypeBool, 0, []);
-    const capability = capabilityFor(shape);
-    if (capability !== undefined && !module.declares(capability) && !this.capabilities.includes(capability))
-      this.capabilities.push(capability);
-    return this.global(shape.sort, 0, isFloat(shape) ? [shape.width] : [shape.width, Number(this.hasSign(shape))]);
+    const { sort, width, signed, lanes } = shape;
+    for (const known of this.types)
+      if (known.sort === sort && known.width === width && known.signed === signed && known.lanes === lanes)
+        return known.id;
+    const id = this.newType(shape);
+    this.types.push(valueWith(id, shape));
+    return id;
   }
 
   /** A scalar or vector with a value for each lane. A specialisation constant gets no SpecId, so it keeps its value. */
@@ -74,7 +76,7 @@ export class Declarations {
       const parts = lanes.map((lane) => this.constant(scalar, [lane], isSpec));
       return this.global(isSpec ? Op.SpecConstantComposite : Op.ConstantComposite, type, parts);
     }
-    const [literal] = lanes;
+    const literal = lanes[0];
     if (isBool(shape)) {
       const [whenTrue, whenFalse] = isSpec
         ? [Op.SpecConstantTrue, Op.SpecConstantFalse]
@@ -92,6 +94,16 @@ export class Declarations {
     for (const capability of this.capabilities) edit.requireCapability(capability);
     for (const declaration of this.missing)
       edit.insert(declaration.opcode === Op.ExtInstImport ? module.imports : module.globals, declaration);
+  }
+
+  private newType(shape: Shape): Id {
+    const { module } = this.context;
+    if (shape.lanes > 1) return this.global(Op.TypeVector, 0, [this.type(withLanes(shape, 1)), shape.lanes]);
+    if (isBool(shape)) return this.global(Op.TypeBool, 0, []);
+    const capability = capabilityFor(shape);
+    if (capability !== undefined && !module.declares(capability) && !this.capabilities.includes(capability))
+      this.capabilities.push(capability);
+    return this.global(shape.sort, 0, isFloat(shape) ? [shape.width] : [shape.width, Number(this.hasSign(shape))]);
   }
 
   /** Kernels have only unsigned types, which every signed operation takes too. */

@@ -33,16 +33,15 @@ export interface Operation {
 
 function operationOf(module: Module, instruction: Placed): Operation | undefined {
   const { id, opcode, typeId, idSlots, operands } = instruction;
-  const ids = idSlots.map((slot) => operands[slot]).filter((operand) => module.typeOf(operand) !== 0);
-  const isPlain =
-    isSmallPlainData(module, typeId) && ids.every((input) => isSmallPlainData(module, module.typeOf(input)));
-  if (!isPlain) return undefined;
-  return {
-    instruction,
-    opcode,
-    result: existingValue(module, id),
-    inputs: ids.map((input) => existingValue(module, input)),
-  };
+  if (!isSmallPlainData(module, typeId)) return undefined;
+  const inputs: Value[] = [];
+  for (const slot of idSlots) {
+    const type = module.typeOf(operands[slot]);
+    if (type === 0) continue;
+    if (!isSmallPlainData(module, type)) return undefined;
+    inputs.push(existingValue(module, operands[slot]));
+  }
+  return { instruction, opcode, result: existingValue(module, id), inputs };
 }
 
 /** A kind that computes the result of an instruction with one of the opcodes in another way. The result keeps its id. */

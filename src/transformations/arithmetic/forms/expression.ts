@@ -46,7 +46,9 @@ function laneOf(shape: Shape, value: bigint | number | boolean | undefined): Lan
 }
 
 function leafLane(shape: Shape, { operation, word }: ExpressionNode, at: number): Lane | undefined {
-  const [low = 0, high = 0] = operation === 'ConstantNull' ? [] : word.slice(2 * at);
+  if (operation === 'ConstantNull') return laneOf(shape, 0);
+  const low = word[2 * at] ?? 0;
+  const high = word[2 * at + 1] ?? 0;
   return laneOf(shape, isFloat(shape) ? (low | 0) / 4 : BigInt(low) | (BigInt(high) << 32n));
 }
 
@@ -66,28 +68,13 @@ export function evaluateNode(node: ExpressionNode, earlier: readonly Known[], la
 
   const operator = OPERATORS.get(operation);
   const inputs = operand.map((at) => earlier[at]);
-  if (
-    inputs.length !== operator?.arity ||
-    !isWellTyped(
-      operation,
-      operator,
-      shape,
-      inputs.map((input) => input.shape),
-    )
-  )
-    return undefined;
+  const shapes = inputs.map((input) => input.shape);
+  if (inputs.length !== operator?.arity || !isWellTyped(operation, operator, shape, shapes)) return undefined;
   const takesRough = inputs.some(({ isRough }) => isRough);
   if (takesRough && !operator.precision && operation !== 'Round') return undefined;
   const isRough = operator.precision === 'rough' || (takesRough && operation !== 'Round');
-  const lanes = times(laneCount, (at) =>
-    laneOf(
-      shape,
-      operator.evaluate(
-        inputs.map((input) => input.lanes[at]),
-        shape.width,
-      ),
-    ),
-  );
+  const inputsAt = (at: number): Lane[] => inputs.map((input) => input.lanes[at]);
+  const lanes = times(laneCount, (at) => laneOf(shape, operator.evaluate(inputsAt(at), shape.width)));
   // Halves have no bits to spare, and a regrouped product of theirs could overflow before it meets a zero.
   const isRiskyHalf = shape.width === 16 && (isRough || (operator.precision && lanes.some((lane) => lane?.f === 0)));
   return isRiskyHalf ? undefined : known(lanes, isRough);

@@ -129,12 +129,12 @@ export class ExpressionGrower {
 
   /** `sort` is `b`, `f`, or `i` for an integer of either sign. */
   private typeLike(sort: string): string {
-    return this.choose.oneOf(this.types.filter(([first]) => first === sort || (first === 'u' && sort === 'i')));
+    return this.choose.oneOf(this.types.filter((type) => type[0] === sort || (type[0] === 'u' && sort === 'i')));
   }
 
   private otherSign(type: string): string {
-    const twin = type.replace(/^[iu]/, (first) => (first === 'i' ? 'u' : 'i'));
-    return this.types.includes(twin) ? twin : type;
+    const twin = (type[0] === 'i' ? 'u' : 'i') + type.slice(1);
+    return type[0] !== 'f' && this.types.includes(twin) ? twin : type;
   }
 
   private perhapsMismatched(type: string): string {
@@ -152,7 +152,8 @@ export class ExpressionGrower {
     };
     const first = draw();
     const isSplat = choose.chance(0.4);
-    const word = times(laneCount, (at) => (at === 0 || isSplat ? first : draw())).flat();
+    const word = first.slice();
+    for (let lane = 1; lane < laneCount; lane++) word.push(...(isSplat ? first : draw()));
     this.add({ operation, type, operand: [], word: operation === 'ConstantNull' ? [] : word });
     return this.nodes.length - 1;
   }

@@ -34,7 +34,8 @@ const LANEWISE_FUNCTIONS = new Set<Glsl>([
 ]);
 
 export function isLanewise({ opcode, instruction: { operands }, inputs, result }: Operation, module: Module): boolean {
-  if (![result, ...inputs].every((value) => isScalarOrVector(value) && value.lanes === result.lanes)) return false;
+  const hasSameLanes = (value: Value): boolean => isScalarOrVector(value) && value.lanes === result.lanes;
+  if (!isScalarOrVector(result) || !inputs.every(hasSameLanes)) return false;
   return (
     opcode !== Op.ExtInst ||
     (module.extendedSetName(operands[0]) === 'GLSL.std.450' && LANEWISE_FUNCTIONS.has(operands[1]))

@@ -155,7 +155,7 @@ const areAlike = (a: Shape, b: Shape): boolean => a.sort === b.sort && a.width =
 const areSame = (a: Shape, b: Shape): boolean => areAlike(a, b) && a.signed === b.signed;
 
 export function isWellTyped(name: string, { typing }: Operator, result: Shape, operands: readonly Shape[]): boolean {
-  const [first, ...others] = operands;
+  const [first, second, third] = operands;
   const allSame = operands.every((operand) => areSame(operand, result));
   if (result.signed && (name === 'UConvert' || name === 'ConvertFToU' || typing === 'unsigned')) return false;
   switch (typing) {
@@ -168,17 +168,17 @@ export function isWellTyped(name: string, { typing }: Operator, result: Shape, o
     case 'word':
       return isInt32(result) && allSame;
     case 'shift':
-      return isInt(result) && areAlike(first, result) && isInt(others[0]);
+      return isInt(result) && areAlike(first, result) && isInt(second);
     case 'integer-comparison':
-      return isBool(result) && isInt(first) && areAlike(first, others[0]);
+      return isBool(result) && isInt(first) && areAlike(first, second);
     case 'float-comparison':
-      return isBool(result) && isFloat(first) && areAlike(first, others[0]);
+      return isBool(result) && isFloat(first) && areAlike(first, second);
     case 'booleans':
       return isBool(result) && allSame;
     case 'floats':
       return isFloat(result) && allSame;
     case 'select':
-      return isBool(first) && others.every((operand) => areSame(operand, result));
+      return isBool(first) && areSame(second, result) && areSame(third, result);
     case 'resize':
       return isInt(result) && isInt(first) && first.width !== result.width;
     case 'to-float':

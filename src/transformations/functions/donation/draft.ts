@@ -27,5 +27,6 @@ export function deadFunction(module: Module, draft: readonly Instruction[], anyR
     loopLimiterInfo: [],
     killUnreachableReturnValueId: anyResult,
     accessChainClampingInfo: [],
+    skipsIrrelevantConstants: false,
   };
 }

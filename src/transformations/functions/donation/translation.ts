@@ -216,7 +216,7 @@ export class Translation {
       loopLimitConstantId: loops.length > 0 ? supply.integer(choose.between(1, 5)) : 0,
       loopLimiterInfo: loops.map((header) => this.limiterFor(header)),
       accessChainClampingInfo: this.clamps,
-      ...(!portable && { skipsIrrelevantConstants: true }),
+      skipsIrrelevantConstants: !portable,
     };
   }
 
