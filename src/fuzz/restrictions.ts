@@ -1,8 +1,6 @@
 import type { Kind } from '../proto/schema.ts';
 import type { Step } from '../proto/sequence.ts';
-import type { SpirvFunction } from '../spirv/function.ts';
 import type { Module } from '../spirv/module.ts';
-import { isExtInst } from '../spirv/opcodes.ts';
 import type { Context } from '../transformations/context.ts';
 import { defeatsPeer } from './peer-limits.ts';
 
@@ -41,23 +39,11 @@ export function restrictionFor(
   { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
-  const barsVariables = module.functions.some(opensWithNonSemantic);
-  const onlyAdds = module.hasUnknownOpcodes || barsVariables;
-  if (!onlyAdds && !portable) return undefined;
+  if (!module.hasUnknownOpcodes && !portable) return undefined;
   return (step) =>
-    (onlyAdds && !ADDITIVE.has(step.kind)) ||
-    (barsVariables && step.kind === 'add_local_variable') ||
+    (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) ||
     (wgsl === true && mixesSignedness(module, step)) ||
     (portable === true && defeatsPeer(context, step));
-}
-
-/** spirv-val lets such an instruction stand before the first block, but then lets no local variable follow. */
-function opensWithNonSemantic({ module, header }: SpirvFunction): boolean {
-  return header
-    .toArray()
-    .some(
-      ({ opcode, operands }) => isExtInst(opcode) && module.extendedSetName(operands[0]).startsWith('NonSemantic.'),
-    );
 }
 
 /** WGSL has no operation on one signed and one unsigned operand. */

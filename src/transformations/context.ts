@@ -10,6 +10,7 @@ import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Facts } from './facts/facts.ts';
 import { StaleLayout } from './peer-order.ts';
+import { type RareRule, rareRulesFor } from './rare-rules.ts';
 
 /** What a sequence is applied to. */
 export interface Seed {
@@ -55,6 +56,7 @@ export class Context {
   readonly facts: Facts;
   readonly overflow: OverflowIds;
   readonly staleLayout: StaleLayout;
+  readonly rareRules: readonly RareRule[];
   readonly validation: ValidationOptions;
   /** The positions of the seed's facts that do not fit it. */
   readonly ignoredFacts: readonly number[];
@@ -65,6 +67,7 @@ export class Context {
     this.facts = new Facts(this.module);
     this.overflow = new OverflowIds(this.module);
     this.staleLayout = new StaleLayout(this.module.journal);
+    this.rareRules = rareRulesFor(this.module);
     this.validation = seed.validation;
     this.ignoredFacts = seed.facts.flatMap((fact, index) => (this.facts.add(fact) ? [] : [index]));
   }

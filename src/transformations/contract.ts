@@ -62,11 +62,11 @@ export class Transformation<K extends Kind = Kind, Plan = unknown> {
   readonly inexact: boolean;
   readonly needsPinnedInputs: boolean;
   readonly freshIds: TransformationSpec<K, Plan>['freshIds'];
-  readonly check: TransformationSpec<K, Plan>['check'];
   readonly apply: TransformationSpec<K, Plan>['apply'];
   readonly propose: TransformationSpec<K, Plan>['propose'];
   readonly followUp: TransformationSpec<K, Plan>['followUp'];
   readonly simplify: TransformationSpec<K, Plan>['simplify'];
+  private readonly ownCheck: TransformationSpec<K, Plan>['check'];
 
   constructor(spec: TransformationSpec<K, Plan>) {
     this.kind = spec.kind;
@@ -75,15 +75,31 @@ export class Transformation<K extends Kind = Kind, Plan = unknown> {
     this.inexact = spec.inexact ?? false;
     this.needsPinnedInputs = spec.needsPinnedInputs ?? false;
     this.freshIds = spec.freshIds;
-    this.check = spec.check;
+    this.ownCheck = spec.check;
     this.apply = spec.apply;
     this.propose = spec.propose;
     this.followUp = spec.followUp;
     this.simplify = spec.simplify;
   }
 
+  check(context: Context, message: Messages[K]): Verdict<Plan> {
+    const verdict = this.ownCheck(context, message);
+    if (context.rareRules.length === 0 || verdict.refusal !== undefined) return verdict;
+    return this.checkRareRules(context, verdict.plan, message);
+  }
+
   isApplicable(context: Context, message: Messages[K]): boolean {
     return this.check(context, message).refusal === undefined;
+  }
+
+  private checkRareRules(context: Context, plan: Plan, message: Messages[K]): Verdict<Plan> {
+    const { module, rareRules } = context;
+    const broken = module.journal.trial(() => {
+      this.apply(context, plan, message);
+      return rareRules.find((rule) => !rule.holds(module));
+    });
+    // A plan serves only once.
+    return broken ? refuse(broken.refusal) : this.ownCheck(context, message);
   }
 }
 

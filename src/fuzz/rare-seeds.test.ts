@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dataFolder } from '../../test-support/samples.ts';
 import { assembleText, validate } from '../../test-support/spirv-tools.ts';
 import { generate } from './generate.ts';
 import { randomFor } from './random.ts';
@@ -49,4 +52,16 @@ test.each([
     expect(steps).not.toEqual([]);
     expect(validate(words, {})).toBeUndefined();
   }
+});
+
+test('a conversion with a rounding mode is only ever stored, even where its type is open to arithmetic', () => {
+  const source = readFileSync(join(dataFolder, 'tricky-inputs', 'storage-only-small-types.vulkan1.2.spvasm'), 'utf8');
+  const words = assembleText(source.replace('OpCapability Shader', '$&\nOpCapability Float16'));
+  const refusals = new Set();
+  for (let index = 0; index < 20; index++) {
+    const observe = (_, obstacle) => refusals.add(obstacle);
+    const variant = generate({ words, facts: [], validation: {} }, randomFor(1, index), { length: 100, observe });
+    expect(validate(variant.words, {})).toBeUndefined();
+  }
+  expect(refusals).toContain('rounded-value-is-not-stored');
 });
