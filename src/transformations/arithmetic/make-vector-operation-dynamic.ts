@@ -6,7 +6,7 @@ import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
-import { isValueBefore } from '../synonyms/placement.ts';
+import { isValueBefore } from '../usable-values.ts';
 
 const OPCODES = [Op.CompositeExtract, Op.CompositeInsert];
 

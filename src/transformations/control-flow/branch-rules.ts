@@ -1,7 +1,9 @@
 // Small rules about branches and constructs that several kinds share.
+
 import type { Block } from '../../spirv/block.ts';
+import { functionsReaching } from '../../spirv/call-graph.ts';
 import { checkControlFlow } from '../../spirv/checker/control-flow.ts';
-import { Effect, effectsOf } from '../../spirv/effects.ts';
+import { Effect, effectsOf, effectsOfCalling } from '../../spirv/effects.ts';
 import { ExecutionMode, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
@@ -77,4 +79,11 @@ export function forks({ terminator, successors, isLoopHeader }: Block): boolean 
 /** The predecessors that enter the block from outside, leaving out a loop's back edge. */
 export function entrancesOf(block: Block): Block[] {
   return block.predecessors.filter((from) => from !== block && !block.dominates(from));
+}
+
+/** Invocations that go round a merge block need not meet again, so nothing from there on may count on it. */
+export function needsReconvergence(tail: Block): boolean {
+  const { fn, successors } = tail;
+  if (successors.length === 0 && fn.calls.length === 0) return holdsConvergentWork(tail);
+  return [...functionsReaching(fn)].some((caller) => effectsOfCalling(caller) & Effect.Convergent);
 }

@@ -1,7 +1,5 @@
 import type { Messages } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
-import { functionsReaching } from '../../spirv/call-graph.ts';
-import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
@@ -10,7 +8,7 @@ import { IdMap } from '../message-ids.ts';
 import { breakTargetsOf } from './add-dead-break.ts';
 import { continueTargetFor } from './add-dead-continue.ts';
 import { copyInstruction, idsBelowPhis } from './block-copies.ts';
-import { endsInPlainBranch, holdsConvergentWork } from './branch-rules.ts';
+import { endsInPlainBranch, needsReconvergence } from './branch-rules.ts';
 import { wrapWorkInLoop } from './enabling-steps.ts';
 import { isUsedIn } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
@@ -101,13 +99,6 @@ export const copyTailIntoPredecessor = defineTransformation({
     }
   },
 });
-
-/** Invocations that go round a merge block need not meet again, so nothing from there on may count on it. */
-function needsReconvergence(tail: Block): boolean {
-  const { fn, successors } = tail;
-  if (successors.length === 0 && fn.calls.length === 0) return holdsConvergentWork(tail);
-  return [...functionsReaching(fn)].some((caller) => effectsOfCalling(caller) & Effect.Convergent);
-}
 
 function copyInto(from: Block, fresh: () => Id): Messages['copy_tail_into_predecessor'] {
   return { predecessorId: from.id, originalIdToCopyId: pairsFor(idsBelowPhis(from.successors[0]), fresh) };

@@ -1,5 +1,4 @@
 import type { Messages } from '../../proto/messages.generated.ts';
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { cloneWithLineIds, renumberLines } from '../../spirv/debug/line-ids.ts';
@@ -13,6 +12,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
 import { IdMap } from '../message-ids.ts';
+import { isConditionBefore } from '../usable-values.ts';
 import { passOnNonUniform } from '../value-decorations.ts';
 import { definitionsIn, idsOf, sizeOfBlocks } from './block-copies.ts';
 import { holdsConvergentWork } from './branch-rules.ts';
@@ -52,8 +52,7 @@ export const duplicateRegionWithSelection = defineTransformation({
     const { conditionId, faithfulCopy = false } = message;
     const region = findDuplicable(module, message.entryBlockId, message.exitBlockId, faithfulCopy);
     if (typeof region === 'string') return refuse(region);
-    const isCondition = module.opcodeOf(module.typeOf(conditionId)) === Op.TypeBool && !module.function(conditionId);
-    if (!isCondition || !isAvailableBefore(module, conditionId, region.entry.first)) return refuse('wrong-condition');
+    if (!isConditionBefore(module, conditionId, region.entry.first)) return refuse('wrong-condition');
     const plan = {
       labels: new IdMap(context, message.originalLabelToDuplicateLabel),
       results: new IdMap(context, message.originalIdToDuplicateId),

@@ -1,5 +1,4 @@
 import type { Messages, SideEffectWrapperInfo } from '../../proto/messages.generated.ts';
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
@@ -13,6 +12,7 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isValueOfTypeBefore } from '../usable-values.ts';
 import { passOnNonUniform } from '../value-decorations.ts';
 import { type FlatSelection, findFlatSelection, hasValue } from './flat-selections.ts';
 import { Passage, passageOf } from './phi-passage.ts';
@@ -52,7 +52,7 @@ export const flattenConditionalBranch = defineTransformation({
       if (!wrapped || wrappers.has(wrapped)) continue;
       wrappers.set(wrapped, info);
       claimed.push(...wrapperIds(info, hasValue(module, wrapped)));
-      if (hasValue(module, wrapped) && !canStandIn(module, info.valueToCopyId, wrapped))
+      if (hasValue(module, wrapped) && !isValueOfTypeBefore(module, info.valueToCopyId, wrapped.typeId, wrapped))
         return refuse('wrong-placeholder');
     }
     if (!module.areFresh(claimed)) return refuse('id-in-use');
@@ -150,10 +150,6 @@ function overflowWrapper(context: Context, wrapped: Instruction): Wrapper {
     ? findZeroConstant(context, wrapped.typeId, true) || findZeroConstant(context, wrapped.typeId)
     : 0;
   return makeWrapper(() => context.overflow.take(), withValue, zero);
-}
-
-function canStandIn(module: Module, id: Id, wrapped: Instruction): boolean {
-  return module.typeOf(id) === wrapped.typeId && !module.function(id) && isAvailableBefore(module, id, wrapped);
 }
 
 /** The vector of conditions that the message sets aside for a value of the type, or 0. */

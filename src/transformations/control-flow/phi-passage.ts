@@ -1,11 +1,12 @@
 // Which values may pass through an OpPhi.
-import { hasDecoration } from '../../spirv/decorations.ts';
-import { Capability, Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+
+import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isRoundedConversion } from '../usable-values.ts';
 
 export enum Passage {
   Free,
@@ -72,10 +73,9 @@ function pointsIntoMatrix(module: Module, pointer: Id): boolean {
   return false;
 }
 
-/** Whether a new OpPhi may take the value, with no hazard. A rounded conversion may only be stored. */
+/** Whether a new OpPhi may take the value, with no hazard. */
 export function passesFreely(module: Module, value: Instruction): boolean {
-  if (value.opcode === Op.FConvert && hasDecoration(module, value.id, Decoration.FPRoundingMode)) return false;
-  return passageOf(module, value) === Passage.Free;
+  return !isRoundedConversion(module, value.id) && passageOf(module, value) === Passage.Free;
 }
 
 /** The global that an OpPhi takes along edges where its value does not matter, or 0. */

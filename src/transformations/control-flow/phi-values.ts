@@ -8,6 +8,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isRoundedConversion } from '../usable-values.ts';
 import { isLogicalPointerType } from './phi-passage.ts';
 
 // What OpPhis take along an edge, old or new.
@@ -34,7 +35,7 @@ export function hasPhiValueFromNowhere({ blocks, dominators, module }: SpirvFunc
 export function suitsPhi(module: Module, phi: Instruction, id: Id): boolean {
   const value = module.definition(id);
   if (value?.typeId !== phi.typeId || value.opcode === Op.Function || value.opcode === Op.SampledImage) return false;
-  if (value.fn && value.fn !== phi.fn) return false;
+  if ((value.fn && value.fn !== phi.fn) || isRoundedConversion(module, id)) return false;
   if (!isLogicalPointerType(module, phi.typeId) || value.opcode === Op.ConstantNull) return true;
   // A variable pointer may have to stay within one buffer.
   const root = rootOfPointer(module, id);

@@ -1,12 +1,10 @@
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import type { Id } from '../../spirv/instruction.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mayKillAnywhere } from '../features/stages.ts';
 import { returnsVoid } from '../functions/signature.ts';
-import { killOpcodesOf } from '../functions/terminator-wrappers.ts';
+import { killOpcodesOf, mayReturnInPlaceOf } from '../functions/terminator-wrappers.ts';
 import { blockHolding, canBeCut, edgeCountInto, endsInPlainBranch } from './branch-rules.ts';
 import { addDeadBlockAfter } from './enabling-steps.ts';
 import { hasPhiValueFromNowhere } from './phi-values.ts';
@@ -32,7 +30,8 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     const obstacle = obstacleToExit(block);
     if (obstacle) return refuse(obstacle);
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
-    if (opcode === Op.ReturnValue && !mayReturn(block, returnValueId)) return refuse('wrong-return-value');
+    if (opcode === Op.ReturnValue && !mayReturnInPlaceOf(block.terminator, returnValueId))
+      return refuse('wrong-return-value');
     const lastObstacle = obstacleToRemovingEdge(context, block, anyGraph);
     return lastObstacle ? refuse(lastObstacle) : accept(block);
   },
@@ -87,10 +86,4 @@ function mayEndWith({ fn }: Block, opcode: Op): boolean {
     default:
       return false;
   }
-}
-
-function mayReturn({ fn, terminator }: Block, id: Id): boolean {
-  const value = fn.module.definition(id);
-  if (value?.typeId !== fn.returnType || value.opcode === Op.Function) return false;
-  return isAvailableBefore(fn.module, id, terminator);
 }

@@ -8,6 +8,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { canReplaceUse, isFreeUse } from '../replaceable-uses.ts';
+import { isRoundedConversion, isValueOfTypeBefore } from '../usable-values.ts';
 import { answerBefore, drawPredicate } from './predicates.ts';
 
 /**
@@ -31,9 +32,7 @@ export const selectOnPredicate = defineTransformation({
     const anchor = anchorFor(use);
     const answer = answerBefore(context, predicateId, anchor);
     if (answer === undefined) return refuse('no-such-predicate');
-    const isUsable =
-      module.typeOf(otherId) === module.typeOf(descriptor.idOfInterest) && module.opcodeOf(otherId) !== Op.Function;
-    return isUsable && isAvailableBefore(module, otherId, anchor)
+    return isValueOfTypeBefore(module, otherId, module.typeOf(descriptor.idOfInterest), anchor)
       ? accept({ use, anchor, answer })
       : refuse('no-such-value');
   },
@@ -77,6 +76,7 @@ function takesSelect(context: Context, use: Use): boolean {
   return (
     isScalarType(module, type) &&
     isPlainData(module, type) &&
+    !isRoundedConversion(module, use.user.operands[use.slot]) &&
     canInsertBefore(anchorFor(use)) &&
     canReplaceUse(context, use) &&
     isFreeUse(module, use)

@@ -10,7 +10,7 @@ import { findVoidType, isPlainData } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { idsOf } from '../control-flow/block-copies.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isValueBefore } from '../synonyms/placement.ts';
+import { isValueBefore } from '../usable-values.ts';
 
 const SET_NAME = 'NonSemantic.Spvmorph.Note';
 const MAX_OPERANDS = 8;

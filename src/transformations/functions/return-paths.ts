@@ -1,6 +1,6 @@
 // The way from each return of a function, out of the loops around it, to the function's end.
+
 import type { UInt32Pair } from '../../proto/messages.generated.ts';
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
@@ -10,6 +10,7 @@ import { containsType, hasVariablePointers, holdsStorageOnlyType, isPointerType 
 import type { Context } from '../context.ts';
 import { isUsedIn } from '../control-flow/new-edges.ts';
 import { mapOfPairs } from '../descriptors.ts';
+import { isValueOfTypeBefore } from '../usable-values.ts';
 
 export interface LoopExit {
   readonly header: Block;
@@ -86,15 +87,10 @@ function firstValueOfType({ module, parameters, entry }: SpirvFunction, type: Id
   return (first ?? [...parameters, ...entry.body.toArray()].find(({ typeId }) => typeId === type))?.id ?? 0;
 }
 
-function isValueBefore(id: Id, type: Id, anchor: Instruction): boolean {
-  const { module } = anchor.fn as SpirvFunction;
-  return module.typeOf(id) === type && !module.function(id) && isAvailableBefore(module, id, anchor);
-}
-
 /** What stands for the result on paths that do not return; 0 if nothing can. */
 export function returnValuePlaceholder(fn: SpirvFunction, wanted: Id): Id {
   if (!fn.module.definition(wanted)) return firstValueOfType(fn, fn.returnType);
-  return isValueBefore(wanted, fn.returnType, fn.entry.terminator) ? wanted : 0;
+  return isValueOfTypeBefore(fn.module, wanted, fn.returnType, fn.entry.terminator) ? wanted : 0;
 }
 
 /** What each OpPhi of the merge block takes on returning paths; undefined if one has nothing that fits. */
@@ -105,8 +101,9 @@ export function placeholdersFor({ merge, arrivals }: LoopExit, pairs: readonly U
   const placeholders: Id[] = [];
   for (const phi of merge.phis) {
     const id = wanted.get(phi.id) ?? firstValueOfType(fn, phi.typeId);
-    const fits = fn.module.definition(id) ? isValueBefore(id, phi.typeId, phi) : firstValueOfType(fn, phi.typeId) !== 0;
-    if (!fits || !newcomers.every(({ terminator }) => isValueBefore(id, phi.typeId, terminator))) return undefined;
+    const fitsBefore = (anchor: Instruction): boolean => isValueOfTypeBefore(fn.module, id, phi.typeId, anchor);
+    const fits = fn.module.definition(id) ? fitsBefore(phi) : firstValueOfType(fn, phi.typeId) !== 0;
+    if (!fits || !newcomers.every(({ terminator }) => fitsBefore(terminator))) return undefined;
     placeholders.push(id);
   }
   return placeholders;

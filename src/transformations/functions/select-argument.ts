@@ -1,4 +1,3 @@
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
 import { Effect, effectsOfCalling } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -12,6 +11,7 @@ import type { Placed } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
 import { freshIdOf } from '../message-ids.ts';
+import { isConditionBefore } from '../usable-values.ts';
 import { copyValueDecorations } from '../value-decorations.ts';
 import { hasRoomForParameter, newParameter } from './add-parameter.ts';
 import { mayPass } from './arguments.ts';
@@ -38,8 +38,7 @@ export const selectArgument = defineTransformation({
     const call = callOf(module, functionCallId);
     const argument = call?.operands[argumentIndex + 1] ?? 0;
     if (!call || !isSelectable(module, argument)) return refuse('argument-cannot-be-selected');
-    const isCondition = module.opcodeOf(module.typeOf(conditionId)) === Op.TypeBool && !module.function(conditionId);
-    if (!isCondition || !isAvailableBefore(module, conditionId, call) || !isSurelyDefined(module, conditionId))
+    if (!isConditionBefore(module, conditionId, call) || !isSurelyDefined(module, conditionId))
       return refuse('wrong-condition');
     if (!mayPass(context, otherId, module.typeOf(argument), call)) return refuse('wrong-other-value');
     if (otherId !== argument && !isSurelyDefined(module, otherId)) return refuse('wrong-other-value');
@@ -97,7 +96,8 @@ function suitsDistribution({ block }: Placed, callee: SpirvFunction): boolean {
 /** Whether a scalar condition may choose it. */
 function isSelectable(module: Module, argument: Id): boolean {
   const type = module.typeOf(argument);
-  return isPlainData(module, type) && (module.minorVersion >= 4 || isScalarType(module, type));
+  const fitsVersion = module.minorVersion >= 4 || isScalarType(module, type);
+  return fitsVersion && isPlainData(module, type);
 }
 
 function isFree({ module, facts }: Context, call: Placed, index: number): boolean {

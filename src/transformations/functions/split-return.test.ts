@@ -4,8 +4,13 @@ import { testLaws } from '../../../test-support/laws.ts';
 import { splitReturn } from './split-return.ts';
 
 const message = { blockId: 22, resultIdMap: pairs({ 25: 50 }) };
-const shader = (work) =>
+const shader = (work, inCaller = '') =>
   fixture({
+    body: `
+      %10 = OpLabel
+      %11 = OpFunctionCall %float %20
+            ${inCaller}
+            OpReturn`,
     globals: '%5 = OpTypeFunction %float',
     functions: `
       %20 = OpFunction %float None %5
@@ -31,6 +36,10 @@ test('the arm returns by itself, with the value that it gave the OpPhi', () => {
 test('it takes a plain branch, and does not part invocations that work together', () => {
   expectRefusal(splitReturn, { ...message, blockId: 21 }, shader('OpFNegate'), 'does-not-branch-to-a-return');
   expectRefusal(splitReturn, message, shader('OpDPdx'), 'tail-is-convergent');
+});
+
+test('invocations that return apart need not meet again for what the caller does next', () => {
+  expectRefusal(splitReturn, message, shader('OpFNegate', '%12 = OpDPdx %float %11'), 'tail-is-convergent');
 });
 
 testLaws(splitReturn);

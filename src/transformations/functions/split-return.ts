@@ -5,7 +5,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import { isReturn } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { idsBelowPhis } from '../control-flow/block-copies.ts';
-import { endsInPlainBranch, holdsConvergentWork } from '../control-flow/branch-rules.ts';
+import { endsInPlainBranch, needsReconvergence } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor } from '../descriptors.ts';
@@ -19,8 +19,8 @@ const RETURNS: readonly Op[] = [Op.Return, Op.ReturnValue];
 /**
  * Turns a branch to a block that returns into an early return, by copying that block in place of the branch.
  *
- * Meaning is preserved: the copy does what the block would have done along this edge, and none of that depends on
- * which invocations run it together.
+ * Meaning is preserved: the copy does what the block would have done along this edge, and nothing from there on
+ * depends on which invocations run it together.
  */
 export const splitReturn = defineTransformation({
   kind: 'split_return',
@@ -73,5 +73,5 @@ function obstacleTo(block: Block): string | undefined {
   // The tail may gain a dominator, which has to come before it. A merge block may be left with no edge at all.
   if (others.some(({ index }) => index > tail.index)) return 'breaks-block-order';
   if (others.length === 0 && (!tail.mergeOf || tail.phis.length > 0)) return 'tail-needs-the-edge';
-  return holdsConvergentWork(tail) || block.fn.module.hasUnknownOpcodes ? 'tail-is-convergent' : undefined;
+  return needsReconvergence(tail) || block.fn.module.hasUnknownOpcodes ? 'tail-is-convergent' : undefined;
 }

@@ -1,6 +1,5 @@
 // What the kinds that move a terminator into a function of its own share.
 
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { statement, value } from '../../spirv/build.ts';
 import { entryPointsReaching } from '../../spirv/call-graph.ts';
@@ -15,6 +14,7 @@ import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
 import type { Placed } from '../descriptors.ts';
 import { isFragment } from '../features/stages.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { isValueOfTypeBefore } from '../usable-values.ts';
 import { returnsVoid } from './signature.ts';
 
 /** Those of OpKill and OpTerminateInvocation that the module may use. */
@@ -35,9 +35,9 @@ export function addWrapper(edit: Editor, definition: Instruction, label: Id, opc
   return wrapper;
 }
 
-export function mayReturnInPlaceOf(terminator: Placed, id: Id): boolean {
-  const { module, returnType } = terminator.block.fn;
-  return module.typeOf(id) === returnType && !module.function(id) && isAvailableBefore(module, id, terminator);
+export function mayReturnInPlaceOf(terminator: Instruction, id: Id): boolean {
+  const { module, returnType } = terminator.fn as SpirvFunction;
+  return isValueOfTypeBefore(module, id, returnType, terminator);
 }
 
 /** Replaces a terminator by a call to `wrapper` and a return, which has a value unless `returned` is 0. */

@@ -1,5 +1,5 @@
 import type { Messages } from '../../proto/messages.generated.ts';
-import { canInsertBefore, isAvailableBefore } from '../../spirv/availability.ts';
+import { canInsertBefore } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
@@ -13,6 +13,7 @@ import { entrancesOf } from '../control-flow/branch-rules.ts';
 import { descriptorOf, locate, type Placed, useDescriptorOf } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { canMakeSynonymOf, isFreeUse } from '../replaceable-uses.ts';
+import { isValueBefore } from '../usable-values.ts';
 import { drawLoopHeader } from './simple-loops.ts';
 
 type Message = Messages['add_swapping_phis'];
@@ -111,5 +112,5 @@ function canSwap(context: Context, id: Id, header: Block): boolean {
   const { module } = context;
   const type = module.typeOf(id);
   if (!isPlainData(module, type) || (module.minorVersion < 4 && !isScalarType(module, type))) return false;
-  return !module.function(id) && canMakeSynonymOf(context, id) && isAvailableBefore(module, id, header.first);
+  return canMakeSynonymOf(context, id) && isValueBefore(module, id, header.first);
 }

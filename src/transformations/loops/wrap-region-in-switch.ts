@@ -1,4 +1,3 @@
-import { isAvailableBefore } from '../../spirv/availability.ts';
 import { selectionMerge, statement } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
@@ -9,6 +8,7 @@ import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
 import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge, type Region } from '../control-flow/regions.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
+import { isValueBefore } from '../usable-values.ts';
 
 /**
  * Puts a region into a switch that has only a default.
@@ -27,8 +27,8 @@ export const wrapRegionInSwitch = defineTransformation({
     const region = findRegion(module, firstBlockId, lastBlockId);
     if (!region) return refuse('not-a-region');
     if (!leavesOnlyLoops(region)) return refuse('region-has-exits');
-    const isSelector = isWordType(module, module.typeOf(selectorId)) && !module.function(selectorId);
-    if (!isSelector || !isAvailableBefore(module, selectorId, region.first.first)) return refuse('wrong-selector');
+    if (!isWordType(module, module.typeOf(selectorId)) || !isValueBefore(module, selectorId, region.first.first))
+      return refuse('wrong-selector');
     return accept(region, selectorHazard(context, region, selectorId));
   },
 

@@ -1,4 +1,4 @@
-import { canInsertBefore, isAvailableBefore } from '../../spirv/availability.ts';
+import { canInsertBefore } from '../../spirv/availability.ts';
 import { statement } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Effect, effectsOf, rootOfPointer } from '../../spirv/effects.ts';
@@ -8,6 +8,7 @@ import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../descriptors.ts';
+import { isValueOfTypeBefore } from '../usable-values.ts';
 import { accessHazard } from './pointer-access.ts';
 import { drawOrMake, VARIABLE_MAKERS } from './pointer-sites.ts';
 import { isOwnClass, pointerOf } from './pointers.ts';
@@ -29,8 +30,7 @@ export const overwriteAfterLoad = defineTransformation({
     const { module } = context;
     const load = placedDefinition(module, loadId);
     if (!load || !canOverwrite(context, load)) return refuse('not-a-load-of-own-memory');
-    const isValue = module.typeOf(fillerId) === load.typeId && module.opcodeOf(fillerId) !== Op.Function;
-    if (!isValue || !isAvailableBefore(module, fillerId, load)) return refuse('wrong-filler');
+    if (!isValueOfTypeBefore(module, fillerId, load.typeId, load)) return refuse('wrong-filler');
     const end = locate(module, restoreBefore);
     return end && placesToRestore(module, load).includes(end)
       ? accept({ load, end })

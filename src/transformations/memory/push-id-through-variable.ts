@@ -1,9 +1,9 @@
-import { canInsertBefore, isAvailableBefore } from '../../spirv/availability.ts';
-import { Op } from '../../spirv/enums.generated.ts';
+import { canInsertBefore } from '../../spirv/availability.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
+import { isValueBefore } from '../usable-values.ts';
 import { checkTemporary, passThrough, suitsVariable, supplyTemporary } from './variables.ts';
 
 /**
@@ -23,8 +23,7 @@ export const pushIdThroughVariable = defineTransformation({
     const anchor = locate(module, message.instructionDescriptor);
     if (!anchor || !canInsertBefore(anchor)) return refuse('no-insertion-point');
     if (!anchor.block.isReachable) return refuse('unreachable-block');
-    if (module.opcodeOf(valueId) === Op.Function || !isAvailableBefore(module, valueId, anchor))
-      return refuse('value-unavailable');
+    if (!isValueBefore(module, valueId, anchor)) return refuse('value-unavailable');
     const temporary = checkTemporary(context, anchor.block.fn, {
       id: variableId,
       type: module.typeOf(valueId),

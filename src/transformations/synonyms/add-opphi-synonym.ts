@@ -18,7 +18,7 @@ import { descriptorOf, mapOfPairs } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { freshIdOf } from '../message-ids.ts';
-import { isValueBefore } from './placement.ts';
+import { isValueBefore } from '../usable-values.ts';
 import { drawSynonymSite, useSynonym } from './use-synonyms.ts';
 
 /** Adds an OpPhi that takes a synonym of one value from each predecessor, and so is one more synonym of it. */

@@ -1,21 +1,18 @@
 // The conditions that every step which adds one instruction shares.
+
 import type { InstructionDescriptor } from '../../proto/messages.generated.ts';
-import { canInsertBefore, isAvailableBefore } from '../../spirv/availability.ts';
+import { canInsertBefore } from '../../spirv/availability.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { holdsStorageOnlyType, isPlainData } from '../../spirv/types.ts';
 import { accept, refuse, type Verdict } from '../contract.ts';
 import { locate, type Placed } from '../descriptors.ts';
+import { isValueBefore } from '../usable-values.ts';
 
 interface Insertion {
   readonly anchor: Placed;
   readonly instruction: Instruction;
-}
-
-/** Whether `id` is a value that an instruction before `anchor` may take. */
-export function isValueBefore(module: Module, id: Id, anchor: Instruction): boolean {
-  return module.typeOf(id) !== 0 && module.opcodeOf(id) !== Op.Function && isAvailableBefore(module, id, anchor);
 }
 
 /** Finds the instruction that a new one, with these operands, is to go before. */

@@ -11,8 +11,9 @@ import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
+import { isRoundedConversion, isValueBefore } from '../usable-values.ts';
 import { USUAL_CLASS_LIMIT } from './compute-data-synonym-fact-closure.ts';
-import { acceptInsertion, checkPlacement, isValueBefore } from './placement.ts';
+import { acceptInsertion, checkPlacement } from './placement.ts';
 import { drawSynonymSite, elementPaths, needsDecorated, usePart, useSynonym } from './use-synonyms.ts';
 
 /** Shuffles two available vectors. Each defined lane becomes a synonym of its source. Nothing uses the result yet. */
@@ -33,7 +34,7 @@ export const vectorShuffle = defineTransformation({
       const isAvailable = vector.block
         ? vector !== anchor && instructionDominates(vector, anchor)
         : isValueBefore(module, id, anchor);
-      if (!isAvailable) return refuse('operand-not-available');
+      if (!isAvailable || isRoundedConversion(module, id)) return refuse('operand-not-available');
     }
     const [first, second] = [module.typeOf(vector1), module.typeOf(vector2)];
     const scalar = componentTypeOf(module, first);

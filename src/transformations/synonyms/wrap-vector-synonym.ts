@@ -9,7 +9,7 @@ import { descriptorOf, type Placed, placedDefinition } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { areEqualUpToSign, canMakeSynonymOf } from '../replaceable-uses.ts';
-import { isValueBefore } from './placement.ts';
+import { isValueBefore } from '../usable-values.ts';
 import { drawFiller, useSynonym } from './use-synonyms.ts';
 
 const OPCODES = [Op.IAdd, Op.ISub, Op.IMul, Op.FAdd, Op.FSub, Op.FMul];
