@@ -1,5 +1,6 @@
 import type { Kind } from '../proto/schema.ts';
 import type { Step } from '../proto/sequence.ts';
+import { Capability } from '../spirv/enums.generated.ts';
 import type { Module } from '../spirv/module.ts';
 import type { Context } from '../transformations/context.ts';
 import { defeatsPeer } from './peer-limits.ts';
@@ -33,15 +34,23 @@ const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
   'vector_shuffle',
 ]);
 
+/** Their instructions take only images that come straight from a load of a decorated variable. */
+const TRACING_IMAGES: readonly Capability[] = [
+  Capability.TextureSampleWeightedQCOM,
+  Capability.TextureBlockMatchQCOM,
+  Capability.TextureBlockMatch2QCOM,
+];
+
 /** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
 export function restrictionFor(
   context: Context,
   { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
-  if (!module.hasUnknownOpcodes && !portable) return undefined;
+  const onlyAdds = module.hasUnknownOpcodes || TRACING_IMAGES.some((capability) => module.declares(capability));
+  if (!onlyAdds && !portable) return undefined;
   return (step) =>
-    (module.hasUnknownOpcodes && !ADDITIVE.has(step.kind)) ||
+    (onlyAdds && !ADDITIVE.has(step.kind)) ||
     (wgsl === true && mixesSignedness(module, step)) ||
     (portable === true && defeatsPeer(context, step));
 }
