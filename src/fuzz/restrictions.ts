@@ -47,9 +47,11 @@ export function restrictionFor(
   { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
-  const onlyAdds = module.hasUnknownOpcodes || TRACING_IMAGES.some((capability) => module.declares(capability));
+  const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
+  const onlyAdds = module.hasUnknownOpcodes || tracesImages;
   if (!onlyAdds && !portable) return undefined;
   return (step) =>
+    (tracesImages && step.kind === 'replace_id_with_synonym') ||
     (onlyAdds && !ADDITIVE.has(step.kind)) ||
     (wgsl === true && mixesSignedness(module, step)) ||
     (portable === true && defeatsPeer(context, step));
