@@ -53,7 +53,6 @@ const shaders = choose.shuffled(
 const tally = {
   same: 0,
   different: 0,
-  'where no entry applies and we keep the seed as it is': 0,
   'where spirv-fuzz crashes or hangs': 0,
   'where its module is invalid': 0,
   'where its bytes change with its allocator': 0,
@@ -120,10 +119,7 @@ function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void 
   const applied = theirs && readFileSync(modulePath.replace(/spv$/, 'transformations'));
   const isSame =
     theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied }));
-  let outcome: keyof typeof tally = 'same';
-  if (!isSame && applied?.length === 0 && ours.applied.length === 0)
-    outcome = 'where no entry applies and we keep the seed as it is';
-  else if (!isSame) outcome = (isOurs ? undefined : flawOf(shader, theirs)) ?? 'different';
+  const outcome = isSame ? 'same' : ((isOurs ? undefined : flawOf(shader, theirs)) ?? 'different');
   tally[outcome]++;
   if (outcome === 'different') report(shader, steps);
 }

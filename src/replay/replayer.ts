@@ -1,4 +1,4 @@
-import type { Entry, Step } from '../proto/sequence.ts';
+import { type Entry, isPortable, type Step } from '../proto/sequence.ts';
 import { spendIdsOnTrialCopy } from '../spirv/debug/line-ids.ts';
 import { MAX_ID_BOUND } from '../spirv/instruction.ts';
 import { writeModule } from '../spirv/write-module.ts';
@@ -76,5 +76,8 @@ export function replay(seed: Seed, entries: readonly Entry[], { range = 0, after
     applied.push(entry);
     afterStep?.(context, index);
   }
+  // spirv-fuzz tidies the module even if it skips every entry.
+  if (applied.length === 0 && end > 0 && entries.every((entry) => entry.kind !== undefined && isPortable(entry)))
+    context.edit.markEdited();
   return { words: writeModule(context.module), applied, skipped, hazards };
 }

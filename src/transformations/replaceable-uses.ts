@@ -86,6 +86,11 @@ export function wouldBeNegativeIndex(module: Module, user: Instruction, replacem
   );
 }
 
+/** Whether `replacement` would be such an index if it took over every use of `id`. */
+export function wouldGiveNegativeIndex(module: Module, id: Id, replacement: Id): boolean {
+  return module.usersOf(id).some((user) => wouldBeNegativeIndex(module, user, replacement));
+}
+
 function isNonUniform(module: Module, id: Id): boolean {
   return module.opcodeOf(id) !== Op.Constant && hasDecoration(module, id, Decoration.NonUniform);
 }

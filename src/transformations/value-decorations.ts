@@ -61,9 +61,13 @@ const TRAVELS_WITH_POINTER: readonly Decoration[] = [
 
 /** For a new parameter that stands for `source` in another function. */
 export function decorateParameter(edit: Editor, source: Instruction, parameter: Id): void {
+  // A group may say Restrict of what is itself Aliased, but one id may not say both.
+  const isOverruled = (decoration: Decoration): boolean =>
+    decoration === Decoration.Restrict && hasDecoration(edit.module, source.id, Decoration.Aliased);
   if (source.opcode === Op.FunctionParameter || source.opcode === Op.Variable) {
     for (const { decoration, literals } of decorationsOf(edit.module, source.id))
-      if (TRAVELS_WITH_POINTER.includes(decoration)) edit.decorate(parameter, decoration, ...literals);
+      if (TRAVELS_WITH_POINTER.includes(decoration) && !isOverruled(decoration))
+        edit.decorate(parameter, decoration, ...literals);
   }
   copyValueDecorations(edit, source.id, parameter);
 }

@@ -259,3 +259,12 @@ describe('copy_tail_into_predecessor', () => {
 
   testLaws(kind);
 });
+
+test('entering a single-block loop is no continue, so the selection before it stays', () => {
+  const body = `
+    %10 = OpLabel OpSelectionMerge %13 None OpBranchConditional %true %13 %11
+    %11 = OpLabel OpLoopMerge %12 %11 None OpBranch %11
+    %12 = OpLabel OpUnreachable
+    %13 = OpLabel OpReturn`;
+  expectRefusal(removeSelectionMerge, { blockId: 10 }, fixture({ body }), 'not-a-conditional-exit');
+});

@@ -65,10 +65,11 @@ export function staysStructured(fn: SpirvFunction, change: () => void): boolean 
   });
 }
 
-/** Whether a branch to the block is a break out of a loop or a switch, or a continue. */
+/** Whether a branch to the block is a break out of a loop or a switch, or a continue. Entering a single-block loop is neither. */
 export function isBreakOrContinueTarget(block: Block): boolean {
   const { mergeOf } = block;
-  return mergeOf ? mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch : block.continueOf !== undefined;
+  if (mergeOf) return mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch;
+  return (block.continueOf ?? block) !== block;
 }
 
 /** Whether the block ends in an OpBranchConditional with two different targets, and is no loop header. */

@@ -12,7 +12,7 @@ import { endsInPlainBranch, needsReconvergence } from './branch-rules.ts';
 import { wrapWorkInLoop } from './enabling-steps.ts';
 import { isUsedIn } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
-import { phiValueFrom } from './phi-values.ts';
+import { phisHideNegativeIndex, phiValueFrom } from './phi-values.ts';
 import { blocksFollowDominators, isSpareEdge } from './removed-edges.ts';
 
 const MAX_COPIED = 40;
@@ -34,6 +34,7 @@ export const copyTailIntoPredecessor = defineTransformation({
     const from = module.block(predecessorId);
     const tail = from && copyableTailOf(from);
     if (!from || !tail) return refuse('no-tail-to-copy');
+    if (phisHideNegativeIndex(tail)) return refuse('negative-constant-index');
     const ids = new IdMap(context, originalIdToCopyId);
     const claimed: Id[] = [];
     if (!ids.covers(idsBelowPhis(tail), claimed)) return refuse('too-few-ids');

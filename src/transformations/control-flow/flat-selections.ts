@@ -7,7 +7,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
 import { hasOperationDecoration } from '../value-decorations.ts';
-import { endsInPlainBranch } from './branch-rules.ts';
+import { endsInPlainBranch, reconvergesMaximally } from './branch-rules.ts';
 import { Passage, passageOf, passesFreely } from './phi-passage.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 
@@ -61,6 +61,10 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
   ) {
     return 'phi-has-other-edges';
   }
+  // An unreachable block may branch there too, and it is about to be an ordinary block.
+  const isFromArms = (from: Block): boolean => from === header || blocks.includes(from);
+  if (reconvergesMaximally(module) && !mergeBlock.isLoopHeader && !mergeBlock.predecessors.every(isFromArms))
+    return 'join-needs-the-merge';
   // What was done to a dead block, and what was concluded in an arm, holds only under the condition.
   if (!facts.isDead(header) && blocks.some((block) => facts.isDead(block))) return 'arm-is-dead';
 

@@ -3,6 +3,7 @@ import { clearScope, giveLines } from '../../spirv/debug/line-ids.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { wouldGiveNegativeIndex } from '../replaceable-uses.ts';
 import { holdsConvergentWork, switchNaming } from './branch-rules.ts';
 
 const everyUse = (): boolean => true;
@@ -23,6 +24,8 @@ export const mergeBlocks = defineTransformation({
     if (!second) return refuse('no-such-block');
     const obstacle = obstacleToMerging(second);
     if (obstacle) return refuse(obstacle);
+    if (second.phis.some(({ id, operands }) => wouldGiveNegativeIndex(module, id, operands[0])))
+      return refuse('negative-constant-index');
     const [first] = second.predecessors;
     if (displacesContinueTarget(first, second)) return accept({ first, second }, 'differs-from-invalid-original');
     // The value that replaces an OpPhi inherits its decorations.

@@ -6,8 +6,10 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { isRoundedConversion } from '../usable-values.ts';
 import { isLogicalPointerType } from './phi-passage.ts';
 
@@ -17,6 +19,20 @@ import { isLogicalPointerType } from './phi-passage.ts';
 export function phiValueFrom({ operands }: Instruction, parent: Id): Id {
   for (let at = 1; at < operands.length; at += 2) if (operands[at] === parent) return operands[at - 1];
   return 0;
+}
+
+/** Whether putting what the block's OpPhis take in their place could give an access chain a negative constant. */
+export function phisHideNegativeIndex({ phis, fn: { module } }: Block): boolean {
+  // One OpPhi may take another, so which of them takes the constant does not matter.
+  return phis.some(({ id }) =>
+    module
+      .usersOf(id)
+      .some(
+        (user) =>
+          isAccessChain(user.opcode) &&
+          phis.some(({ operands }) => operands.some((value) => wouldBeNegativeIndex(module, user, value))),
+      ),
+  );
 }
 
 /** Whether a reachable OpPhi takes a computed value from an unreachable block, which spirv-fuzz reads as a fault. */

@@ -6,10 +6,12 @@ import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, hasVariablePointers } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { hasOperationDecoration, passOnNonUniform } from '../value-decorations.ts';
 import { addDeadBlockAfter, splitAt } from './enabling-steps.ts';
 import { Passage, passageOf, passesFreely } from './phi-passage.ts';
@@ -47,6 +49,9 @@ export const propagateInstructionUp = defineTransformation({
     if (parents.some((parent) => !parent.isReachable && needsLaterBlock(module, moved, parent))) {
       return refuse('use-before-definition');
     }
+    const getsNegativeIndex = (parent: Block): boolean =>
+      moved.operands.some((id) => wouldBeNegativeIndex(module, moved, operandAlong(module, id, block, parent)));
+    if (isAccessChain(moved.opcode) && parents.some(getsNegativeIndex)) return refuse('negative-constant-index');
     const plan = { block, moved, parents, ids };
     if (passage === Passage.Doubtful) return accept(plan, 'phi-of-unusual-type');
     if (!keepDecorations && isDecorated(module, moved.id)) return accept(plan, 'drops-decorations');

@@ -8,7 +8,7 @@ import { isBuiltInConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { isMovableOpcode } from '../control-flow/pure-opcodes.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isFreeUse } from '../replaceable-uses.ts';
+import { isFreeUse, wouldGiveNegativeIndex } from '../replaceable-uses.ts';
 import { drawUnexecutedInstruction } from './unexecuted-code.ts';
 
 const ALSO_PRUNABLE: readonly Op[] = [
@@ -38,6 +38,7 @@ export const pruneUnexecutedInstruction = defineTransformation({
     if (!at || !facts.isDead(at.block)) return refuse('not-in-a-dead-block');
     if (!isPrunable(module, at) || facts.synonyms.hasAny(at.id)) return refuse('cannot-be-pruned');
     if (!isUsed(module, at)) return accept(at);
+    if (wouldGiveNegativeIndex(module, at.id, replacementId)) return refuse('negative-constant-index');
     const fits = isFixedConstant(module.opcodeOf(replacementId)) && module.typeOf(replacementId) === at.typeId;
     return fits && !isBuiltInConstant(module, replacementId) ? accept(at) : refuse('no-such-constant');
   },

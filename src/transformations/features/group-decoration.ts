@@ -1,5 +1,5 @@
 import { statement, typeDeclaration } from '../../spirv/build.ts';
-import { decorationsOf } from '../../spirv/decorations.ts';
+import { type AppliedDecoration, decorationsOf, WHOLE } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
@@ -33,6 +33,9 @@ export const groupDecoration = defineTransformation({
       return isOnTarget && contentOf(user)[0] === decoration;
     });
     if (direct.length !== 1 || module.opcodeOf(targetId) === Op.DecorationGroup) return refuse('no-such-decoration');
+    const isAlike = (other: AppliedDecoration): boolean =>
+      other.decoration === decoration && other.member === (isMember ? member : WHOLE);
+    if (decorationsOf(module, targetId).filter(isAlike).length > 1) return refuse('already-in-a-group');
     if (!GROUPABLE.includes(decoration)) return refuse('decoration-is-not-groupable');
     if (holdsStorageOnlyType(module, module.typeOf(targetId))) return refuse('storage-only-type');
     return module.isFresh(groupId) || holdsOnly(module, groupId, direct[0]) ? accept(direct[0]) : refuse('wrong-group');

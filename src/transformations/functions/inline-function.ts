@@ -6,7 +6,7 @@ import { idsDefinedIn, sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { splitAt } from '../control-flow/enabling-steps.ts';
 import { pairsFor } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
+import { wouldGiveNegativeIndex } from '../replaceable-uses.ts';
 import { sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { holdsFunctionDefinition } from './debug-instructions.ts';
@@ -48,7 +48,7 @@ export const inlineFunction = defineTransformation({
     const refusal = basicObstacle(inlining);
     if (refusal) return refuse(refusal);
     const getsNegativeIndex = inlining.callee.parameters.some(({ id }, at) =>
-      module.usersOf(id).some((user) => wouldBeNegativeIndex(module, user, call.operands[at + 1])),
+      wouldGiveNegativeIndex(module, id, call.operands[at + 1]),
     );
     if (getsNegativeIndex) return refuse('negative-constant-index');
     if (!message.isGeneral) return checkPlainInlining(context, inlining, message);

@@ -7,7 +7,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { idsBelowPhis } from '../control-flow/block-copies.ts';
 import { endsInPlainBranch, needsReconvergence } from '../control-flow/branch-rules.ts';
 import { addDeadBlockAfter } from '../control-flow/enabling-steps.ts';
-import { phiValueFrom } from '../control-flow/phi-values.ts';
+import { phisHideNegativeIndex, phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor } from '../descriptors.ts';
 import { inheritFactsAndDecorations } from './cloning.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
@@ -73,5 +73,6 @@ function obstacleTo(block: Block): string | undefined {
   // The tail may gain a dominator, which has to come before it. A merge block may be left with no edge at all.
   if (others.some(({ index }) => index > tail.index)) return 'breaks-block-order';
   if (others.length === 0 && (!tail.mergeOf || tail.phis.length > 0)) return 'tail-needs-the-edge';
+  if (phisHideNegativeIndex(tail)) return 'negative-constant-index';
   return needsReconvergence(tail) || block.fn.module.hasUnknownOpcodes ? 'tail-is-convergent' : undefined;
 }

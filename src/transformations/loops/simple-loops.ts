@@ -10,7 +10,7 @@ import { definitionsIn, sizeOfBlocks } from '../control-flow/block-copies.ts';
 import { endsInPlainBranch, entrancesOf } from '../control-flow/branch-rules.ts';
 import { addExitPhis } from '../control-flow/enabling-steps.ts';
 import { isUsedIn } from '../control-flow/new-edges.ts';
-import { phiValueFrom } from '../control-flow/phi-values.ts';
+import { phisHideNegativeIndex, phiValueFrom } from '../control-flow/phi-values.ts';
 import type { Proposer } from '../generation/proposer.ts';
 
 /** Its header holds only OpPhis and a plain branch, and its values leave only through OpPhis in its merge block. */
@@ -62,6 +62,7 @@ export function findSimpleLoop(module: Module, headerId: Id): SimpleLoop | strin
   const header = module.block(headerId);
   if (!header?.isLoopHeader || !header.isReachable || !module.isShader) return 'not-a-reachable-loop';
   if (!isBare(header)) return 'header-does-work';
+  if (phisHideNegativeIndex(header)) return 'negative-constant-index';
   const preheader = preheaderOf(header);
   const latch = header.predecessors.find((block) => block !== preheader);
   if (!preheader || !latch) return 'no-preheader-or-no-back-edge';

@@ -1,6 +1,7 @@
 import { statement, value, variable } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { integerValueOf } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { placedDefinition } from '../descriptors.ts';
@@ -74,5 +75,7 @@ function partsOf(module: Module, { opcode, operands, typeId, id }: Instruction):
   const indexes = operands.slice(inserts ? 2 : 1);
   const types = [module.typeOf(composite), inserts ? module.typeOf(inserted) : typeId];
   if (!suitsVariable(module, types[0]) || !hasOnlyRelaxedPrecision(module, id)) return undefined;
+  // An access chain may not have a negative constant as its index, even in code that never runs.
+  if (isDynamic && (integerValueOf(module, indexes[0]) ?? 0n) < 0n) return undefined;
   return { composite, inserted, dynamicIndex: isDynamic ? indexes[0] : 0, path: isDynamic ? [] : indexes, types };
 }
