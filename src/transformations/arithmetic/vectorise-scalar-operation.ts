@@ -6,7 +6,7 @@ import { isLanewise, LANEWISE_OPCODES, repeat } from './forms/lanewise.ts';
 import { isScalar, type Value, withLanes } from './forms/shape.ts';
 
 /** Operations that no operand can make undefined, so that the other lanes may hold any constants. */
-function isTotal(opcode: Op): boolean {
+function neverFails(opcode: Op): boolean {
   return (
     (opcode >= Op.SNegate && opcode <= Op.FMul) ||
     (opcode >= Op.LogicalEqual && opcode <= Op.FUnordGreaterThanEqual) ||
@@ -45,6 +45,6 @@ export const vectoriseScalarOperation = defineRewrite({
     'among-constants': inOneLane((draft, input, lanes, place) => {
       const others = draft.anyConstant(withLanes(input, lanes));
       return draft.write(Op.CompositeInsert, others, input.id, others.id, place);
-    }, isTotal),
+    }, neverFails),
   },
 });

@@ -2,6 +2,7 @@ import type { Block } from '../../spirv/block.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { addDeadEdge, checkDeadEdge, isBeyondSpirvFuzz, prepareDeadEdge } from './dead-edges.ts';
 import { blockInLoop } from './enabling-steps.ts';
+import { breakTargetsOf } from './structured-exits.ts';
 
 /**
  * Gives an OpBranch a second target under a constant condition: the merge block of the innermost construct
@@ -38,19 +39,3 @@ export const addDeadBreak = defineTransformation({
     return { fromBlock: block.id, toBlock: to.id, breakConditionValue: edge.value, phiId: edge.phiValues, anyExit };
   },
 });
-
-/** The merge blocks that a conditional branch at the end of the block may lead to. */
-export function breakTargetsOf(block: Block, withSwitch: boolean): Block[] {
-  if (block.isLoopHeader) return [block.mergeBlock as Block];
-  const { constructs } = block.fn;
-  const loop = constructs.loopOf(block);
-  const targets: Block[] = [];
-  for (const header of [constructs.headerOf(block), loop, withSwitch ? constructs.switchOf(block) : undefined]) {
-    if (!header) continue;
-    // Only the back-edge block may leave a continue construct.
-    if (header === loop && constructs.isInInnermostContinue(block) && !block.successors.includes(loop)) continue;
-    const merge = header.mergeBlock as Block;
-    if (!targets.includes(merge)) targets.push(merge);
-  }
-  return targets;
-}

@@ -1,7 +1,7 @@
-import type { Block } from '../../spirv/block.ts';
 import { defineTransformation, refuse } from '../contract.ts';
 import { addDeadEdge, checkDeadEdge, isBeyondSpirvFuzz, prepareDeadEdge } from './dead-edges.ts';
 import { blockInLoop } from './enabling-steps.ts';
+import { continueTargetFor } from './structured-exits.ts';
 
 /**
  * Gives an OpBranch in a loop's body a second target under a constant condition: the loop's continue target.
@@ -34,10 +34,3 @@ export const addDeadContinue = defineTransformation({
     return { fromBlock: block.id, continueConditionValue: edge.value, phiId: edge.phiValues, anyTarget };
   },
 });
-
-/** Where a continue at the end of the block would lead, if one may stand there. */
-export function continueTargetFor(block: Block): Block | undefined {
-  if (block.isLoopHeader) return block.continueTarget === block ? undefined : block.continueTarget;
-  const { constructs } = block.fn;
-  return constructs.isInInnermostContinue(block) ? undefined : constructs.loopOf(block)?.continueTarget;
-}

@@ -5,7 +5,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { isBranch, isMerge } from '../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { edgeCountInto, reconvergesMaximally, switchNaming } from './branch-rules.ts';
+import { edgeCountInto, switchNaming } from './branch-rules.ts';
+import { reconvergesMaximally } from './convergence.ts';
 import { phiValueFrom } from './phi-values.ts';
 
 /**

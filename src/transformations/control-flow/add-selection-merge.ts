@@ -5,7 +5,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../message-ids.ts';
-import { forks, isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
+import { staysStructured } from './branch-rules.ts';
+import { innerSuccessorOf } from './structured-exits.ts';
 
 /**
  * Makes a conditional break or continue the header of a selection, with a new merge block on its other edge.
@@ -41,14 +42,6 @@ export const addSelectionMerge = defineTransformation({
     return block && { blockId: block.id, freshId: fresh() };
   },
 });
-
-/** For a conditional break or continue with no merge instruction, where its other edge leads. */
-export function innerSuccessorOf(block: Block): Block | undefined {
-  if (block.merge || !forks(block) || !block.isReachable) return undefined;
-  const exit = block.successors.findLast(isBreakOrContinueTarget);
-  const next = exit && block.successors.find((to) => to !== exit);
-  return next?.dominates(block) ? undefined : next;
-}
 
 function openSelection(edit: Editor, block: Block, next: Block, label: Id): Block {
   const merge = edit.insertBlockAfter(block, label);

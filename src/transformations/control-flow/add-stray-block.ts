@@ -3,7 +3,7 @@ import { branch } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../message-ids.ts';
-import { reconvergesMaximally } from './branch-rules.ts';
+import { reconvergesMaximally } from './convergence.ts';
 import { anyPhiValues, extendPhis, suitsPhi } from './phi-values.ts';
 
 /**

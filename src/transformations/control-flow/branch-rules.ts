@@ -1,21 +1,13 @@
 // Small rules about branches and constructs that several kinds share.
 
 import type { Block } from '../../spirv/block.ts';
-import { functionsReaching } from '../../spirv/call-graph.ts';
 import { checkControlFlow } from '../../spirv/checker/control-flow.ts';
-import { Effect, effectsOf, effectsOfCalling } from '../../spirv/effects.ts';
-import { ExecutionMode, Op } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isBranch } from '../../spirv/opcodes.ts';
-
-/** Under this mode only merge blocks, loop headers, continue targets and cases may have several predecessors. */
-export function reconvergesMaximally(module: Module): boolean {
-  return module
-    .withOpcode(Op.ExecutionMode)
-    .some(({ operands }) => operands[1] === ExecutionMode.MaximallyReconvergesKHR);
-}
+import { reconvergesMaximally } from './convergence.ts';
 
 /** Whether an OpBranchConditional may name one block twice. */
 export function mayRepeatTarget(module: Module): boolean {
@@ -51,25 +43,12 @@ export function blockHolding(module: Module, id: Id): Block | undefined {
   return module.definition(id)?.block;
 }
 
-/** Whether an instruction of the block depends on which invocations run it together. */
-export function holdsConvergentWork({ body, fn }: Block): boolean {
-  for (let at = body.first; at; at = at.next) if (effectsOf(fn.module, at) & Effect.Convergent) return true;
-  return false;
-}
-
 /** Whether blocks would still be in order and control flow structured after `change`, which is undone. */
 export function staysStructured(fn: SpirvFunction, change: () => void): boolean {
   return fn.module.journal.trial(() => {
     change();
     return checkControlFlow(fn) === undefined;
   });
-}
-
-/** Whether a branch to the block is a break out of a loop or a switch, or a continue. Entering a single-block loop is neither. */
-export function isBreakOrContinueTarget(block: Block): boolean {
-  const { mergeOf } = block;
-  if (mergeOf) return mergeOf.isLoopHeader || mergeOf.terminator.opcode === Op.Switch;
-  return (block.continueOf ?? block) !== block;
 }
 
 /** Whether the block ends in an OpBranchConditional with two different targets, and is no loop header. */
@@ -80,11 +59,4 @@ export function forks({ terminator, successors, isLoopHeader }: Block): boolean 
 /** The predecessors that enter the block from outside, leaving out a loop's back edge. */
 export function entrancesOf(block: Block): Block[] {
   return block.predecessors.filter((from) => from !== block && !block.dominates(from));
-}
-
-/** Invocations that go round a merge block need not meet again, so nothing from there on may count on it. */
-export function needsReconvergence(tail: Block): boolean {
-  const { fn, successors } = tail;
-  if (successors.length === 0 && fn.calls.length === 0) return holdsConvergentWork(tail);
-  return [...functionsReaching(fn)].some((caller) => effectsOfCalling(caller) & Effect.Convergent);
 }

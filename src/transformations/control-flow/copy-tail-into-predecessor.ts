@@ -5,15 +5,15 @@ import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import { IdMap } from '../message-ids.ts';
-import { breakTargetsOf } from './add-dead-break.ts';
-import { continueTargetFor } from './add-dead-continue.ts';
 import { copyInstruction, idsBelowPhis } from './block-copies.ts';
-import { endsInPlainBranch, needsReconvergence } from './branch-rules.ts';
+import { endsInPlainBranch } from './branch-rules.ts';
+import { needsReconvergence } from './convergence.ts';
 import { wrapWorkInLoop } from './enabling-steps.ts';
 import { isUsedIn } from './new-edges.ts';
 import { passesFreely } from './phi-passage.ts';
 import { phisHideNegativeIndex, phiValueFrom } from './phi-values.ts';
 import { blocksFollowDominators, isSpareEdge } from './removed-edges.ts';
+import { breakTargetsOf, continueTargetFor } from './structured-exits.ts';
 
 const MAX_COPIED = 40;
 

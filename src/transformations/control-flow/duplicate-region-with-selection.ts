@@ -15,10 +15,10 @@ import { IdMap } from '../message-ids.ts';
 import { isConditionBefore } from '../usable-values.ts';
 import { passOnNonUniform } from '../value-decorations.ts';
 import { definitionsIn, idsOf, sizeOfBlocks } from './block-copies.ts';
-import { holdsConvergentWork } from './branch-rules.ts';
+import { holdsConvergentWork } from './convergence.ts';
 import { type Duplicable, findDuplicable } from './duplicable-regions.ts';
 import { passesFreely } from './phi-passage.ts';
-import { drawRegion } from './regions.ts';
+import { drawRegion, isClosed } from './regions.ts';
 
 type Message = Messages['duplicate_region_with_selection'];
 
@@ -100,8 +100,7 @@ export const duplicateRegionWithSelection = defineTransformation({
     const { context, module, sites, choose, supply, fresh, room, portable } = proposer;
     const drawn = drawRegion(
       proposer,
-      ({ blocks, exits, leavesFunction }) =>
-        exits.length === 0 && !leavesFunction && sizeOfBlocks(blocks) <= Math.min(MAX_COPIED, room()),
+      (region) => isClosed(region) && sizeOfBlocks(region.blocks) <= Math.min(MAX_COPIED, room()),
     );
     const faithfulCopy = !portable && choose.chance(0.8);
     const region = drawn && findDuplicable(module, drawn.first.id, drawn.last.id, faithfulCopy);

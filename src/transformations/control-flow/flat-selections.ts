@@ -7,7 +7,8 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import type { Context } from '../context.ts';
 import { hasOperationDecoration } from '../value-decorations.ts';
-import { endsInPlainBranch, reconvergesMaximally } from './branch-rules.ts';
+import { endsInPlainBranch } from './branch-rules.ts';
+import { reconvergesMaximally } from './convergence.ts';
 import { Passage, passageOf, passesFreely } from './phi-passage.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
 

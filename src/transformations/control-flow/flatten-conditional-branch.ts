@@ -1,26 +1,24 @@
-import type { Messages, SideEffectWrapperInfo } from '../../proto/messages.generated.ts';
+import type { Messages } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
-import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
+import { branch, value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped, times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import * as types from '../../spirv/types.ts';
-import { findZeroConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { descriptorOf, locate } from '../descriptors.ts';
-import type { Proposer } from '../generation/proposer.ts';
+import { locate } from '../descriptors.ts';
 import { isValueOfTypeBefore } from '../usable-values.ts';
 import { passOnNonUniform } from '../value-decorations.ts';
 import { type FlatSelection, findFlatSelection, hasValue } from './flat-selections.ts';
 import { Passage, passageOf } from './phi-passage.ts';
 import { phiValueFrom } from './phi-values.ts';
 import { isMovableOpcode } from './pure-opcodes.ts';
+import { overflowWrapper, proposeWrapper, type Wrapper, wrapInSelection, wrapperIds } from './side-effect-wrappers.ts';
 
 type Message = Messages['flatten_conditional_branch'];
-type Wrapper = Omit<SideEffectWrapperInfo, 'instruction'>;
 
 const VECTOR_SIZES = [2, 3, 4];
 
@@ -122,36 +120,6 @@ function selectorsOf(message: Message): Id[] {
   return [message.freshIdForBvec2Selector, message.freshIdForBvec3Selector, message.freshIdForBvec4Selector];
 }
 
-function wrapperIds(wrapper: Wrapper, withValue: boolean): Id[] {
-  const labels = [wrapper.mergeBlockId, wrapper.executeBlockId];
-  return withValue
-    ? [...labels, wrapper.actualResultId, wrapper.alternativeBlockId, wrapper.placeholderResultId]
-    : labels;
-}
-
-function makeWrapper(nextId: () => Id, withValue: boolean, valueToCopyId: Id): Wrapper {
-  const mergeBlockId = nextId();
-  const executeBlockId = nextId();
-  const [actualResultId, alternativeBlockId, placeholderResultId] = withValue
-    ? [nextId(), nextId(), nextId()]
-    : [0, 0, 0];
-  return { mergeBlockId, executeBlockId, actualResultId, alternativeBlockId, placeholderResultId, valueToCopyId };
-}
-
-function proposeWrapper({ module, supply, fresh }: Proposer, wrapped: Instruction): SideEffectWrapperInfo {
-  const withValue = hasValue(module, wrapped);
-  const placeholder = withValue ? supply.zero(wrapped.typeId, true) || supply.undef(wrapped.typeId) : 0;
-  return { instruction: descriptorOf(wrapped), ...makeWrapper(fresh, withValue, placeholder) };
-}
-
-function overflowWrapper(context: Context, wrapped: Instruction): Wrapper {
-  const withValue = hasValue(context.module, wrapped);
-  const zero = withValue
-    ? findZeroConstant(context, wrapped.typeId, true) || findZeroConstant(context, wrapped.typeId)
-    : 0;
-  return makeWrapper(() => context.overflow.take(), withValue, zero);
-}
-
 /** The vector of conditions that the message sets aside for a value of the type, or 0. */
 function selectorFor(module: Module, type: Id, message: Message): Id {
   return selectorsOf(message)[types.componentCountOf(module, type) - 2] ?? 0;
@@ -202,7 +170,7 @@ function layOutArm(
     for (const wrapped of block.body.toArray().filter((at) => guarded.has(at))) {
       const wrapper = wrappers.get(wrapped) ?? overflowWrapper(context, wrapped);
       const { id } = wrapped;
-      const made = wrap(context, wrapped, wrapper, condition, side === 0);
+      const made = wrapInSelection(context, wrapped, wrapper, condition, side === 0);
       if (keepGuards && id !== wrapped.id) {
         edit.copyDecorations(id, wrapped.id);
         edit.removeNamesAndDecorations(id);
@@ -214,30 +182,4 @@ function layOutArm(
     }
   }
   return end;
-}
-
-/** Puts one instruction under the condition. Answers the new blocks, the merge block last. */
-function wrap(context: Context, wrapped: Instruction, wrapper: Wrapper, condition: Id, runsIfTrue: boolean): Block[] {
-  const { module, edit, facts } = context;
-  const { id, typeId } = wrapped;
-  const head = wrapped.block as Block;
-  const execute = edit.splitBefore(wrapped, wrapper.executeBlockId);
-  const merge = edit.splitBefore(wrapped.next as Instruction, wrapper.mergeBlockId);
-  edit.append(execute, branch(merge.id));
-  let other = merge;
-  if (hasValue(module, wrapped)) {
-    const { actualResultId, placeholderResultId, valueToCopyId } = wrapper;
-    other = edit.insertBlockBefore(merge, wrapper.alternativeBlockId);
-    edit.setId(wrapped, actualResultId);
-    const placeholder = valueToCopyId
-      ? value(Op.CopyObject, typeId, placeholderResultId, valueToCopyId)
-      : value(Op.Undef, typeId, placeholderResultId);
-    edit.append(other, placeholder);
-    edit.append(other, branch(merge.id));
-    edit.prepend(merge, value(Op.Phi, typeId, id, actualResultId, execute.id, placeholderResultId, other.id));
-    facts.markIrrelevant(placeholderResultId);
-  }
-  edit.append(head, selectionMerge(merge.id));
-  edit.append(head, runsIfTrue ? branchIf(condition, execute.id, other.id) : branchIf(condition, other.id, execute.id));
-  return [execute, other, merge];
 }

@@ -5,9 +5,8 @@ import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../message-ids.ts';
-import { innerSuccessorOf } from './add-selection-merge.ts';
-import { isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
-import { joinsNothing } from './remove-selection-merge.ts';
+import { staysStructured } from './branch-rules.ts';
+import { innerSuccessorOf, isBreakOrContinueTarget, joinsNothing } from './structured-exits.ts';
 
 /**
  * Gives a conditional whose arms never meet a new merge block that holds only OpUnreachable. All that followed

@@ -4,7 +4,8 @@ import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { wouldGiveNegativeIndex } from '../replaceable-uses.ts';
-import { holdsConvergentWork, switchNaming } from './branch-rules.ts';
+import { switchNaming } from './branch-rules.ts';
+import { holdsConvergentWork } from './convergence.ts';
 
 const everyUse = (): boolean => true;
 

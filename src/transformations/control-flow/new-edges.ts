@@ -71,6 +71,7 @@ export function valuesStrandedBy(from: Block, to: Block): Instruction[] {
 export function edgeKeepsDominance({ module, edit }: Context, from: Block, to: Block): boolean {
   if (!from.isReachable) return true;
   if (to.isReachable) return valuesStrandedBy(from, to).length === 0;
+  if (to.index > from.index && leadsNowhereNew(from, to)) return true;
   return module.journal.trial(() => {
     // Only the graph matters here, so the selector is left out.
     const cases = flatMapped(from.successors, ({ id }, at) => [at, id]);
@@ -78,4 +79,12 @@ export function edgeKeepsDominance({ module, edit }: Context, from: Block, to: B
     edit.append(from, statement(Op.Switch, 0, to.id, ...cases));
     return keepsDominanceRules(from.fn);
   });
+}
+
+/** Whether an unreachable block uses nothing, and at most branches back to a block that every path to `from` passes. */
+function leadsNowhereNew(from: Block, to: Block): boolean {
+  const { opcode } = to.first;
+  if (opcode !== Op.Branch) return opcode === Op.Unreachable;
+  const [next] = to.successors;
+  return next.dominates(from) && next.phis.length === 0;
 }

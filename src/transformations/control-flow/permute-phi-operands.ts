@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { isPermutation } from '../permutations.ts';
 
 /** Reorders the pairs of an OpPhi. Meaning is preserved: each value stays with its predecessor. */
 export const permutePhiOperands = defineTransformation({
@@ -33,7 +34,3 @@ export const permutePhiOperands = defineTransformation({
     };
   },
 });
-
-export function isPermutation(indexes: readonly number[], length: number): boolean {
-  return indexes.length === length && indexes.toSorted((a, b) => a - b).every((index, at) => index === at);
-}

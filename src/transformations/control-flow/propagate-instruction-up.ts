@@ -13,6 +13,7 @@ import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { hasOperationDecoration, passOnNonUniform } from '../value-decorations.ts';
+import { idsOf } from './block-copies.ts';
 import { addDeadBlockAfter, splitAt } from './enabling-steps.ts';
 import { Passage, passageOf, passesFreely } from './phi-passage.ts';
 import { phiValueFrom } from './phi-values.ts';
@@ -76,8 +77,8 @@ export const propagateInstructionUp = defineTransformation({
     const block = sites.block((at) => at.index > 0 && firstMovable(module, at)) ?? startBlockAtMovable(proposer);
     if (!block) return undefined;
     const keepDecorations = !portable && isDecorated(module, firstMovable(module, block)?.id ?? 0);
-    const parents = block.predecessors.map(({ id }) => id);
-    return { blockId: block.id, predecessorIdToFreshId: pairsFor(parents, fresh), keepDecorations };
+
+    return { blockId: block.id, predecessorIdToFreshId: pairsFor(idsOf(block.predecessors), fresh), keepDecorations };
   },
 });
 

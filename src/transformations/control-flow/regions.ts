@@ -74,6 +74,11 @@ export function regionBetween(first: Block, last: Block): Region | undefined {
   return at === last ? regionUpTo(first, last) : undefined;
 }
 
+/** Whether it is a region that every path runs through to its end. */
+export function isClosed(region: Region | undefined): boolean {
+  return region !== undefined && region.exits.length === 0 && !region.leavesFunction;
+}
+
 /** Whether a new header can take the place of the block: one edge leads there, and no construct names it. */
 export function canOpenRegion(block: Block): boolean {
   return (

@@ -2,8 +2,9 @@ import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { entrancesOf, forks, isBreakOrContinueTarget, staysStructured } from './branch-rules.ts';
+import { staysStructured } from './branch-rules.ts';
 import { canBypass } from './bypass-empty-block.ts';
+import { isBreakOrContinueTarget, joinsNothing } from './structured-exits.ts';
 
 /**
  * Drops the OpSelectionMerge of a conditional one of whose edges is a break or a continue.
@@ -45,12 +46,6 @@ export const removeSelectionMerge = defineTransformation({
       : undefined;
   },
 });
-
-/** Whether the block is a reachable selection header of whose two arms only one leads to the merge block. */
-export function joinsNothing(block: Block): boolean {
-  const { mergeBlock } = block;
-  return mergeBlock !== undefined && forks(block) && block.isReachable && entrancesOf(mergeBlock).length === 1;
-}
 
 function isExitOf(header: Block, to: Block): boolean {
   return to !== header.mergeBlock && isBreakOrContinueTarget(to);

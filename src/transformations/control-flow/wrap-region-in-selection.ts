@@ -7,7 +7,7 @@ import { findBoolConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { endsInPlainBranch, mayRepeatTarget, staysStructured } from './branch-rules.ts';
 import { splitAnywhere } from './enabling-steps.ts';
-import { drawRegion } from './regions.ts';
+import { drawRegion, isClosed, regionBetween } from './regions.ts';
 
 /**
  * Makes a block the header of a selection whose two sides are both its old successor, and a later block the merge.
@@ -36,7 +36,7 @@ export const wrapRegionInSelection = defineTransformation({
       constructs.headerOf(header) === constructs.headerOf(merge) &&
       constructs.isInAnyContinue(header) === constructs.isInAnyContinue(merge);
     if (!isSameLevel || !fn.postDominators.dominates(merge, header)) return refuse('not-a-region');
-    const isPlain = header.successors[0] === merge && !merge.continueOf;
+    const isPlain = header.successors[0] === merge ? !merge.continueOf : isClosed(regionBetween(header, merge));
     if (!isPlain && !staysStructured(fn, () => openSelection(edit, header, merge, condition))) {
       return refuse('breaks-structure');
     }
@@ -50,7 +50,7 @@ export const wrapRegionInSelection = defineTransformation({
   propose(proposer) {
     const { module, choose, supply } = proposer;
     if (!mayRepeatTarget(module)) return undefined;
-    const region = drawRegion(proposer, ({ exits, leavesFunction }) => exits.length === 0 && !leavesFunction);
+    const region = drawRegion(proposer, isClosed);
     if (!region) return undefined;
     const { first, last } = region;
     const merge = last !== first && !last.mergeOf ? last : splitAnywhere(proposer, last);

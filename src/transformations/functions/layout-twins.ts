@@ -23,7 +23,7 @@ export function layoutFreeTwin(context: Context, ids: FreshIds, type: Id): Id {
 }
 
 /** Inserts before `anchor` what turns a value into one of a type with the same shape, and answers the result. */
-export function convert(context: Context, ids: FreshIds, source: Id, to: Id, anchor: Instruction): Id {
+export function convertLayout(context: Context, ids: FreshIds, source: Id, to: Id, anchor: Instruction): Id {
   const { module, edit } = context;
   const from = module.typeOf(source);
   const emit = (opcode: Op, type: Id, ...operands: number[]): Id =>
@@ -32,7 +32,7 @@ export function convert(context: Context, ids: FreshIds, source: Id, to: Id, anc
   if (module.minorVersion >= 4) return emit(Op.CopyLogical, to, source);
   const parts = times(elementCountOf(module, to), (at) => {
     const part = emit(Op.CompositeExtract, elementTypeOf(module, from, at), source, at);
-    return convert(context, ids, part, elementTypeOf(module, to, at), anchor);
+    return convertLayout(context, ids, part, elementTypeOf(module, to, at), anchor);
   });
   return emit(Op.CompositeConstruct, to, ...parts);
 }

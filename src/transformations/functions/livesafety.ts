@@ -12,6 +12,7 @@ import { isAccessChain } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { extendPhis } from '../control-flow/phi-values.ts';
+import { findLastPointerType } from '../declarations/type-rules.ts';
 import { isMemoryObject, isOwnClass } from '../memory/pointers.ts';
 import { returnsVoid } from './signature.ts';
 import { isTotal } from './totality.ts';
@@ -55,12 +56,7 @@ function limitLoops(context: Context, fn: SpirvFunction, message: Message): bool
   const limit = module.definition(message.loopLimitConstantId);
   const uint = types.findIntType(module, 32, false);
   const [zero, one] = [0, 1].map((word) => findWord(context, message, uint, word));
-  // spirv-fuzz's type manager answers with the last of several equal types.
-  let pointerType = 0;
-  module.findGlobal(Op.TypePointer, 0, [StorageClass.Function, uint], (id) => {
-    pointerType = id;
-    return false;
-  });
+  const pointerType = findLastPointerType(module, StorageClass.Function, uint);
   const bool = types.findBoolType(module);
   if (limit?.opcode !== Op.Constant || !zero || !one || !pointerType || !bool) return false;
   if (module.opcodeOf(limit.typeId) !== Op.TypeInt || types.widthOf(module, limit.typeId) !== 32) return false;

@@ -8,7 +8,7 @@ import { pointeeOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { appendClone } from './cloning.ts';
 import type { FreshIds } from './fresh-ids.ts';
-import { convert, layoutFreeTwin } from './layout-twins.ts';
+import { convertLayout, layoutFreeTwin } from './layout-twins.ts';
 import { updateFunctionType } from './signature.ts';
 
 /** Points the call at a clone of its callee in which the parameters for `slots` of the call are Function pointers. */
@@ -49,9 +49,9 @@ function mendAccess(context: Context, ids: FreshIds, access: Instruction): void 
     edit.insertBefore(access, value(Op.Load, pointeeAt(slot), ids.spare(), operands[slot])).id;
   if (opcode === Op.Load) {
     if (pointeeAt(0) === typeId) edit.setOperands(access, [operands[0]]);
-    else edit.rewrite(access, Op.CopyObject, [convert(context, ids, load(0), typeId, access)]);
+    else edit.rewrite(access, Op.CopyObject, [convertLayout(context, ids, load(0), typeId, access)]);
   } else if (opcode === Op.Store || pointeeAt(0) !== pointeeAt(1)) {
-    const stored = convert(context, ids, opcode === Op.Store ? operands[1] : load(1), pointeeAt(0), access);
+    const stored = convertLayout(context, ids, opcode === Op.Store ? operands[1] : load(1), pointeeAt(0), access);
     edit.rewrite(access, Op.Store, [operands[0], stored]);
   }
 }

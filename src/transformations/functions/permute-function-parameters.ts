@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { isPermutation } from '../control-flow/permute-phi-operands.ts';
+import { isPermutation } from '../permutations.ts';
 import { drawCallee } from './call-sites.ts';
 import { isOnlyCalled, linkageHazard, updateFunctionType } from './signature.ts';
 

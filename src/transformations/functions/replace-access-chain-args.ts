@@ -19,7 +19,7 @@ import { idsToClone } from './cloning.ts';
 import { type Copying, checkCopying } from './copy-in-copy-out.ts';
 import { FreshIds, idRefusal, idsIn, rehearse } from './fresh-ids.ts';
 import { dropPromises } from './function-control.ts';
-import { convert } from './layout-twins.ts';
+import { convertLayout } from './layout-twins.ts';
 import { localiseParameters } from './localise-parameters.ts';
 
 /** The temporary and two loads. */
@@ -102,7 +102,7 @@ function passCopy(context: Context, copying: Copying, ids: FreshIds): void {
     const loaded = edit.insertBefore(anchor, value(Op.Load, sourceType, ids.spare(), from, ...operandsFor(from))).id;
     edit.insertBefore(
       anchor,
-      statement(Op.Store, to, convert(context, ids, loaded, targetType, anchor), ...operandsFor(to)),
+      statement(Op.Store, to, convertLayout(context, ids, loaded, targetType, anchor), ...operandsFor(to)),
     );
   };
   if (copiesIn) copy(pointer.id, temporary, call);

@@ -2,18 +2,19 @@ import type { Messages, SelectorDetour } from '../../proto/messages.generated.ts
 import type { Block } from '../../spirv/block.ts';
 import { branch, value } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import { wordsFor } from '../../spirv/literals.ts';
-import { findBoolType, widthOf } from '../../spirv/types.ts';
+import { findBoolType } from '../../spirv/types.ts';
 import { findScalarConstant } from '../constants.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { continueTargetFor } from '../control-flow/add-dead-continue.ts';
 import { endsInPlainBranch, entrancesOf } from '../control-flow/branch-rules.ts';
 import { makeRoomForEdge, splitAnywhere } from '../control-flow/enabling-steps.ts';
 import { edgeKeepsDominance } from '../control-flow/new-edges.ts';
 import { anyPhiValues, extendPhis, phiValuesFit } from '../control-flow/phi-values.ts';
+import { continueTargetFor } from '../control-flow/structured-exits.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { neverEquals, possibleValues } from './selector-values.ts';
 import {
   drawNewLiteral,
   drawSwitch,
@@ -28,9 +29,6 @@ import {
 } from './switches.ts';
 
 type Message = Messages['add_dead_case'];
-
-/** How far a proof looks through the selector's operands. */
-const MAX_PROOF_DEPTH = 3;
 
 /**
  * Adds a case that the selector never takes, or gives the default a new target where it is never taken. The case
@@ -181,26 +179,6 @@ function isNeverTaken(
   const canCompare =
     findBoolType(module) && findScalarConstant(context, found.type, wordsFor(module, found.type, literal));
   return canCompare !== 0 && (!facts.isIrrelevant(found.selector) || facts.isDead(found.header));
-}
-
-/** All the values that a constant, or a choice between constants, may have. */
-function possibleValues(context: Context, id: Id, depth = 0): bigint[] | undefined {
-  const fixed = fixedBitsOf(context, id);
-  if (fixed !== undefined) return [fixed];
-  const definition = context.module.definition(id);
-  if (definition?.opcode !== Op.Select || depth === MAX_PROOF_DEPTH || context.facts.isIrrelevant(id)) return undefined;
-  const [whenTrue, whenFalse] = [1, 2].map((slot) => possibleValues(context, definition.operands[slot], depth + 1));
-  return whenTrue && whenFalse && [...whenTrue, ...whenFalse];
-}
-
-function neverEquals(context: Context, id: Id, literal: bigint): boolean {
-  const { module, facts } = context;
-  const { opcode, operands } = module.definition(id) as Instruction;
-  if (facts.isIrrelevant(id)) return false;
-  if (opcode === Op.UConvert) return literal >> BigInt(widthOf(module, module.typeOf(operands[0]))) !== 0n;
-  const bound = fixedBitsOf(context, opcode === Op.BitwiseAnd || opcode === Op.UMod ? operands[1] : 0);
-  if (bound !== undefined) return opcode === Op.UMod ? literal >= bound && bound > 0n : (literal & ~bound) !== 0n;
-  return possibleValues(context, id)?.includes(literal) === false;
 }
 
 /** Where the new case is to lead, and where it must then stand in the list. */

@@ -3,7 +3,7 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { endsInPlainBranch, entrancesOf, staysStructured, switchNaming } from '../control-flow/branch-rules.ts';
 import { splitAnywhere } from '../control-flow/enabling-steps.ts';
-import { canOpenRegion, regionBetween } from '../control-flow/regions.ts';
+import { canOpenRegion, isClosed, regionBetween } from '../control-flow/regions.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { drawLoopHeader } from './simple-loops.ts';
 
@@ -67,8 +67,7 @@ function earlierStart({ choose }: Proposer, header: Block, target: Block): Block
   let at: Block | undefined = last;
   for (let left = choose.below(MAX_SPAN); left > 0; left--) {
     at = at.mergeOf ?? entrancesOf(at)[0];
-    const region = at && at !== header && regionBetween(at, last);
-    if (!region || region.exits.length > 0 || region.leavesFunction) break;
+    if (!at || at === header || !isClosed(regionBetween(at, last))) break;
     if (!at.isLoopHeader) start = at;
   }
   return start;

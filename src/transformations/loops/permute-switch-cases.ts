@@ -1,5 +1,5 @@
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { isPermutation } from '../control-flow/permute-phi-operands.ts';
+import { isPermutation } from '../permutations.ts';
 import { drawSwitch, findSwitch, isInOrder, writeSwitch } from './switches.ts';
 
 /**

@@ -5,7 +5,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { copyBlocks, idsDefinedIn, idsOf } from '../control-flow/block-copies.ts';
-import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
+import { holdsConvergentWork } from '../control-flow/convergence.ts';
 import { findFiller, passesFreely, supplyFillers } from '../control-flow/phi-passage.ts';
 import { phiValueFrom } from '../control-flow/phi-values.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';

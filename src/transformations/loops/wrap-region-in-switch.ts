@@ -4,7 +4,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { isWordType } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { holdsConvergentWork } from '../control-flow/branch-rules.ts';
+import { holdsConvergentWork } from '../control-flow/convergence.ts';
 import { drawRegion, findRegion, insertRegionHeader, insertRegionMerge, type Region } from '../control-flow/regions.ts';
 import { fixedWordOf } from '../declarations/constant-values.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';

@@ -9,7 +9,6 @@ import { findBoolType } from '../../spirv/types.ts';
 import { findBoolConstant } from '../constants.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { definitionsIn, idsOf } from '../control-flow/block-copies.ts';
-import { isBreakOrContinueTarget } from '../control-flow/branch-rules.ts';
 import { findFiller, passesFreely, supplyFillers } from '../control-flow/phi-passage.ts';
 import { extendPhis, phiValueFrom } from '../control-flow/phi-values.ts';
 import {
@@ -20,6 +19,7 @@ import {
   type Region,
   replaceUsesAfter,
 } from '../control-flow/regions.ts';
+import { isBreakOrContinueTarget } from '../control-flow/structured-exits.ts';
 import { pairsFor, secondsOf } from '../descriptors.ts';
 import { IdMap } from '../message-ids.ts';
 import { passOnNonUniform } from '../value-decorations.ts';

@@ -7,7 +7,7 @@ import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isFreeUse } from '../replaceable-uses.ts';
 import { hasFreshIds } from './elements.ts';
-import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';
+import { canHaveTwin, conversionBetween, convertToTwin, supplyTwin } from './twin-types.ts';
 
 /**
  * Converts a struct or an array to a twin of its type and back before one of its uses: with
@@ -33,7 +33,7 @@ export const passThroughTwinType = defineTransformation({
     let source = user.operands[slot];
     for (const [at, type] of [twinTypeId, module.typeOf(source)].entries()) {
       const [result, ...ids] = freshIds.slice(at * (conversion.idCount + 1));
-      source = edit.insertBefore(user, convert(edit, conversion, { source, type, result }, ids, user)).id;
+      source = edit.insertBefore(user, convertToTwin(edit, conversion, { source, type, result }, ids, user)).id;
     }
     edit.setOperand(user, slot, source);
   },

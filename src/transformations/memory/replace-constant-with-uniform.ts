@@ -2,10 +2,11 @@ import { canInsertBefore } from '../../spirv/availability.ts';
 import { value } from '../../spirv/build.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { type Module, sameWords } from '../../spirv/module.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
+import { sameWords } from '../../spirv/module.ts';
 import { findIntType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
+import { findLastPointerType } from '../declarations/type-rules.ts';
 import { locateUse } from '../descriptors.ts';
 import { promiseHazard } from '../functions/function-control.ts';
 import { checkReplacement } from '../replaceable-uses.ts';
@@ -45,7 +46,7 @@ export const replaceConstantWithUniform = defineTransformation({
     if (replacement.refusal !== undefined) return replacement;
     const anchor = mayPrecedeMerge || use.user.opcode === Op.Phi ? anchorOf(module, use) : use.user;
     if (!canInsertBefore(anchor)) return refuse('no-insertion-point');
-    const pointerType = lastUniformPointer(module, known.type);
+    const pointerType = findLastPointerType(module, StorageClass.Uniform, known.type, (id) => !isDecorated(module, id));
     if (!pointerType) return refuse('no-pointer-type');
     const int = findIntType(module, 32, true);
     const indexes = known.descriptor.index.map((index) => module.findGlobal(Op.Constant, int, [index]));
@@ -74,13 +75,3 @@ export const replaceConstantWithUniform = defineTransformation({
     obfuscateOperands(proposer, module.definition(freshIdForAccessChain) as Instruction);
   },
 });
-
-/** Among twin pointer types, spirv-fuzz takes the last one here. */
-function lastUniformPointer(module: Module, pointee: Id): Id {
-  let last = 0;
-  module.findGlobal(Op.TypePointer, 0, [StorageClass.Uniform, pointee], (id) => {
-    if (!isDecorated(module, id)) last = id;
-    return false;
-  });
-  return last;
-}

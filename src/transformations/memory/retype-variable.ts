@@ -9,7 +9,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { hasFreshIds } from './elements.ts';
 import { drawOrMake } from './pointer-sites.ts';
-import { canHaveTwin, conversionBetween, convert, supplyTwin } from './twin-types.ts';
+import { canHaveTwin, conversionBetween, convertToTwin, supplyTwin } from './twin-types.ts';
 import { codeUsing, localVariable } from './variable-uses.ts';
 
 const MAX_WHOLE_ACCESSES = 6;
@@ -40,7 +40,7 @@ export const retypeVariable = defineTransformation({
     for (const [at, access] of accesses.entries()) {
       const [held, ...ids] = freshIds.slice(at * (conversion.idCount + 1));
       if (access.opcode === Op.Store) {
-        const converted = convert(
+        const converted = convertToTwin(
           edit,
           conversion,
           { source: access.operands[1], type: twin, result: held },
@@ -51,7 +51,7 @@ export const retypeVariable = defineTransformation({
         edit.setOperand(access, 1, held);
       } else {
         edit.insertBefore(access, value(Op.Load, twin, held, ...access.operands));
-        const { opcode, operands } = convert(
+        const { opcode, operands } = convertToTwin(
           edit,
           conversion,
           { source: held, type: access.typeId, result: access.id },

@@ -45,7 +45,7 @@ export function conversionBetween(module: Module, type: Id, twin: Id): Conversio
 }
 
 /** Puts before `anchor` what a conversion of `source` needs, and answers the instruction, not yet placed, that ends it. */
-export function convert(
+export function convertToTwin(
   edit: Editor,
   { elements, isLogical }: Conversion,
   { source, type, result }: { readonly source: Id; readonly type: Id; readonly result: Id },

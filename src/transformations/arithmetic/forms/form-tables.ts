@@ -19,7 +19,7 @@ export interface Form<Subject> {
   write(draft: Draft, subject: Subject): Value;
 }
 
-export type Forms<Subject> = Readonly<Record<string, Form<Subject>>>;
+type Forms<Subject> = Readonly<Record<string, Form<Subject>>>;
 
 export type KindWith<Message> = { [K in Kind]: Messages[K] extends Message ? K : never }[Kind];
 
@@ -57,7 +57,7 @@ export function formNamed<Subject>(forms: Forms<Subject>, name: string): Form<Su
   return Object.hasOwn(forms, name) ? forms[name] : undefined;
 }
 
-export type FormChoice = Pick<TransformationDetour, 'form' | 'parameter' | 'freshIds'>;
+type FormChoice = Pick<TransformationDetour, 'form' | 'parameter' | 'freshIds'>;
 
 export function drawForm<Subject>(
   proposer: Proposer,
