@@ -1,5 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
-import { hasStrictFloats } from '../synonyms/strict-floats.ts';
+import { toleratesArithmetic } from '../synonyms/strict-floats.ts';
 import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import { floatShape, intShape, isBool, isFloat, isInt, isScalar, signBitOf, type Value } from './forms/shape.ts';
@@ -69,7 +69,7 @@ export const detourThroughWidth = defineDetour({
       },
     },
     'wider-float': {
-      suits: (x, module) => isFloat(x) && x.width < 64 && !hasStrictFloats(module),
+      suits: (x, module) => isFloat(x) && x.width < 64 && toleratesArithmetic(module, x.id),
       write: (draft, x) =>
         draft.convert(Op.FConvert, x, draft.convert(Op.FConvert, floatShape(2 * x.width, x.lanes), x)),
     },

@@ -1,4 +1,3 @@
-import type { Block } from '../../spirv/block.ts';
 import { branch, selectionMerge } from '../../spirv/build.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { findBoolConstant } from '../constants.ts';
@@ -7,6 +6,7 @@ import { canBeCut, endsInPlainBranch } from './branch-rules.ts';
 import { guardedBranch } from './dead-edges.ts';
 import { canMergeAtSuccessor, endWithBranch } from './enabling-steps.ts';
 import { phiValueFrom } from './phi-values.ts';
+import { leavesConstructAround } from './structured-exits.ts';
 
 /**
  * Turns an OpBranch into a selection on a constant, whose untaken side is a new block that is known to be dead.
@@ -30,7 +30,8 @@ export const addDeadBlock = defineTransformation({
     if (!block?.isReachable) return refuse('no-such-reachable-block');
     if (!endsInPlainBranch(block)) return refuse('not-a-plain-branch');
     if (withoutMerge) {
-      if (freshMergeId || !leavesConstruct(block)) return refuse('branch-leaves-no-construct');
+      if (freshMergeId || !leavesConstructAround(block, block.successors[0]))
+        return refuse('branch-leaves-no-construct');
     } else if (!freshMergeId) {
       if (!canMergeAtSuccessor(block)) return refuse('successor-cannot-merge');
       const firstValues = block.successors[0].phis.map(({ operands }) => module.definition(operands[0]));
@@ -64,7 +65,7 @@ export const addDeadBlock = defineTransformation({
     const isAwkward = endsInPlainBranch(block) && !canMergeAtSuccessor(block);
     const widens = isAwkward && !portable && choose.chance(0.7);
     if (!widens && !endWithBranch(proposer, block, isAwkward)) return undefined;
-    const withoutMerge = widens && leavesConstruct(block) && choose.chance();
+    const withoutMerge = widens && leavesConstructAround(block, block.successors[0]) && choose.chance();
     const conditionValue = choose.chance();
     supply.bool(conditionValue);
     const freshMergeId = widens && !withoutMerge ? fresh() : 0;
@@ -75,10 +76,3 @@ export const addDeadBlock = defineTransformation({
     recommend(['replace_branch_from_dead_block_with_exit', 'function_call', 'store', 'load'], freshId);
   },
 });
-
-/** Whether the block's branch is a break or a continue, and so needs no merge instruction once it is conditional. */
-function leavesConstruct(block: Block): boolean {
-  const [next] = block.successors;
-  const header = next.mergeOf ?? next.continueOf;
-  return header?.dominates(block) === true && !next.dominates(block);
-}

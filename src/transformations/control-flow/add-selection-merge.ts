@@ -6,7 +6,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { staysStructured } from './branch-rules.ts';
-import { innerSuccessorOf } from './structured-exits.ts';
+import { innerSuccessorOf, leavesConstructAround } from './structured-exits.ts';
 
 /**
  * Makes a conditional break or continue the header of a selection, with a new merge block on its other edge.
@@ -24,8 +24,8 @@ export const addSelectionMerge = defineTransformation({
     const block = module.block(blockId);
     const next = block && innerSuccessorOf(block);
     if (!block || !next) return refuse('not-a-conditional-exit');
-    // A true break or continue stays one inside a selection. A loop of one block only looks like its target.
-    const isPlain = next.predecessors.length === 1 && !block.successors.some((to) => to !== next && to.isLoopHeader);
+    const isPlain =
+      next.predecessors.length === 1 && block.successors.every((to) => to === next || leavesConstructAround(block, to));
     const isValid = isPlain || staysStructured(block.fn, () => openSelection(edit, block, next, freshId));
     return isValid ? accept({ block, next }) : refuse('breaks-structure');
   },

@@ -6,7 +6,6 @@ import type { Module } from '../../spirv/module.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
 import * as types from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 
 export enum Passage {
   Free,
@@ -75,7 +74,7 @@ function pointsIntoMatrix(module: Module, pointer: Id): boolean {
 
 /** Whether a new OpPhi may take the value, with no hazard. */
 export function passesFreely(module: Module, value: Instruction): boolean {
-  return !isRoundedConversion(module, value.id) && passageOf(module, value) === Passage.Free;
+  return passageOf(module, value) === Passage.Free;
 }
 
 /** The global that an OpPhi takes along edges where its value does not matter, or 0. */

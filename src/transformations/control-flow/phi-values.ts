@@ -10,7 +10,6 @@ import { isAccessChain } from '../../spirv/opcodes.ts';
 import { isPlainData } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 import { isLogicalPointerType } from './phi-passage.ts';
 
 // What OpPhis take along an edge, old or new.
@@ -51,7 +50,7 @@ export function hasPhiValueFromNowhere({ blocks, dominators, module }: SpirvFunc
 export function suitsPhi(module: Module, phi: Instruction, id: Id): boolean {
   const value = module.definition(id);
   if (value?.typeId !== phi.typeId || value.opcode === Op.Function || value.opcode === Op.SampledImage) return false;
-  if ((value.fn && value.fn !== phi.fn) || isRoundedConversion(module, id)) return false;
+  if (value.fn && value.fn !== phi.fn) return false;
   if (!isLogicalPointerType(module, phi.typeId) || value.opcode === Op.ConstantNull) return true;
   // A variable pointer may have to stay within one buffer.
   const root = rootOfPointer(module, id);

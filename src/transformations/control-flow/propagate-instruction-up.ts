@@ -12,7 +12,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
-import { hasOperationDecoration, passOnNonUniform } from '../value-decorations.ts';
+import { passOnNonUniform } from '../value-decorations.ts';
 import { idsOf } from './block-copies.ts';
 import { addDeadBlockAfter, splitAt } from './enabling-steps.ts';
 import { Passage, passageOf, passesFreely } from './phi-passage.ts';
@@ -41,12 +41,7 @@ export const propagateInstructionUp = defineTransformation({
     if (!parents.every(({ id }) => ids.has(id))) return refuse('too-few-ids');
     if (!module.areFresh([...ids.values()])) return refuse('id-in-use');
     const passage = passageOf(module, moved);
-    if (
-      passage === Passage.Barred ||
-      (keepDecorations && moved.opcode === Op.FConvert && hasOperationDecoration(module, moved.id))
-    ) {
-      return refuse('value-cannot-pass-a-phi');
-    }
+    if (passage === Passage.Barred) return refuse('value-cannot-pass-a-phi');
     if (parents.some((parent) => !parent.isReachable && needsLaterBlock(module, moved, parent))) {
       return refuse('use-before-definition');
     }

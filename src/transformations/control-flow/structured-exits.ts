@@ -47,3 +47,9 @@ export function joinsNothing(block: Block): boolean {
   const { mergeBlock } = block;
   return mergeBlock !== undefined && forks(block) && block.isReachable && entrancesOf(mergeBlock).length === 1;
 }
+
+/** Whether an edge leads forward to the merge block or continue target of a construct that holds the block. */
+export function leavesConstructAround(block: Block, to: Block): boolean {
+  const header = to.mergeOf ?? to.continueOf;
+  return header?.dominates(block) === true && !to.dominates(block);
+}

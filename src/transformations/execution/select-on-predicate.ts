@@ -8,7 +8,7 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { canReplaceUse, isFreeUse } from '../replaceable-uses.ts';
-import { isRoundedConversion, isValueOfTypeBefore } from '../usable-values.ts';
+import { isValueOfTypeBefore } from '../usable-values.ts';
 import { answerBefore, drawPredicate } from './predicates.ts';
 
 /**
@@ -76,7 +76,6 @@ function takesSelect(context: Context, use: Use): boolean {
   return (
     isScalarType(module, type) &&
     isPlainData(module, type) &&
-    !isRoundedConversion(module, use.user.operands[use.slot]) &&
     canInsertBefore(anchorFor(use)) &&
     canReplaceUse(context, use) &&
     isFreeUse(module, use)

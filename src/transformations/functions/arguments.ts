@@ -19,14 +19,12 @@ import type { Proposer } from '../generation/proposer.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
 import { isMemoryObject, isOwnClass } from '../memory/pointers.ts';
 import { suitsVariable } from '../memory/variables.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 
 /** Whether the module's rules let a call pass this value. It says nothing of where the value is available. */
 export function isLegalArgument({ module, validation }: Context, argument: Instruction): boolean {
   const { opcode, typeId } = argument;
   const typeOpcode = module.opcodeOf(typeId);
   if (typeId === 0 || opcode === Op.Function || typeOpcode === Op.TypeVoid) return false;
-  if (isRoundedConversion(module, argument.id)) return false;
   if (typeOpcode === Op.TypeUntypedPointerKHR) return opcode === Op.FunctionParameter;
   const storageClass = storageClassOf(module, typeId);
   if (storageClass === undefined) return !holdsStorageOnlyType(module, typeId);

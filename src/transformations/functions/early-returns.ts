@@ -14,7 +14,6 @@ import { isPlainData, storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { definitionsIn } from '../control-flow/block-copies.ts';
 import { phiValueFrom } from '../control-flow/phi-values.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 import { copyValueDecorations } from '../value-decorations.ts';
 import type { FreshIds } from './fresh-ids.ts';
 import { returnsVoid } from './signature.ts';
@@ -151,14 +150,12 @@ class Relay {
       const definition = module.definition(id);
       if (!definition?.block || definition.block === this.header || !inside.has(definition.block)) return id;
       if (!carried.has(id)) {
-        const standIn =
-          isPlainData(module, definition.typeId) && !isRoundedConversion(module, id)
-            ? this.phi(definition.typeId, () => id)
-            : this.canRebuild(definition)
-              ? edit.insertBefore(anchor, definition.copy(this.ids.spare(), carry)).id
-              : id;
-        if (isRoundedConversion(module, id)) edit.copyDecorations(id, standIn);
-        else if (standIn !== id) copyValueDecorations(edit, id, standIn);
+        const standIn = isPlainData(module, definition.typeId)
+          ? this.phi(definition.typeId, () => id)
+          : this.canRebuild(definition)
+            ? edit.insertBefore(anchor, definition.copy(this.ids.spare(), carry)).id
+            : id;
+        if (standIn !== id) copyValueDecorations(edit, id, standIn);
         carried.set(id, standIn);
       }
       return carried.get(id) as Id;

@@ -10,7 +10,6 @@ import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
 import { isMemoryObject } from '../memory/pointers.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 import { decorateParameter, handOverDecorations } from '../value-decorations.ts';
 import { isLegalArgument } from './arguments.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
@@ -136,7 +135,7 @@ function canBeRoot(module: Module, root: Instruction): boolean {
   if (id === 0)
     return opcode === Op.Store || opcode === Op.CopyMemory || opcode === Op.ImageWrite || opcode === Op.AtomicStore;
   if (opcode === Op.Phi || opcode >= FIRST_EXTENSION_OPCODE || module.hasUnknownOpcodes) return false;
-  return isPlainData(module, typeId) && !isRoundedConversion(module, id);
+  return isPlainData(module, typeId);
 }
 
 function canMoveAlong(module: Module, operand: Instruction, user: Instruction): boolean {
@@ -156,5 +155,5 @@ function canEnter(context: Context, input: Instruction): boolean {
   if (isPointerType(module, input.typeId)) return isMemoryObject(input) && isLegalArgument(context, input);
   const opcode = module.opcodeOf(input.typeId);
   const isHandle = opcode >= Op.TypeImage && opcode <= Op.TypeSampledImage && input.opcode !== Op.SampledImage;
-  return isHandle || (isPlainData(module, input.typeId) && !isRoundedConversion(module, input.id));
+  return isHandle || isPlainData(module, input.typeId);
 }

@@ -7,7 +7,6 @@ import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { derivesPointer, isAccessChain } from '../../spirv/opcodes.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 
 export interface PointerUse {
   reads: boolean;
@@ -41,8 +40,7 @@ function note(module: Module, user: Instruction, alias: Id, use: PointerUse, ali
     use.escapes ||= Boolean(operands[1] & ~HARMLESS_ACCESS);
   } else if (opcode === Op.Store) {
     use.writes = true;
-    use.escapes ||=
-      operands[1] === alias || isRoundedConversion(module, operands[1]) || Boolean(operands[2] & ~HARMLESS_ACCESS);
+    use.escapes ||= operands[1] === alias || Boolean(operands[2] & ~HARMLESS_ACCESS);
   } else if (opcode === Op.CopyMemory) {
     use.writes ||= operands[0] === alias;
     use.reads ||= operands[1] === alias;

@@ -9,7 +9,6 @@ import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { mayShareOutputs } from '../operand-roles.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { findIndex, supplyIndex } from './chains.ts';
 import { elementTypesOf, findPointerTypes, hasFreshIds } from './elements.ts';
@@ -90,8 +89,7 @@ function partsOf(module: Module, access: Instruction): { pointers: Pointer[]; el
   const first = ACCESSES.includes(opcode) ? pointerOf(module, operands[0]) : undefined;
   const elements = first && elementTypesOf(module, first.pointee);
   if (!first || !elements || hasBindingOperands(access) || !hasOnlyRelaxedPrecision(module, id)) return undefined;
-  if (opcode === Op.Store && (module.typeOf(operands[1]) !== first.pointee || isRoundedConversion(module, operands[1])))
-    return undefined;
+  if (opcode === Op.Store && module.typeOf(operands[1]) !== first.pointee) return undefined;
   const second = opcode === Op.CopyMemory ? pointerOf(module, operands[1]) : first;
   if (!second || !isDivisible(module, first) || !isDivisible(module, second)) return undefined;
   return { pointers: opcode === Op.CopyMemory ? [first, second] : [first], elements };

@@ -8,7 +8,6 @@ import { elementTypeOf, isCompositeType, isSmallData } from '../../spirv/types.t
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate } from '../descriptors.ts';
 import { runsIn } from '../features/stages.ts';
-import { isRoundedConversion, mayHoldRounded } from '../usable-values.ts';
 import { atomicHazard, atomicRefusal, drawAtomicFields } from './atomic-access.ts';
 import { isSurelyDefined } from './defined-values.ts';
 import { accessHazard, noteMention, pointerBefore } from './pointer-access.ts';
@@ -37,8 +36,6 @@ export const store = defineTransformation({
     if (module.typeOf(valueId) !== pointer.pointee || module.opcodeOf(valueId) === Op.Function)
       return refuse('wrong-value-type');
     if (!isAvailableBefore(module, valueId, anchor)) return refuse('value-unavailable');
-    if (isRoundedConversion(module, valueId) && (isAtomic || !mayHoldRounded(pointer.storageClass)))
-      return refuse('value-unavailable');
     const refusal = isAtomic
       ? atomicRefusal(module, pointer, message)
       : pointer.storageClass === StorageClass.PhysicalStorageBuffer && 'needs-alignment';

@@ -5,7 +5,6 @@ import { elementCountOf, findPointerType, isSmallData } from '../../spirv/types.
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { descriptorOf, locate, type Placed } from '../descriptors.ts';
-import { isRoundedConversion } from '../usable-values.ts';
 import { hasOnlyRelaxedPrecision } from '../value-decorations.ts';
 import { chainDefining, literalIndex, typeAlong } from './chains.ts';
 import { hasBindingOperands } from './memory-operands.ts';
@@ -79,11 +78,7 @@ function wideningOf(context: Context, access: Placed): { chain: Placed; parent: 
       ? module.opcodeOf(type) === Op.TypeVector && !facts.isIrrelevant(chain.operands[last])
       : literal < elementCountOf(module, type);
   if (!isIndexable || !hasOnlyRelaxedPrecision(module, chain.id)) return undefined;
-  if (
-    opcode === Op.Store &&
-    (module.typeOf(operands[1]) !== pointer.pointee || isRoundedConversion(module, operands[1]))
-  )
-    return undefined;
+  if (opcode === Op.Store && module.typeOf(operands[1]) !== pointer.pointee) return undefined;
   const isSmall = (part: Id): boolean => isSmallData(module, part, 64);
   if (!isSmall(type) && !blockMembersOf(module, type)?.every(isSmall)) return undefined;
   const parent = { ...pointer, pointee: type };

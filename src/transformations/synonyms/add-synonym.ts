@@ -23,7 +23,7 @@ import { datum } from '../facts/synonyms.ts';
 import { isOrdinaryClass } from '../memory/pointers.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
-import { hasStrictFloats } from './strict-floats.ts';
+import { toleratesArithmetic } from './strict-floats.ts';
 import { drawSynonymSite, needsDecorated, useSynonym } from './use-synonyms.ts';
 
 interface Identity {
@@ -134,12 +134,6 @@ function copyHazard(module: Module, type: Id): string | undefined {
 
 function isBlank(module: Module, id: Id): boolean {
   return module.opcodeOf(id) === Op.Undef || module.opcodeOf(id) === Op.ConstantNull;
-}
-
-/** Whether nobody can mind that arithmetic flushes a subnormal or changes a NaN. A cast shows that the bits matter. */
-function toleratesArithmetic(module: Module, id: Id): boolean {
-  if (hasStrictFloats(module) || module.opcodeOf(id) === Op.Bitcast) return false;
-  return !module.definition(id)?.block || !module.usersOf(id).some(({ opcode }) => opcode === Op.Bitcast);
 }
 
 function findNeutral(context: Context, type: Id, { opcode, neutral }: Identity, addNegativeZero = false): Id {

@@ -2,17 +2,14 @@ import type { Messages } from '../../proto/messages.generated.ts';
 import { isAvailableAtUse } from '../../spirv/availability.ts';
 import { Effect, effectsOf } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../spirv/instruction.ts';
-import type { Module } from '../../spirv/module.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import { isBranch, isConstant } from '../../spirv/opcodes.ts';
-import { storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { isSurelyDefined } from '../memory/defined-values.ts';
 import { canReplaceUse, checkReplacement, isFreeUse } from '../replaceable-uses.ts';
-import { isRoundedConversion, mayHoldRounded } from '../usable-values.ts';
 import { anchorOf } from './use-synonyms.ts';
 
 /** Replaces one use of an id whose value does not matter by any other available value of its type. */
@@ -31,8 +28,6 @@ export const replaceIrrelevantId = defineTransformation({
     if (module.typeOf(replacementId) !== module.typeOf(id)) return refuse('wrong-type');
     if (!canReplaceUse(context, use)) return refuse('operand-cannot-change');
     if (!isAvailableAtUse(module, replacementId, use.user, use.slot)) return refuse('replacement-not-available');
-    if (isRoundedConversion(module, replacementId) && !takesRounded(module, use.user))
-      return refuse('replacement-not-available');
     const { refusal, hazard } = checkReplacement(module, use, replacementId);
     return refusal !== undefined
       ? refuse(refusal)
@@ -86,9 +81,4 @@ function proposeFor(proposer: Proposer, id: Id): Messages['replace_irrelevant_id
         !hazardOfRunning(context, use, at.id),
     )?.id ?? supply.constant(type, choose.between(1, 3));
   return { idUseDescriptor: useDescriptorOf(use.user, use.slot), replacementId };
-}
-
-function takesRounded(module: Module, { opcode, operands }: Instruction): boolean {
-  if (opcode !== Op.Store) return opcode === Op.FConvert;
-  return mayHoldRounded(storageClassOf(module, module.typeOf(operands[0])));
 }

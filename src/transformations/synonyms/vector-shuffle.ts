@@ -11,7 +11,7 @@ import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { canMakeSynonymOf } from '../replaceable-uses.ts';
-import { isRoundedConversion, isValueBefore } from '../usable-values.ts';
+import { isValueBefore } from '../usable-values.ts';
 import { USUAL_CLASS_LIMIT } from './compute-data-synonym-fact-closure.ts';
 import { acceptInsertion, checkPlacement } from './placement.ts';
 import { drawSynonymSite, elementPaths, needsDecorated, usePart, useSynonym } from './use-synonyms.ts';
@@ -34,7 +34,7 @@ export const vectorShuffle = defineTransformation({
       const isAvailable = vector.block
         ? vector !== anchor && instructionDominates(vector, anchor)
         : isValueBefore(module, id, anchor);
-      if (!isAvailable || isRoundedConversion(module, id)) return refuse('operand-not-available');
+      if (!isAvailable) return refuse('operand-not-available');
     }
     const [first, second] = [module.typeOf(vector1), module.typeOf(vector2)];
     const scalar = componentTypeOf(module, first);

@@ -8,7 +8,6 @@ import { datum } from '../../facts/equivalence.ts';
 import type { Proposer } from '../../generation/proposer.ts';
 import { checkReplacement } from '../../replaceable-uses.ts';
 import { anchorOf, drawUse, type UseSite } from '../../synonyms/use-synonyms.ts';
-import { isRoundedConversion } from '../../usable-values.ts';
 import { Draft } from './draft.ts';
 import {
   acceptDraft,
@@ -35,7 +34,6 @@ export function checkDetour(module: Module, descriptor: IdUseDescriptor): Verdic
   const id = descriptor.idOfInterest;
   const type = module.typeOf(id);
   if (!isSmallPlainData(module, type)) return refuse('not-plain-data');
-  if (isRoundedConversion(module, id)) return refuse('operand-cannot-change');
   const anchor = anchorOf(module, use);
   return anchor.block.isReachable
     ? accept({ user: use.user, slot: use.slot, id, type, anchor })

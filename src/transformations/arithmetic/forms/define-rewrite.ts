@@ -4,7 +4,6 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { defineTransformation, refuse, type Transformation } from '../../contract.ts';
 import { type Placed, placedDefinition } from '../../descriptors.ts';
-import { isRoundedConversion } from '../../usable-values.ts';
 import { hasOnlyRelaxedPrecision } from '../../value-decorations.ts';
 import { Draft } from './draft.ts';
 import {
@@ -39,7 +38,7 @@ function operationOf(module: Module, instruction: Placed): Operation | undefined
   for (const slot of idSlots) {
     const type = module.typeOf(operands[slot]);
     if (type === 0) continue;
-    if (!isSmallPlainData(module, type) || isRoundedConversion(module, operands[slot])) return undefined;
+    if (!isSmallPlainData(module, type)) return undefined;
     inputs.push(existingValue(module, operands[slot]));
   }
   return { instruction, opcode, result: existingValue(module, id), inputs };
