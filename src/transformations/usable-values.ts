@@ -1,9 +1,8 @@
+// Which ids a step may put to a new use as a value.
 import { isAvailableBefore } from '../spirv/availability.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
-
-// Which ids a step may put to a new use as a value.
 
 /** Whether `id` is a value that a new instruction before `anchor` may take. */
 export function isValueBefore(module: Module, id: Id, anchor: Instruction): boolean {

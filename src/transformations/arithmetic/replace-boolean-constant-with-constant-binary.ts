@@ -1,15 +1,16 @@
 import { value } from '../../spirv/build.ts';
-import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
 import { floatOfWords, integerValueOf } from '../../spirv/literals.ts';
-import { type Module, sameWords } from '../../spirv/module.ts';
+import type { Module } from '../../spirv/module.ts';
 import { isPlainData, isSigned, widthOf } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { locateUse, placedDefinition, type Use, useDescriptorOf } from '../descriptors.ts';
+import { locateUse, placedDefinition, useDescriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
-import { checkReplacement, isFreeUse } from '../replaceable-uses.ts';
-import { anchorOf } from '../synonyms/use-synonyms.ts';
+import { readFromUniform } from '../memory/uniform-obfuscation.ts';
+import { checkReplacement } from '../replaceable-uses.ts';
+import { anchorOf, drawTruthValueUse } from '../synonyms/use-synonyms.ts';
 
 type Quantity = number | bigint;
 
@@ -110,18 +111,6 @@ function isTruthValue(module: Module, id: Id): boolean {
   return module.opcodeOf(id) === Op.ConstantTrue || module.opcodeOf(id) === Op.ConstantFalse;
 }
 
-export function drawTruthValueUse({ module, choose, sites }: Proposer): Use | undefined {
-  for (const opcode of choose.shuffled([Op.ConstantTrue, Op.ConstantFalse])) {
-    let use: Use | undefined;
-    choose.find(module.withOpcode(opcode), ({ id }) => {
-      use = sites.useOf(id, (candidate) => isFreeUse(module, candidate));
-      return use;
-    });
-    if (use) return use;
-  }
-  return undefined;
-}
-
 function quantityOf(module: Module, id: Id): Quantity | undefined {
   const constant = module.definition(id);
   if (constant?.opcode !== Op.Constant || !isPlainData(module, constant.typeId)) return undefined;
@@ -155,29 +144,4 @@ function drawOperands({ module, facts, choose, supply }: Proposer): Id[] {
   if (first && second) return [first, second].map(({ type, words }) => supply.scalar(type, words));
   const type = choose.chance(0.3) ? supply.floatType() : supply.intType(32, module.isShader && choose.chance());
   return [0, 1].map(() => supply.constant(type, choose.between(-1, 2)));
-}
-
-/** Replaces a use of a constant by a load of a uniform with its value, and goes on with the array indexes of that load. */
-function readFromUniform(proposer: Proposer, { user, slot }: Use, depth = 0): boolean {
-  const { module, facts, choose, supply, take, fresh } = proposer;
-  const constant = module.definition(user.operands[slot]);
-  if (constant?.opcode !== Op.Constant || !isFreeUse(module, { user, slot })) return false;
-  const uniform = choose.find(
-    facts.uniforms.all,
-    ({ type, words }) => type === constant.typeId && sameWords(words, constant.operands),
-  );
-  if (!uniform) return false;
-  supply.pointerType(StorageClass.Uniform, uniform.type);
-  for (const index of uniform.descriptor.index) supply.integer(index, true);
-  const freshIdForAccessChain = fresh();
-  const isRead = take('replace_constant_with_uniform', {
-    idUseDescriptor: useDescriptorOf(user, slot),
-    uniformDescriptor: uniform.descriptor,
-    freshIdForAccessChain,
-    freshIdForLoad: fresh(),
-  });
-  const chain = placedDefinition(module, freshIdForAccessChain);
-  if (chain && depth < 3 && choose.chance())
-    readFromUniform(proposer, { user: chain, slot: chain.operands.length - 1 }, depth + 1);
-  return isRead;
 }

@@ -1,12 +1,12 @@
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isFixedConstant } from '../../spirv/opcodes.ts';
+import { drawTruthValueUse } from '../synonyms/use-synonyms.ts';
 import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
 import type { Form } from './forms/form-tables.ts';
 import { opaqueTruth, opaqueZero, unknownWord } from './forms/opaque.ts';
 import { isInt32, isScalarOrVector, type Value } from './forms/shape.ts';
-import { drawTruthValueUse } from './replace-boolean-constant-with-constant-binary.ts';
 
 const isNumericConstant = (x: Value, module: Module): boolean =>
   isScalarOrVector(x) && isFixedConstant(module.opcodeOf(x.id));

@@ -1,10 +1,9 @@
+// Where it matters which invocations run together.
 import type { Block } from '../../spirv/block.ts';
 import { functionsReaching } from '../../spirv/call-graph.ts';
 import { Effect, effectsOf, effectsOfCalling } from '../../spirv/effects.ts';
 import { ExecutionMode, Op } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
-
-// Where it matters which invocations run together.
 
 /** Under this mode only merge blocks, loop headers, continue targets and cases may have several predecessors. */
 export function reconvergesMaximally(module: Module): boolean {

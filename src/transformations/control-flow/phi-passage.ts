@@ -1,4 +1,4 @@
-// Which values may pass through an OpPhi.
+// Which values may pass through an OpPhi, and what stands in for them on edges where they do not matter.
 
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';

@@ -1,3 +1,4 @@
+// What OpPhis take along an edge, old or new.
 import { instructionDominates } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import type { Editor } from '../../spirv/editor.ts';
@@ -11,8 +12,6 @@ import { isPlainData } from '../../spirv/types.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { wouldBeNegativeIndex } from '../replaceable-uses.ts';
 import { isLogicalPointerType } from './phi-passage.ts';
-
-// What OpPhis take along an edge, old or new.
 
 /** What an OpPhi takes from a predecessor, or 0. */
 export function phiValueFrom({ operands }: Instruction, parent: Id): Id {

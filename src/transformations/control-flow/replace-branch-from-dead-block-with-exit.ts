@@ -32,8 +32,8 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
     if (opcode === Op.ReturnValue && !mayReturnInPlaceOf(block.terminator, returnValueId))
       return refuse('wrong-return-value');
-    const lastObstacle = obstacleToRemovingEdge(context, block, anyGraph);
-    return lastObstacle ? refuse(lastObstacle) : accept(block);
+    const harm = obstacleToRemovingEdge(context, block, anyGraph);
+    return harm ? refuse(harm) : accept(block);
   },
 
   apply({ edit }, block, { opcode, returnValueId }) {

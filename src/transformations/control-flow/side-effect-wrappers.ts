@@ -1,3 +1,4 @@
+// The small selections that keep single instructions under a condition once their arm has been flattened.
 import type { SideEffectWrapperInfo } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { branch, branchIf, selectionMerge, value } from '../../spirv/build.ts';
@@ -8,8 +9,6 @@ import type { Context } from '../context.ts';
 import { descriptorOf } from '../descriptors.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { hasValue } from './flat-selections.ts';
-
-// The small selections that keep single instructions under a condition once their arm has been flattened.
 
 export type Wrapper = Omit<SideEffectWrapperInfo, 'instruction'>;
 

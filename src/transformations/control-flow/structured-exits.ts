@@ -1,8 +1,7 @@
+// Breaks and continues: where a block may have one, and which branches are one.
 import type { Block } from '../../spirv/block.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { entrancesOf, forks } from './branch-rules.ts';
-
-// Breaks and continues: where a block may have one, and which branches are one.
 
 /** Whether a branch to the block is a break out of a loop or a switch, or a continue. Entering a single-block loop is neither. */
 export function isBreakOrContinueTarget(block: Block): boolean {

@@ -1,8 +1,7 @@
+// Operands as messages spell them, each with SPIRV-Tools' number for its type.
 import type { InstructionOperand } from '../../proto/messages.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import { flatMapped } from '../../spirv/lists.ts';
-
-// Operands as messages spell them, each with SPIRV-Tools' number for its type.
 
 const ID = 1;
 const LAST_ID_TYPE = 5;

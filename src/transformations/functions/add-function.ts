@@ -13,6 +13,7 @@ import { isMemoryObject } from '../memory/pointers.ts';
 import { donate } from './donation/donate.ts';
 import { simplerFunctions } from './donation/simplify.ts';
 import { newCallTo } from './function-call.ts';
+import { INLINING, PROMISES } from './function-control.ts';
 import { livesafetyHazard, makeLivesafe } from './livesafety.ts';
 import { killOpcodesOf } from './terminator-wrappers.ts';
 
@@ -134,7 +135,7 @@ function insertFunction({ edit }: Context, message: Message): SpirvFunction {
 /** What the structural checker leaves open: whom the function calls, and what needs a capability. */
 function foreignUseIn(fn: SpirvFunction): string | undefined {
   const { module } = fn;
-  if (fn.definition.operands[0] > 15) return 'needs-a-capability';
+  if (fn.definition.operands[0] & ~(INLINING | PROMISES)) return 'needs-a-capability';
   for (const { body } of fn.blocks) {
     for (let at = body.first; at; at = at.next) {
       const callee = at.opcode === Op.FunctionCall ? module.function(at.operands[0]) : undefined;

@@ -11,7 +11,7 @@ import type { Module } from '../../spirv/module.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
 import { storageClassOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
-import { isMemoryObject } from '../memory/pointers.ts';
+import { isLocalVariable, isMemoryObject } from '../memory/pointers.ts';
 import { calleeOf } from './call-sites.ts';
 import { useOfPointer } from './pointer-use.ts';
 
@@ -53,10 +53,6 @@ function mayShareMemory({ module, validation }: Context, a: Instruction, b: Inst
   // Before legalization, the class of a parameter says nothing about its argument's.
   if (!hasLocal && validation.beforeHlslLegalization) return true;
   return isSameMemory || mayLeadAnywhere(first) || mayLeadAnywhere(second);
-}
-
-function isLocalVariable({ opcode, block }: Instruction): boolean {
-  return opcode === Op.Variable && block !== undefined;
 }
 
 function mayLeadAnywhere(storageClass: StorageClass | undefined): boolean {

@@ -1,10 +1,9 @@
+// The debug instructions that tie code to its own function.
 import type { Block } from '../../spirv/block.ts';
 import { isDebugInstruction } from '../../spirv/effects.ts';
 import { DebugOp } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-
-// The debug instructions that tie code to its own function.
 
 /** DebugFunctionDefinition, which must stay in the entry block of its own function. */
 export function isFunctionDefinition(module: Module, instruction: Instruction): boolean {

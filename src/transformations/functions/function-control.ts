@@ -1,9 +1,8 @@
+// The hints and promises of an OpFunction.
 import { functionsReaching } from '../../spirv/call-graph.ts';
 import type { Editor } from '../../spirv/editor.ts';
 import { FunctionControl } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
-
-// The hints and promises of an OpFunction.
 
 export const INLINING = FunctionControl.Inline | FunctionControl.DontInline;
 

@@ -96,8 +96,7 @@ function suitsDistribution({ block }: Placed, callee: SpirvFunction): boolean {
 /** Whether a scalar condition may choose it. */
 function isSelectable(module: Module, argument: Id): boolean {
   const type = module.typeOf(argument);
-  const fitsVersion = module.minorVersion >= 4 || isScalarType(module, type);
-  return fitsVersion && isPlainData(module, type);
+  return isPlainData(module, type) && (module.minorVersion >= 4 || isScalarType(module, type));
 }
 
 function isFree({ module, facts }: Context, call: Placed, index: number): boolean {

@@ -1,10 +1,9 @@
+// What is known of the values that a switch's selector can take.
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { widthOf } from '../../spirv/types.ts';
 import type { Context } from '../context.ts';
 import { fixedBitsOf } from './switches.ts';
-
-// What is known of the values that a switch's selector can take.
 
 /** How far a proof looks through the selector's operands. */
 const MAX_PROOF_DEPTH = 3;

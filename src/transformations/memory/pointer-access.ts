@@ -17,6 +17,7 @@ import { mayShareOutputs } from '../operand-roles.ts';
 import {
   holdsSlots,
   isConstantMemory,
+  isLocalVariable,
   isMarked,
   isOrdinaryClass,
   isOwnClass,
@@ -84,9 +85,10 @@ export function accessHazard(context: Context, pointer: Pointer, block: Block, w
   const { module, facts } = context;
   const { root, storageClass } = pointer;
   if (!isOrdinaryClass(storageClass)) return 'special-memory';
-  const isLocalVariable = root.opcode === Op.Variable && root.block !== undefined;
   return (
-    (isLocalVariable ? undefined : (promiseHazard(block.fn, writes) ?? mentionHazard(module, pointer, block.fn))) ??
+    (isLocalVariable(root)
+      ? undefined
+      : (promiseHazard(block.fn, writes) ?? mentionHazard(module, pointer, block.fn))) ??
     (isTransferable(module, pointer.pointee, writes) ? undefined : 'not-plain-data') ??
     (writes ? writeHazard(context, pointer) : undefined) ??
     (!writes && !isOwnClass(storageClass) && isMarked(module, pointer, Decoration.NonReadable)

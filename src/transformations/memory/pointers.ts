@@ -1,11 +1,10 @@
+// What a pointer leads into, and what sort of memory that is.
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { rootOfPointer } from '../../spirv/effects.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { elementTypeOf, holdsDecoration, isPlainData, pointeeOf, storageClassOf } from '../../spirv/types.ts';
-
-// What a pointer leads into, and what sort of memory that is.
 
 export interface Pointer {
   readonly id: Id;
@@ -79,4 +78,8 @@ export function holdsSlots(module: Module, root: Instruction): boolean {
 
 export function isMemoryObject({ opcode }: Instruction): boolean {
   return opcode === Op.Variable || opcode === Op.FunctionParameter;
+}
+
+export function isLocalVariable({ opcode, block }: Instruction): boolean {
+  return opcode === Op.Variable && block !== undefined;
 }

@@ -1,12 +1,12 @@
-import { SynonymType } from '../../proto/messages.generated.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { isPointerType } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { descriptorOf, type Placed, placedDefinition } from '../descriptors.ts';
+import { type Placed, placedDefinition } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
+import { addCopyBefore } from '../synonyms/use-synonyms.ts';
 import { checkTemporary, passThrough, suitsVariable, supplyTemporary } from './variables.ts';
 
 /**
@@ -62,15 +62,9 @@ export const replaceCopyObjectWithStoreLoad = defineTransformation({
   },
 });
 
-function addCopy(
-  { module, sites, take, fresh }: Proposer,
-  suits: (copied: Instruction) => boolean,
-): Placed | undefined {
+function addCopy(proposer: Proposer, suits: (copied: Instruction) => boolean): Placed | undefined {
+  const { module, sites } = proposer;
   const anchor = sites.insertionPoint();
   const copied = anchor && sites.valueBefore(anchor, suits);
-  if (!anchor || !copied) return undefined;
-  const synonymFreshId = fresh();
-  const insertBefore = descriptorOf(anchor);
-  take('add_synonym', { resultId: copied.id, synonymType: SynonymType.COPY_OBJECT, synonymFreshId, insertBefore });
-  return placedDefinition(module, synonymFreshId);
+  return copied && placedDefinition(module, addCopyBefore(proposer, copied.id, anchor));
 }

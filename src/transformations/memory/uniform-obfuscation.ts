@@ -13,6 +13,7 @@ import { isFreeUse } from '../replaceable-uses.ts';
 /** Each level of nesting is this much less likely than the one before. */
 const DECAY = 0.7;
 const MAX_NESTING = 5;
+const MAX_INDEX_NESTING = 3;
 
 /** The four orderings come as less, greater, less or equal, greater or equal. */
 const ORDERINGS = {
@@ -60,6 +61,15 @@ export function obfuscateOperands(proposer: Proposer, user: Instruction, nesting
     if (message && take('replace_constant_with_uniform', message))
       obfuscateOperands(proposer, module.definition(message.freshIdForAccessChain) as Instruction, nesting + 1);
   }
+}
+
+/** Replaces one use of a constant if a uniform holds it, and may go on with the last index of that uniform. */
+export function readFromUniform(proposer: Proposer, use: Use, nesting = 0): void {
+  const message = messageFor(proposer, use);
+  if (!message || !proposer.take('replace_constant_with_uniform', message)) return;
+  const chain = placedDefinition(proposer.module, message.freshIdForAccessChain) as Placed;
+  if (nesting < MAX_INDEX_NESTING && proposer.choose.chance())
+    readFromUniform(proposer, { user: chain, slot: chain.operands.length - 1 }, nesting + 1);
 }
 
 function drawUseOfKnownValue({ module, facts, sites, choose }: Proposer): Use | undefined {

@@ -1,4 +1,3 @@
-import { SynonymType } from '../../proto/messages.generated.ts';
 import type { Block } from '../../spirv/block.ts';
 import { Capability, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
@@ -14,12 +13,12 @@ import {
   storageClassOf,
 } from '../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../contract.ts';
-import { descriptorOf, mapOfPairs } from '../descriptors.ts';
+import { mapOfPairs } from '../descriptors.ts';
 import { datum } from '../facts/synonyms.ts';
 import type { Proposer } from '../generation/proposer.ts';
 import { freshIdOf } from '../message-ids.ts';
 import { isValueBefore } from '../usable-values.ts';
-import { drawSynonymSite, useSynonym } from './use-synonyms.ts';
+import { addCopyBefore, drawSynonymSite, useSynonym } from './use-synonyms.ts';
 
 /** Adds an OpPhi that takes a synonym of one value from each predecessor, and so is one more synonym of it. */
 export const addOpPhiSynonym = defineTransformation({
@@ -102,7 +101,8 @@ function mayMerge(module: Module, type: Id): boolean {
 }
 
 /** A synonym of `id` at the end of the block: a known one, a new copy, or the id itself. */
-function synonymAtEnd({ module, facts, choose, take, fresh }: Proposer, id: Id, block: Block): Id {
+function synonymAtEnd(proposer: Proposer, id: Id, block: Block): Id {
+  const { module, facts, choose } = proposer;
   const known = choose.find(
     facts.synonyms.idsEqualTo(id),
     (other) =>
@@ -113,12 +113,5 @@ function synonymAtEnd({ module, facts, choose, take, fresh }: Proposer, id: Id, 
     6,
   );
   if (known !== undefined || choose.chance()) return known ?? id;
-  const synonymFreshId = fresh();
-  const isCopied = take('add_synonym', {
-    resultId: id,
-    synonymType: SynonymType.COPY_OBJECT,
-    synonymFreshId,
-    insertBefore: descriptorOf(block.end),
-  });
-  return isCopied ? synonymFreshId : id;
+  return addCopyBefore(proposer, id, block.end) || id;
 }

@@ -1,6 +1,6 @@
 // How proposers place a synonym where it is wanted, and then use it, so that an optimiser cannot just drop it.
 
-import type { DataDescriptor } from '../../proto/messages.generated.ts';
+import { type DataDescriptor, SynonymType } from '../../proto/messages.generated.ts';
 import { isAvailableAtUse } from '../../spirv/availability.ts';
 import type { Block } from '../../spirv/block.ts';
 import { isDecorated } from '../../spirv/decorations.ts';
@@ -147,4 +147,26 @@ export function elementPaths(count: number): number[][] {
 /** A value of the type for a place where it does not matter: one computed before `anchor`, or an irrelevant zero. */
 export function drawFiller({ sites, supply, choose }: Proposer, type: Id, anchor: Instruction): Id {
   return (choose.chance(0.8) && sites.valueOfType(type, anchor)?.id) || supply.zero(type, true);
+}
+
+/** A use of true or false that any equal value may take over. */
+export function drawTruthValueUse({ module, choose, sites }: Proposer): Use | undefined {
+  for (const opcode of choose.shuffled([Op.ConstantTrue, Op.ConstantFalse])) {
+    let use: Use | undefined;
+    choose.find(module.withOpcode(opcode), ({ id }) => {
+      use = sites.useOf(id, (candidate) => isFreeUse(module, candidate));
+      return use;
+    });
+    if (use) return use;
+  }
+  return undefined;
+}
+
+/** Copies a value before `anchor`, as a synonym. Answers the copy, or 0. */
+export function addCopyBefore({ take, fresh }: Proposer, resultId: Id, anchor: Instruction): Id {
+  const synonymFreshId = fresh();
+  const insertBefore = descriptorOf(anchor);
+  return take('add_synonym', { resultId, synonymType: SynonymType.COPY_OBJECT, synonymFreshId, insertBefore })
+    ? synonymFreshId
+    : 0;
 }

@@ -1,3 +1,4 @@
+// The kinds that replace one use by a computation which comes back to the same value.
 import type { IdUseDescriptor, TransformationDetour } from '../../../proto/messages.generated.ts';
 import type { Kind } from '../../../proto/schema.ts';
 import type { Module } from '../../../spirv/module.ts';
@@ -22,8 +23,6 @@ import {
 } from './form-tables.ts';
 import { StoredParameters } from './parameters.ts';
 import { existingValue, type Value } from './shape.ts';
-
-// The kinds that replace one use by a computation which comes back to the same value.
 
 /** Finds a use that any equal value may take over. */
 export function checkDetour(module: Module, descriptor: IdUseDescriptor): Verdict<UseSite> {

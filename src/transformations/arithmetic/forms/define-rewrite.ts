@@ -1,3 +1,4 @@
+// The kinds that compute the result of an instruction in another way.
 import type { TransformationRewrite } from '../../../proto/messages.generated.ts';
 import { isDecorated } from '../../../spirv/decorations.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
@@ -19,8 +20,6 @@ import {
 } from './form-tables.ts';
 import { StoredParameters } from './parameters.ts';
 import { existingValue, type Value } from './shape.ts';
-
-// The kinds that compute the result of an instruction in another way.
 
 /** An instruction to be computed in another way. */
 export interface Operation {
