@@ -255,6 +255,19 @@ describe('flatten_conditional_branch', () => {
     sideEffectWrapperInfo: [],
   };
 
+  test('under maximal reconvergence, a merge block that stray code also enters stays one', () => {
+    const given = fixture({
+      header: 'OpExtension "SPV_KHR_maximal_reconvergence"',
+      annotations: 'OpExecutionMode %main MaximallyReconvergesKHR',
+      body: `
+        %10 = OpLabel OpSelectionMerge %30 None OpBranchConditional %true %20 %30
+        %20 = OpLabel OpBranch %30
+        %25 = OpLabel OpBranch %30
+        %30 = OpLabel OpReturn`,
+    });
+    expectRefusal(kind, message, given, 'join-needs-the-merge');
+  });
+
   test('the arms run in turn, and a vector is selected by a vector', () => {
     const given = fixture({
       globals: '%bvec2 = OpTypeVector %bool 2\n%vec2 = OpTypeVector %float 2',

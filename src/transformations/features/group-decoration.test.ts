@@ -33,6 +33,12 @@ test('a decoration joins a group that holds it', () => {
   );
 });
 
+test('a target is not listed twice', () => {
+  const annotations = 'OpDecorate %50 Block %50 = OpDecorationGroup OpGroupDecorate %50 %20 OpDecorate %20 Block';
+  const whole = { ...message, isMember: false, decoration: Decoration.Block };
+  expectRefusal(groupDecoration, whole, fixture({ globals, annotations }), 'already-in-a-group');
+});
+
 test.each([
   ['no-such-decoration', { member: 1 }],
   ['no-such-decoration', { isMember: false }],
