@@ -51,7 +51,8 @@ function layout({ name, fieldsArray }) {
   });
   const values = fields.map((field, at) => `${field.name}: values[${at}]`);
   const build = `(values) => ({ ${values.join(', ')} })`;
-  const valuesOf = `(message) => [${fields.map((field) => `message.${field.name}`)}]`;
+  // The last item gives all these arrays one representation in V8.
+  const valuesOf = `(message) => [${[...fields.map((field) => `message.${field.name}`), 'undefined']}]`;
   return `  ${name}: () => ({ rows: JSON.parse('${JSON.stringify(rows)}'), build: ${build}, valuesOf: ${valuesOf} }),\n`;
 }
 

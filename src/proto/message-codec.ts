@@ -103,7 +103,7 @@ export class MessageCodec {
   toJson(message: object): object {
     const values = this.valuesOf(message as Record<string, unknown>);
     const json: Record<string, unknown> = {};
-    for (let at = 0; at < values.length; at++) {
+    for (let at = 0; at < this.fields.length; at++) {
       const { name, form, codec, valueNames } = this.fields[at];
       const value = values[at];
       if (!value || (Array.isArray(value) && value.length === 0)) continue;
