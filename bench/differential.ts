@@ -53,6 +53,7 @@ const shaders = choose.shuffled(
 const tally = {
   same: 0,
   different: 0,
+  'empty, where we keep the seed as it is': 0,
   'where spirv-fuzz crashes or hangs': 0,
   'where its module is invalid': 0,
   'where its bytes change with its allocator': 0,
@@ -119,7 +120,9 @@ function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void 
   const applied = theirs && readFileSync(modulePath.replace(/spv$/, 'transformations'));
   const isSame =
     theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied }));
-  const outcome = isSame ? 'same' : ((isOurs ? undefined : flawOf(shader, theirs)) ?? 'different');
+  let outcome: keyof typeof tally = 'same';
+  if (!isSame && steps.length === 0) outcome = 'empty, where we keep the seed as it is';
+  else if (!isSame) outcome = (isOurs ? undefined : flawOf(shader, theirs)) ?? 'different';
   tally[outcome]++;
   if (outcome === 'different') report(shader, steps);
 }

@@ -26,7 +26,8 @@ import { requireTool } from '../../test-support/spirv-tools.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { findTool } from '../targets/tools.ts';
 
-const RUNS = 100;
+/** The rarest of the ten bugs is hit by three runs in a hundred. */
+const RUNS = 200;
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-test-'));
 const words = (out: string, ...flags: string[]) => [
   ...PLANTED_CAMPAIGN,
