@@ -15,7 +15,7 @@ import { factsToJson } from '../src/proto/json-codec.ts';
 import type { Step } from '../src/proto/sequence.ts';
 import { describeSteps } from '../src/replay/describe.ts';
 import { hashOf, withOrigin } from '../src/replay/origin.ts';
-import { replay } from '../src/replay/replayer.ts';
+import { type Remark, replay } from '../src/replay/replayer.ts';
 import { readSequence } from '../src/replay/sequence-files.ts';
 import { wordsOf } from '../src/spirv/binary.ts';
 import { Chooser } from '../src/transformations/generation/chooser.ts';
@@ -56,6 +56,7 @@ const tally = {
   'empty, where we keep the seed as it is': 0,
   'where spirv-fuzz crashes or hangs': 0,
   'where its module is invalid': 0,
+  'where it is invalid after an entry that we skip': 0,
   'where its bytes change with its allocator': 0,
 };
 const culprits = new Map<string, number>();
@@ -73,9 +74,15 @@ const peerReplay = (shader: Shader, range = 0, allocator = ''): Uint32Array | un
   peer(shader, [`--replay=${sequencePath}`, `--replay-range=${range}`], allocator);
 
 /** Why spirv-fuzz's answer is none to match. A repeat that fails proves nothing. */
-function flawOf(shader: Shader, theirs: Uint32Array | undefined): keyof typeof tally | undefined {
+function flawOf(
+  shader: Shader,
+  theirs: Uint32Array | undefined,
+  skipped: readonly Remark[],
+): keyof typeof tally | undefined {
   if (!theirs) return 'where spirv-fuzz crashes or hangs';
   if (validate(theirs, {})) return 'where its module is invalid';
+  if (skipped.some(({ index }) => validate(peerReplay(shader, index + 1) ?? theirs, {})))
+    return 'where it is invalid after an entry that we skip';
   const varies = ALLOCATORS.some((allocator) => hashOf(peerReplay(shader, 0, allocator) ?? theirs) !== hashOf(theirs));
   return varies ? 'where its bytes change with its allocator' : undefined;
 }
@@ -96,8 +103,7 @@ function report(shader: Shader, steps: readonly Step[]): void {
   const ours = replay(shader, steps, { range: at + 1 });
   const refusal = ours.skipped.find(({ index }) => index === at)?.reason;
   const theirs = peerReplay(shader, at + 1);
-  const remark = theirs && validate(theirs, {}) ? ', where its module is invalid for a while' : '';
-  const key = `${steps[at]?.kind}${refusal ? `, refused as ${refusal}` : ''}${remark}`;
+  const key = `${steps[at]?.kind}${refusal ? `, refused as ${refusal}` : ''}`;
   culprits.set(key, (culprits.get(key) ?? 0) + 1);
   if ((culprits.get(key) ?? 0) > 2) return;
   const folder = join(out, `${tally.different}-${steps[at]?.kind}`);
@@ -122,7 +128,7 @@ function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void 
     theirs && hashOf(theirs) === hashOf(ours.words) && applied?.equals(encodeSequence({ entries: ours.applied }));
   let outcome: keyof typeof tally = 'same';
   if (!isSame && steps.length === 0) outcome = 'empty, where we keep the seed as it is';
-  else if (!isSame) outcome = (isOurs ? undefined : flawOf(shader, theirs)) ?? 'different';
+  else if (!isSame) outcome = (isOurs ? undefined : flawOf(shader, theirs, ours.skipped)) ?? 'different';
   tally[outcome]++;
   if (outcome === 'different') report(shader, steps);
 }

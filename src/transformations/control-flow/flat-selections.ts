@@ -50,12 +50,10 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
   if (!join || !header.dominates(mergeBlock)) return 'arms-are-not-straight';
   const arms = [whenTrue.slice(0, whenTrue.indexOf(join)), whenFalse.slice(0, whenFalse.indexOf(join))] as const;
   const blocks = [...arms[0], ...arms[1]];
-  // Arms that run straight to the merge block leave no room for another way out.
-  if (join !== mergeBlock) {
-    if (!fn.postDominators.dominates(mergeBlock, header) || !staysInside(header, [...blocks, join]))
-      return 'arms-are-not-straight';
-    if (mergeBlock.predecessors.some(breaksWithoutMerge)) return 'break-needs-the-merge';
-  }
+  // To spirv-fuzz no block of a kernel lies in a construct, so it flattens no arm there.
+  if (!staysInside(header, [...blocks, join]) || !fn.postDominators.dominates(mergeBlock, header))
+    return 'arms-are-not-straight';
+  if (join !== mergeBlock && mergeBlock.predecessors.some(breaksWithoutMerge)) return 'break-needs-the-merge';
   if (
     blocks.length > 0 &&
     [...blocks, join].some((block) => block.phis[0]?.operands.length > (block === join ? 4 : 2))

@@ -268,6 +268,17 @@ describe('flatten_conditional_branch', () => {
     expectRefusal(kind, message, given, 'join-needs-the-merge');
   });
 
+  test('like spirv-fuzz, it leaves the selections of a kernel alone', () => {
+    const module = `
+      OpCapability Kernel OpCapability Addresses OpMemoryModel Physical32 OpenCL OpEntryPoint Kernel %main "main"
+      %void = OpTypeVoid %bool = OpTypeBool %true = OpConstantTrue %bool %action = OpTypeFunction %void
+      %main = OpFunction %void None %action
+      %10 = OpLabel OpSelectionMerge %30 None OpBranchConditional %true %20 %30
+      %20 = OpLabel OpBranch %30
+      %30 = OpLabel OpReturn OpFunctionEnd`;
+    expectRefusal(kind, message, fixture({ module }), 'arms-are-not-straight');
+  });
+
   test('the arms run in turn, and a vector is selected by a vector', () => {
     const given = fixture({
       globals: '%bvec2 = OpTypeVector %bool 2\n%vec2 = OpTypeVector %float 2',
