@@ -48,7 +48,8 @@ function channelOf(
       : Math.min(size[axis] - 1, Math.max(0, at)),
   );
   const cell = scalar.read(image.region.view, texelOffset(image, wrapped, layer) + (channel * scalar.width) / 8);
-  if (reference) return Number(reference.value + bias * reference.doubt <= cell);
+  // The doubt may be infinite, and must not turn the unmoved reference into NaN.
+  if (reference) return Number(reference.value + (bias && bias * reference.doubt) <= cell);
   if (isNormalised) return realOfNormalised(cell, scalar.width, scalar.isSigned).value;
   return scalar.isSigned ? signedOfCell(cell, scalar.width) : cell;
 }
