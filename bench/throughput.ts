@@ -48,9 +48,12 @@ export const replaying: Bench = (scratch) => {
   const cases = longCases();
   const entries = cases.reduce((sum, row) => sum + row.entries, 0);
   writeFileSync(join(scratch, 'list.json'), JSON.stringify(cases));
-  const ours = measure([...spvmorph, 'replay', '--batch', 'list.json', '--out', '.'], { cwd: scratch });
+  // One short run is at the mercy of the machine's other users, so the median of five counts.
+  const [, , ours] = Array.from({ length: 5 }, (_, run) =>
+    measure([...spvmorph, 'replay', '--batch', 'list.json', '--out', `run-${run}`], { cwd: scratch }),
+  ).sort((a, b) => a.seconds - b.seconds);
   for (const [index, row] of cases.entries())
-    assert.equal(sha256Of(join(scratch, `${index}.spv`)), row.sha256, row.case);
+    assert.equal(sha256Of(join(scratch, 'run-0', `${index}.spv`)), row.sha256, row.case);
   const rows = [rowOf('spvmorph replay --batch', entries, [ours])];
   if (!peer) return rows;
   const theirs = cases.map((row) => {
