@@ -11,17 +11,17 @@ const crash = (signature: string) => ({ kind: 'crash', signature, target: 'spirv
 test.each([
   [
     ['old', 'new'],
-    ['issue 1', 'issue 2', 'triage'],
+    ['ticket 1', 'ticket 2', 'triage'],
   ],
-  [['old'], ['triage', 'issue 2']],
-  [['in a loop'], ['issue 1', 'issue 2']],
+  [['old'], ['triage', 'ticket 2']],
+  [['in a loop'], ['ticket 1', 'ticket 2']],
 ])('after adding %j with a note, the notes are %j', (signatures, notes) => {
   const path = join(scratchFolder(), 'known.json');
   writeFileSync(
     path,
     JSON.stringify([
-      { signature: 'old', note: 'issue 1' },
-      { pattern: 'loop', note: 'issue 2' },
+      { signature: 'old', note: 'ticket 1' },
+      { pattern: 'loop', note: 'ticket 2' },
     ]),
   );
   addKnown(path, signatures.map(crash), { note: 'triage' });
