@@ -268,3 +268,14 @@ describe('add_stray_block', () => {
 
   testLaws(addStrayBlock);
 });
+
+test('a loop that nothing leads to gets no dead continue', () => {
+  const body = `
+    %10 = OpLabel OpReturn
+    %12 = OpLabel OpBranch %11
+    %11 = OpLabel OpLoopMerge %14 %12 None OpBranch %13
+    %13 = OpLabel OpBranch %14
+    %14 = OpLabel OpReturn`;
+  const message = { fromBlock: 11, continueConditionValue: true, phiId: [], anyTarget: true };
+  expectRefusal(addDeadContinue, message, fixture({ body }), 'in-stray-code');
+});

@@ -37,6 +37,8 @@ export function checkDeadEdge(context: Context, edge: DeadEdge, isWidened: boole
   if (!findBoolConstant(context, value)) return refuse('no-such-constant');
   if (from.terminator.opcode !== Op.Branch) return refuse('not-an-unconditional-branch');
   if (!isWidened && isBeyondSpirvFuzz(to)) return refuse('unreachable-code');
+  // spirv-val walks code that nothing leads to from its first block, and may take the new edge for a back edge.
+  if (!to.isReachable && !from.fn.structuralDominators.contains(from)) return refuse('in-stray-code');
   if (from.successors[0] === to) {
     if (!mayRepeatTarget(context.module)) return refuse('targets-must-differ');
     return phiValues.length === 0 ? accept(edge) : refuse('wrong-phi-values');
