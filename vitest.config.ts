@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
+    include: ['**/*.test.ts'],
+    exclude: ['node_modules', 'dist', '.tools'],
     // Files share the loaded samples and the warmed-up JIT, which makes the laws several times faster.
     isolate: false,
     pool: 'forks',

@@ -1,6 +1,6 @@
 import { strict as assert } from 'node:assert';
 import { join } from 'node:path';
-import type { Summary } from '../src/campaign/report/summary.ts';
+import type { Summary } from '../campaign/report/summary.ts';
 import { measure } from './cpu-time.ts';
 import { type Bench, spvmorph } from './setting.ts';
 

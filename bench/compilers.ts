@@ -2,9 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { wordsOf } from '../src/spirv/binary.ts';
-import type { Chooser } from '../src/transformations/generation/chooser.ts';
+import { wordsOf } from '../spirv/binary.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
+import type { Chooser } from '../transformations/engine/generation/chooser.ts';
 
 export const ENVIRONMENT = { targetEnv: 'vulkan1.1' };
 /** Debian's builds, unless the environment names others. The newer tools are those on PATH. */

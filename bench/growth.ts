@@ -1,8 +1,8 @@
 import { strict as assert } from 'node:assert';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readSequence } from '../src/replay/sequence-files.ts';
-import { wordsOf } from '../src/spirv/binary.ts';
+import { readSequence } from '../case/sequence-files.ts';
+import { wordsOf } from '../spirv/binary.ts';
 import { assembleText, validate } from '../test-support/spirv-tools.ts';
 import { measure } from './cpu-time.ts';
 import { type Bench, spvmorph } from './setting.ts';

@@ -6,16 +6,16 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Shader } from '../src/corpus/shader.ts';
-import { packagePath } from '../src/files/package-root.ts';
-import { randomFor } from '../src/fuzz/random.ts';
-import { factsToJson } from '../src/proto/json-codec.ts';
-import { readSequence, writeVariant } from '../src/replay/sequence-files.ts';
-import { shrink } from '../src/replay/shrink.ts';
-import { wordsOf } from '../src/spirv/binary.ts';
-import { Chooser } from '../src/transformations/generation/chooser.ts';
+import { readSequence, writeVariant } from '../case/sequence-files.ts';
+import type { Shader } from '../corpus/shader.ts';
+import { packagePath } from '../files/package-root.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { factsToJson } from '../proto/json-codec.ts';
+import { shrink } from '../replay/shrink.ts';
+import { wordsOf } from '../spirv/binary.ts';
 import { dataFolder } from '../test-support/samples.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
+import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { ENVIRONMENT, type Failure, failureOf, type Probe, probesFor, stageOf } from './compilers.ts';
 import { cpuSeconds } from './cpu-time.ts';
 import { validShadersIn } from './shaders.ts';
@@ -67,7 +67,7 @@ function variantAt(index: number): string | undefined {
       '--target-env',
       'vulkan1.1',
     ].map(String);
-    execFileSync(process.execPath, [packagePath('dist', 'spvmorph.cjs'), 'fuzz', seedFolder, ...words, ...fuzzFlags], {
+    execFileSync(process.execPath, [packagePath('dist', 'spvmorph.js'), 'fuzz', seedFolder, ...words, ...fuzzFlags], {
       stdio: 'pipe',
     });
   }

@@ -6,10 +6,10 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packagePath } from '../src/files/package-root.ts';
-import { listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+import { packagePath } from '../files/package-root.ts';
+import { listSoftwareIcds } from '../targets/vulkan/icd.ts';
 
-const SHADER = 'node_modules/spvmorph/src/corpus/shaders/state-machine.spv';
+const SHADER = 'node_modules/spvmorph/corpus/shaders/state-machine.spv';
 const RUNS = 5;
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
 

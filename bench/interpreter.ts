@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { generate } from '../src/fuzz/generate.ts';
-import { randomFor } from '../src/fuzz/random.ts';
-import { prepareOracle } from '../src/interpreter/oracle.ts';
-import { bytesOf } from '../src/spirv/binary.ts';
-import { likenessToSeed } from '../src/targets/meaning.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { generate } from '../fuzz/variants/generate.ts';
+import { prepareOracle } from '../interpreter/oracle.ts';
+import { likenessToSeed } from '../judge/meaning.ts';
+import { bytesOf } from '../spirv/binary.ts';
 import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 import { cpuSeconds } from './cpu-time.ts';

@@ -1,12 +1,12 @@
 // Where generation spends its time: for each kind, its proposals, how many succeed, and the cost of an entry.
 // Usage: npx tsx bench/kinds.ts [VARIANTS]
 import { join } from 'node:path';
-import { listShaders, readShader } from '../src/corpus/shader.ts';
-import { packagePath } from '../src/files/package-root.ts';
-import { readDonors } from '../src/fuzz/donors.ts';
-import { generate } from '../src/fuzz/generate.ts';
-import { randomFor } from '../src/fuzz/random.ts';
-import { Builder } from '../src/transformations/generation/builder.ts';
+import { readDonors } from '../corpus/donors.ts';
+import { listShaders, readShader } from '../corpus/shader.ts';
+import { packagePath } from '../files/package-root.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { generate } from '../fuzz/variants/generate.ts';
+import { Builder } from '../transformations/engine/generation/builder.ts';
 
 const variants = Number(process.argv[2] ?? 400);
 /** A proposal that seems to take longer has lost the processor meanwhile. */

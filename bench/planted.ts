@@ -5,8 +5,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Summary } from '../src/campaign/report/summary.ts';
-import { packagePath } from '../src/files/package-root.ts';
+import type { Summary } from '../campaign/report/summary.ts';
+import { packagePath } from '../files/package-root.ts';
 import { INCIDENTAL, plantMiscompilations, TRIGGERED } from '../test-support/miscompilations.ts';
 
 const { values } = parseArgs({
@@ -19,7 +19,7 @@ const { values } = parseArgs({
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-planted-'));
 
 function campaign(...flags: string[]): Summary {
-  const words = [packagePath('dist', 'spvmorph.cjs'), 'campaign', '--seed', values.seed, '--exit-zero', '--json'];
+  const words = [packagePath('dist', 'spvmorph.js'), 'campaign', '--seed', values.seed, '--exit-zero', '--json'];
   const stdio = ['ignore', 'pipe', 'inherit'] as const;
   return JSON.parse(
     execFileSync(process.execPath, [...words, ...flags], { cwd: folder, stdio: [...stdio] }).toString(),

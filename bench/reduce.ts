@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { measure as sizeOf } from '../src/replay/reduce/size.ts';
-import { wordsOf } from '../src/spirv/binary.ts';
-import { findTool } from '../src/targets/tools.ts';
+import { findTool } from '../process/tools.ts';
+import { measure as sizeOf } from '../replay/reduce/size.ts';
+import { wordsOf } from '../spirv/binary.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 import { type Bench, spvmorph } from './setting.ts';
 import { casesToMinimise, minimiseWith, variantOf, withTotal } from './shrink-cases.ts';

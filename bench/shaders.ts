@@ -1,5 +1,5 @@
-import { listShaders, readShader, type Shader } from '../src/corpus/shader.ts';
-import { withOldestVulkan } from '../src/targets/validator.ts';
+import { listShaders, readShader, type Shader } from '../corpus/shader.ts';
+import { withOldestVulkan } from '../spirv/validator/validator.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 
 /** The shaders in a folder that spirv-val accepts, each with the oldest Vulkan version that does. */

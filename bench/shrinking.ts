@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { readSequence } from '../src/replay/sequence-files.ts';
+import { readSequence } from '../case/sequence-files.ts';
 import { type Bench, peer, spvmorph } from './setting.ts';
 import { casesToMinimise, minimiseWith, withTotal } from './shrink-cases.ts';
 

@@ -5,10 +5,10 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Summary } from '../src/campaign/report/summary.ts';
-import { parseDuration } from '../src/files/duration.ts';
-import { packagePath } from '../src/files/package-root.ts';
-import { childrenOf, residentBytes } from '../src/targets/process-table.ts';
+import type { Summary } from '../campaign/report/summary.ts';
+import { parseDuration } from '../files/duration.ts';
+import { packagePath } from '../files/package-root.ts';
+import { childrenOf, residentBytes } from '../process/process-table.ts';
 
 const ROWS = 10;
 const MAX_OWN_SHARE = 1 / 3;
@@ -23,7 +23,7 @@ const { values, positionals } = parseArgs({
 const rowMs = parseDuration(values.time, '--time') / ROWS;
 const out = values.out ?? mkdtempSync(join(tmpdir(), 'spvmorph-steady-'));
 const flags = positionals.length > 0 ? positionals : ['--target', 'spirv-opt', 'spirv-cross', 'vulkan'];
-const words = [packagePath('dist', 'spvmorph.cjs'), 'campaign', '--time', values.time, '--out', out, '--exit-zero'];
+const words = [packagePath('dist', 'spvmorph.js'), 'campaign', '--time', values.time, '--out', out, '--exit-zero'];
 const campaign = spawn(process.execPath, [...words, ...flags], { stdio: ['ignore', 'ignore', 'inherit'] });
 
 const mebibytes = (bytes: number): number => Math.round(bytes / 2 ** 20);

@@ -1,11 +1,11 @@
-// Rebuilds src/corpus/shaders from src/corpus/sources, as docs/corpus.md describes. Needs glslang and SPIRV-Tools.
+// Rebuilds corpus/shaders from corpus/sources, as docs/corpus.md describes. Needs glslang and SPIRV-Tools.
 // Usage: node scripts/build-corpus.mjs [OUTPUT_FOLDER]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const sources = fileURLToPath(new URL('../src/corpus/sources', import.meta.url));
+const sources = fileURLToPath(new URL('../corpus/sources', import.meta.url));
 const output = resolve(process.argv[2] ?? join(sources, '../shaders'));
 
 /** The oldest Vulkan environment for each SPIR-V version. */

@@ -3,8 +3,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { builtInCorpusFolder } from '../src/corpus/shader.ts';
-import { packagePath } from '../src/files/package-root.ts';
+import { builtInCorpusFolder } from '../corpus/shader.ts';
+import { packagePath } from '../files/package-root.ts';
 import { corpusSamples } from '../test-support/samples.ts';
 
 test('every shader is valid for Vulkan, and every SPIR-V version occurs', () => {

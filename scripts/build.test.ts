@@ -1,18 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { builtinModules } from 'node:module';
 import { expect, test } from 'vitest';
-import { packagePath } from '../src/files/package-root.ts';
+import { packagePath } from '../files/package-root.ts';
 
-test('the package depends on exactly what its built files import', () => {
-  const imported = readdirSync(packagePath('dist'))
-    .filter((file) => /\.c?js$/.test(file))
-    .flatMap((file) => [
-      ...readFileSync(packagePath('dist', file), 'utf8').matchAll(
-        /(?:(?:\bimport\b[^;"]*?\bfrom\s*|\bimport\(\s*)"|(?:\((?:import\.meta\.url|bundleUrl)\)|\brequire)\(\s*")([\w-]+)(?:\/[^"]*)?"/g,
-      ),
-    ])
-    .map(([, name]) => name)
-    .filter((name) => !builtinModules.includes(name));
-  const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
-  expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies));
+const built = readdirSync(packagePath('dist'))
+  .filter((file) => file.endsWith('.js'))
+  .map((file) => readFileSync(packagePath('dist', file), 'utf8'))
+  .join('\n');
+
+test('the package depends on exactly what its built files import, and bundles none of it', () => {
+  const imported = built.matchAll(
+    /(?:^import .*|^} from |\bimport\(|\(import\.meta\.url\)\()"((?:@[\w-]+\/)?[\w.-]+)["/]/gm,
+  );
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  expect(new Set([...imported].map(([, name]) => name))).toEqual(
+    new Set(Object.keys({ ...dependencies, ...peerDependencies })),
+  );
+  expect(built).not.toMatch(/^\/\/ node_modules\//m);
 });

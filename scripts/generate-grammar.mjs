@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 const folder = process.argv[2] ?? '/usr/include/spirv/unified1';
 const load = (name) => JSON.parse(readFileSync(join(folder, `${name}.grammar.json`), 'utf8'));
-const target = (name) => new URL(`../src/spirv/${name}`, import.meta.url);
+const target = (name) => new URL(`../spirv/${name}`, import.meta.url);
 
 const extendedSets = {
   'GLSL.std.450': 'glsl.std.450',

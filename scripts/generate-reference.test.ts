@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { kindInfos } from '../src/proto/schema.ts';
-import { transformations } from '../src/transformations/registry.ts';
+import { kindInfos } from '../proto/schema.ts';
+import { transformations } from '../transformations/registry.ts';
 import { referencePath, referenceText } from './generate-reference.ts';
 
 test('every kind of the schema is built, once', () => {

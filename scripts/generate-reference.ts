@@ -2,12 +2,12 @@
 
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { packagePath } from '../src/files/package-root.ts';
-import { reflectionOf } from '../src/proto/reflection.ts';
-import { FIRST_OWN_NUMBER, infoOf } from '../src/proto/schema.ts';
-import { snakeCase } from '../src/replay/describe.ts';
-import type { AnyTransformation } from '../src/transformations/contract.ts';
-import { themes, transformations } from '../src/transformations/registry.ts';
+import { packagePath } from '../files/package-root.ts';
+import { reflectionOf } from '../proto/reflection.ts';
+import { FIRST_OWN_NUMBER, infoOf } from '../proto/schema.ts';
+import { snakeCase } from '../replay/describe.ts';
+import type { AnyTransformation } from '../transformations/engine/contract.ts';
+import { themes, transformations } from '../transformations/registry.ts';
 
 export const referencePath = packagePath('docs', 'transformations.md');
 
@@ -33,7 +33,7 @@ export function referenceText(): string {
 
 There are ${transformations.length} kinds. The ${transformations.length - own} numbered below 1000 are spirv-fuzz's, and the other ${own} are ours.
 A field in bold is one that we added to a message of spirv-fuzz; \`--portable\` leaves it unset. The schema is in
-\`src/proto/schema/\`.
+\`proto/schema/\`.
 `;
   return [introduction, ...sections].join('\n');
 }

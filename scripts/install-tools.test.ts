@@ -2,15 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../src/files/package-root.ts';
+import { packagePath } from '../files/package-root.ts';
 import { scratchFolder } from '../test-support/cli.ts';
 
 /** Sets up one imaginary tool with only the given installers on PATH, as shell scripts that note their arguments. */
-function setUp(installers) {
+function setUp(installers, user = 0) {
   const folder = scratchFolder();
   const script = (name, body) => writeFileSync(join(folder, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
   script('env', 'shift; exec "$@"');
-  script('sudo', 'shift; exec "$@"');
   writeFileSync(join(folder, 'calls'), '');
   for (const [name, works] of Object.entries(installers))
     script(
@@ -20,6 +19,7 @@ function setUp(installers) {
   const program = `
     import { existsSync } from 'node:fs';
     import { installTools } from './scripts/install-tools.ts';
+    process.getuid = () => ${user};
     const tool = { name: 'Widget', isPresent: () => existsSync(process.env.PATH + '/done'), conda: 'widget', apt: 'widget-bin' };
     process.exitCode = installTools([tool]) && installTools([tool]) ? 0 : 2;`;
   const options = { cwd: packagePath(), env: { PATH: folder }, encoding: 'utf8' };
@@ -44,8 +44,12 @@ test('apt takes over where conda fails', () => {
   expect(status).toBe(0);
 });
 
-test('with no installer, it prints the command to run', () => {
-  const { status, stderr } = setUp({});
+test.each([
+  ['with no installer', {}, 0],
+  ['for a user who is not root', { 'apt-get': true, sudo: true }, 1000],
+])('%s, it runs nothing and prints the command', (_, installers, user) => {
+  const { status, stderr, calls } = setUp(installers, user);
+  expect(calls).toEqual([]);
   expect(stderr).toContain('sudo apt-get install widget-bin');
   expect(status).toBe(2);
 });

@@ -1,13 +1,13 @@
-// Installs the native tools that are missing: from conda-forge into .tools/ where that can be, otherwise with apt.
+// Installs the native tools that are missing: from conda-forge into .tools/ where that can be, otherwise, as root, with apt.
 
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../src/files/package-root.ts';
-import { findTool } from '../src/targets/tools.ts';
-import { newestValidatorProgram, releaseOf } from '../src/targets/validator.ts';
-import { driverSetting, listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
-import { isLoadable } from '../src/targets/vulkan/native/api.ts';
+import { packagePath } from '../files/package-root.ts';
+import { findTool } from '../process/tools.ts';
+import { newestValidatorProgram, releaseOf } from '../spirv/validator/validator.ts';
+import { driverSetting, listSoftwareIcds } from '../targets/vulkan/icd.ts';
+import { isLoadable } from '../targets/vulkan/native/api.ts';
 
 interface Tool {
   readonly name: string;
@@ -53,6 +53,7 @@ export const TEST_TOOLS: readonly Tool[] = [
   },
   { name: 'Chromium', isPresent: () => has('chromium'), apt: 'chromium' },
   { name: 'gdb', isPresent: () => has('gdb'), conda: 'gdb', apt: 'gdb' },
+  { name: 'protoc', isPresent: () => has('protoc'), conda: 'libprotobuf', apt: 'protobuf-compiler' },
   // Debian has no package of it. Newer releases need a newer Go than Debian 12's.
   {
     name: 'actionlint',
@@ -77,10 +78,9 @@ function withConda(packages: readonly string[]): void {
 }
 
 function withApt(packages: readonly string[]): void {
-  if (!has('apt-get') || packages.length === 0) return;
-  // sudo may ask for a password only where someone is there to type it.
-  const sudo = process.getuid?.() === 0 ? [] : ['sudo', ...(process.stdin.isTTY ? [] : ['--non-interactive'])];
-  const apt = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=300'];
+  // Anyone but root is told the command, and decides whether to run it.
+  if (process.getuid?.() !== 0 || !has('apt-get') || packages.length === 0) return;
+  const apt = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=300'];
   // One broken source fails the update, though the others may do.
   run([...apt, 'update']);
   run([...apt, 'install', '--no-install-recommends', ...packages]);

@@ -1,7 +1,7 @@
 // `npm test`: installs the tools that the tests use, then runs vitest. Arguments after `--` go to vitest.
 import { spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { packagePath } from '../src/files/package-root.ts';
+import { packagePath } from '../files/package-root.ts';
 import { CAMPAIGN_TOOLS, freshenValidator, installTools, TEST_TOOLS } from './install-tools.ts';
 
 // Nearly every test needs SPIRV-Tools. Another tool that is missing fails only the tests that use it.

@@ -1,8 +1,8 @@
 // `npm start`: a one-minute campaign on the built-in corpus. Arguments after `--` go to `spvmorph campaign`.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { packagePath } from '../src/files/package-root.ts';
-import { findTool } from '../src/targets/tools.ts';
+import { packagePath } from '../files/package-root.ts';
+import { findTool } from '../process/tools.ts';
 import { CAMPAIGN_TOOLS, installTools } from './install-tools.ts';
 
 if (!installTools(CAMPAIGN_TOOLS)) process.exit(2);
@@ -19,7 +19,7 @@ const words = [
   ...given,
 ];
 console.error(`+ spvmorph ${words.join(' ')}`);
-const campaign = spawn(process.execPath, [packagePath('dist', 'spvmorph.cjs'), ...words], { stdio: 'inherit' });
+const campaign = spawn(process.execPath, [packagePath('dist', 'spvmorph.js'), ...words], { stdio: 'inherit' });
 // Ctrl-C reaches the campaign by itself, which then writes its summary.
 process.on('SIGINT', () => {}).on('SIGTERM', () => campaign.kill());
 campaign.on('exit', (status) => process.exit(status ?? 1));

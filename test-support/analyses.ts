@@ -1,8 +1,8 @@
-import type { Block } from '../src/spirv/block.ts';
-import { effectsOfCalling, isDebugInstruction } from '../src/spirv/effects.ts';
-import type { Instruction } from '../src/spirv/instruction.ts';
-import type { Module } from '../src/spirv/module.ts';
-import { isDirectDecoration } from '../src/spirv/opcodes.ts';
+import type { Block } from '../spirv/block.ts';
+import { effectsOfCalling, isDebugInstruction } from '../spirv/effects.ts';
+import type { Instruction } from '../spirv/instruction.ts';
+import type { Module } from '../spirv/module.ts';
+import { isDirectDecoration } from '../spirv/opcodes.ts';
 
 const labels = (blocks: readonly (Block | undefined)[]) => blocks.map((block) => block?.id ?? 0).join();
 const text = ({ opcode, typeId, id, operands }: Instruction) => `${opcode} ${typeId} ${id} ${operands}`;

@@ -3,8 +3,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { type FindingRecord, listFindings, readRecord } from '../src/campaign/finding-record.ts';
-import type { Summary } from '../src/campaign/report/summary.ts';
+import { type FindingRecord, listFindings, readRecord } from '../campaign/findings/record.ts';
+import type { Summary } from '../campaign/report/summary.ts';
 import { binary, scratchFolder } from './cli.ts';
 import { requireTool } from './spirv-tools.ts';
 

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { packagePath } from '../src/files/package-root.ts';
+import { packagePath } from '../files/package-root.ts';
 
 /** The built command; `npm test` builds it first. */
-export const binary = packagePath('dist', 'spvmorph.cjs');
+export const binary = packagePath('dist', 'spvmorph.js');
 
 /** An empty folder that goes when the test ends. Its name is one that a shell would trip over. */
 export function scratchFolder(): string {

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readShader, type Shader } from '../src/corpus/shader.ts';
-import { type Oracle, prepareOracle } from '../src/interpreter/oracle.ts';
-import { listSoftwareIcds } from '../src/targets/vulkan/icd.ts';
+import { readShader, type Shader } from '../corpus/shader.ts';
+import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
+import { listSoftwareIcds } from '../targets/vulkan/icd.ts';
 import { requireTool } from './spirv-tools.ts';
 
 export const LIMITS = { timeMs: 60_000, memoryBytes: 2 ** 32 };

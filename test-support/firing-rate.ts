@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { generate } from '../src/fuzz/generate.ts';
-import { randomFor } from '../src/fuzz/random.ts';
-import type { Kind } from '../src/proto/schema.ts';
-import type { Module } from '../src/spirv/module.ts';
-import { readModule } from '../src/spirv/read-module.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { generate } from '../fuzz/variants/generate.ts';
+import type { Kind } from '../proto/schema.ts';
+import type { Module } from '../spirv/module.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { corpusSamples } from './samples.ts';
 
 const VARIANTS = 3;

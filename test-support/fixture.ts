@@ -1,20 +1,21 @@
 // Before-and-after modules for the tests of one kind.
 import { expect } from 'vitest';
+import type { Seed } from '../case/seed.ts';
 import type {
   Fact,
   IdUseDescriptor,
   InstructionDescriptor,
   Messages,
   UInt32Pair,
-} from '../src/proto/messages.generated.ts';
-import type { Kind } from '../src/proto/schema.ts';
-import { decodeInstructions } from '../src/spirv/binary.ts';
-import type { Op } from '../src/spirv/enums.generated.ts';
-import type { ValidationOptions } from '../src/spirv/environment.ts';
-import { opcodeName } from '../src/spirv/grammar.ts';
-import { writeModule } from '../src/spirv/write-module.ts';
-import { Context, type Seed } from '../src/transformations/context.ts';
-import type { Transformation } from '../src/transformations/contract.ts';
+} from '../proto/messages.generated.ts';
+import type { Kind } from '../proto/schema.ts';
+import { decodeInstructions } from '../spirv/binary.ts';
+import type { Op } from '../spirv/enums.generated.ts';
+import type { ValidationOptions } from '../spirv/environment.ts';
+import { opcodeName } from '../spirv/grammar.ts';
+import { writeModule } from '../spirv/write-module.ts';
+import { Context } from '../transformations/engine/context.ts';
+import type { Transformation } from '../transformations/engine/contract.ts';
 import { assembleText, validate } from './spirv-tools.ts';
 
 /**

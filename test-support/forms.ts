@@ -1,12 +1,12 @@
 // Runs every form of a detour or rewrite on extreme values, and wants the very same bits.
 import { expect } from 'vitest';
-import { randomFor } from '../src/fuzz/random.ts';
-import { interpret } from '../src/interpreter/execute.ts';
-import { prepareOracle } from '../src/interpreter/oracle.ts';
-import { writeModule } from '../src/spirv/write-module.ts';
-import { Context } from '../src/transformations/context.ts';
-import { useDescriptorOf } from '../src/transformations/descriptors.ts';
-import { Chooser } from '../src/transformations/generation/chooser.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { interpret } from '../interpreter/execute.ts';
+import { prepareOracle } from '../interpreter/oracle.ts';
+import { writeModule } from '../spirv/write-module.ts';
+import { Context } from '../transformations/engine/context.ts';
+import { useDescriptorOf } from '../transformations/engine/descriptors.ts';
+import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { fixture } from './fixture.ts';
 import { validate } from './spirv-tools.ts';
 

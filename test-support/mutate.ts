@@ -1,6 +1,6 @@
 // Small random damage to a module, of the kinds that a validator has rules for.
 import fc from 'fast-check';
-import { HEADER_WORDS } from '../src/spirv/binary.ts';
+import { HEADER_WORDS } from '../spirv/binary.ts';
 
 /** The words of each instruction. */
 function splitInstructions(words: Uint32Array): number[][] {

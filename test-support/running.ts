@@ -1,7 +1,7 @@
 // Small shaders for the interpreter's tests.
-import { overridesFromJson } from '../src/interpreter/inputs-json.ts';
-import { type Oracle, prepareOracle } from '../src/interpreter/oracle.ts';
-import type { Failure } from '../src/interpreter/verdict.ts';
+import { overridesFromJson } from '../interpreter/inputs-json.ts';
+import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
+import type { Failure } from '../interpreter/verdict.ts';
 import { compileGlsl } from './drivers.ts';
 
 /** `inputs` is the content of a NAME.inputs.json, without its version. */

@@ -1,13 +1,13 @@
 // A real coordinator over workers whose answers are scripted, for what takes thousands of runs to show.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type CampaignOptions, runCampaign } from '../src/campaign/campaign.ts';
-import { packFiles } from '../src/campaign/packing.ts';
-import type { Summary } from '../src/campaign/report/summary.ts';
-import type { Analysis, Dossier, Hit, Runner, RunResult, Symptom } from '../src/campaign/tasks.ts';
-import type { Guidance } from '../src/fuzz/guidance.ts';
-import { randomFor } from '../src/fuzz/random.ts';
-import { parseTarget } from '../src/targets/spec.ts';
-import type { Files } from '../src/targets/target.ts';
+import { type CampaignOptions, runCampaign } from '../campaign/campaign.ts';
+import type { Summary } from '../campaign/report/summary.ts';
+import type { Analysis, Dossier, Hit, Runner, RunResult, Symptom } from '../campaign/tasks.ts';
+import { packFiles } from '../case/packing.ts';
+import type { Guidance } from '../fuzz/guidance.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { parseTarget } from '../targets/spec.ts';
+import type { Files } from '../targets/target.ts';
 
 export interface Script {
   /** What the target shows on a run, if it fails. */

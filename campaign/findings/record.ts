@@ -1,0 +1,77 @@
+// finding.json
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import { formatVersionSchema, patternSchema, readChecked } from '../../files/checked-json.ts';
+import { isFolder, listFolder } from '../../files/folders.ts';
+import { InputError } from '../../files/input-error.ts';
+import { RELAXATIONS, type ValidationOptions } from '../../spirv/environment.ts';
+import { TARGET_TYPES } from '../../targets/spec.ts';
+import { FAILURE_KINDS } from '../../targets/target.ts';
+import { familySchema } from './family.ts';
+
+export const RECORD_FILE = 'finding.json';
+
+const words = z.array(z.string()).readonly();
+
+const recordSchema = z.object({
+  formatVersion: formatVersionSchema,
+  id: z.string(),
+  kind: z.enum(FAILURE_KINDS),
+  target: z.string(),
+  signature: z.string(),
+  hits: z.number(),
+  /** Whether many bugs could share what the target showed. */
+  generic: z.boolean(),
+  family: familySchema.optional(),
+  known: z.object({ note: z.string().optional(), link: z.string().optional() }).optional(),
+  command: z.string(),
+  configuration: words,
+  /** Whether no single entry can be removed. */
+  shrunk: z.boolean(),
+  entries: z.number(),
+  originalEntries: z.number(),
+  calls: z.number(),
+  kinds: words,
+  shader: z.string(),
+  campaignSeed: z.number(),
+  run: z.number(),
+  foundAfterSeconds: z.number(),
+  versions: words,
+  validation: z.object({
+    targetEnv: z.string().optional(),
+    ...Object.fromEntries(RELAXATIONS.map((name) => [name, z.boolean().optional()])),
+  }) as z.ZodType<ValidationOptions>,
+  targetSpec: z.object({
+    name: z.string(),
+    type: z.enum(TARGET_TYPES),
+    location: z.string().optional(),
+    args: words.optional(),
+    env: z.record(z.string(), z.string()),
+    cwd: z.string(),
+    timeMs: z.number().positive(),
+    memoryBytes: z.number().positive(),
+  }),
+  signatureRules: z.array(z.object({ pattern: patternSchema, signature: z.string().optional() })).readonly(),
+});
+
+export type FindingRecord = z.output<typeof recordSchema>;
+
+export function readRecord(folder: string): FindingRecord {
+  return readChecked(join(folder, RECORD_FILE), recordSchema);
+}
+
+/** The findings that a path stands for: one, a folder of them, or a campaign's. */
+export function listFindings(path: string): string[] {
+  if (basename(path) === RECORD_FILE) return [dirname(path)];
+  if (!isFolder(path)) throw new InputError(`${path}: there is no such folder`);
+  const isFinding = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));
+  if (isFinding(path)) return [path];
+  const parent = existsSync(join(path, 'findings')) ? join(path, 'findings') : path;
+  const found = listFolder(parent)
+    .map((name) => join(parent, name))
+    .filter(isFinding);
+  if (found.length > 0 || parent !== path) return found;
+  throw new InputError(`${path}: not a finding or a campaign: it holds no ${RECORD_FILE}`);
+}

@@ -1,0 +1,17 @@
+import type { Inputs } from '../interpreter/inputs.ts';
+import type { InputOverrides } from '../interpreter/inputs-json.ts';
+import type { Fact } from '../proto/messages.generated.ts';
+import type { ValidationOptions } from '../spirv/environment.ts';
+
+/** What a sequence is applied to. */
+export interface Seed {
+  /** The module, in this machine's byte order. */
+  readonly words: Uint32Array;
+  readonly facts: readonly Fact[];
+  /** The rules that the seed meets and its variants must meet. */
+  readonly validation: ValidationOptions;
+  /** What NAME.inputs.json fixes of its inputs. */
+  readonly overrides?: InputOverrides;
+  /** Set where variants will only ever be run on these inputs; see `pinInputs`. */
+  readonly inputs?: Inputs;
+}

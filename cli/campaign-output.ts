@@ -1,0 +1,104 @@
+// How a campaign looks in a terminal or a log.
+import { join } from 'node:path';
+import type { Status } from '../campaign/coordinator.ts';
+import { findingsOf } from '../campaign/findings/findings.ts';
+import type { Summary } from '../campaign/report/summary.ts';
+import { effortOf, formatCount, formatSeconds, headlineOf } from '../campaign/report/wording.ts';
+import { OUTCOMES, samplesOf } from '../campaign/state/ledger.ts';
+import { counted, inform, isLive, printable, showLive } from './messages.ts';
+
+const LIVE_MS = 200;
+/** In a log, lines come after this long at first, and later after a tenth of the time so far. */
+const LOG_MS = [5000, 300_000];
+const MAX_LISTED = 25;
+
+export class ProgressDisplay {
+  private readonly announced = new Set<string>();
+  private start: { runs: number; ms: number } | undefined;
+  private shrunk = 0;
+  private nextAt = 0;
+
+  show(status: Status): void {
+    const { ledger, parts } = status.state;
+    if (!this.start)
+      this.say(`seed: ${parts[0].seed}${ledger.runs > 0 ? `; resuming after ${counted(ledger.runs, 'run')}` : ''}`);
+    this.announce(status);
+    this.start ??= { runs: ledger.runs, ms: ledger.elapsedMs };
+    const elapsedMs = ledger.elapsedMs - this.start.ms;
+    if (elapsedMs < this.nextAt || (!isLive() && elapsedMs < LOG_MS[0])) return;
+    this.nextAt = elapsedMs + (isLive() ? LIVE_MS : Math.min(Math.max(LOG_MS[0], elapsedMs / 10), LOG_MS[1]));
+    const { phase, backlog, timeLeftMs } = status;
+    const timeLeft = timeLeftMs !== undefined && `${formatSeconds(timeLeftMs / 1000)} left`;
+    const line = [
+      formatSeconds(ledger.elapsedMs / 1000),
+      `${formatCount(ledger.runs)} runs (${((1000 * (ledger.runs - this.start.runs)) / (elapsedMs || 1)).toFixed(1)}/s)`,
+      counted(this.announced.size, 'finding'),
+      backlog > 0 && `${backlog} to shrink`,
+      ledger.discarded > 0 && `${ledger.discarded} discarded`,
+      { searching: timeLeft, shrinking: 'finishing', stopping: 'stopping' }[phase],
+    ]
+      .filter(Boolean)
+      .join(', ');
+    if (isLive()) showLive(line);
+    else inform(line);
+  }
+
+  /** A line that stays. */
+  say(message: string): void {
+    this.clear();
+    inform(printable(message));
+  }
+
+  clear(): void {
+    showLive('');
+  }
+
+  private announce({ state }: Status): void {
+    const shrunk = samplesOf(state.ledger).filter(({ analysis }) => analysis).length;
+    if (shrunk === this.shrunk) return;
+    this.shrunk = shrunk;
+    for (const { record } of findingsOf(state)) {
+      const { id, known, signature } = record;
+      if (this.start && !this.announced.has(id)) this.say(`${known ? 'known' : 'found'} ${id}: ${signature}`);
+      this.announced.add(id);
+    }
+  }
+}
+
+export function printSummary(summary: Summary, out: string): void {
+  const { bugs, unfiled, targets, seedFailures, warnings } = summary;
+  const findings = bugs
+    .slice(0, MAX_LISTED)
+    .flatMap(({ id, kind, target, signature, hits, known, entries, shrunk }) => [
+      `  ${known ? 'known' : 'NEW'} ${kind} in ${target}: ${counted(hits, 'hit')}, ${shrunk ? 'shrunk to' : 'not fully shrunk, at'} ${counted(entries, 'step')}`,
+      `      ${signature}`,
+      `      ${join(out, 'findings', id)}`,
+    ]);
+  const tallies = targets.map(({ name, outcomes }) => {
+    const counts = OUTCOMES.filter((outcome) => outcomes[outcome] > 0).map(
+      (outcome) => `${formatCount(outcomes[outcome])} ${outcome}`,
+    );
+    return `  ${name}: ${counts.join(', ') || 'no calls'}`;
+  });
+  const [commonest] = seedFailures;
+  const paragraphs = [
+    [`${headlineOf(summary)}: ${effortOf(summary)}`],
+    [...findings, ...(bugs.length > MAX_LISTED ? [`  and ${bugs.length - MAX_LISTED} more`] : [])],
+    unfiled.length > 0
+      ? [
+          `${counted(unfiled.length, 'signature waits', 'signatures wait')} to be shrunk; the same command takes that up.`,
+        ]
+      : [],
+    ['Calls by outcome:', ...tallies],
+    commonest
+      ? [
+          `Seeds themselves fail in ${counted(seedFailures.length, 'way')}, for which no variant is blamed. The commonest:`,
+          `  ${commonest.kind} in ${commonest.target}: ${commonest.signature}`,
+        ]
+      : [],
+    warnings.map((warning) => `warning: ${warning}`),
+    [`Report: ${join(out, 'report.html')}`],
+  ];
+  const text = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+  console.log(printable(text.join('\n\n')));
+}

@@ -1,0 +1,70 @@
+import yargs from 'yargs';
+import { InputError } from '../files/input-error.ts';
+import { productVersion } from '../files/package-root.ts';
+import { type Command, EXIT_BAD_INPUT, EXIT_BUG_FOUND, FaultFound } from './command.ts';
+import { SPIRV_FUZZ_HELP, translateSpirvFuzzForm } from './spirv-fuzz-form.ts';
+
+/** Usage and purpose. A command's code, in `commands/NAME.command.ts`, loads only when it is asked for. */
+const COMMANDS: readonly (readonly [usage: string, purpose: string])[] = [
+  ['campaign', 'Fuzz compilers and drivers, and file each bug once, shrunk'],
+  ['fuzz <shaders..>', 'Make variants of shaders'],
+  ['replay [shader] [sequence]', 'Apply a sequence of transformations to a shader'],
+  ['shrink <shader> <sequence>', 'Minimise a sequence: ... -o OUT.spv -- TEST [ARG...]'],
+  ['reduce <module>', 'Minimise a module that has no sequence: ... -o OUT.spv -- TEST [ARG...]'],
+  ['show <sequence> [shader]', 'Print a sequence and, given its shader, the disassembly diff'],
+  ['list', 'List the transformations'],
+  ['run <shader>', 'Execute a shader and print its outputs'],
+  ['render-red <shader>', 'Make a fragment shader write red and skip its body'],
+  ['repro <findings..>', 'Run findings again: exit 1 if a bug is still there'],
+  ['known <findings..>', 'Add findings to a file of known bugs'],
+  ['report <folders..>', 'Write the report of a campaign, or merge several'],
+  ['worker', 'Take work from a distributed campaign'],
+  ['doctor', 'Say which compilers and drivers are installed, and how to get the rest'],
+];
+
+const nameOf = (usage: string): string => usage.split(' ')[0];
+
+const commandNamed = (word: string): (typeof COMMANDS)[number] | undefined =>
+  COMMANDS.find(([usage]) => nameOf(usage) === word);
+
+async function main(given: readonly string[]): Promise<number> {
+  const words = commandNamed(given[0]) ? given : translateSpirvFuzzForm(given);
+  const wanted = commandNamed(words[0]);
+  const command: Command | undefined = wanted && (await import(`./commands/${nameOf(wanted[0])}.command.ts`)).default;
+  const parser = yargs(words)
+    .scriptName('spvmorph')
+    .locale('en')
+    .version(productVersion())
+    .alias('h', 'help')
+    .parserConfiguration({
+      'populate--': true,
+      'parse-positional-numbers': false,
+      'greedy-arrays': false,
+      'dot-notation': false,
+    })
+    .wrap(Math.min(process.stdout.columns || 100, 120))
+    .epilogue(wanted ? '' : SPIRV_FUZZ_HELP)
+    .strict()
+    .demandCommand(1, 'name a command')
+    .fail((message, error) => {
+      throw message ? new InputError(`${message}; see \`spvmorph ${wanted ? `${words[0]} ` : ''}--help\``) : error;
+    });
+  for (const [usage, purpose] of wanted ? [wanted] : COMMANDS)
+    parser.command(usage, purpose, (inner) => command?.options(inner));
+  const parsed = parser.parseSync();
+  return command ? command.run(parsed, ((parsed['--'] ?? []) as unknown[]).map(String)) : EXIT_BAD_INPUT;
+}
+
+/** Answers the exit status. */
+export async function runCommandLine(words: readonly string[]): Promise<number> {
+  // A reader that has seen enough, as `head` has, is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    return await main(words);
+  } catch (error) {
+    console.error(error instanceof InputError || error instanceof FaultFound ? `spvmorph: ${error.message}` : error);
+    return error instanceof FaultFound ? EXIT_BUG_FOUND : EXIT_BAD_INPUT;
+  }
+}

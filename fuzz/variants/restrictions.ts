@@ -1,0 +1,69 @@
+import type { Kind } from '../../proto/schema.ts';
+import type { Step } from '../../proto/sequence.ts';
+import { Capability } from '../../spirv/enums.generated.ts';
+import type { Module } from '../../spirv/module.ts';
+import { defeatsPeer } from './peer-limits.ts';
+import type { Context } from '../../transformations/engine/context.ts';
+
+/** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
+const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
+  'access_chain',
+  'add_constant_boolean',
+  'add_constant_composite',
+  'add_constant_null',
+  'add_constant_scalar',
+  'add_local_variable',
+  'add_synonym',
+  'add_type_array',
+  'add_type_boolean',
+  'add_type_float',
+  'add_type_function',
+  'add_type_int',
+  'add_type_matrix',
+  'add_type_pointer',
+  'add_type_struct',
+  'add_type_vector',
+  'adjust_branch_weights',
+  'composite_construct',
+  'composite_extract',
+  'equation_instruction',
+  'invert_comparison_operator',
+  'replace_id_with_synonym',
+  'set_selection_control',
+  'swap_commutable_operands',
+  'vector_shuffle',
+]);
+
+/** Their instructions take only images that come straight from a load of a decorated variable. */
+const TRACING_IMAGES: readonly Capability[] = [
+  Capability.TextureSampleWeightedQCOM,
+  Capability.TextureBlockMatchQCOM,
+  Capability.TextureBlockMatch2QCOM,
+];
+
+/** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
+export function restrictionFor(
+  context: Context,
+  { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
+): ((step: Step) => boolean) | undefined {
+  const { module } = context;
+  const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
+  const onlyAdds = module.hasUnknownOpcodes || tracesImages;
+  if (!onlyAdds && !portable) return undefined;
+  return (step) =>
+    (tracesImages && step.kind === 'replace_id_with_synonym') ||
+    (onlyAdds && !ADDITIVE.has(step.kind)) ||
+    (wgsl === true && mixesSignedness(module, step)) ||
+    (portable === true && defeatsPeer(context, step));
+}
+
+/** WGSL has no operation on one signed and one unsigned operand. */
+function mixesSignedness(module: Module, step: Step): boolean {
+  if (step.kind === 'record_synonymous_constants') {
+    const { constant1Id, constant2Id } = (step as Step<'record_synonymous_constants'>).message;
+    return module.typeOf(constant1Id) !== module.typeOf(constant2Id);
+  }
+  if (step.kind !== 'replace_id_with_synonym') return false;
+  const { idUseDescriptor, synonymousId } = (step as Step<'replace_id_with_synonym'>).message;
+  return module.typeOf(idUseDescriptor.idOfInterest) !== module.typeOf(synonymousId);
+}

@@ -1,0 +1,61 @@
+// Kinds take a message as a plain object that has all its fields. protobufjs leaves out those that were not on the wire.
+import protobuf from 'protobufjs/light.js';
+import { reflectionOf } from './reflection.ts';
+import { FIRST_OWN_NUMBER } from './schema.ts';
+
+type Fields = Record<string, unknown>;
+
+/** One message type, as protobufjs codes it and as kinds see it. */
+export class MessageType {
+  readonly reflection: protobuf.Type;
+  /** What each field reads as when absent. A sub-message of spirv-fuzz's reads as an empty one, as it does in C++. */
+  private readonly empty: Fields = {};
+  private readonly parts = new Map<string, MessageType>();
+
+  constructor(name: string) {
+    this.reflection = reflectionOf(name);
+    for (const field of this.reflection.fieldsArray.toSorted((a, b) => a.id - b.id)) {
+      const part = field.resolvedType instanceof protobuf.Type ? messageType(field.type) : undefined;
+      const isOptional = field.id >= FIRST_OWN_NUMBER || field.partOf !== null;
+      if (part) this.parts.set(field.name, part);
+      this.empty[field.name] = field.repeated ? [] : !part ? field.typeDefault : isOptional ? undefined : part.empty;
+    }
+  }
+
+  /** The plain form of a message that protobufjs has read. */
+  toPlain<Message>(read: object): Message {
+    const plain = { ...this.empty };
+    for (const name of Object.keys(read)) {
+      if (!(name in plain)) continue;
+      const value = (read as Fields)[name] as object;
+      const part = this.parts.get(name);
+      plain[name] = !part
+        ? value
+        : Array.isArray(value)
+          ? value.map((item) => part.toPlain(item))
+          : part.toPlain(value);
+    }
+    return plain as Message;
+  }
+
+  /** The message without the sub-messages that `toPlain` filled in, which must not be written back. */
+  toSparse(message: object): object {
+    let sparse = message as Fields;
+    for (const [name, part] of this.parts) {
+      const value = sparse[name];
+      if (value === undefined || Array.isArray(value)) continue;
+      const kept = value === part.empty ? undefined : part.toSparse(value as object);
+      if (kept !== value) sparse = { ...sparse, [name]: kept };
+    }
+    return sparse;
+  }
+}
+
+const types = new Map<string, MessageType>();
+
+/** Each is built on first use, which keeps start-up short. */
+export function messageType(name: string): MessageType {
+  const type = types.get(name) ?? new MessageType(name);
+  types.set(name, type);
+  return type;
+}

@@ -1,0 +1,53 @@
+// What `doctor` reports: the tools on this machine, and how to get those that are missing.
+
+import { realpathSync } from 'node:fs';
+import { findTools, versionOf } from '../process/tools.ts';
+import { findDrivers } from './vulkan/driver.ts';
+
+interface Supply {
+  readonly name: string;
+  readonly neededFor: string;
+  readonly found: readonly { readonly path: string; readonly version: string }[];
+  /** Commands, of which any one installs it. */
+  readonly install: readonly string[];
+}
+
+const apt = (names: string): string => `sudo apt-get install ${names}`;
+const conda = (names: string): string => `micromamba install -c conda-forge ${names}`;
+const SPIRV_TOOLS = [apt('spirv-tools'), conda('spirv-tools')];
+
+const PROGRAMS: readonly (Omit<Supply, 'found'> & { readonly flag?: string; readonly alias?: string })[] = [
+  { name: 'spirv-val', neededFor: 'campaigns, `repro` and --validate; the newest copy is used', install: SPIRV_TOOLS },
+  { name: 'spirv-opt', neededFor: 'the spirv-opt target', install: SPIRV_TOOLS },
+  { name: 'spirv-cross', flag: '--revision', neededFor: 'the spirv-cross target', install: [apt('spirv-cross')] },
+  {
+    name: 'glslangValidator',
+    alias: 'glslang',
+    neededFor: 'the spirv-cross target',
+    install: [apt('glslang-tools'), conda('glslang')],
+  },
+  { name: 'gdb', neededFor: 'telling silent crashes apart by their backtraces', install: [apt('gdb'), conda('gdb')] },
+  {
+    name: 'valkey-server',
+    alias: 'redis-server',
+    neededFor: 'a farm of several machines, on one of them',
+    install: [apt('redis-server'), conda('valkey-server')],
+  },
+];
+
+export async function takeInventory(): Promise<Supply[]> {
+  const programs = PROGRAMS.map(({ name, alias, flag, neededFor, install }) => {
+    const paths = [name, alias ?? name].flatMap(findTools);
+    const distinct = paths.filter(
+      (path, at) => paths.findIndex((other) => realpathSync(other) === realpathSync(path)) === at,
+    );
+    return { name, neededFor, install, found: distinct.map((path) => ({ path, version: versionOf(path, flag) })) };
+  });
+  const drivers: Supply = {
+    name: 'Vulkan driver',
+    neededFor: 'the vulkan target and `run --on vulkan`; name one as vulkan:PATH',
+    install: [apt('mesa-vulkan-drivers libvulkan1'), conda('mesa-lavapipe libvulkan-loader')],
+    found: (await findDrivers()).map(({ icd, description }) => ({ path: icd, version: description })),
+  };
+  return [...programs, drivers];
+}

@@ -1,0 +1,124 @@
+import { writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readShader } from '../corpus/shader.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { minimiseArguments } from '../judge/argument-list.ts';
+import { requireValidator } from '../spirv/validator/validator.ts';
+import { scratchFolder } from '../test-support/cli.ts';
+import { dataFolder } from '../test-support/samples.ts';
+import { requireTool, validate } from '../test-support/spirv-tools.ts';
+import { openTarget, parseTarget, type TargetChoices } from './spec.ts';
+
+const seed = readShader(join(dataFolder, 'replay-cases', 'seeds', 'struct-lights.spv'), { targetEnv: 'vulkan1.1' });
+const subject = { seed, words: seed.words };
+const open = (text: string, choices?: TargetChoices) => openTarget(parseTarget(text, choices), validate);
+
+/** A program that runs these shell commands. */
+function script(text: string): string {
+  const path = join(scratchFolder(), 'tool');
+  writeFileSync(path, `#!/bin/sh\nulimit -c 0\n${text}\n`, { mode: 0o755 });
+  return path;
+}
+
+test.each([
+  ['cp "$1" "$2"', { kind: 'pass' }],
+  ['kill -SEGV $$', { kind: 'crash', signature: 'SIGSEGV', generic: true }],
+  ['echo "Segmentation fault"; exit 139', { kind: 'crash', signature: 'SIGSEGV' }],
+  ['echo "ran out of slot 7"; kill -ABRT $$', { kind: 'crash', signature: 'ran out of slot _' }],
+  [
+    'echo "$1: error: no way"; exit 1',
+    { kind: 'error', signature: '_: error: no way', log: 'variant.spv: error: no way\n[exit status 1]\n' },
+  ],
+  ['exit 7', { kind: 'error', signature: 'exit status 7' }],
+  ['echo "error: 16-bit floats are not supported"; exit 1', { kind: 'skip' }],
+  ['true', { kind: 'invalid-output', signature: 'no output file' }],
+  ['echo text > "$2"', { kind: 'invalid-output' }],
+  ['head -c 400 "$1" > "$2"', { kind: 'invalid-output' }],
+  ['mkdir "$2"', { kind: 'invalid-output', signature: 'no output file' }],
+])('a command that does `%s`', async (text, outcome) => {
+  const target = open('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
+  expect(await target.run(subject, [])).toMatchObject(outcome);
+});
+
+function setVariable(name: string, value: string): void {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+test.each([
+  ['cp "$1" "$2"', 'skip'],
+  ['head -c 400 "$1" > "$2"', 'invalid-output'],
+])('where spirv-val dies on the output of `%s`, our own checker decides', async (text, kind) => {
+  setVariable('SPIRV_VAL', script('kill -SEGV $$'));
+  const spec = parseTarget('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
+  expect(await openTarget(spec, requireValidator('Testing')).run(subject, [])).toMatchObject({ kind });
+});
+
+test('an environment that spirv-val does not know is a complaint', () => {
+  expect(validate(seed.words, { targetEnv: 'newer' })).toContain('newer');
+});
+
+test("a tool's variable may hold a relative path, and is named if it holds no program", async () => {
+  setVariable('SPIRV_OPT', relative('.', requireTool('spirv-opt')));
+  expect(await open('spirv-opt', { cwd: dataFolder }).run(subject, [])).toEqual({ kind: 'pass' });
+  setVariable('SPIRV_OPT', 'no/such/program');
+  expect(() => open('spirv-opt')).toThrow('SPIRV_OPT=no/such/program is no program');
+});
+
+test('a command that hangs', async () => {
+  expect(await open('cmd:sh -c "sleep 100" {in}', { timeMs: 100 }).run(subject, [])).toMatchObject({ kind: 'hang' });
+});
+
+test('a silent crash of a native program is traced', async () => {
+  requireTool('gdb');
+  const outcome = await open(`cmd:sh -c 'ulimit -c 0; kill -SEGV $$' {in}`).run(subject, []);
+  expect(outcome).toMatchObject({ kind: 'crash', log: expect.stringMatching(/^#0 .*kill/m) });
+});
+
+test.each([
+  ['llvm', '"llvm" is no target'],
+  ['cmd:cc in.spv', 'needs {in}'],
+  ['cmd:cc "{in}', 'cmd:cc "{in}: '],
+  ['cmd:no-such-compiler {in}', 'no-such-compiler: not on PATH'],
+  ['spirv-opt:/no/such/file', '/no/such/file: there is no such program'],
+])('%s is refused', (text, message) => {
+  expect(() => open(text)).toThrow(message);
+});
+
+test('spirv-opt knows every pass that is drawn', async () => {
+  const target = open('spirv-opt');
+  const drawn = Array.from({ length: 60 }, (_, at) => target.configurations(randomFor(1, at))).flat(2);
+  const empty = readShader(join(dataFolder, 'replay-cases', 'seeds', 'flat-gradient.spv'));
+  expect(await target.run({ seed: empty, words: empty.words }, [...new Set(drawn)])).toEqual({ kind: 'pass' });
+});
+
+test('a spirv-opt that refuses the module without any pass is not blamed', async () => {
+  const complain = 'echo "error: line 3: Invalid opcode: 9000"; exit 1';
+  expect(await open(`spirv-opt:${script(complain)}`).run(subject, ['-O'])).toMatchObject({ kind: 'skip' });
+  const inPass = script(`case "$*" in *--ccp*) ${complain};; esac; exec '${requireTool('spirv-opt')}' "$@"`);
+  expect(await open(`spirv-opt:${inPass}`).run(subject, ['--ccp'])).toMatchObject({ kind: 'error' });
+});
+
+test('-O is minimised to the passes that matter', async () => {
+  const stillFails = async (passes: readonly string[]) => /--merge-return.*--ccp/.test(passes.join());
+  expect(await open('spirv-opt').minimise?.(['-O'], stillFails)).toEqual(['--merge-return', '--ccp']);
+});
+
+test('an argument that can go only after another has gone, goes', async () => {
+  const failing = ['a,b,c', 'b,c', 'b'];
+  expect(await minimiseArguments(['a', 'b', 'c'], async (list) => failing.includes(list.join()))).toEqual(['b']);
+});
+
+test("spirv-cross's GLSL is compiled again", async () => {
+  const target = open('spirv-cross');
+  const [glsl, ...others] = target.configurations(randomFor(1));
+  for (const flags of [glsl, ...others]) expect(await target.run(subject, flags)).toEqual({ kind: 'pass' });
+  const broken = script(
+    `'${requireTool('spirv-cross')}' "$@"; for out; do :; done; echo 'int f() { return _12; }' >> "$out"`,
+  );
+  expect(await open(`spirv-cross:${broken}`).run(subject, glsl)).toMatchObject({
+    kind: 'invalid-output',
+    signature: 'ERROR: _ : undeclared identifier',
+  });
+});

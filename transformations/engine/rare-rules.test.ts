@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { randomFor } from '../../fuzz/random.ts';
+import { generate } from '../../fuzz/variants/generate.ts';
+import { fixture } from '../../test-support/fixture.ts';
+import { validate } from '../../test-support/spirv-tools.ts';
+
+const { before: seed } = fixture({
+  stage: 'GLCompute',
+  header: 'OpCapability Float16\nOpCapability StorageBuffer16BitAccess',
+  annotations: `
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpMemberDecorate %block 1 Offset 4
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0
+    OpDecorate %rounded FPRoundingMode RTZ
+    OpDecorate %rounded_pair FPRoundingMode RTZ`,
+  globals: `
+    %half = OpTypeFloat 16
+    %half2 = OpTypeVector %half 2
+    %float2 = OpTypeVector %float 2
+    %pair = OpConstantComposite %float2 %float_0 %float_1
+    %block = OpTypeStruct %half %half2
+    %block_ptr = OpTypePointer StorageBuffer %block
+    %half_ptr = OpTypePointer StorageBuffer %half
+    %half2_ptr = OpTypePointer StorageBuffer %half2
+    %buffer = OpVariable %block_ptr StorageBuffer`,
+  body: `
+    %entry = OpLabel
+    %rounded = OpFConvert %half %float_1
+    %rounded_pair = OpFConvert %half2 %pair
+    %first = OpAccessChain %half_ptr %buffer %int_0
+    %second = OpAccessChain %half2_ptr %buffer %int_1
+    OpStore %first %rounded
+    OpStore %second %rounded_pair
+    OpReturn`,
+});
+
+test('a conversion with a rounding mode is never put to another use than its store', () => {
+  for (let index = 0; index < 40; index++) {
+    const { words } = generate(seed, randomFor(1, index), { length: 80 });
+    expect.soft(validate(words, {}), `variant ${index}`).toBeUndefined();
+  }
+});

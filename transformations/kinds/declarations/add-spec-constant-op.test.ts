@@ -1,0 +1,37 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { idOperand } from '../../shared/values/message-operands.ts';
+import { addSpecConstantOp } from './add-spec-constant-op.ts';
+
+const given = fixture({
+  annotations: `OpDecorate %open SpecId 0`,
+  globals: `
+    %open = OpSpecConstant %int 1
+  + %50 = OpSpecConstantOp %int SDiv %int_1 %int_2`,
+});
+const message = {
+  freshId: 50,
+  typeId: given.id('int'),
+  opcode: Op.SDiv,
+  operand: [given.id('int_1'), given.id('int_2')].map(idOperand),
+};
+
+test('it is declared last', () => {
+  expectRewrite(addSpecConstantOp, message, given);
+});
+
+test.each([
+  ['id-in-use', { freshId: given.id('int') }],
+  ['operation-not-allowed', { opcode: Op.FAdd }],
+  ['result-is-invalid', { typeId: given.id('float') }],
+  ['result-is-invalid', { operand: [given.id('int_1'), 50].map(idOperand) }],
+])('refuses: %s', (reason, change) => expectRefusal(addSpecConstantOp, { ...message, ...change }, given, reason));
+
+test.each([
+  ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('int_0')].map(idOperand) }],
+  ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('open')].map(idOperand) }],
+])('hazard: %s', (reason, change) => expectHazard(addSpecConstantOp, { ...message, ...change }, given, reason));
+
+testLaws(addSpecConstantOp);

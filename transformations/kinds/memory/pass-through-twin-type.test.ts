@@ -1,0 +1,59 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { passThroughTwinType } from './pass-through-twin-type.ts';
+
+const withLines = (version: string, lines: string) =>
+  fixture({
+    version,
+    globals: `
+    %box = OpTypeStruct %int
+    %twin = OpTypeStruct %int
+    %other = OpTypeStruct %uint
+    %5 = OpConstantNull %box`,
+    body: `
+    %10 = OpLabel
+  - %11 = OpCopyObject %box %5
+    ${lines}
+    OpBranch %20
+    %20 = OpLabel
+    %21 = OpPhi %box %5 %10
+    OpReturn`,
+  });
+const given = withLines(
+  '1.3',
+  `
+  + %51 = OpCompositeExtract %int %5 0
+  + %50 = OpCompositeConstruct %twin %51
+  + %53 = OpCompositeExtract %int %50 0
+  + %52 = OpCompositeConstruct %box %53
+  + %11 = OpCopyObject %box %52`,
+);
+const message = { use: useAt(5, at(11, Op.CopyObject), 0), twinTypeId: given.id('twin'), freshIds: [50, 51, 52, 53] };
+
+test('element by element', () => {
+  expectRewrite(passThroughTwinType, message, given);
+});
+
+test('with OpCopyLogical from SPIR-V 1.4 on', () => {
+  expectRewrite(
+    passThroughTwinType,
+    message,
+    withLines(
+      '1.4',
+      `
+  + %50 = OpCopyLogical %twin %5
+  + %51 = OpCopyLogical %box %50
+  + %11 = OpCopyObject %box %51`,
+    ),
+  );
+});
+
+test.each([
+  ['id-in-use', { freshIds: [50, 51] }],
+  ['use-cannot-change', { use: useAt(5, at(21, Op.Phi), 0) }],
+  ['not-a-twin', { twinTypeId: given.id('other') }],
+])('refuses: %s', (reason, change) => expectRefusal(passThroughTwinType, { ...message, ...change }, given, reason));
+
+testLaws(passThroughTwinType);

@@ -1,0 +1,72 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { replaceConstantWithUniform } from './replace-constant-with-uniform.ts';
+
+const element = { descriptorSet: 0, binding: 0, index: [0] };
+const withBody = (body: string) =>
+  fixture({
+    facts: [{ constantUniformFact: { uniformBufferElementDescriptor: element, constantWord: [2] } }],
+    annotations: `
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0`,
+    globals: `
+    %block = OpTypeStruct %int
+    %block_ptr = OpTypePointer Uniform %block
+    %member_ptr = OpTypePointer Uniform %int
+    %buffer = OpVariable %block_ptr Uniform`,
+    body,
+  });
+const LOAD = `
+  + %50 = OpAccessChain %member_ptr %buffer %int_0
+  + %51 = OpLoad %int %50`;
+const given = withBody(`
+    %10 = OpLabel
+    %11 = OpVariable %int_ptr Function %int_2
+    ${LOAD}
+    OpBranch %20
+    %20 = OpLabel
+  - %21 = OpPhi %int %int_2 %10
+  + %21 = OpPhi %int %51 %10
+    %22 = OpIAdd %int %21 %int_1
+    OpReturn`);
+const two = given.id('int_2');
+const message = {
+  idUseDescriptor: useAt(two, at(21, Op.Phi), 0),
+  uniformDescriptor: element,
+  freshIdForAccessChain: 50,
+  freshIdForLoad: 51,
+};
+
+test('the load for a phi goes in the predecessor', () => {
+  expectRewrite(replaceConstantWithUniform, message, given);
+});
+
+test('only on request does the load go before a merge instruction', () => {
+  const header = withBody(`
+    %10 = OpLabel
+    ${LOAD}
+    OpSelectionMerge %20 None
+  - OpSwitch %int_2 %20
+  + OpSwitch %51 %20
+    %20 = OpLabel
+    OpReturn`);
+  const selector = { ...message, idUseDescriptor: useAt(two, at(10, Op.Switch), 0) };
+  expectRefusal(replaceConstantWithUniform, selector, header, 'no-insertion-point');
+  expectRewrite(replaceConstantWithUniform, { ...selector, mayPrecedeMerge: true }, header);
+});
+
+test.each([
+  ['id-in-use', { freshIdForLoad: 50 }],
+  ['uniform-unknown', { uniformDescriptor: { ...element, binding: 1 } }],
+  ['values-differ', { idUseDescriptor: useAt(given.id('int_1'), at(22, Op.IAdd), 1) }],
+  ['no-such-use', { idUseDescriptor: useAt(two, at(22, Op.IAdd), 1) }],
+  ['operand-must-be-constant', { idUseDescriptor: useAt(two, at(11, Op.Variable), 1) }],
+])('refuses: %s', (reason, change) =>
+  expectRefusal(replaceConstantWithUniform, { ...message, ...change }, given, reason),
+);
+
+testLaws(replaceConstantWithUniform);

@@ -1,0 +1,34 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { replaceStoreWithInitializer } from './replace-store-with-initializer.ts';
+
+const given = fixture({
+  body: `
+    %10 = OpLabel
+  - %11 = OpVariable %int_ptr Function
+  + %11 = OpVariable %int_ptr Function %int_1
+    %12 = OpVariable %int_ptr Function
+  - OpStore %11 %int_1
+    %13 = OpLoad %int %11
+    OpStore %11 %int_2
+    OpBranch %20
+    %20 = OpLabel
+    OpStore %12 %int_2
+    OpReturn`,
+});
+const message = { store: at(12, Op.Store) };
+
+test('the first store goes', () => {
+  expectRewrite(replaceStoreWithInitializer, message, given);
+});
+
+test.each([
+  ['not-a-first-store-of-a-constant', { store: at(13, Op.Store) }],
+  ['not-a-first-store-of-a-constant', { store: at(20, Op.Store) }],
+])('refuses: %s', (reason, change) =>
+  expectRefusal(replaceStoreWithInitializer, { ...message, ...change }, given, reason),
+);
+
+testLaws(replaceStoreWithInitializer);

@@ -1,0 +1,69 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { splitMemoryAccess } from './split-memory-access.ts';
+
+const withLines = (lines: string) =>
+  fixture({
+    globals: `
+    %pair = OpTypeStruct %int %float
+    %pair_ptr = OpTypePointer Function %pair
+    %float_ptr = OpTypePointer Function %float`,
+    body: `
+    %10 = OpLabel
+    %11 = OpVariable %pair_ptr Function
+    %12 = OpVariable %pair_ptr Function
+    %13 = OpLoad %pair %12 Volatile
+    ${lines}
+    OpReturn`,
+  });
+const given = withLines(`
+  - %14 = OpLoad %pair %11
+  + %50 = OpAccessChain %int_ptr %11 %int_0
+  + %51 = OpLoad %int %50
+  + %52 = OpAccessChain %float_ptr %11 %int_1
+  + %53 = OpLoad %float %52
+  + %14 = OpCompositeConstruct %pair %51 %53`);
+const message = { access: at(14, Op.Load), freshIds: [50, 51, 52, 53], lastElementFirst: false };
+
+test('a load is put together again', () => {
+  expectRewrite(splitMemoryAccess, message, given);
+});
+
+test('a store, last element first', () => {
+  expectRewrite(
+    splitMemoryAccess,
+    { ...message, access: at(13, Op.Store), lastElementFirst: true },
+    withLines(`
+  - OpStore %11 %13
+  + %52 = OpAccessChain %float_ptr %11 %int_1
+  + %53 = OpCompositeExtract %float %13 1
+  + OpStore %52 %53
+  + %50 = OpAccessChain %int_ptr %11 %int_0
+  + %51 = OpCompositeExtract %int %13 0
+  + OpStore %50 %51`),
+  );
+});
+
+test('a copy', () => {
+  expectRewrite(
+    splitMemoryAccess,
+    { ...message, access: at(13, Op.CopyMemory) },
+    withLines(`
+  - OpCopyMemory %11 %12
+  + %50 = OpAccessChain %int_ptr %11 %int_0
+  + %51 = OpAccessChain %int_ptr %12 %int_0
+  + OpCopyMemory %50 %51
+  + %52 = OpAccessChain %float_ptr %11 %int_1
+  + %53 = OpAccessChain %float_ptr %12 %int_1
+  + OpCopyMemory %52 %53`),
+  );
+});
+
+test.each([
+  ['id-in-use', { freshIds: [50, 51, 52] }],
+  ['access-cannot-be-split', { access: at(13, Op.Load) }],
+])('refuses: %s', (reason, change) => expectRefusal(splitMemoryAccess, { ...message, ...change }, given, reason));
+
+testLaws(splitMemoryAccess);

@@ -1,0 +1,58 @@
+import { test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { widenMemoryAccess } from './widen-memory-access.ts';
+
+const withLines = (lines: string) =>
+  fixture({
+    stage: 'GLCompute',
+    globals: `
+    %vector = OpTypeVector %int 2
+    %vector_ptr = OpTypePointer Function %vector
+    %holder = OpTypeStruct %vector
+    %holder_ptr = OpTypePointer Function %holder
+    %shared_ptr = OpTypePointer Workgroup %vector
+    %part_ptr = OpTypePointer Workgroup %int
+    %shared = OpVariable %shared_ptr Workgroup`,
+    body: `
+    %10 = OpLabel
+    %11 = OpVariable %holder_ptr Function
+    %12 = OpVariable %vector_ptr Function
+    %13 = OpCopyObject %int %int_1
+    %14 = OpAccessChain %int_ptr %11 %int_0 %13
+    %15 = OpAccessChain %int_ptr %12 %int_1
+    ${lines}
+    %16 = OpAccessChain %part_ptr %shared %int_0
+    OpStore %16 %int_1
+    OpReturn`,
+  });
+const given = withLines(`
+  - OpStore %15 %int_2
+  + %51 = OpLoad %vector %12
+  + %52 = OpCompositeInsert %vector %int_2 %51 1
+  + OpStore %12 %52`);
+const message = { access: at(15, Op.Store), parentFreshId: 50, loadedFreshId: 51, updatedFreshId: 52 };
+
+test('a store reads, inserts and writes back', () => {
+  expectRewrite(widenMemoryAccess, message, given);
+});
+
+test('a computed index into a vector extracts dynamically', () => {
+  expectRewrite(
+    widenMemoryAccess,
+    { ...message, access: at(20, Op.Load) },
+    withLines(`
+  - %20 = OpLoad %int %14
+  + %50 = OpAccessChain %vector_ptr %11 %int_0
+  + %51 = OpLoad %vector %50
+  + %20 = OpVectorExtractDynamic %int %51 %13`),
+  );
+});
+
+test.each([
+  ['id-in-use', { updatedFreshId: 51 }],
+  ['access-cannot-be-widened', { access: at(16, Op.Store) }],
+])('refuses: %s', (reason, change) => expectRefusal(widenMemoryAccess, { ...message, ...change }, given, reason));
+
+testLaws(widenMemoryAccess);

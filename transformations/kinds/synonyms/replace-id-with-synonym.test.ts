@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { Op } from '../../../spirv/enums.generated.ts';
+import { at, contextOf, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testLaws } from '../../../test-support/laws.ts';
+import { datum } from '../../engine/facts/synonyms.ts';
+import { replaceIdWithSynonym } from './replace-id-with-synonym.ts';
+
+const equal = (a, b) => ({ dataSynonymFact: { data1: datum(a), data2: datum(b) } });
+const given = fixture({
+  stage: 'GLCompute',
+  globals: `
+    %5 = OpConstant %uint 2
+    %6 = OpTypeStruct %int %int %int
+    %7 = OpTypePointer Function %6`,
+  facts: [equal(5, 11), equal(5, 12), equal(5, 15)],
+  body: `
+    %10 = OpLabel
+     %9 = OpVariable %7 Function
+    %11 = OpCopyObject %uint %5
+    %12 = OpIAdd %int %int_1 %int_1
+  - %13 = OpIMul %uint %5 %5
+  + %13 = OpIMul %uint %5 %12
+    %14 = OpUDiv %uint %13 %5
+    %15 = OpCopyObject %uint %11
+    %16 = OpAccessChain %int_ptr %9 %5
+          OpControlBarrier %5 %5 %uint_0
+          OpReturn`,
+});
+const message = { idUseDescriptor: useAt(5, at(13, Op.IMul), 1), synonymousId: 12 };
+
+test('a signed synonym replaces an operand that ignores sign', () =>
+  expectRewrite(replaceIdWithSynonym, message, given));
+
+test('a synonym that is not certain is a hazard', () => {
+  const context = contextOf(given);
+  context.facts.synonyms.add(datum(5), datum(given.id('uint_1')), false);
+  expect(replaceIdWithSynonym.check(context, { ...message, synonymousId: given.id('uint_1') }).hazard).toBe(
+    'synonym-not-certain',
+  );
+  expect(replaceIdWithSynonym.check(context, message).hazard).toBeUndefined();
+});
+
+test.each([
+  ['not-synonyms', { synonymousId: 14 }],
+  ['no-such-use', { idUseDescriptor: useAt(5, at(14, Op.UDiv), 0) }],
+  ['synonym-not-available', { synonymousId: 15 }],
+  ['wrong-type', { idUseDescriptor: useAt(5, at(14, Op.UDiv), 1) }],
+  ['operand-cannot-change', { idUseDescriptor: useAt(5, at(16, Op.AccessChain), 1) }],
+  ['operand-must-be-constant', { idUseDescriptor: useAt(5, at(16, Op.ControlBarrier), 0), synonymousId: 11 }],
+])('refuses: %s', (reason, change) => expectRefusal(replaceIdWithSynonym, { ...message, ...change }, given, reason));
+
+testLaws(replaceIdWithSynonym);
