@@ -1,21 +1,27 @@
 // The public library. What is exported here stays, so it is kept small.
 import type { Arbitrary } from 'fast-check';
-import { checkOrigin } from './case/origin.ts';
+import { checkOrigin, inputsOfSequence } from './case/origin.ts';
+import { bareCaseOf, requireReference } from './case/reference.ts';
 import { parseSequence } from './case/sequence-files.ts';
 import { readDonors } from './corpus/donors.ts';
-import { seedOf } from './corpus/shader-source.ts';
-import { VariantArbitrary } from './fuzz/arbitrary.ts';
-import { type Variant, variantOf } from './fuzz/variant.ts';
-import { checkSelection } from './fuzz/variants/swarm.ts';
+import { overridesFrom, type ShaderSource, shaderFrom } from './corpus/shader-source.ts';
+import { InputError } from './files/input-error.ts';
+import { CaseArbitrary } from './fuzz/arbitrary.ts';
+import { onlySeed } from './fuzz/sources.ts';
+import { caseOf, type ShaderInputs, type Variant, variantOf } from './fuzz/variant.ts';
+import { checkSelection, needsPinnedInputs } from './fuzz/variants/swarm.ts';
+import { assertCompiledWell } from './judge/equivalence.ts';
 import { kindsNamed } from './proto/schema.ts';
+import { reduce as reduceModule, rulesForReducing } from './replay/reduce/reduce.ts';
 import { replay } from './replay/replayer.ts';
+import { confirming } from './replay/search.ts';
+import { editorFor, type OpenShader, type TransformationMessage } from './replay/shader-editor.ts';
+import { withSteps } from './replay/variant-module.ts';
+import { bytesOf } from './spirv/binary.ts';
 import type { ValidationOptions } from './spirv/environment.ts';
 
-export { InputError } from './files/input-error.ts';
-export type { ValidationOptions, Variant };
-
-/** The path of a `.spv` or `.spvasm` file, with `NAME.facts` beside it if there are facts; or a binary module. */
-export type ShaderSource = string | URL | Uint8Array | Uint32Array;
+export type { OpenShader, ShaderInputs, ShaderSource, TransformationMessage, ValidationOptions, Variant };
+export { InputError };
 
 export type VariantOptions = ValidationOptions & {
   /** How many entries to aim for. By default each variant draws its own length. */
@@ -28,6 +34,15 @@ export type VariantOptions = ValidationOptions & {
   readonly portable?: boolean;
   /** A folder, a module or a list file to take functions from. The built-in corpus by default. */
   readonly donors?: string;
+  /** Also uses facts from execution, which hold only on the variant's `inputs`. Naming such a kind in `only` implies it. */
+  readonly pinInputs?: boolean;
+};
+
+export type ReduceOptions = ValidationOptions & {
+  /** The most candidates to test. */
+  readonly stepLimit?: number;
+  /** How many tests run at once. The result is the same. */
+  readonly jobs?: number;
 };
 
 /**
@@ -37,14 +52,15 @@ export type VariantOptions = ValidationOptions & {
  * @example fc.assert(fc.property(variantsOf('blur.spv'), (variant) => myCompiler(variant.binary)));
  */
 export function variantsOf(shader: ShaderSource, options: VariantOptions = {}): Arbitrary<Variant> {
-  const { length, only, except, portable, donors, ...validation } = options;
+  const { length, only, except, portable, donors, pinInputs: asked, ...validation } = options;
   const selection = { only: only && kindsNamed(only), except: except && kindsNamed(except), portable };
   checkSelection(selection);
-  return new VariantArbitrary(seedOf(shader, validation), {
-    ...selection,
-    length,
-    donors: readDonors(donors, validation),
-  });
+  const start = bareCaseOf(shaderFrom(shader, validation));
+  const pinInputs = asked || needsPinnedInputs(selection);
+  if (pinInputs && start.whyNotRun)
+    throw new InputError(`${start.seed.name}: its inputs cannot be pinned: ${start.whyNotRun}`);
+  const modules = readDonors(donors, validation).map(({ module }) => module);
+  return new CaseArbitrary([onlySeed(start)], { ...selection, length, pinInputs, donors: modules }).map(variantOf);
 }
 
 /** Applies the content of a `.transformations` file, binary or JSON, skipping the entries that do not apply. */
@@ -53,9 +69,44 @@ export function replayVariant(
   transformations: Uint8Array,
   options: ValidationOptions = {},
 ): Variant {
-  const seed = seedOf(shader, options);
+  const start = bareCaseOf(shaderFrom(shader, options));
   const sequence = parseSequence(transformations);
-  checkOrigin(sequence, seed.words, 'this one');
-  const { words, applied } = replay(seed, sequence.entries);
-  return variantOf(seed.words, { words, steps: applied });
+  checkOrigin(sequence, start.seed, 'this one');
+  const inputSets = inputsOfSequence(sequence, start.inputSets);
+  const { words, applied } = replay(start.seed, sequence.entries);
+  return variantOf(withSteps({ ...start, inputSets }, { words, steps: applied }));
+}
+
+/** Opens a shader for testing and applying one transformation at a time. */
+export function openShader(shader: ShaderSource, options: ValidationOptions = {}): OpenShader {
+  return editorFor(bareCaseOf(shaderFrom(shader, options)));
+}
+
+/** Runs a shader on the interpreter, and answers its outputs as `run --json` prints them. `inputs` may be a file's path. */
+export function execute(shader: ShaderSource, inputs?: ShaderInputs | string | URL): string {
+  const opened = shaderFrom(shader, {});
+  return requireReference(inputs === undefined ? opened : { ...opened, overrides: overridesFrom(inputs) }).describe();
+}
+
+/**
+ * Throws if `compiled` is invalid or computes something else than the variant's seed, and names the first wrong number.
+ * Answers whether results were compared; they are not where the interpreter cannot run the shader.
+ */
+export function assertEquivalent(variant: Variant, compiled: Uint8Array | Uint32Array): boolean {
+  return assertCompiledWell(caseOf(variant), new Uint8Array(compiled.buffer, compiled.byteOffset, compiled.byteLength));
+}
+
+/** The smallest valid module that it finds for which `test` holds. It need not compute what `shader` does. */
+export async function reduce(
+  shader: ShaderSource,
+  test: (binary: Uint8Array) => boolean | Promise<boolean>,
+  { stepLimit: maxCalls, jobs, ...options }: ReduceOptions = {},
+): Promise<Uint8Array> {
+  const { words, validation, name } = shaderFrom(shader, options);
+  const holds = async (candidate: Uint32Array): Promise<boolean> => Boolean(await test(bytesOf(candidate.slice())));
+  const confirm = confirming(({ words: result }) => holds(result));
+  const result = await reduceModule(words, holds, { ...rulesForReducing(words, validation), maxCalls, jobs, confirm });
+  if (result.outcome === 'not-interesting')
+    throw new InputError(`${name}: the test does not hold for the shader itself`);
+  return bytesOf(result.words);
 }

@@ -1,25 +1,26 @@
+// Begins a campaign, or resumes the one in a folder.
 import { randomInt, randomUUID } from 'node:crypto';
-import { digestOf, pack } from '../case/packing.ts';
-import type { Shader } from '../corpus/shader.ts';
 import { InputError } from '../files/input-error.ts';
-import type { TargetSpec } from '../targets/spec.ts';
+import { Secrets } from '../targets/secrets.ts';
+import { describeTarget, type TargetSpec } from '../targets/spec.ts';
+import { Bookkeeper } from './bookkeeper.ts';
 import { type Budget, Coordinator, type Supervision } from './coordinator.ts';
-import type { KnownBug } from './findings/known.ts';
-import { type Plan, packShader } from './plan.ts';
+import { type KnownBug, maskKnown } from './findings/known.ts';
+import type { Plan } from './plan.ts';
 import type { Summary } from './report/summary.ts';
+import { RunQueue, type Shard } from './schedule/runs.ts';
 import { initialSteering } from './schedule/steering.ts';
 import { CampaignFolder } from './state/folder.ts';
-import { emptyLedger, enrolTarget } from './state/ledger.ts';
-import { holdsCampaign, type Identity, readState, type Shard, type State } from './state/state.ts';
+import { checkResumable, identityOf } from './state/identity.ts';
+import { emptyLedger, enrolTarget, noCases } from './state/ledger.ts';
+import { hitFromReleased } from './state/migration.ts';
+import type { Progress, State } from './state/state.ts';
 import type { Runner } from './tasks.ts';
 
-export interface CampaignOptions extends Pick<Plan, 'generation' | 'signatures' | 'shrinkCalls' | 'reduceCalls'> {
+export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets'> {
   readonly out: string;
   /** By default the folder's own, or else a random one. */
-  readonly seed: number | undefined;
-  /** Each with the environment that it and its variants are held to. */
-  readonly shaders: readonly Shader[];
-  readonly donors: readonly Uint32Array[];
+  readonly randomSeed: number | undefined;
   readonly skippedFiles: readonly string[];
   readonly targets: readonly TargetSpec[];
   readonly known: readonly KnownBug[];
@@ -30,65 +31,66 @@ export interface CampaignOptions extends Pick<Plan, 'generation' | 'signatures' 
   startRunner(plan: Plan, id: string): Runner | Promise<Runner>;
 }
 
-function identityOf(plan: Plan, { targets, shard, guidance }: CampaignOptions): Identity {
+function planOf(options: CampaignOptions, stored: State | undefined): Plan {
+  const { generation, corpus, donors, signatures, shrinkCalls, reduceCalls } = options;
+  const randomSeed = options.randomSeed ?? stored?.parts[0].seed ?? randomInt(2 ** 31);
+  const targets = options.targets.map(({ name, type }) => ({ name, type }));
+  return { randomSeed, generation, corpus, donors, targets, signatures, shrinkCalls, reduceCalls };
+}
+
+/** The stored state or a new one, under this command's settings. */
+function stateFor(options: CampaignOptions, plan: Plan, stored: State | undefined): State & { progress: Progress } {
+  const { out, shard, guidance, targets } = options;
+  const descriptions = targets.map(describeTarget);
+  const identity = identityOf(plan, { shard, guidance, targets: descriptions });
+  if (stored) checkResumable(stored, identity, descriptions, out);
+  const progress = stored?.progress ?? { id: randomUUID(), steering: undefined, budgetStartMs: 0, issued: 0, open: [] };
+  progress.steering = guidance ? (progress.steering ?? initialSteering()) : undefined;
+  const ledger = stored?.ledger ?? emptyLedger();
+  ledger.skippedFiles = [...options.skippedFiles];
+  for (const description of descriptions) enrolTarget(ledger, description);
   return {
-    seed: plan.seed,
-    shard: `${shard.index + 1}/${shard.count}`,
-    guidance,
-    'generation flags': plan.generation,
-    'corpus or validation flags': digestOf(plan.shaders),
-    donors: digestOf(plan.donors),
-    targets: targets.map(({ name, args }) => [name, ...(args ?? [])].join(' ')),
-    'signature patterns': plan.signatures,
+    parts: [{ seed: plan.randomSeed, shard, identity }],
+    progress,
+    complete: stored?.complete ?? false,
+    known: maskKnown(options.known, new Secrets(...targets)),
+    signatureRules: plan.signatures,
+    ledger,
   };
 }
 
-function checkResumable({ progress, parts }: State, identity: Identity, out: string): void {
-  if (!progress) throw new InputError(`${out}: this is a merged report, not a campaign; choose another --out`);
-  for (const [name, value] of Object.entries(identity)) {
-    const [then, now] = [parts[0].identity[name], value].map((setting) => JSON.stringify(setting));
-    if (then === now) continue;
-    const detail = /^"[\da-f]{16}"$/.test(now) ? '' : ` (${then}, not ${now})`;
-    throw new InputError(
-      `${out}: the campaign in this folder differs in its ${name}${detail}; resume it as it was begun, or choose another --out`,
-    );
-  }
+/** A campaign that was cut short gets the rest of its time. One that had it all gets it anew, and must earn its result anew. */
+function renewBudget({ ledger, progress, complete }: State & { progress: Progress }, { timeMs }: Budget): void {
+  if (!complete && ledger.elapsedMs - progress.budgetStartMs < (timeMs ?? Number.POSITIVE_INFINITY)) return;
+  progress.budgetStartMs = ledger.elapsedMs;
+  for (const tally of ledger.targets) tally.recentCases = noCases();
 }
 
-/** Begins the campaign in `options.out`, or resumes it. */
 export async function runCampaign(options: CampaignOptions, supervision: Supervision): Promise<Summary> {
-  const { out, shard, generation, signatures, shrinkCalls, reduceCalls, known } = options;
+  const { out, budget, shard } = options;
   const folder = new CampaignFolder(out);
   try {
-    const stored = holdsCampaign(out) ? readState(out) : undefined;
-    const seed = options.seed ?? stored?.parts[0].seed ?? randomInt(2 ** 31);
-    const plan: Plan = {
-      seed,
-      generation,
-      shaders: options.shaders.map(packShader),
-      donors: options.donors.map(pack),
-      targets: options.targets.map(({ name, type }) => ({ name, type })),
-      signatures,
-      shrinkCalls,
-      reduceCalls,
-    };
-    const identity = identityOf(plan, options);
-    if (stored) checkResumable(stored, identity, out);
-    const id = stored?.progress?.id ?? randomUUID();
-    const state: State = stored ?? {
-      parts: [{ seed, shard, identity }],
-      progress: { id, steering: options.guidance ? initialSteering() : undefined, budgetStartMs: 0 },
-      complete: false,
-      known,
-      signatureRules: signatures,
-      ledger: emptyLedger(),
-    };
-    state.known = known;
-    state.ledger.skippedFiles = [...options.skippedFiles];
-    for (const spec of options.targets) enrolTarget(state.ledger, spec);
-    const runner = await options.startRunner(plan, id);
+    const stored = folder.load();
+    const plan = planOf(options, stored);
+    const state = stateFor(options, plan, stored);
+    const books = new Bookkeeper(folder, state);
+    for (const { name } of books.unsettled) {
+      const sample = folder.readSample(name);
+      if (!sample.hit)
+        folder.saveSample(name, { hit: hitFromReleased(sample, plan, state.ledger), files: sample.files });
+    }
+    if (!new RunQueue(state.progress, shard, budget.runs).isEmpty) renewBudget(state, budget);
+    else if (state.complete && books.unsettled.length === 0) {
+      books.finish();
+      throw new InputError(
+        `${out}: nothing was tested, as this campaign has had its ${budget.runs} runs; raise --runs, choose another --out, or use \`spvmorph report\``,
+      );
+    }
+    state.complete = false;
+    for (const tally of state.ledger.targets) tally.outage = undefined;
+    const runner = await options.startRunner(plan, state.progress.id);
     try {
-      return await new Coordinator(folder, state, runner, options.budget).run(supervision);
+      return await new Coordinator(books, runner, budget).run(supervision);
     } finally {
       await runner.close();
     }

@@ -7,13 +7,17 @@ import { InputError, messageOf, naming } from '../files/input-error.ts';
 import { isKind, type Kind } from '../proto/schema.ts';
 import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../spirv/environment.ts';
 import { parseTarget, type TargetSpec } from '../targets/spec.ts';
-import type { Shard } from './state/state.ts';
+import type { Shard } from './schedule/runs.ts';
 
 const SIZE_UNITS = 'kmgt';
 
 /** Bytes from `512M`, `2GiB` and the like. A bare number is MiB. */
 export function parseSize(text: string, what: string): number {
   const [, amount, unit = 'm'] = /^(\d+(?:\.\d+)?) *(?:([kmgt])(?:i?b)?)?$/i.exec(text.trim()) ?? [];
+  if (Number(amount) >= 2 ** 20 && amount === text.trim())
+    throw new InputError(
+      `${what} is in MiB where it has no unit, and ${amount} looks like bytes; write it as 512M or 2G are`,
+    );
   if (Number(amount) > 0) return Math.ceil(Number(amount) * 1024 ** (1 + SIZE_UNITS.indexOf(unit.toLowerCase())));
   throw new InputError(`${what} takes a size such as 512M or 2G, not "${text}"`);
 }
@@ -54,6 +58,7 @@ const targetSchema = z
     name: z.string().min(1).describe('What reports call it, and what workers match it by'),
     args: z.array(z.string()).describe('Replaces the built-in passes or back ends; added to a command'),
     env: z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'not the name of a variable'), z.string()),
+    publicEnv: z.array(z.string()).describe('The variables of env whose values may be written to findings and reports'),
     ...limits,
   })
   .partial()

@@ -1,15 +1,13 @@
-// Hands out runs and shrinking, and enters the results in the order of their indexes.
-
-import { pack } from '../case/packing.ts';
-import { findingsOf } from './findings/findings.ts';
-import { publish } from './report/publish.ts';
+// The campaign's loop: hands out the tasks that the schedule allows, and passes their results to the bookkeeper.
+import type { Bookkeeper } from './bookkeeper.ts';
 import type { Summary } from './report/summary.ts';
-import { guidanceFor, steer } from './schedule/steering.ts';
-import type { CampaignFolder } from './state/folder.ts';
-import { enterRun, markTime, type Sample, samplesOf } from './state/ledger.ts';
+import { Outages } from './schedule/outages.ts';
+import { RunQueue } from './schedule/runs.ts';
+import { TimeBudget } from './schedule/time-budget.ts';
+import { tallyOf } from './state/ledger.ts';
+import type { Sample } from './state/samples.ts';
 import type { Progress, State } from './state/state.ts';
-import { readSample } from './state/state.ts';
-import type { Runner, RunResult, SearchTask, Task, TaskResult } from './tasks.ts';
+import type { Haste, Runner, RunResult, Task, TaskResult } from './tasks.ts';
 
 export interface Budget {
   /** Counts the runs of all shards together. */
@@ -22,7 +20,7 @@ export interface Status {
   readonly phase: 'searching' | 'shrinking' | 'stopping';
   /** Hits being shrunk or waiting for it. */
   readonly backlog: number;
-  readonly timeLeftMs: number | undefined;
+  readonly timeLeftMs: number;
 }
 
 export interface Supervision {
@@ -32,168 +30,145 @@ export interface Supervision {
 }
 
 const TICK_MS = 250;
-const REPORT_MS = 30_000;
-/** The state is saved this often, unless that would take more than a fiftieth of the time. */
-const SAVE_MS = 500;
-const SAVE_SPARING = 50;
-/** Results wait in memory for the slowest run before them, so the search may lead by only so many. */
-const MAX_LEAD = 4096;
-/** After `--time`, shrinking may go on for a twentieth as long, within these bounds. */
-const GRACE_MS = [30_000, 600_000];
-/** How long shrinking one hit is expected to take, until some have been timed. */
-const FIRST_GUESS_MS = 5000;
-/** How long to wait for unfinished shrinking to be handed in. */
+/** How long to wait for unfinished work to be handed in, and for the last word on each target. */
 const HANDING_IN_MS = 5000;
+const LAST_CONTROL_MS = 30_000;
+/** A case may itself put a target out of order for a while. After this many tries, its run goes without that target. */
+const MAX_OUTAGES_PER_RUN = 3;
+/** Past this many signatures of one target, shrinking gets no more time than the search has had. */
+const MANY_SIGNATURES = 40;
 
 export class Coordinator {
-  private readonly progress: Progress;
-  /** Results that came before their turn, by run index. */
-  private readonly early = new Map<number, RunResult>();
+  private readonly state: State;
+  private readonly runs: RunQueue;
+  private readonly time: TimeBudget;
+  private readonly outages: Outages;
   private readonly backlog: Sample[];
-  private readonly busy = { search: 0, shrink: 0 };
-  /** How long the finished tasks took. */
-  private readonly spent = { search: 0, shrink: 0 };
-  private hitsShrunk = 0;
+  private readonly busy = { search: 0, shrink: 0, control: 0 };
+  /** The targets that each open run has found out of order, once for each time. */
+  private readonly setbacks = new Map<number, string[]>();
   private readonly startedAt = performance.now();
   private readonly startMs: number;
-  /** How many of this shard's runs have been handed out. */
-  private issued: number;
-  private hurriedAt: number | undefined;
-  private saveAt = 0;
-  private reportAt = 0;
-  private ownCpuMs = 0;
+  private haste: { readonly level: Haste; readonly since: number } | undefined;
+  private lastControlAt: number | undefined;
+  private controls = 0;
   private failure: { error: unknown } | undefined;
   private readonly arrivals: (() => void)[] = [];
   private wake = (): void => {};
 
   constructor(
-    private readonly folder: CampaignFolder,
-    private readonly state: State,
+    private readonly books: Bookkeeper,
     private readonly runner: Runner,
     private readonly budget: Budget,
   ) {
-    const { ledger } = state;
-    this.progress = state.progress as Progress;
-    this.issued = ledger.runs;
+    this.state = books.state;
+    const { ledger, parts } = this.state;
+    const progress = this.state.progress as Progress;
     this.startMs = ledger.elapsedMs;
-    // A campaign that was cut short gets the rest of its time; one that had it all gets it anew.
-    if (state.complete || (this.timeLeftMs ?? 1) <= 0) this.progress.budgetStartMs = ledger.elapsedMs;
-    state.complete = false;
-    this.backlog = samplesOf(ledger).filter(({ analysis }) => !analysis || analysis.outcome === 'interrupted');
+    this.runs = new RunQueue(progress, parts[0].shard, budget.runs);
+    this.time = new TimeBudget(budget.timeMs, ledger.elapsedMs - progress.budgetStartMs);
+    this.outages = new Outages(this.targets, budget.timeMs !== undefined);
+    this.backlog = books.unsettled;
   }
 
   async run({ signal, onStatus }: Supervision): Promise<Summary> {
+    const { state, books, budget } = this;
     for (;;) {
-      this.state.ledger.elapsedMs = this.startMs + performance.now() - this.startedAt;
+      state.ledger.elapsedMs = this.startMs + this.now;
       for (const arrival of this.arrivals.splice(0)) arrival();
       if (this.failure) break;
-      if (signal.aborted || (this.timeLeftMs ?? 0) < -this.graceMs) this.hurry();
+      this.hurry(signal.aborted || this.outages.isHopeless(this.now) ? 'end-all' : this.time.hasteAt(this.now));
       this.dispatch();
-      this.keepRecords();
-      const phase = this.hurriedAt !== undefined ? 'stopping' : this.isSearching ? 'searching' : 'shrinking';
+      books.keepRecords();
+      const phase = this.haste?.level === 'end-all' ? 'stopping' : this.isSearching ? 'searching' : 'shrinking';
       onStatus({
-        state: this.state,
+        state,
         phase,
         backlog: this.backlog.length + this.busy.shrink,
-        timeLeftMs: this.timeLeftMs,
+        timeLeftMs: this.time.leftMs(this.now),
       });
-      if (this.isOver) break;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, TICK_MS);
-        this.wake = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
+      if (this.isWorkDone && (signal.aborted || this.hasLastWord())) break;
+      await this.nextEvent();
     }
-    this.state.complete = !signal.aborted && !this.failure;
-    this.save();
-    const summary = publish(this.folder, this.state);
+    state.complete = !signal.aborted && !this.failure && (this.runs.isEmpty || this.time.leftMs(this.now) <= 0);
+    state.wasStoppedByHand = signal.aborted && budget.runs === undefined && budget.timeMs === undefined;
+    const summary = books.finish();
     if (this.failure) throw this.failure.error;
     return summary;
   }
 
-  private get timeLeftMs(): number | undefined {
-    const { timeMs } = this.budget;
-    return timeMs === undefined ? undefined : this.progress.budgetStartMs + timeMs - this.state.ledger.elapsedMs;
+  private get now(): number {
+    return performance.now() - this.startedAt;
   }
 
-  private get graceMs(): number {
-    return Math.min(Math.max((this.budget.timeMs ?? 0) / 20, GRACE_MS[0]), GRACE_MS[1]);
+  private get targets(): string[] {
+    return this.state.ledger.targets.map(({ spec }) => spec.name);
   }
 
   private get isSearching(): boolean {
-    return this.hurriedAt === undefined && (this.timeLeftMs ?? 1) > 0 && this.isInBudget(this.issued);
+    return !this.haste && this.time.leftMs(this.now) > 0 && !this.runs.isEmpty;
   }
 
-  private get isOver(): boolean {
-    const { hurriedAt, busy, backlog } = this;
-    const isShrunk = busy.shrink + backlog.length === 0;
-    if (hurriedAt !== undefined) return isShrunk || performance.now() - hurriedAt > HANDING_IN_MS;
-    // When time is up, a run that hangs is not waited for: it will be the first when the campaign resumes.
-    return isShrunk && !this.isSearching && (busy.search === 0 || (this.timeLeftMs ?? 0) < -HANDING_IN_MS);
+  private get isWorkDone(): boolean {
+    const { haste, busy, backlog } = this;
+    const isOverdue = haste !== undefined && this.now - haste.since > HANDING_IN_MS;
+    if (isOverdue && haste.level === 'end-all') return true;
+    return !this.isSearching && busy.shrink + backlog.length === 0 && (busy.search === 0 || isOverdue);
   }
 
-  private indexAt(position: number): number {
-    const { index, count } = this.state.parts[0].shard;
-    return index + position * count;
+  /** Asks once whether each target is still in order, and answers whether that has been waited for long enough. */
+  private hasLastWord(): boolean {
+    if (this.lastControlAt === undefined) {
+      this.lastControlAt = this.now;
+      // Without a run there is nobody to ask, and no result to doubt.
+      const hasRun = this.state.ledger.targets.some(({ recentCases }) => recentCases.all > 0);
+      for (const target of hasRun ? this.targets : []) this.control(target);
+    }
+    return this.busy.control === 0 || this.now - this.lastControlAt > LAST_CONTROL_MS;
   }
 
-  private isInBudget(position: number): boolean {
-    return this.indexAt(position) < (this.budget.runs ?? Number.POSITIVE_INFINITY);
+  private nextEvent(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, TICK_MS);
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
   }
 
-  private hurry(): void {
-    if (this.hurriedAt !== undefined) return;
-    this.hurriedAt = performance.now();
-    this.runner.hurry();
-  }
-
-  /** Shrinking gets up to half the workers, or of one worker's time, until the time left is needed for the backlog. */
-  private get shrinkSlots(): number {
-    const { backlog, spent, runner } = this;
-    const backlogMs =
-      ((backlog.length + this.busy.shrink) * (spent.shrink + FIRST_GUESS_MS)) / (this.hitsShrunk + 1) / runner.slots;
-    if (!this.isSearching || backlogMs > (this.timeLeftMs ?? Number.POSITIVE_INFINITY)) return runner.slots;
-    return (spent.shrink > spent.search ? Math.floor : Math.ceil)(runner.slots / 2);
+  private hurry(level: Haste | undefined): void {
+    if (!level || this.haste?.level === level || this.haste?.level === 'end-all') return;
+    this.haste = { level, since: this.now };
+    this.runner.hurry(level);
   }
 
   private dispatch(): void {
-    const { busy, backlog, runner, shrinkSlots } = this;
-    while (busy.search + busy.shrink < runner.slots) {
-      const sample = busy.shrink < shrinkSlots ? backlog.shift() : undefined;
-      if (sample) {
-        this.shrink(sample);
-        continue;
-      }
-      const task = this.nextSearch();
-      if (!task) return;
-      this.start(task, ({ runs }) => this.enter(runs));
+    const { busy, backlog, runner, outages, now } = this;
+    const canSearch = (): boolean => this.isSearching && !outages.holdsUpSearch(now);
+    const shrinkSlots = canSearch()
+      ? this.time.shrinkSlots(runner.slots, backlog.length + busy.shrink, now)
+      : runner.slots;
+    while (busy.search + busy.shrink + busy.control < runner.slots && this.lastControlAt === undefined) {
+      const due = outages.takeDue(now);
+      // A hit of a target that is out of order waits for it, for as long as the search goes on.
+      const next = backlog.findIndex(
+        (sample) => !this.isSearching || !outages.absent.includes(this.books.bucketOf(sample)?.target ?? ''),
+      );
+      if (due) this.control(due);
+      else if (next >= 0 && busy.shrink < shrinkSlots) this.shrink(backlog.splice(next, 1)[0]);
+      else if (canSearch()) this.search();
+      else return;
     }
-  }
-
-  private nextSearch(): SearchTask | undefined {
-    const { steering } = this.progress;
-    const guidance = steering && guidanceFor(steering, this.issued);
-    if (steering && !guidance) return undefined;
-    const indexes: number[] = [];
-    while (
-      indexes.length < this.runner.runsPerTask &&
-      this.isSearching &&
-      this.issued < this.state.ledger.runs + MAX_LEAD &&
-      guidance === (steering && guidanceFor(steering, this.issued))
-    )
-      indexes.push(this.indexAt(this.issued++));
-    return indexes.length > 0 ? { type: 'search', indexes, guidance } : undefined;
   }
 
   private start(task: Task, take: (result: TaskResult) => void): void {
     const { cpu } = this.state.ledger;
-    const started = performance.now();
+    const started = this.now;
     const arrive = (result: TaskResult): void => {
       const { ownMs, childMs } = result.usage;
       this.busy[task.type]--;
-      this.spent[task.type] += performance.now() - started;
+      if (task.type !== 'control') this.time.charge(task.type, this.now - started);
       if (task.type === 'shrink') cpu.shrinkingMs += ownMs + childMs;
       else {
         cpu.ownMs += ownMs;
@@ -214,69 +189,55 @@ export class Coordinator {
       .finally(() => this.wake());
   }
 
-  private enter(results: readonly RunResult[]): void {
-    const { ledger, parts } = this.state;
-    const { steering } = this.progress;
-    for (const result of results) this.early.set(result.index, result);
-    for (;;) {
-      const result = this.early.get(this.indexAt(ledger.runs));
-      if (!result) return;
-      this.early.delete(result.index);
-      const { hit, samples, discardName } = enterRun(ledger, result, parts[0].seed);
-      if (steering) steer(steering, { novelty: result.novelty ?? {}, hit });
-      for (const [sample, kept] of samples) {
-        this.folder.saveSample(sample.name, { hit: kept });
-        this.backlog.push(sample);
+  private noteOutage(target: string, cause: string | undefined): void {
+    this.outages.note(target, cause === undefined, this.now);
+    tallyOf(this.state.ledger, target).outage = cause;
+  }
+
+  private control(target: string): void {
+    this.start({ type: 'control', target, number: this.controls++ }, ({ outage }) => this.noteOutage(target, outage));
+  }
+
+  private search(): void {
+    const { snapshot } = this.books;
+    const indexes = this.runs.take(this.runner.runsPerTask);
+    const upset = indexes
+      .map((index) => this.setbacks.get(index) ?? [])
+      .filter(({ length }) => length >= MAX_OUTAGES_PER_RUN);
+    const absent = [...new Set([...this.outages.absent, ...upset.flat()])];
+    this.start({ type: 'search', indexes, guidance: snapshot?.guidance, absent }, ({ runs = [] }) => {
+      for (const result of runs) {
+        this.backlog.push(...this.books.enterRun(result, snapshot));
+        this.settle(result);
       }
-      if (discardName && result.discard)
-        this.folder.saveDiscard(discardName, {
-          ...result.discard.files,
-          'reason.txt': pack(`${result.discard.reason}\n`),
-        });
+    });
+  }
+
+  private settle({ index, trials, seedTrials = [], isUnfinished }: RunResult): void {
+    for (const trial of [...trials, ...seedTrials]) {
+      if (trial.kind !== 'out-of-order') continue;
+      this.noteOutage(trial.target, trial.cause);
+      this.setbacks.set(index, [...(this.setbacks.get(index) ?? []), trial.target]);
+    }
+    if (isUnfinished) this.runs.putBack(index);
+    else {
+      this.runs.finish(index);
+      this.setbacks.delete(index);
     }
   }
 
   private shrink(sample: Sample): void {
-    // One that was filed in a hurry before keeps its better result.
-    if (this.hurriedAt !== undefined && sample.analysis) return;
-    const { hit } = readSample(this.folder.path, sample.name);
-    this.start({ type: 'shrink', hit }, ({ dossier, fault }) => {
-      const { folder, state } = this;
-      if (!dossier) {
-        // The hit goes on waiting, and still counts as a bug.
-        folder.saveDiscard(`shrinking-${sample.name}`, {
-          'variant.transformations': hit.sequence,
-          'reason.txt': pack(`${fault}\n`),
-        });
-        return;
-      }
-      const before = findingsOf(state).map(({ record }) => record.id);
-      folder.saveSample(sample.name, { hit, files: dossier.files });
-      sample.analysis = dossier.analysis;
-      this.hitsShrunk++;
-      const findings = findingsOf(state);
-      folder.withdrawFindings(before.filter((id) => !findings.some(({ record }) => record.id === id)));
-      this.save();
-      folder.publishFindings(findings);
+    const { books } = this;
+    const bucket = books.bucketOf(sample);
+    if (!bucket || (this.haste?.level === 'end-all' && sample.analysis)) return;
+    const hit = books.hitOf(sample);
+    const siblings = Object.values(this.state.ledger.buckets).filter(({ target }) => target === bucket.target);
+    const asItStands = siblings.indexOf(bucket) >= MANY_SIGNATURES && this.time.hasShrunkLongerThanSearched;
+    this.start({ type: 'shrink', hit, asItStands }, (result) => {
+      books.enterFiling(sample, hit, result);
+      if (result.outage === undefined) return;
+      this.noteOutage(hit.target, result.outage);
+      if (this.isSearching) this.backlog.push(sample);
     });
-  }
-
-  private keepRecords(): void {
-    const now = performance.now();
-    markTime(this.state.ledger);
-    if (now < this.saveAt) return;
-    this.save();
-    if (now < this.reportAt) return;
-    publish(this.folder, this.state);
-    this.reportAt = now + REPORT_MS;
-  }
-
-  private save(): void {
-    const started = performance.now();
-    const { user, system } = process.cpuUsage();
-    this.state.ledger.cpu.ownMs += (user + system) / 1000 - this.ownCpuMs;
-    this.ownCpuMs = (user + system) / 1000;
-    this.folder.saveState(this.state);
-    this.saveAt = started + Math.max(SAVE_MS, SAVE_SPARING * (performance.now() - started));
   }
 }

@@ -1,14 +1,27 @@
-// Files travel between processes, and rest in a campaign's state, as base 64 inside JSON.
-import { createHash } from 'node:crypto';
-import type { FileContent } from '../files/write.ts';
-import { bytesOf } from '../spirv/binary.ts';
-import type { Files } from '../targets/target.ts';
+// Cases and files travel between processes, and rest in a campaign's state, as JSON with base 64 inside.
+import { bufferOf, type FileContent, type Files } from '../files/write.ts';
+import { decodeSequence, encodeSequence } from '../proto/binary-codec.ts';
+import { factsFromJson, factsToJson } from '../proto/json-codec.ts';
+import { wordsOf } from '../spirv/binary.ts';
+import type { Case, InputSet, NamedSeed } from './case.ts';
+import { sequenceOf } from './origin.ts';
 
 /** Contents by file name. */
 export type PackedFiles = Readonly<Record<string, string>>;
 
+export interface PackedSeed extends Pick<NamedSeed, 'name' | 'source' | 'validation'> {
+  readonly module: string;
+  readonly facts: string;
+}
+
+export interface PackedCase {
+  readonly seed: PackedSeed;
+  readonly inputSets: readonly InputSet[];
+  readonly sequence: string;
+}
+
 export function pack(content: FileContent): string {
-  return Buffer.from(content instanceof Uint32Array ? bytesOf(content) : content).toString('base64');
+  return bufferOf(content).toString('base64');
 }
 
 export function unpack(text: string): Buffer {
@@ -19,7 +32,19 @@ export function packFiles(files: Files): PackedFiles {
   return Object.fromEntries(Object.entries(files).map(([name, content]) => [name, pack(content)]));
 }
 
-/** The start of the SHA-256 of the value's JSON. */
-export function digestOf(value: unknown, length = 16): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, length);
+export function packSeed({ name, source, validation, words, facts }: NamedSeed): PackedSeed {
+  return { name, source, validation, module: pack(words), facts: factsToJson(facts) };
+}
+
+export function unpackSeed({ name, source, validation, module, facts }: PackedSeed): NamedSeed {
+  return { name, source, validation, words: wordsOf(unpack(module)), facts: factsFromJson(facts) };
+}
+
+export function packCase(given: Case): PackedCase {
+  return { seed: packSeed(given.seed), inputSets: given.inputSets, sequence: pack(encodeSequence(sequenceOf(given))) };
+}
+
+export function unpackCase({ seed, inputSets, sequence }: PackedCase): Case {
+  const steps = decodeSequence(unpack(sequence)).entries.filter((entry) => entry.kind !== undefined);
+  return { seed: unpackSeed(seed), inputSets, steps };
 }

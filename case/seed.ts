@@ -1,5 +1,4 @@
 import type { Inputs } from '../interpreter/inputs.ts';
-import type { InputOverrides } from '../interpreter/inputs-json.ts';
 import type { Fact } from '../proto/messages.generated.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 
@@ -10,8 +9,6 @@ export interface Seed {
   readonly facts: readonly Fact[];
   /** The rules that the seed meets and its variants must meet. */
   readonly validation: ValidationOptions;
-  /** What NAME.inputs.json fixes of its inputs. */
-  readonly overrides?: InputOverrides;
-  /** Set where variants will only ever be run on these inputs; see `pinInputs`. */
-  readonly inputs?: Inputs;
+  /** Set where variants will only ever be run on these inputs, so that steps may use facts from execution. */
+  readonly inputs?: Inputs | undefined;
 }

@@ -1,33 +1,22 @@
 // The seeds and donors that a campaign's settings stand for.
-
+import { existsSync } from 'node:fs';
 import type { Settings } from '../campaign/config.ts';
+import type { CorpusShader, Donor } from '../campaign/plan.ts';
 import { isFiledIn } from '../campaign/state/folder.ts';
+import { pack, packSeed } from '../case/packing.ts';
+import { givenFilesOf } from '../case/side-files.ts';
 import { readDonors } from '../corpus/donors.ts';
-import { builtInCorpusFolder, listShaders, readShader, type Shader } from '../corpus/shader.ts';
+import { distinctNames } from '../corpus/names.ts';
+import { builtInCorpusFolder, listShaders, readShader } from '../corpus/shader.ts';
 import { InputError } from '../files/input-error.ts';
-import { prepareOracle } from '../interpreter/oracle.ts';
+import { readText } from '../files/read.ts';
 import { requireValidator, withOldestVulkan } from '../spirv/validator/validator.ts';
 import { writeModule } from '../spirv/write-module.ts';
 import { validationOf } from './flags.ts';
 import { openShaders } from './inputs.ts';
-import { warn } from './messages.ts';
-
-/** Of a large corpus, only this many shaders, evenly spread, are the default donors. */
-const MAX_DONORS = 200;
-
-function hasFittingInputs(shader: Shader): boolean {
-  try {
-    if (shader.overrides) prepareOracle(shader);
-    return true;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    warn(`skipped ${error.message}`);
-    return false;
-  }
-}
 
 /** Each shader with the environment that it and its variants are held to, and the files that were left out. */
-export function openCorpus(settings: Settings, out: string): { shaders: Shader[]; skippedFiles: string[] } {
+export function openCorpus(settings: Settings, out: string): { corpus: CorpusShader[]; skippedFiles: string[] } {
   const validation = validationOf(settings);
   const validate = requireValidator('A campaign', { inProcess: true });
   // The campaign's folder may lie in the corpus, which must be the same when it resumes.
@@ -36,17 +25,24 @@ export function openCorpus(settings: Settings, out: string): { shaders: Shader[]
   const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap(listSeeds);
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
   const opened = settings.corpus
-    ? openShaders(settings.corpus, validation, listSeeds).filter(hasFittingInputs)
+    ? openShaders(settings.corpus, validation, listSeeds)
     : files.map((file) => readShader(file)).filter(({ words }) => !validate(words, validation));
   if (opened.length === 0) throw new InputError('no shader of the corpus can be used with these flags');
-  const paths = new Set(opened.map(({ path }) => path));
-  return {
-    shaders: opened.map((shader) => ({ ...shader, validation: withOldestVulkan(validate, shader.words, validation) })),
-    skippedFiles: settings.corpus ? files.filter((file) => !paths.has(file)) : [],
-  };
+  const paths = opened.map(({ path }) => path);
+  const names = distinctNames(paths);
+  const corpus = opened.map((shader, at) => {
+    const { inputs } = givenFilesOf(shader.path);
+    const held = withOldestVulkan(validate, shader.words, validation);
+    const seed = packSeed({ ...shader, name: names[at], source: 'corpus', validation: held });
+    return { ...seed, inputs: existsSync(inputs) ? readText(inputs) : undefined };
+  });
+  const taken = new Set(paths);
+  return { corpus, skippedFiles: settings.corpus ? files.filter((file) => !taken.has(file)) : [] };
 }
 
-export function donorsFor(settings: Settings, shaders: readonly Shader[]): Uint32Array[] {
-  if (settings.donors) return readDonors(settings.donors, validationOf(settings)).map(writeModule);
-  return shaders.filter((_, at) => at % Math.ceil(shaders.length / MAX_DONORS) === 0).map(({ words }) => words);
+/** The built-in corpus unless the user names others: a finding may hold a donor's code, and findings get published. */
+export function donorsFor(settings: Settings): Donor[] {
+  const donors = readDonors(settings.donors, validationOf(settings));
+  const names = distinctNames(donors.map(({ path }) => path));
+  return donors.map(({ module }, at) => ({ name: settings.donors && names[at], module: pack(writeModule(module)) }));
 }

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { Status } from '../campaign/coordinator.ts';
 import { findingsOf } from '../campaign/findings/findings.ts';
 import type { Summary } from '../campaign/report/summary.ts';
-import { effortOf, formatCount, formatSeconds, headlineOf } from '../campaign/report/wording.ts';
+import { effortOf, formatCount, formatSeconds, headlineOf, shortfallsOf } from '../campaign/report/wording.ts';
 import { OUTCOMES, samplesOf } from '../campaign/state/ledger.ts';
-import { counted, inform, isLive, printable, showLive } from './messages.ts';
+import { EXIT_BAD_INPUT, EXIT_BUG_FOUND, EXIT_DONE } from './command.ts';
+import { counted, inform, isLive, print, showLive } from './messages.ts';
 
 const LIVE_MS = 200;
 /** In a log, lines come after this long at first, and later after a tenth of the time so far. */
@@ -15,6 +16,7 @@ const MAX_LISTED = 25;
 export class ProgressDisplay {
   private readonly announced = new Set<string>();
   private start: { runs: number; ms: number } | undefined;
+  private readonly outOfOrder = new Set<string>();
   private shrunk = 0;
   private nextAt = 0;
 
@@ -23,12 +25,13 @@ export class ProgressDisplay {
     if (!this.start)
       this.say(`seed: ${parts[0].seed}${ledger.runs > 0 ? `; resuming after ${counted(ledger.runs, 'run')}` : ''}`);
     this.announce(status);
+    this.tellOfOutages(status);
     this.start ??= { runs: ledger.runs, ms: ledger.elapsedMs };
     const elapsedMs = ledger.elapsedMs - this.start.ms;
     if (elapsedMs < this.nextAt || (!isLive() && elapsedMs < LOG_MS[0])) return;
     this.nextAt = elapsedMs + (isLive() ? LIVE_MS : Math.min(Math.max(LOG_MS[0], elapsedMs / 10), LOG_MS[1]));
     const { phase, backlog, timeLeftMs } = status;
-    const timeLeft = timeLeftMs !== undefined && `${formatSeconds(timeLeftMs / 1000)} left`;
+    const timeLeft = Number.isFinite(timeLeftMs) && `${formatSeconds(timeLeftMs / 1000)} left`;
     const line = [
       formatSeconds(ledger.elapsedMs / 1000),
       `${formatCount(ledger.runs)} runs (${((1000 * (ledger.runs - this.start.runs)) / (elapsedMs || 1)).toFixed(1)}/s)`,
@@ -46,11 +49,20 @@ export class ProgressDisplay {
   /** A line that stays. */
   say(message: string): void {
     this.clear();
-    inform(printable(message));
+    inform(message);
   }
 
   clear(): void {
     showLive('');
+  }
+
+  private tellOfOutages({ state }: Status): void {
+    for (const { spec, outage } of state.ledger.targets) {
+      if (outage !== undefined && !this.outOfOrder.has(spec.name))
+        this.say(`${spec.name} is out of order, and is tried again: ${outage}`);
+      if (outage !== undefined) this.outOfOrder.add(spec.name);
+      else if (this.outOfOrder.delete(spec.name)) this.say(`${spec.name} is back in order`);
+    }
   }
 
   private announce({ state }: Status): void {
@@ -66,7 +78,7 @@ export class ProgressDisplay {
 }
 
 export function printSummary(summary: Summary, out: string): void {
-  const { bugs, unfiled, targets, seedFailures, warnings } = summary;
+  const { bugs, unfiled, targets, knownEntries, warnings } = summary;
   const findings = bugs
     .slice(0, MAX_LISTED)
     .flatMap(({ id, kind, target, signature, hits, known, entries, shrunk }) => [
@@ -80,9 +92,11 @@ export function printSummary(summary: Summary, out: string): void {
     );
     return `  ${name}: ${counts.join(', ') || 'no calls'}`;
   });
-  const [commonest] = seedFailures;
+  const matches = knownEntries.map(
+    ({ entry, bugs, hits }) => `  ${counted(bugs, 'bug')}, ${counted(hits, 'hit')}: ${entry}`,
+  );
   const paragraphs = [
-    [`${headlineOf(summary)}: ${effortOf(summary)}`],
+    [`${headlineOf(summary)}: ${effortOf(summary)}`, ...shortfallsOf(summary)],
     [...findings, ...(bugs.length > MAX_LISTED ? [`  and ${bugs.length - MAX_LISTED} more`] : [])],
     unfiled.length > 0
       ? [
@@ -90,15 +104,17 @@ export function printSummary(summary: Summary, out: string): void {
         ]
       : [],
     ['Calls by outcome:', ...tallies],
-    commonest
-      ? [
-          `Seeds themselves fail in ${counted(seedFailures.length, 'way')}, for which no variant is blamed. The commonest:`,
-          `  ${commonest.kind} in ${commonest.target}: ${commonest.signature}`,
-        ]
-      : [],
+    matches.length > 0 ? ['What the known bugs matched:', ...matches.slice(0, MAX_LISTED)] : [],
     warnings.map((warning) => `warning: ${warning}`),
     [`Report: ${join(out, 'report.html')}`],
   ];
   const text = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
-  console.log(printable(text.join('\n\n')));
+  print(text.join('\n\n'));
+}
+
+/** A target that was not tested counts for more than a bug, and `--exit-zero` does not excuse it. */
+export function statusOf(summary: Summary, exitZero = false): number {
+  for (const shortfall of shortfallsOf(summary)) inform(`spvmorph: ${shortfall}`);
+  if (summary.untested.length > 0) return EXIT_BAD_INPUT;
+  return summary.newFindings > 0 && !exitZero ? EXIT_BUG_FOUND : EXIT_DONE;
 }

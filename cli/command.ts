@@ -10,6 +10,8 @@ export class FaultFound extends Error {}
 
 /** What a file in `commands/` exports by default. */
 export interface Command<Arguments = unknown> {
+  /** Where `EXIT_BAD_INPUT` would be taken for a result. */
+  readonly badInputStatus?: number;
   /** Declares the positionals and flags. */
   options(parser: Argv): Argv<Arguments>;
   /** Answers the exit status. `rest` holds the words after `--`. */

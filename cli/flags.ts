@@ -51,12 +51,6 @@ function kindsFlag(describe: string): Options & { coerce: (given: string | strin
 
 export const shaderPositional = { type: 'string', demandOption: true, describe: 'A .spv or .spvasm file' } as const;
 
-export const sequencePositional = {
-  type: 'string',
-  demandOption: true,
-  describe: 'A sequence, binary or JSON',
-} as const;
-
 export const findingsPositional = {
   type: 'string',
   array: true,
@@ -67,12 +61,16 @@ export const findingsPositional = {
 export const jsonFlag = { json: { type: 'boolean', describe: 'Print one JSON value on stdout' } } as const;
 
 export const outputFlags = {
-  output: { ...textFlag('The module to write, OUT.spv'), alias: 'o' },
-  overwrite: { type: 'boolean', describe: 'Let the output replace an input' },
+  output: { ...textFlag('The module to write: OUT.spv, OUT.spvasm, or - for standard output'), alias: 'o' },
+  overwrite: { type: 'boolean', describe: 'Let outputs replace inputs, and files that spvmorph did not write' },
+  'in-place': { type: 'boolean', hidden: true, describe: "As in spirv-fuzz's form, -o may name the input shader" },
 } as const;
 
 export const anySeedFlag = {
-  'any-seed': { type: 'boolean', describe: 'Use a sequence although it was made for another shader' },
+  'any-seed': {
+    type: 'boolean',
+    describe: 'Use a sequence although it was made for another shader, other facts or other inputs',
+  },
 } as const;
 
 const relaxation = { type: 'boolean', group: 'Validation:', describe: 'As in spirv-val' } as const;

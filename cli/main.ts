@@ -1,7 +1,10 @@
+import { inspect } from 'node:util';
 import yargs from 'yargs';
 import { InputError } from '../files/input-error.ts';
 import { productVersion } from '../files/package-root.ts';
+import { STANDARD_STREAM } from '../files/read.ts';
 import { type Command, EXIT_BAD_INPUT, EXIT_BUG_FOUND, FaultFound } from './command.ts';
+import { inform } from './messages.ts';
 import { SPIRV_FUZZ_HELP, translateSpirvFuzzForm } from './spirv-fuzz-form.ts';
 
 /** Usage and purpose. A command's code, in `commands/NAME.command.ts`, loads only when it is asked for. */
@@ -9,7 +12,7 @@ const COMMANDS: readonly (readonly [usage: string, purpose: string])[] = [
   ['campaign', 'Fuzz compilers and drivers, and file each bug once, shrunk'],
   ['fuzz <shaders..>', 'Make variants of shaders'],
   ['replay [shader] [sequence]', 'Apply a sequence of transformations to a shader'],
-  ['shrink <shader> <sequence>', 'Minimise a sequence: ... -o OUT.spv -- TEST [ARG...]'],
+  ['shrink <shader> [sequence]', 'Minimise a sequence: ... -o OUT.spv -- TEST [ARG...]'],
   ['reduce <module>', 'Minimise a module that has no sequence: ... -o OUT.spv -- TEST [ARG...]'],
   ['show <sequence> [shader]', 'Print a sequence and, given its shader, the disassembly diff'],
   ['list', 'List the transformations'],
@@ -27,11 +30,16 @@ const nameOf = (usage: string): string => usage.split(' ')[0];
 const commandNamed = (word: string): (typeof COMMANDS)[number] | undefined =>
   COMMANDS.find(([usage]) => nameOf(usage) === word);
 
-async function main(given: readonly string[]): Promise<number> {
-  const words = commandNamed(given[0]) ? given : translateSpirvFuzzForm(given);
+/** yargs loses a lone `-`, so this stands in for it while the words are parsed. */
+const DASH = '\0-';
+
+function withDashes(value: unknown): unknown {
+  return Array.isArray(value) ? value.map(withDashes) : value === DASH ? STANDARD_STREAM : value;
+}
+
+async function parseAndRun(words: readonly string[], command: Command | undefined): Promise<number> {
   const wanted = commandNamed(words[0]);
-  const command: Command | undefined = wanted && (await import(`./commands/${nameOf(wanted[0])}.command.ts`)).default;
-  const parser = yargs(words)
+  const parser = yargs(words.map((word) => (word === STANDARD_STREAM ? DASH : word)))
     .scriptName('spvmorph')
     .locale('en')
     .version(productVersion())
@@ -52,19 +60,26 @@ async function main(given: readonly string[]): Promise<number> {
   for (const [usage, purpose] of wanted ? [wanted] : COMMANDS)
     parser.command(usage, purpose, (inner) => command?.options(inner));
   const parsed = parser.parseSync();
+  for (const [name, value] of Object.entries(parsed)) parsed[name] = withDashes(value);
+  if (parsed.json && [parsed.output, parsed.png].includes(STANDARD_STREAM))
+    throw new InputError('--json and an output named - both need standard output');
   return command ? command.run(parsed, ((parsed['--'] ?? []) as unknown[]).map(String)) : EXIT_BAD_INPUT;
 }
 
 /** Answers the exit status. */
-export async function runCommandLine(words: readonly string[]): Promise<number> {
+export async function runCommandLine(given: readonly string[]): Promise<number> {
   // A reader that has seen enough, as `head` has, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
+  let command: Command | undefined;
   try {
-    return await main(words);
+    const words = commandNamed(given[0]) ? given : translateSpirvFuzzForm(given);
+    const wanted = commandNamed(words[0]);
+    command = wanted && (await import(`./commands/${nameOf(wanted[0])}.command.ts`)).default;
+    return await parseAndRun(words, command);
   } catch (error) {
-    console.error(error instanceof InputError || error instanceof FaultFound ? `spvmorph: ${error.message}` : error);
-    return error instanceof FaultFound ? EXIT_BUG_FOUND : EXIT_BAD_INPUT;
+    inform(error instanceof InputError || error instanceof FaultFound ? `spvmorph: ${error.message}` : inspect(error));
+    return error instanceof FaultFound ? EXIT_BUG_FOUND : (command?.badInputStatus ?? EXIT_BAD_INPUT);
   }
 }

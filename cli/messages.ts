@@ -1,6 +1,11 @@
 /** Progress and summaries go to stderr, which leaves stdout to results. */
 export function inform(message: string): void {
-  process.stderr.write(`${message}\n`);
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** A result, for people to read. */
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
 }
 
 export function warn(message: string): void {
@@ -15,8 +20,8 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${count} ${count === 1 ? singular : plural}`;
 }
 
-/** A compiler's words must not steer the terminal. */
-export function printable(text: string): string {
+/** A compiler's words, or a file's name, must not steer the terminal. */
+function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => ('\n\t'.includes(character) ? character : '?'));
 }
 
@@ -27,5 +32,5 @@ export function isLive(): boolean {
 
 /** Replaces that line, where there can be one. An empty one clears it. */
 export function showLive(line: string): void {
-  if (isLive()) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+  if (isLive()) process.stderr.write(`\r\x1b[K${printable(line).slice(0, (process.stderr.columns || 80) - 1)}`);
 }

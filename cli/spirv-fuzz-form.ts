@@ -79,14 +79,16 @@ export function translateSpirvFuzzForm(words: readonly string[]): readonly strin
     throw new InputError(`unexpected "${test[0]}": only --shrink takes a test command`);
 
   const sequence = flags.get(`--${mode}`);
-  const files = (sequence === undefined ? [input] : [input, sequence]).map((path) => path.replace(/^-/, './-'));
+  const files = (sequence === undefined ? [input] : [input, sequence]).map((path) => path.replace(/^-(?=.)/, './-'));
   const translated = [...flags].flatMap(([name, value]) => {
     if (name === `--${mode}` || name === '--force-render-red') return [];
+    // Its range of 0 stands for the whole sequence.
+    if (name === '--replay-range' && Number(value) === 0) return [];
     const ours = Object.hasOwn(RENAMED, name) ? RENAMED[name][mode] : name;
     // Its seeds are read as 32 bits, so scripts get away with negative ones.
     const spelt = name === '--seed' && /^-\d+$/.test(value ?? '') ? String(Number(value) >>> 0) : value;
     return ours === undefined ? [] : [spelt === undefined ? ours : `${ours}=${spelt}`];
   });
-  // Scripts written for spirv-fuzz may well write over their inputs on purpose.
-  return [mode, ...files, ...translated, '--overwrite', ...(mode === 'shrink' ? ['--', ...test] : [])];
+  // Scripts written for spirv-fuzz may well write over their shader on purpose.
+  return [mode, ...files, ...translated, '--in-place', ...(mode === 'shrink' ? ['--', ...test] : [])];
 }

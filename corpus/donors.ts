@@ -25,9 +25,12 @@ function listDonors(path: string): string[] {
   });
 }
 
-export function readDonors(path: string = builtInCorpusFolder(), validation: ValidationOptions = {}): Module[] {
+export function readDonors(
+  path: string = builtInCorpusFolder(),
+  validation: ValidationOptions = {},
+): { path: string; module: Module }[] {
   return listDonors(path).map((donor) => {
     const { words } = readShader(donor, validation);
-    return naming(donor, () => readModule(words));
+    return { path: donor, module: naming(donor, () => readModule(words)) };
   });
 }

@@ -1,19 +1,26 @@
+// Shaders and inputs in the forms that a user of the library has them.
 import { fileURLToPath } from 'node:url';
-import type { Seed } from '../case/seed.ts';
-import { InputError } from '../files/input-error.ts';
+import { readParsed } from '../files/read.ts';
+import { type InputOverrides, overridesFromJson } from '../interpreter/inputs-json.ts';
 import { wordsOf } from '../spirv/binary.ts';
-import { checkModule } from '../spirv/checker/check.ts';
 import { newestMinorVersionOf, type ValidationOptions } from '../spirv/environment.ts';
-import { readModule } from '../spirv/read-module.ts';
-import { readShader } from './shader.ts';
+import { readShader, type Shader, vetModule } from './shader.ts';
 
-/** A seed from whatever a user of the library has: a path, a file URL or a binary module, which is copied. */
-export function seedOf(source: string | URL | Uint8Array | Uint32Array, validation: ValidationOptions): Seed {
+/** The path of a `.spv` or `.spvasm` file, with its facts and inputs beside it if it has any; or a binary module. */
+export type ShaderSource = string | URL | Uint8Array | Uint32Array;
+
+const pathOf = (place: string | URL): string => (typeof place === 'string' ? place : fileURLToPath(place));
+
+/** A binary module is copied. */
+export function shaderFrom(source: ShaderSource, validation: ValidationOptions): Shader {
   if (validation.targetEnv !== undefined) newestMinorVersionOf(validation.targetEnv);
-  if (typeof source === 'string') return readShader(source, validation);
-  if (source instanceof URL) return readShader(fileURLToPath(source), validation);
+  if (typeof source === 'string' || source instanceof URL) return readShader(pathOf(source), validation);
   const words = wordsOf(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
-  const complaint = checkModule(readModule(words), validation);
-  if (complaint) throw new InputError(`invalid module: ${complaint}`);
-  return { words, facts: [], validation };
+  vetModule(words, validation);
+  return { path: 'the shader', name: 'the shader', words, facts: [], validation };
+}
+
+export function overridesFrom(inputs: object | string | URL): InputOverrides {
+  if (typeof inputs === 'string' || inputs instanceof URL) return readParsed(pathOf(inputs), overridesFromJson);
+  return overridesFromJson(JSON.stringify({ version: 1, ...inputs }));
 }

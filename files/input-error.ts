@@ -16,3 +16,13 @@ export function naming<T>(path: string, read: () => T): T {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Undefined where `read` finds its input bad. */
+export function unlessBadInput<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  }
+}

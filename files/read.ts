@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { naming } from './input-error.ts';
+import { noteInput } from './output-guard.ts';
 import { fileError } from './system-error.ts';
 
 const MAX_FILE_MIB = 256;
@@ -17,6 +18,7 @@ export function readBytes(path: string): Uint8Array {
       return standardInput;
     }
     if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`);
+    noteInput(path);
     return readFileSync(path);
   } catch (error) {
     throw fileError(path, 'read', error);

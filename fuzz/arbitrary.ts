@@ -1,12 +1,21 @@
-import { Arbitrary, type Random, Stream, Value } from 'fast-check';
-import { hashOf } from '../case/origin.ts';
-import type { Seed } from '../case/seed.ts';
-import type { Step } from '../proto/sequence.ts';
+import * as fc from 'fast-check';
+import type { Case } from '../case/case.ts';
+import { hashOf } from '../case/digest.ts';
+import { pinnedSeedOf } from '../case/reference.ts';
 import type { Search } from '../replay/search.ts';
 import { planShrinking } from '../replay/shrink.ts';
+import { withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
-import { type Variant, variantOf } from './variant.ts';
-import { type GenerationOptions, generate } from './variants/generate.ts';
+import { Chooser } from '../transformations/engine/generation/chooser.ts';
+import type { SeedSource } from './sources.ts';
+import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
+
+export interface CaseOptions extends GenerationOptions {
+  /** Also uses facts from execution, which hold only on the case's inputs. */
+  readonly pinInputs?: boolean | undefined;
+  /** Told how each drawn case came about. */
+  readonly onDrawn?: ((generated: Generated) => void) | undefined;
+}
 
 /** Where shrinking stands: fast-check hands it back with the value that failed. */
 interface Progress {
@@ -15,38 +24,47 @@ interface Progress {
   readonly passed: ReadonlySet<string>;
 }
 
-/** Variants of one seed. It draws from fast-check's `Random` and shrinks with the shrinker of the command line. */
-export class VariantArbitrary extends Arbitrary<Variant> {
+/** Draws a seed, its inputs and steps, all from fast-check's `Random`, and shrinks as the command line does. */
+export class CaseArbitrary extends fc.Arbitrary<Case> {
   constructor(
-    private readonly seed: Seed,
-    private readonly options: GenerationOptions,
+    private readonly sources: readonly SeedSource[],
+    private readonly options: CaseOptions,
   ) {
     super();
   }
 
-  generate(random: Random): Value<Variant> {
-    const generated = generate(this.seed, random, this.options);
-    return new Value(variantOf(this.seed.words, generated), this.start(generated.steps));
+  generate(random: fc.Random): fc.Value<Case> {
+    const { sources, options } = this;
+    const choose = new Chooser(random);
+    let point = choose.fraction() * sources.reduce((sum, { weight }) => sum + weight, 0);
+    const source = sources.find(({ weight }) => {
+      point -= weight;
+      return point < 0;
+    });
+    const start = (source ?? sources[0]).draw(choose, options.guidance);
+    const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, options);
+    options.onDrawn?.(generated);
+    const search: Progress['search'] = () => planShrinking(start.seed, generated.steps).search();
+    return new fc.Value(withSteps(start, generated), { search, passed: new Set() });
   }
 
-  canShrinkWithoutContext(_value: unknown): _value is Variant {
+  canShrinkWithoutContext(_value: unknown): _value is Case {
     return false;
   }
 
-  shrink(_variant: Variant, progress: unknown): Stream<Value<Variant>> {
-    return new Stream(this.candidates(progress as Progress));
+  shrink(failing: Case, progress: unknown): fc.Stream<fc.Value<Case>> {
+    const candidates = this.candidates(failing, progress as Progress);
+    // Version 5 takes the language's own iterators, and has no Stream.
+    const stream: typeof fc.stream | undefined = Reflect.get(fc, 'stream');
+    return stream ? stream(candidates) : (candidates as unknown as fc.Stream<fc.Value<Case>>);
   }
 
-  private start(steps: readonly Step[]): Progress {
-    return { search: () => planShrinking(this.seed, steps).search(), passed: new Set() };
-  }
-
-  private *candidates({ search, passed: passedBefore }: Progress): Generator<Value<Variant>> {
+  private *candidates(failing: Case, { search, passed: passedBefore }: Progress): Generator<fc.Value<Case>> {
     const passed = new Set(passedBefore);
     for (const { candidate, next } of search()) {
       const hash = hashOf(candidate.words);
       if (passed.has(hash)) continue;
-      yield new Value(variantOf(this.seed.words, candidate), { search: next, passed: new Set(passed) });
+      yield new fc.Value(withSteps(failing, candidate), { search: next, passed: new Set(passed) });
       passed.add(hash);
     }
   }

@@ -2,9 +2,10 @@
 import type { Kind } from '../proto/schema.ts';
 
 export interface Guidance {
-  readonly version: 1;
   /** How much more or less often than usual a kind joins a swarm. 1 where absent. */
   readonly bias: { readonly [K in Kind]?: number };
+  /** The chance that a seed, by its id, is kept when it is drawn. 1 where absent. */
+  readonly seedBias: Readonly<Record<string, number>>;
   /** The combinations tried so far, as a bit set in base 64. */
   readonly tried: string;
 }
@@ -13,15 +14,16 @@ export interface Guidance {
 export type Novelty = { readonly [K in Kind]?: readonly number[] };
 
 export interface RunReport {
+  readonly seedId: string;
   readonly novelty: Novelty;
-  /** `filed` if every failure of the run was a bug already filed; `new` if any was not. */
-  readonly hit: 'none' | 'new' | 'filed';
+  /** `new` if any failure of the run was a bug not yet filed. A filed hang is told apart, as it costs the most time. */
+  readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
 }
 
 /** Combinations are hashed below this. */
 export const COMBINATIONS = 1 << 17;
 
-export const initialGuidance: Guidance = { version: 1, bias: {}, tried: '' };
+export const initialGuidance: Guidance = { bias: {}, seedBias: {}, tried: '' };
 
 const MIN_BIAS = 0.1;
 const MAX_BIAS = 3;
@@ -29,8 +31,7 @@ const MAX_BIAS = 3;
 const PRIOR_RUNS = 8;
 /** How much of the old bias is left after a window, on a logarithmic scale. */
 const MEMORY = 0.8;
-const NEW_BUG_REWARD = 10;
-const FILED_BUG_PENALTY = 3;
+const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, filed: -3, 'filed-hang': -12 };
 
 export function triedSetOf({ tried }: Guidance): Uint8Array {
   const bits = Buffer.alloc(COMBINATIONS / 8);
@@ -42,13 +43,23 @@ export function isTried(bits: Uint8Array, combination: number): boolean {
   return (bits[combination >> 3] & (1 << (combination & 7))) !== 0;
 }
 
-/** The guidance after a window of runs, given in the order of their indexes. */
+/** Holds back the seeds whose runs end in hangs that are filed already. */
+function nextSeedBias({ seedBias }: Guidance, reports: readonly RunReport[]): Guidance['seedBias'] {
+  const hanging = reports.filter(({ hit }) => hit === 'filed-hang').map(({ seedId }) => seedId);
+  const next = [...new Set([...Object.keys(seedBias), ...hanging])].map((id) => {
+    const runs = reports.filter(({ seedId }) => seedId === id).length;
+    const share = hanging.filter((other) => other === id).length / (runs + 1);
+    return [id, Math.ceil(100 * Math.max(MIN_BIAS, (seedBias[id] ?? 1) ** MEMORY * (1 - share))) / 100] as const;
+  });
+  return Object.fromEntries(next.filter(([, bias]) => bias < 0.95));
+}
+
+/** The guidance after a window of runs. */
 export function nextGuidance(previous: Guidance, reports: readonly RunReport[]): Guidance {
   if (reports.length === 0) return previous;
   const tried = triedSetOf(previous);
   const tallies = new Map<Kind, { runs: number; novel: number; payoff: number }>();
-  const payoffOf = ({ hit }: RunReport): number =>
-    hit === 'new' ? NEW_BUG_REWARD : hit === 'filed' ? -FILED_BUG_PENALTY : 0;
+  const payoffOf = ({ hit }: RunReport): number => PAYOFFS[hit];
   const usualPayoff = reports.reduce((sum, report) => sum + payoffOf(report), 0) / reports.length;
   for (const report of reports) {
     for (const [kind, combinations] of Object.entries(report.novelty) as [Kind, readonly number[]][]) {
@@ -75,5 +86,5 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
     // Rounded, so that machines whose `exp` differs in the last bit still agree.
     bias[kind] = Math.round(100 * Math.min(MAX_BIAS, Math.max(MIN_BIAS, next))) / 100;
   }
-  return { version: 1, bias, tried: Buffer.from(tried).toString('base64') };
+  return { bias, seedBias: nextSeedBias(previous, reports), tried: Buffer.from(tried).toString('base64') };
 }

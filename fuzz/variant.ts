@@ -1,9 +1,14 @@
 import { toStringMethod } from 'fast-check';
-import { withOrigin } from '../case/origin.ts';
+import type { Case } from '../case/case.ts';
+import { sequenceOf } from '../case/origin.ts';
+import { InputError } from '../files/input-error.ts';
 import { encodeSequence } from '../proto/binary-codec.ts';
 import { describeSteps } from '../replay/describe.ts';
-import type { Replayable } from '../replay/workbench.ts';
+import { moduleOf } from '../replay/variant-module.ts';
 import { bytesOf } from '../spirv/binary.ts';
+
+/** The content of an `.inputs.json` file, parsed. */
+export type ShaderInputs = Readonly<Record<string, unknown>>;
 
 /** A shader that computes what its seed computes. */
 export interface Variant {
@@ -13,19 +18,40 @@ export interface Variant {
   readonly transformations: Uint8Array;
   /** The kind of each entry, in order. */
   readonly kinds: readonly string[];
+  /** The module that it was made from. */
+  readonly seed: Uint8Array;
+  /** The inputs on which the two are compared. Undefined if the interpreter cannot run the seed. */
+  readonly inputs: ShaderInputs | undefined;
   /** The sequence as a person would read it. fast-check prints it for a counterexample. */
   toString(): string;
 }
 
-export function variantOf(seed: Uint32Array, { words, steps }: Replayable): Variant {
+const cases = new WeakMap<Variant, Case>();
+
+/** The library's view of a case. */
+export function variantOf(given: Case): Variant {
+  const { seed, steps, inputSets } = given;
   const describe = (): string =>
     `variant of ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}\n${describeSteps(steps)}`;
   const variant = {
-    binary: bytesOf(words.slice()),
+    binary: bytesOf(moduleOf(given).slice()),
     kinds: steps.map(({ kind }) => kind),
     get transformations(): Uint8Array {
-      return encodeSequence(withOrigin(seed, steps));
+      return encodeSequence(sequenceOf(given));
+    },
+    get seed(): Uint8Array {
+      return bytesOf(seed.words.slice());
+    },
+    get inputs(): ShaderInputs | undefined {
+      return inputSets.length > 0 ? JSON.parse(inputSets[0]) : undefined;
     },
   };
+  cases.set(variant, given);
   return Object.defineProperties(variant, { toString: { value: describe }, [toStringMethod]: { value: describe } });
+}
+
+export function caseOf(variant: Variant): Case {
+  const given = cases.get(variant);
+  if (!given) throw new InputError('this is not a variant that spvmorph made');
+  return given;
 }

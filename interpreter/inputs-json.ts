@@ -42,6 +42,8 @@ function schema() {
   const list = <Shape extends Zod.ZodRawShape>(shape: Shape) => z.array(z.strictObject(shape)).optional();
   return z.strictObject({
     version: z.literal(VERSION, `must be ${VERSION}`),
+    /** Marks a file that spvmorph wrote beside a variant, and so may replace. */
+    written: z.string().optional(),
     stage: z.enum(['compute', 'fragment', 'vertex']).optional(),
     entryPoint: z.string().optional(),
     workgroups: z.tuple([count(4096), count(4096), count(64)]).optional(),

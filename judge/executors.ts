@@ -5,10 +5,11 @@ import { InputError } from '../files/input-error.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import type { Outputs } from '../interpreter/outputs.ts';
 import type { Difference } from '../interpreter/verdict.ts';
-import type { Failure } from '../targets/target.ts';
 import { Driver } from '../targets/vulkan/driver.ts';
 import { planJob } from '../targets/vulkan/plan.ts';
 import { vulkanComplaint } from '../targets/vulkan/validity.ts';
+import { failureOfDriver } from './endings.ts';
+import type { Failure } from './outcome.ts';
 
 interface Executor {
   /** As the user wrote it. */
@@ -48,9 +49,10 @@ async function execute(
   try {
     const device = await driver.describe();
     const result = await driver.run(plan, { timeMs, memoryBytes: Number.POSITIVE_INFINITY });
-    if (result.kind === 'skip') throw new InputError(`${path}: ${on} cannot run it: ${result.reason}`);
+    if (result.kind === 'unable') throw new InputError(`${path}: ${on} cannot run it: ${result.reason}`);
     if (result.kind === 'done') return { on, device, outputs: result.outputs };
-    return { on, device, failure: { kind: result.kind, signature: result.signature, log: result.log } };
+    const { kind, signature, log } = await failureOfDriver(result, {});
+    return { on, device, failure: { kind, signature, log } };
   } finally {
     driver.close();
   }

@@ -1,22 +1,24 @@
-// What the reference interpreter says about variants and about compilers' output.
-
-import type { Seed } from '../case/seed.ts';
+// What the reference interpreter says about variants, about compilers' output and about drivers' results.
+import type { Case } from '../case/case.ts';
+import { referencesOf } from '../case/reference.ts';
 import { InputError } from '../files/input-error.ts';
+import type { Files } from '../files/write.ts';
 import { interpret } from '../interpreter/execute.ts';
-import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
-import type { Comparison, Subject } from '../interpreter/verdict.ts';
-import type { Step } from '../proto/sequence.ts';
-import type { Failure, Files } from '../targets/target.ts';
+import type { Oracle } from '../interpreter/oracle.ts';
+import type { Outputs } from '../interpreter/outputs.ts';
+import type { Comparison, Difference } from '../interpreter/verdict.ts';
+import { moduleOf } from '../replay/variant-module.ts';
 import { findTransformation } from '../transformations/registry.ts';
+import type { Failure, Pass } from './outcome.ts';
 import { picturesOfDifference } from './pictures.ts';
 
 /** `unknown`: the interpreter does not model the module, or gave up on it. */
 export type Likeness = { readonly kind: 'same' | 'unknown' } | { readonly kind: 'differs'; readonly message: string };
 
 /** spirv-val accepts a few modules that we cannot read. They are no evidence either way. */
-function compare(oracle: Oracle, words: Uint32Array, subject: Subject): Comparison {
+function compare(oracle: Oracle, ...what: Parameters<Oracle['compare']>): Comparison {
   try {
-    return oracle.compare(words, subject);
+    return oracle.compare(...what);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { kind: 'unsupported', message: error.message };
@@ -30,43 +32,68 @@ function likenessOf(comparison: Comparison): Likeness {
   return { kind: 'differs', message: `undefined behaviour: ${comparison.message}` };
 }
 
-export function likenessToSeed(
-  seed: Seed,
-  variant: { readonly words: Uint32Array; readonly steps: readonly Step[] },
-): Likeness {
-  const oracle = prepareOracle(seed);
-  if (oracle.kind !== 'ready') return { kind: 'unknown' };
-  const isInexact = variant.steps.some(({ kind }) => findTransformation(kind)?.inexact);
-  return likenessOf(compare(oracle, variant.words, isInexact ? 'inexact-variant' : 'variant'));
+/** Whether a case's variant computes what its seed does, on all its input sets. */
+export function likenessToSeed(given: Case): Likeness {
+  const isInexact = given.steps.some(({ kind }) => findTransformation(kind)?.inexact);
+  const likenesses = referencesOf(given).map((oracle) =>
+    likenessOf(compare(oracle, moduleOf(given), isInexact ? 'inexact-variant' : 'variant')),
+  );
+  const ofKind = (wanted: Likeness['kind']): Likeness | undefined => likenesses.find(({ kind }) => kind === wanted);
+  return ofKind('differs') ?? ofKind('unknown') ?? ofKind('same') ?? { kind: 'unknown' };
+}
+
+function filesOfDifference(oracle: Oracle, { output }: Difference, actual: Outputs): Files {
+  return {
+    'expected.txt': oracle.describe(),
+    'actual.txt': oracle.describe(actual),
+    ...picturesOfDifference(oracle, output, actual),
+  };
 }
 
 /**
- * How a valid module that a compiler made of a variant computes something else than the seed, if it does.
- * `throughSource` is for one that passed through a language in which `?:` and `&&` are branches: a variant may select on
- * an undefined value that nothing uses, so a branch on one is then no evidence.
+ * Runs a valid module that a compiler wrote. `throughSource` is for one that passed through a language in which `?:`
+ * and `&&` are branches: a variant may select on an undefined value that nothing uses, so a branch on one is then no
+ * evidence.
  */
-export function miscompilation(compiled: Uint32Array, seed: Seed, { throughSource = false } = {}): Failure | undefined {
-  const oracle = prepareOracle(seed);
-  if (oracle.kind !== 'ready') return undefined;
-  const comparison = compare(oracle, compiled, 'compiled');
-  const likeness = likenessOf(comparison);
-  if (likeness.kind !== 'differs') return undefined;
-  const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
-  if (throughSource && culprit?.includes('OpBranchConditional')) return undefined;
-  const files = (): Files => {
-    const actual = interpret(compiled, oracle.inputs);
-    if (actual.kind !== 'done' || comparison.kind !== 'differs') return { 'expected.txt': oracle.describe() };
+export function checkMeaning(
+  compiled: Uint32Array,
+  references: readonly Oracle[],
+  { throughSource = false } = {},
+): Pass | Failure {
+  let compared = false;
+  for (const oracle of references) {
+    const comparison = compare(oracle, compiled, 'compiled');
+    const likeness = likenessOf(comparison);
+    const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
+    compared ||= likeness.kind === 'same' && oracle.coverage.stable > 0;
+    if (likeness.kind !== 'differs' || (throughSource && culprit?.includes('OpBranchConditional'))) continue;
     return {
-      'expected.txt': oracle.describe(),
-      'actual.txt': oracle.describe(actual.outputs),
-      ...picturesOfDifference(oracle, comparison.output, actual.outputs),
+      kind: 'wrong-result',
+      signature: comparison.kind === 'differs' ? 'wrong result' : 'undefined result',
+      generic: true,
+      log: `The compiled module does not compute what its input does: ${likeness.message}\n`,
+      files() {
+        const actual = interpret(compiled, oracle.inputs);
+        if (actual.kind !== 'done' || comparison.kind !== 'differs') return { 'expected.txt': oracle.describe() };
+        return filesOfDifference(oracle, comparison, actual.outputs);
+      },
     };
-  };
-  return {
-    kind: 'wrong-result',
-    signature: comparison.kind === 'differs' ? 'wrong result' : 'undefined result',
-    generic: true,
-    log: `On seed.inputs.json, the compiled module does not compute what its input does: ${likeness.message}\n`,
-    files,
-  };
+  }
+  return { kind: 'pass', compared };
+}
+
+/** Compares what a driver gave for each of the references' inputs. */
+export function checkResults(results: readonly Outputs[], references: readonly Oracle[]): Pass | Failure {
+  for (const [at, outputs] of results.entries()) {
+    const difference = references[at].compareOutputs(outputs);
+    if (difference.kind !== 'differs') continue;
+    return {
+      kind: 'wrong-result',
+      signature: 'wrong result',
+      generic: true,
+      log: `The driver does not compute what the module says: ${difference.message}\n`,
+      files: () => filesOfDifference(references[at], difference, outputs),
+    };
+  }
+  return { kind: 'pass', compared: results.some((_, at) => references[at].coverage.stable > 0) };
 }

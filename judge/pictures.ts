@@ -1,11 +1,11 @@
 // Outputs as PNG files: a fragment shader's colours, or a storage image.
 import { PNG } from 'pngjs';
+import type { Files } from '../files/write.ts';
 import type { NumberType, TexelFormat } from '../interpreter/interface.ts';
 import { SCALARS, viewOf } from '../interpreter/machine/scalars.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import { type Outputs, resourceName, SLOT_BYTES } from '../interpreter/outputs.ts';
 import { texelLayoutOf } from '../interpreter/texel-formats.ts';
-import type { Files } from '../targets/target.ts';
 
 interface Canvas {
   readonly name: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { messageSignature, normalise, saysUnsupported, topFrames } from './signature.ts';
+import { messageSignature, normalise, topFrames } from './signature.ts';
 
 test.each([
   ["ID '12[%sum]' has not been defined", "ID '907[%907]' has not been defined", 'ID _ has not been defined'],

@@ -1,5 +1,6 @@
 // Boils what a failing tool printed down to one line that is the same for every hit of one bug.
 import { stripVTControlCharacters } from 'node:util';
+import { MASK, type Secrets } from '../targets/secrets.ts';
 
 const MAX_LENGTH = 200;
 const MAX_LINE = 2000;
@@ -17,6 +18,7 @@ const NAME_AT_END = /\b((?:function|variable|symbol|identifier|named|entry point
 export function normalise(line: string, names: ReadonlySet<string> = new Set()): string {
   return line
     .slice(0, MAX_LINE)
+    .replaceAll(MASK, '_')
     .replace(/'?\d+\[%[^\]]*\]'?/g, '_')
     .replace(/(?<!\w)(?:[`'‘][^'`’]*['`’]|"[^"\s]*")(?!\w)/g, '_')
     .replace(/(?<![\w>)])(?:[A-Za-z]:\\|[\w.~+-]*\/)[^\s:,;()'"]+/g, '_')
@@ -32,6 +34,14 @@ export function normalise(line: string, names: ReadonlySet<string> = new Set()):
     .replace(/\s+/g, ' ')
     .trim()
     .slice(0, MAX_LENGTH);
+}
+
+/** A signature that was made from a log with secrets in it, as it would be made from the masked log. */
+export function maskSignature(signature: string, { values }: Secrets): string {
+  const forms = values
+    .flatMap((value) => [value, normalise(value)])
+    .filter((form) => /[A-Za-z]{4}/.test(form) || values.includes(form));
+  return forms.reduce((masked, form) => masked.replaceAll(form, '_'), signature);
 }
 
 /** A name that is also a plain word stays: it is more likely part of the sentence. */
@@ -111,6 +121,8 @@ const REPORTS: readonly (readonly [RegExp, Reader])[] = [
 
 const COMPLAINT =
   /error|fatal|fail|exception|assert|abort|panic|crash|invalid|unreachable|corrupt|cannot|unexpected|segmentation|\bbug\b|\bICE\b/i;
+const NO_ERRORS =
+  /\b(?:0|no|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures?|failed) ?[:=] ?0\s*(?:$|[,;])/gi;
 const ASIDE = /^(?:\S+: )?\W*(?:warning|note|info|debug)\b|^\s*#\d+ |^\s*at .*:\d+|^\s*(?:throw|raise) /i;
 /** What a shell prints about a child that died: it says no more than the exit status. */
 const OBITUARY =
@@ -123,8 +135,27 @@ function linesOf(log: string): string[] {
     .filter((line) => /[A-Za-z]/.test(line) && !OBITUARY.test(line));
 }
 
-/** The signature of an assertion, sanitizer report, LLVM or Mesa error, or else of the first complaint. */
-export function messageSignature(log: string, names?: ReadonlySet<string>): string | undefined {
+/** The lines of a passing run, in the form in which `withoutChatter` takes them. */
+export function chatterIn(log: string): string[] {
+  return linesOf(log).map((line) => normalise(line));
+}
+
+/** The log without the lines that a passing run prints too. They say nothing about a failure. */
+export function withoutChatter(log: string, chatter: ReadonlySet<string>): string {
+  if (chatter.size === 0) return log;
+  const lines = stripVTControlCharacters(log).split(/\r?\n/);
+  return lines.filter((line) => !chatter.has(normalise(line))).join('\n');
+}
+
+/**
+ * The signature of an assertion, sanitizer report, LLVM or Mesa error, or else of a complaint. A program that refuses
+ * its input names the cause first, and one that dies names it last.
+ */
+export function messageSignature(
+  log: string,
+  names?: ReadonlySet<string>,
+  which: 'first' | 'last' = 'first',
+): string | undefined {
   const lines = linesOf(log);
   const text = lines.join('\n');
   const tidy = (part: string): string => normalise(part, names);
@@ -132,10 +163,13 @@ export function messageSignature(log: string, names?: ReadonlySet<string>): stri
     const match = pattern.exec(text);
     if (match) return read(match, tidy, text);
   }
-  const at = lines.findIndex((line) => COMPLAINT.test(line) && !ASIDE.test(line));
-  if (at < 0) return undefined;
+  const complains = (line: string): boolean => COMPLAINT.test(line.replace(NO_ERRORS, '')) && !ASIDE.test(line);
   // A line that ends in a colon only announces the next.
-  return tidy(/:\s*$/.test(lines[at]) ? lines.slice(at, at + 2).join(' ') : lines[at]);
+  const announces = (line = ''): boolean => complains(line) && /:\s*$/.test(line);
+  const found = which === 'first' ? lines.findIndex(complains) : lines.findLastIndex(complains);
+  if (found < 0) return undefined;
+  const at = announces(lines[found - 1]) ? found - 1 : found;
+  return tidy(lines.slice(at, at + (announces(lines[at]) ? 2 : 1)).join(' '));
 }
 
 /** Whether the log holds a report that only a dying program prints, whatever its exit status. */
@@ -149,12 +183,4 @@ export function reportsCrash(log: string): boolean {
 export function lastLineSignature(log: string, names?: ReadonlySet<string>): string | undefined {
   const line = linesOf(log).findLast((candidate) => !ASIDE.test(candidate));
   return line && normalise(line, names);
-}
-
-const UNSUPPORTED =
-  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\bonly supports\b|\bdoes not formally\b|\bCannot trivially\b|\bInvalid group operation\b|\bCannot use 64-bit\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
-
-/** Whether a tool's complaint only says that it lacks a feature, which is no bug. */
-export function saysUnsupported(complaint: string): boolean {
-  return UNSUPPORTED.test(complaint);
 }

@@ -1,5 +1,7 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { InputError } from '../files/input-error.ts';
 import { fileError } from '../files/system-error.ts';
 import { Excerpt } from './excerpt.ts';
 import { ProcessGuard } from './guardian.ts';
@@ -32,6 +34,9 @@ export interface ProgramResult {
   readonly output: string;
 }
 
+/** The program is missing, is being written, or is no program. */
+export class CannotStart extends InputError {}
+
 const POLL_MS = 200;
 const MAX_PROCESSES = 512;
 /** How long a descendant that left the process group may hold the pipes open. */
@@ -51,8 +56,8 @@ function exceededLimit(
 }
 
 /**
- * Runs a program without a shell. No descendant outlives the call, or this process. A program that cannot be
- * started is an `InputError`.
+ * Runs a program without a shell. No descendant outlives the call, or this process. It rejects with
+ * `CannotStart` if there is no way to run it.
  */
 export function runProgram(
   [program, ...args]: readonly string[],
@@ -62,13 +67,20 @@ export function runProgram(
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const guard = new ProcessGuard();
-    const child = spawn(program, args, {
-      cwd,
-      env: { ...process.env, ...env, ...guard.env },
-      detached: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    child.on('error', (error) => reject(fileError(program, 'run it', error)));
+    const fail = (error: unknown): void => reject(new CannotStart(fileError(program, 'run it', error).message));
+    let child: ChildProcessByStdio<null, Readable, Readable>;
+    try {
+      child = spawn(program, args, {
+        cwd,
+        env: { ...process.env, ...env, ...guard.env },
+        detached: true,
+        stdio: ['ignore', 'pipe', 'pipe'],
+      });
+    } catch (error) {
+      // Node emits the common causes and throws the others, such as ETXTBSY.
+      return fail(error);
+    }
+    child.on('error', fail);
     const { pid } = child;
     if (pid === undefined) return;
     guard.watch(pid);

@@ -24,7 +24,7 @@ export interface Replayed {
 }
 
 export interface ReplayOptions {
-  /** Considers the first N entries: 0 means all, and -N all but the last N. */
+  /** Considers the first N entries, or with -N all but the last N. */
   readonly range?: number | undefined;
   /** Called after each entry that applied. */
   readonly afterStep?: ((context: Context, index: number) => void) | undefined;
@@ -57,10 +57,14 @@ export function skipEntry({ edit }: Context, { kind }: Entry, refusal: string | 
 }
 
 /** Applies each entry that is applicable when its turn comes, hazardous ones too, and skips the others. */
-export function replay(seed: Seed, entries: readonly Entry[], { range = 0, afterStep }: ReplayOptions = {}): Replayed {
+export function replay(
+  seed: Seed,
+  entries: readonly Entry[],
+  { range = entries.length, afterStep }: ReplayOptions = {},
+): Replayed {
   const context = new Context(seed);
   context.overflow.startAt(firstOverflowId(context.module.bound, entries));
-  const end = range > 0 ? Math.min(range, entries.length) : entries.length + range;
+  const end = range >= 0 ? Math.min(range, entries.length) : entries.length + range;
   const applied: Step[] = [];
   const skipped: Remark[] = [];
   const hazards: Remark[] = [];

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { hashOf } from '../case/origin.ts';
+import { hashOf } from '../case/digest.ts';
 
 export interface Candidate {
   readonly words: Uint32Array;
@@ -26,6 +26,11 @@ export interface SearchOptions<C extends Candidate> {
   readonly retries?: number | undefined;
   /** Stops the search, which then answers its best result so far. */
   readonly signal?: AbortSignal | undefined;
+  /**
+   * Checks a result, past the memory of earlier answers. If it fails, the search falls back to the last result that
+   * holds, and goes on from there. If not even the input holds, the outcome is `not-interesting`.
+   */
+  readonly confirm?: ((result: C) => Promise<boolean>) | undefined;
   /** Called after each answer, the first time with the input. `improved` says that `best` is new. */
   readonly onProgress?: ((progress: { best: C; calls: number; improved: boolean }) => void) | undefined;
 }
@@ -35,15 +40,37 @@ export interface SearchReport {
   readonly outcome: 'complete' | 'not-interesting' | 'out-of-calls' | 'interrupted';
   /** How many times the test ran. */
   readonly calls: number;
-  /** Whether the test gave both answers for one candidate. Only `retries` can reveal that. */
+  /** Whether the test gave both answers for one candidate. Only `retries` and `confirm` can reveal that. */
   readonly flaky: boolean;
 }
 
 /** `signal` fires when the answer is no longer wanted. */
 export type Test<C extends Candidate> = (candidate: C, signal: AbortSignal) => Promise<boolean>;
 
+/** A result must pass a test this many more times, and twice as many once the test has been wrong. */
+const CONFIRMATIONS = 3;
+
+/** A `confirm` for a test that may wrongly say yes now and then. `retries` is for one that may wrongly say no. */
+export function confirming<C extends Candidate>(
+  test: (candidate: C) => Promise<boolean>,
+  retries = 0,
+): (result: C) => Promise<boolean> {
+  let needed = CONFIRMATIONS;
+  return async (result) => {
+    // A test that is known to miss gets one chance for each retry, and as many again for bad luck.
+    for (let passes = 0, misses = 0; passes < needed; ) {
+      if (await test(result)) [passes, misses] = [passes + 1, 0];
+      else if (++misses > 2 * retries) {
+        needed = 2 * CONFIRMATIONS;
+        return false;
+      }
+    }
+    return true;
+  };
+}
+
 /** Asks the test about each distinct module once. */
-class Judge<C extends Candidate> {
+class Answers<C extends Candidate> {
   calls = 0;
   flaky = false;
   private readonly answers = new Map<string, Promise<boolean>>();
@@ -74,6 +101,12 @@ class Judge<C extends Candidate> {
     return answer;
   }
 
+  /** Takes back a "yes". */
+  retract(candidate: C): void {
+    this.answers.set(hashOf(candidate.words), Promise.resolve(false));
+    this.flaky = true;
+  }
+
   async untilFewerThan(jobs: number): Promise<void> {
     while (this.running.size >= jobs) await Promise.race(this.running);
   }
@@ -96,50 +129,77 @@ class Judge<C extends Candidate> {
   }
 }
 
-/** Checks that `input` is interesting, then follows `search` to its end. */
+/** Checks that `input` is interesting, then follows its search to the end. */
 export async function runSearch<C extends Candidate>(
   input: C,
-  search: Search<C>,
+  searchFrom: (start: C) => Search<C>,
   test: Test<C>,
-  { jobs = 1, maxCalls = Number.POSITIVE_INFINITY, retries = 0, signal, onProgress }: SearchOptions<C> = {},
+  { jobs = 1, maxCalls = Number.POSITIVE_INFINITY, retries = 0, signal, confirm, onProgress }: SearchOptions<C> = {},
 ): Promise<C & SearchReport> {
-  const judge = new Judge(test, retries);
-  const stop = (): Promise<void> => judge.close();
+  const answers = new Answers(test, retries);
+  const stop = (): Promise<void> => answers.close();
   const charged = new Set([hashOf(input.words)]);
-  let best = input;
+  /** Each result so far. */
+  const trail = [input];
+  const best = (): C => trail[trail.length - 1];
+  const report = (improved: boolean): void => onProgress?.({ best: best(), calls: answers.calls, improved });
 
-  const follow = async (): Promise<SearchReport['outcome']> => {
-    if (signal?.aborted || !(await judge.ask(input, true))) return signal?.aborted ? 'interrupted' : 'not-interesting';
-    onProgress?.({ best, calls: judge.calls, improved: true });
-    let attempts = search()[Symbol.iterator]();
+  const holds = async (candidate: C): Promise<boolean> => {
+    if (!confirm || (await confirm(candidate))) return true;
+    if (!signal?.aborted) answers.retract(candidate);
+    return false;
+  };
+
+  const follow = async (isWary: boolean): Promise<SearchReport['outcome']> => {
+    let attempts = searchFrom(best())()[Symbol.iterator]();
     let queue: Attempt<C>[] = [];
     while (!signal?.aborted) {
       // The first in the queue decides; the others are guesses, tested in case it proves boring.
-      if (queue.length === 0) await judge.untilFewerThan(jobs);
-      while (queue.length === 0 || (queue.length < jobs && judge.busy < jobs)) {
+      if (queue.length === 0) await answers.untilFewerThan(jobs);
+      while (queue.length === 0 || (queue.length < jobs && answers.busy < jobs)) {
         const { done, value } = attempts.next();
         if (done) break;
         queue.push(value);
-        if (charged.size <= maxCalls) void judge.ask(value.candidate);
+        if (charged.size <= maxCalls) void answers.ask(value.candidate);
       }
       const attempt = queue.shift();
       if (!attempt) return 'complete';
       if (charged.add(hashOf(attempt.candidate.words)).size > maxCalls + 1) return 'out-of-calls';
-      const improved = await judge.ask(attempt.candidate);
+      const improved = (await answers.ask(attempt.candidate)) && (!isWary || (await holds(attempt.candidate)));
       if (improved) {
-        best = attempt.candidate;
+        trail.push(attempt.candidate);
         attempts = attempt.next()[Symbol.iterator]();
         queue = [];
       }
-      onProgress?.({ best, calls: judge.calls, improved });
+      report(improved);
     }
     return 'interrupted';
   };
 
+  const followToConfirmedEnd = async (): Promise<SearchReport['outcome']> => {
+    if (signal?.aborted || !(await answers.ask(input, true)))
+      return signal?.aborted ? 'interrupted' : 'not-interesting';
+    report(true);
+    // Once a "yes" has proved false, each later one is confirmed before it is built on.
+    for (let isWary = false; ; isWary = true) {
+      const outcome = await follow(isWary);
+      const isHeld = signal?.aborted || (await holds(best()));
+      if (signal?.aborted) return 'interrupted';
+      if (isHeld) return outcome;
+      // A test that has stopped working must not undo the results so far, so the input is asked about first.
+      if (trail.length === 1 || !(await holds(input))) return signal?.aborted ? 'interrupted' : 'not-interesting';
+      do {
+        trail.pop();
+        report(true);
+      } while (trail.length > 1 && !signal?.aborted && !(await holds(best())));
+      if (outcome !== 'complete') return outcome;
+    }
+  };
+
   signal?.addEventListener('abort', stop);
   try {
-    const outcome = await follow();
-    return { ...best, outcome, calls: judge.calls, flaky: judge.flaky };
+    const outcome = await followToConfirmedEnd();
+    return { ...best(), outcome, calls: answers.calls, flaky: answers.flaky };
   } finally {
     signal?.removeEventListener('abort', stop);
     await stop();

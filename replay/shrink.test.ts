@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hashOf } from '../case/origin.ts';
+import { hashOf } from '../case/digest.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { generate } from '../fuzz/variants/generate.ts';
 import { Op } from '../spirv/enums.generated.ts';

@@ -1,4 +1,4 @@
-import { hashOf } from '../case/origin.ts';
+import { hashOf } from '../case/digest.ts';
 import type { Seed } from '../case/seed.ts';
 import type { Entry, Step } from '../proto/sequence.ts';
 import { findTransformation } from '../transformations/registry.ts';
@@ -192,6 +192,6 @@ export function shrink(
   isInteresting: Test<Replayable>,
   options?: SearchOptions<Replayable>,
 ): Promise<Replayable & SearchReport> {
-  const { input, search } = planShrinking(seed, entries);
-  return runSearch(input, search, isInteresting, options);
+  const bench = new Workbench(seed);
+  return runSearch(bench.load(entries), (start) => () => new Shrinker(bench, start).start(), isInteresting, options);
 }

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { split } from 'shlex';
 import { InputError, messageOf } from '../files/input-error.ts';
-import { checkCommand, checkOutput, OUTPUT_MODULE } from '../judge/output-check.ts';
 import { locateProgram } from '../process/tools.ts';
-import type { Validate } from '../spirv/validator/validator.ts';
-import { compile, shellCommand } from './compiler.ts';
+import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
+import { outputCommand, shellCommand } from './shell-command.ts';
 import type { Target, TargetSettings } from './target.ts';
 
 /** The words of a `cmd:` target. They are split once, before any path goes in. */
@@ -14,10 +13,10 @@ export function commandWords({ location = '', args = [] }: Pick<TargetSettings, 
   try {
     words = [...split(location), ...args];
   } catch (error) {
-    throw new InputError(`cmd:${location}: ${messageOf(error)}`);
+    throw new InputError(messageOf(error));
   }
   if (words.slice(1).some((word) => word.includes('{in}'))) return words;
-  throw new InputError(`cmd:${location}: the command needs {in} where the shader goes, as in "cmd:mycc {in} -o {out}"`);
+  throw new InputError('the command needs {in} where the shader goes, as in "cmd:mycc {in} -o {out}"');
 }
 
 function filledIn(words: readonly string[], input: string, output: string): string[] {
@@ -25,10 +24,11 @@ function filledIn(words: readonly string[], input: string, output: string): stri
 }
 
 /** Any compiler, by its command line. */
-export function commandTarget(settings: TargetSettings, validate: Validate): Target {
+export function commandTarget(settings: TargetSettings): Target {
   const [name, ...args] = commandWords(settings);
   const program = locateProgram(name, settings.cwd, settings.env.PATH);
-  const writesModule = args.some((word) => word.includes('{out}'));
+  const outputName = args.some((word) => word.includes('{out}')) ? OUTPUT_MODULE : undefined;
+  const command = (input: string, output: string): string[] => [program, ...filledIn(args, input, output)];
   // A finding's command runs in the finding's folder, where a relative path would point nowhere.
   const anchored = (word: string): string =>
     /[./]/.test(word) && existsSync(resolve(settings.cwd, word)) ? resolve(settings.cwd, word) : word;
@@ -36,21 +36,13 @@ export function commandTarget(settings: TargetSettings, validate: Validate): Tar
   return {
     // An unknown program may take any flag for a file's name, so it is not asked for its version.
     versions: async () => [`compiler: ${program}`],
-
     configurations: () => [[]],
+    knows: async () => false,
+    run: ({ words }, _, call) => compile({ command, input: [INPUT_MODULE, words], outputName }, settings, call),
 
-    async run(subject, _configuration, attempt) {
-      const { words } = subject;
-      const command = (input: string, output: string): string[] => [program, ...filledIn(args, input, output)];
-      const job = { command, input: ['variant.spv', words] as const, outputName: OUTPUT_MODULE, words };
-      const result = await compile(job, settings, attempt);
-      if (result.kind !== 'compiled') return result;
-      return writesModule ? checkOutput(validate, result, subject, attempt) : { kind: 'pass' };
-    },
-
-    reproduction(subject, _configuration, file, kind) {
-      const words = [name.includes('/') ? program : name, ...filledIn(args.map(anchored), file, OUTPUT_MODULE)];
-      return { command: shellCommand(words, settings) + checkCommand(subject, kind) };
+    reproduction(request) {
+      const words = [name.includes('/') ? program : name, ...filledIn(args.map(anchored), request.file, OUTPUT_MODULE)];
+      return { command: shellCommand(words, settings) + outputCommand(request) };
     },
   };
 }

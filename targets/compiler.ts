@@ -1,21 +1,16 @@
-// Runs a compiler on one module, and tells from the way it ended whether it crashed, hung or refused.
+// Runs a compiler on one file, in a folder of its own.
 import { readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
-import { constants } from 'node:os';
 import { join, sep } from 'node:path';
-import { join as joinWords, quote } from 'shlex';
 import { InputError } from '../files/input-error.ts';
 import { fileError } from '../files/system-error.ts';
 import type { FileContent } from '../files/write.ts';
-import { lastLineSignature, messageSignature, reportsCrash, saysUnsupported, topFrames } from '../judge/signature.ts';
 import { backtraceOf } from '../process/backtrace.ts';
 import { withScratchFolder } from '../process/guardian.ts';
 import { type ProgramOptions, type ProgramResult, runProgram } from '../process/run-program.ts';
-import { decodeInstructions } from '../spirv/binary.ts';
-import { Op } from '../spirv/enums.generated.ts';
-import { decodeString } from '../spirv/strings.ts';
-import type { Attempt, Outcome, TargetSettings } from './target.ts';
+import type { Call, Compiled, ProgramFailed, TargetSettings } from './target.ts';
 
-export const OVER_MEMORY = 'over the memory limit';
+export const INPUT_MODULE = 'variant.spv';
+export const OUTPUT_MODULE = 'output.spv';
 const OUTPUT_BYTES = 64 * 2 ** 20;
 const MIN_FREE_BYTES = 2 ** 20;
 
@@ -23,46 +18,48 @@ interface Compilation {
   /** Gets the paths of the input and the output. */
   readonly command: (input: string, output: string) => string[];
   readonly input: readonly [name: string, content: FileContent];
-  readonly outputName: string;
-  /** The module whose names its messages may hold. */
-  readonly words: Uint32Array;
+  /** Absent if it writes nothing. */
+  readonly outputName?: string | undefined;
 }
 
-/** It exited 0. `output` is missing if it wrote no file. */
-export interface Compiled {
-  readonly kind: 'compiled';
-  readonly output: Buffer | undefined;
-  readonly log: string;
-}
-
-export function compile(
-  job: Compilation,
-  settings: TargetSettings,
-  attempt: Attempt = {},
-): Promise<Compiled | Outcome> {
-  return withScratchFolder(async (folder) => {
-    const [input, outputFile] = [join(folder, job.input[0]), join(folder, job.outputName)];
+function inScratchFolder<T>(
+  { command, input: [inputName, content], outputName = OUTPUT_MODULE }: Compilation,
+  use: (words: string[], folder: string, outputFile: string) => Promise<T>,
+): Promise<T> {
+  return withScratchFolder((folder) => {
+    const [input, outputFile] = [join(folder, inputName), join(folder, outputName)];
     try {
-      writeFileSync(input, job.input[1]);
+      writeFileSync(input, content);
     } catch (error) {
       throw fileError(input, 'write', error);
     }
-    const { cwd, env, memoryBytes } = settings;
-    const timeMs = settings.timeMs * (attempt.patience ?? 1);
-    const options = { cwd, env, memoryBytes, timeMs, outputFile, outputBytes: OUTPUT_BYTES };
-    const command = job.command(input, outputFile);
-    const result = await runProgram(command, options);
-    const log = result.output.replaceAll(folder + sep, '');
+    return use(command(input, outputFile), folder, outputFile);
+  });
+}
+
+export function compile(
+  compilation: Compilation,
+  { cwd, env, memoryBytes }: TargetSettings,
+  call: Call,
+): Promise<Compiled | ProgramFailed> {
+  const options = { cwd, env, memoryBytes, outputBytes: OUTPUT_BYTES, ...call };
+  const trace = (): Promise<string> =>
+    inScratchFolder(compilation, async (words) => (await backtraceOf(words, options)).join('\n'));
+  return inScratchFolder(compilation, async (words, folder, outputFile) => {
+    const { status, signal, output, ...result } = await runProgram(words, { ...options, outputFile });
+    const printed = output.replaceAll(folder + sep, '');
     const written = statSync(outputFile, { throwIfNoEntry: false });
     const size = written?.isFile() ? written.size : undefined;
     const exceeded = result.exceeded ?? (size !== undefined && size > OUTPUT_BYTES ? 'output' : undefined);
     if (exceeded !== 'output') checkFreeSpace(folder);
-    if (exceeded) return overLimit(exceeded, log, options);
-    if (result.status === 0 && !/: runtime error: /.test(log))
-      return { kind: 'compiled', output: size === undefined ? undefined : readFileSync(outputFile), log };
-    return classify({ ...result, output: log }, namesIn(job.words), async () =>
-      attempt.untraced ? '' : (await backtraceOf(command, options)).join('\n'),
-    );
+    if (exceeded || status !== 0) {
+      const ending = endingOf({ status, signal, exceeded }, options);
+      return { kind: 'program-failed', status, signal, exceeded, printed, ending, trace };
+    }
+    const name = compilation.outputName;
+    if (name === undefined) return { kind: 'compiled', printed };
+    const bytes = size === undefined ? undefined : readFileSync(outputFile);
+    return { kind: 'compiled', printed, output: { name, isModule: name === OUTPUT_MODULE, bytes } };
   });
 }
 
@@ -72,55 +69,12 @@ function checkFreeSpace(folder: string): void {
   if (blocks > 0 && bavail * bsize < MIN_FREE_BYTES) throw new InputError(`${folder}: no space left on device`);
 }
 
-function overLimit(limit: NonNullable<ProgramResult['exceeded']>, log: string, options: ProgramOptions): Outcome {
-  const failures = {
-    time: ['hang', 'no end within the time limit', `after ${(options.timeMs ?? 0) / 1000} s`],
-    output: ['hang', 'endless output', `after ${OUTPUT_BYTES / 2 ** 20} MiB of output`],
-    processes: ['hang', 'endless forking', 'for starting too many processes'],
-    memory: ['crash', OVER_MEMORY, `for using more than ${(options.memoryBytes ?? 0) / 2 ** 20} MiB`],
-  } as const;
-  const [kind, signature, cause] = failures[limit];
-  return { kind, signature, generic: true, log: `${log}[killed ${cause}]\n` };
-}
-
-async function classify(
-  { status, signal, output }: ProgramResult,
-  names: ReadonlySet<string>,
-  trace: () => Promise<string>,
-): Promise<Outcome> {
-  // A wrapper script passes on its child's signal as 128 and the signal's number.
-  const cause = signal ?? Object.entries(constants.signals).find(([, number]) => number + 128 === status)?.[0];
-  const log = `${output}[${signal ? `ended by ${signal}` : `exit status ${status}`}]\n`;
-  const message = messageSignature(output, names);
-  if (!cause && !reportsCrash(output)) {
-    const complaint = message ?? lastLineSignature(output, names);
-    if (!complaint) return { kind: 'error', signature: `exit status ${status}`, generic: true, log };
-    return saysUnsupported(complaint)
-      ? { kind: 'skip', reason: complaint }
-      : { kind: 'error', signature: complaint, log };
-  }
-  // What a program says just before it aborts is the cause; before another signal it may be chatter.
-  const words = message ?? (cause === 'SIGABRT' ? lastLineSignature(output, names) : undefined);
-  if (words) return { kind: 'crash', signature: words, log };
-  const backtrace = topFrames(output) ? '' : await trace();
-  const frames = topFrames(backtrace || output);
-  const fullLog = backtrace ? `${log}${backtrace}\n` : log;
-  if (frames) return { kind: 'crash', signature: `${cause} in ${frames}`, log: fullLog };
-  const last = lastLineSignature(output, names);
-  return { kind: 'crash', signature: last ? `${cause} after: ${last}` : `${cause}`, generic: !last, log: fullLog };
-}
-
-export function namesIn(words: Uint32Array): Set<string> {
-  const names = new Set<string>();
-  decodeInstructions(words, ({ opcode, operands }) => {
-    const start = opcode === Op.Name ? 1 : opcode === Op.MemberName || opcode === Op.EntryPoint ? 2 : 0;
-    if (start > 0) names.add(decodeString(operands, start).split('(')[0]);
-  });
-  return names;
-}
-
-/** A command as one would type it, with the target's environment. */
-export function shellCommand(words: readonly string[], { env }: Pick<TargetSettings, 'env'>): string {
-  const assignments = Object.entries(env).map(([name, value]) => `${name}=${quote(value)} `);
-  return assignments.join('') + joinWords(words);
+function endingOf({ status, signal, exceeded }: Omit<ProgramResult, 'output'>, options: ProgramOptions): string {
+  if (!exceeded) return signal ? `ended by ${signal}` : `exit status ${status}`;
+  return {
+    time: `killed after ${(options.timeMs ?? 0) / 1000} s`,
+    output: `killed after ${OUTPUT_BYTES / 2 ** 20} MiB of output`,
+    processes: 'killed for starting too many processes',
+    memory: `killed for using more than ${(options.memoryBytes ?? 0) / 2 ** 20} MiB`,
+  }[exceeded];
 }

@@ -1,8 +1,7 @@
 // Targets as users name them.
-
-import { InputError } from '../files/input-error.ts';
-import { requireValidator, type Validate } from '../spirv/validator/validator.ts';
+import { InputError, naming } from '../files/input-error.ts';
 import { commandTarget, commandWords } from './command-target.ts';
+import { Secrets } from './secrets.ts';
 import { spirvCrossTarget } from './spirv-cross.ts';
 import { spirvOptTarget } from './spirv-opt.ts';
 import type { Target, TargetSettings } from './target.ts';
@@ -21,11 +20,17 @@ const TYPES = {
 type TargetType = keyof typeof TYPES;
 export const TARGET_TYPES = Object.keys(TYPES) as TargetType[];
 
-/** All that is needed to open a target, as plain data. */
+/** All that is needed to open a target, as plain data. It holds secrets, so only its description is ever stored. */
 export interface TargetSpec extends TargetSettings {
   /** What reports and findings call it. */
   readonly name: string;
   readonly type: TargetType;
+}
+
+/** A target without its secrets. `env` has only the public variables. */
+export interface TargetDescription extends Omit<TargetSpec, 'publicEnv'> {
+  /** The names of the others. */
+  readonly privateEnv: readonly string[];
 }
 
 export type TargetChoices = { readonly [Key in Exclude<keyof TargetSpec, 'type'>]?: TargetSpec[Key] | undefined };
@@ -33,28 +38,43 @@ export type TargetChoices = { readonly [Key in Exclude<keyof TargetSpec, 'type'>
 /** Reads `spirv-opt[:PATH]`, `spirv-cross[:PATH]`, `vulkan[:ICD.json]` or `cmd:COMMAND`. */
 export function parseTarget(text: string, choices: TargetChoices = {}): TargetSpec {
   const [, word, location] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
+  const { args, env = {}, publicEnv = [], cwd = process.cwd() } = choices;
+  const shown = new Secrets({ location: text, args, env, publicEnv }).mask(text);
   if (!Object.hasOwn(TYPES, word) || location === '') {
     throw new InputError(
-      `"${text}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json] or "cmd:COMMAND {in}"`,
+      `"${shown}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json] or "cmd:COMMAND {in}"`,
     );
   }
   const type = word as TargetType;
-  const { name = text, args, env = {}, cwd = process.cwd() } = choices;
-  const { timeMs = TYPES[type].timeMs, memoryBytes = TYPES[type].memoryBytes } = choices;
-  if (type === 'cmd') commandWords({ location, args });
-  return { name, type, location, args, env, cwd, timeMs, memoryBytes };
+  const { name = shown, timeMs = TYPES[type].timeMs, memoryBytes = TYPES[type].memoryBytes } = choices;
+  if (type === 'cmd') naming(shown, () => commandWords({ location, args }));
+  return { name, type, location, args, env, publicEnv, cwd, timeMs, memoryBytes };
+}
+
+export function describeTarget(spec: TargetSpec): TargetDescription {
+  const { name, type, location, args, env, publicEnv, cwd, timeMs, memoryBytes } = spec;
+  const secrets = new Secrets(spec);
+  return {
+    name,
+    type,
+    location: location && secrets.mask(location),
+    args: args?.map((word) => secrets.mask(word)),
+    env: Object.fromEntries(publicEnv.flatMap((key) => (key in env ? [[key, secrets.mask(env[key])]] : []))),
+    privateEnv: Object.keys(env).filter((key) => !publicEnv.includes(key)),
+    cwd: secrets.mask(cwd),
+    timeMs,
+    memoryBytes,
+  };
 }
 
 /** Throws an `InputError` if a program that it needs is missing. */
-export function openTarget(spec: TargetSpec, validate: Validate): Target {
-  return TYPES[spec.type].open(spec, validate);
+export function openTarget(spec: TargetSpec): Target {
+  return TYPES[spec.type].open(spec);
 }
 
-/** Throws an `InputError` unless every target can be started. */
+/** Throws an `InputError` unless every target is there. */
 export async function checkTargets(specs: readonly TargetSpec[]): Promise<void> {
-  const validate = requireValidator('A campaign');
-  for (const target of specs.map((spec) => openTarget(spec, validate)))
-    await target.versions().finally(() => target.close?.());
+  for (const target of specs.map(openTarget)) await target.versions().finally(() => target.close?.());
 }
 
 /** The targets that work without being told where they are. */

@@ -1,14 +1,12 @@
 import { join as joinWords } from 'shlex';
-import { miscompilation } from '../judge/meaning.ts';
-import { saysUnsupported } from '../judge/signature.ts';
 import { findTool, locateProgram, locateTool, versionOf } from '../process/tools.ts';
-import { decodeInstructions, wordsOf } from '../spirv/binary.ts';
+import { decodeInstructions } from '../spirv/binary.ts';
 import { ExecutionModel, Op } from '../spirv/enums.generated.ts';
 import { decodeString } from '../spirv/strings.ts';
-import type { Validate } from '../spirv/validator/validator.ts';
 import { minorVersionOf } from '../spirv/version.ts';
-import { compile, shellCommand } from './compiler.ts';
-import type { Attempt, Configuration, Outcome, Subject, Target, TargetSettings } from './target.ts';
+import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
+import { shellCommand } from './shell-command.ts';
+import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 
 const BACK_ENDS: readonly Configuration[] = [
   ['--vulkan-semantics', '--version', '460', '--no-es'],
@@ -37,11 +35,6 @@ const STAGES = new Map<number, string>([
   [ExecutionModel.MeshEXT, 'mesh'],
 ]);
 
-/** An exception that names a shading language or a width tells what that language lacks. */
-const LIMIT_OF_LANGUAGE =
-  /threw an exception:.*\b(?:GLSL|ESSL|HLSL|MSL|Metal|SM ?\d|[Ss]hader model|packing|Cannot use \d+-bit)/;
-const RECOMPILED = 'output.spv';
-
 function entryPointsOf(words: Uint32Array): { name: string; stage: string | undefined }[] {
   const found: { name: string; stage: string | undefined }[] = [];
   decodeInstructions(words, ({ opcode, operands }) => {
@@ -56,43 +49,27 @@ function isRecompilable(flags: Configuration): boolean {
   return has('-V', '--vulkan-semantics') && !has('--hlsl', '--msl', '--cpp', '--reflect');
 }
 
-function sourceName({ seed }: Subject, flags: Configuration): string {
+function sourceName({ seed }: Job, flags: Configuration): string {
   if (flags.includes('--hlsl')) return 'output.hlsl';
-  return flags.includes('--msl') ? 'output.metal' : `output.${entryPointsOf(seed.words)[0]?.stage}`;
+  return flags.includes('--msl') ? 'output.metal' : `output.${entryPointsOf(seed)[0]?.stage}`;
 }
 
-export function spirvCrossTarget(settings: TargetSettings, validate: Validate): Target {
+export function spirvCrossTarget(settings: TargetSettings): Target {
   const { location, cwd, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-cross', 'This target');
   const glslang =
     findTool('glslangValidator') ?? findTool('glslang') ?? locateTool('glslangValidator', 'The spirv-cross target');
 
-  const translation = ({ words, seed }: Subject, flags: Configuration, input: string, output: string): string[] => {
-    const [{ name, stage = '' }] = entryPointsOf(seed.words);
+  const translation = ({ words, seed }: Job, flags: Configuration, input: string, output: string): string[] => {
+    const [{ name, stage = '' }] = entryPointsOf(seed);
     const choice = entryPointsOf(words).length > 1 ? ['--entry', name, '--stage', stage] : [];
     return [program, input, ...flags, ...choice, '--output', output];
   };
 
-  const recompilation = ({ seed }: Subject, input: string, output: string): string[] => {
-    const minor = minorVersionOf(seed.words);
+  const recompilation = ({ seed }: Job, input: string, output: string): string[] => {
+    const minor = minorVersionOf(seed);
     const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
     return [glslang, '-V', '--target-env', environment, input, '-o', output];
-  };
-
-  const checkGlsl = async (subject: Subject, name: string, source: Buffer, attempt?: Attempt): Promise<Outcome> => {
-    const command = (input: string, output: string): string[] => recompilation(subject, input, output);
-    const job = { command, input: [name, source] as const, outputName: RECOMPILED, words: subject.words };
-    const result = await compile(job, settings, attempt);
-    if (result.kind === 'error') return { ...result, kind: 'invalid-output', files: () => ({ [name]: source }) };
-    if (result.kind === 'skip') return result;
-    if (result.kind !== 'compiled' || !result.output) return { kind: 'skip', reason: 'glslang crashed or hung' };
-    const { output } = result;
-    const words = wordsOf(output);
-    const wrong = miscompilation(words, subject.seed, { throughSource: true });
-    if (!wrong) return { kind: 'pass' };
-    if (validate(words, { scalarBlockLayout: true }))
-      return { kind: 'skip', reason: 'glslang wrote an invalid module' };
-    return { ...wrong, files: () => ({ ...wrong.files?.(), [name]: source, [RECOMPILED]: output }) };
   };
 
   return {
@@ -106,22 +83,23 @@ export function spirvCrossTarget(settings: TargetSettings, validate: Validate): 
       return args ? [args] : BACK_ENDS.map((flags) => [...flags, ...options]);
     },
 
-    async run(subject, flags, attempt) {
-      const { words, seed } = subject;
-      if (!entryPointsOf(seed.words)[0]?.stage)
-        return { kind: 'skip', reason: 'it has no entry point of a shader stage' };
-      const command = (input: string, output: string): string[] => translation(subject, flags, input, output);
-      const outputName = sourceName(subject, flags);
-      const result = await compile({ command, input: ['variant.spv', words], outputName, words }, settings, attempt);
-      if (result.kind === 'error' && LIMIT_OF_LANGUAGE.test(result.log))
-        return { kind: 'skip', reason: result.signature };
-      // A build that cannot catch its own exception still only refuses.
-      if (result.kind === 'crash' && /CompilerError/.test(result.signature) && saysUnsupported(result.signature))
-        return { kind: 'skip', reason: result.signature };
-      if (result.kind !== 'compiled') return result;
-      if (attempt?.crashesOnly) return { kind: 'pass' };
-      if (!result.output?.length) return { kind: 'invalid-output', signature: 'no output', log: result.log };
-      return isRecompilable(flags) ? checkGlsl(subject, outputName, result.output, attempt) : { kind: 'pass' };
+    knows: async (word) => /^(\d+|-V|--es)$/.test(word) || [...BACK_ENDS.flat(), ...OPTIONS].includes(word),
+
+    async run(job, flags, call) {
+      if (!entryPointsOf(job.seed)[0]?.stage)
+        return { kind: 'unable', reason: 'it has no entry point of a shader stage' };
+      const command = (input: string, output: string): string[] => translation(job, flags, input, output);
+      const outputName = sourceName(job, flags);
+      const result = await compile({ command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
+      const source = result.kind === 'compiled' && isRecompilable(flags) && result.output?.bytes;
+      if (!source) return result;
+      const again = {
+        command: (input: string, output: string) => recompilation(job, input, output),
+        input: [outputName, source],
+        outputName: OUTPUT_MODULE,
+      } as const;
+      // The call's own limit follows what spirv-cross takes, which says nothing about glslang.
+      return { ...result, recompile: () => compile(again, settings, { ...call, timeMs: settings.timeMs }) };
     },
 
     async minimise(flags, stillFails) {
@@ -133,12 +111,12 @@ export function spirvCrossTarget(settings: TargetSettings, validate: Validate): 
       return best;
     },
 
-    reproduction(subject, flags, file, kind) {
-      const source = sourceName(subject, flags);
-      const first = shellCommand(translation(subject, flags, file, source), settings);
-      if (kind === 'wrong-result') return { command: `${first} && cat ${source}` };
-      const recompiled = kind === 'invalid-output' && isRecompilable(flags);
-      return { command: recompiled ? `${first} && ${joinWords(recompilation(subject, source, RECOMPILED))}` : first };
+    reproduction({ job, configuration: flags, file, evidence }) {
+      const source = sourceName(job, flags);
+      const first = shellCommand(translation(job, flags, file, source), settings);
+      if (evidence === 'meaning') return { command: `${first} && cat ${source}` };
+      const recompiled = evidence === 'validity' && isRecompilable(flags);
+      return { command: recompiled ? `${first} && ${joinWords(recompilation(job, source, OUTPUT_MODULE))}` : first };
     },
   };
 }

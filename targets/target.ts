@@ -1,50 +1,73 @@
-import type { Shader } from '../corpus/shader.ts';
-import type { FileContent } from '../files/write.ts';
+import type { Files } from '../files/write.ts';
+import type { Inputs } from '../interpreter/inputs.ts';
+import type { Oracle } from '../interpreter/oracle.ts';
+import type { Outputs } from '../interpreter/outputs.ts';
+import type { ProgramResult } from '../process/run-program.ts';
+import type { ValidationOptions } from '../spirv/environment.ts';
 import type { RandomSource } from '../transformations/engine/generation/chooser.ts';
-
-export const FAILURE_KINDS = ['crash', 'hang', 'error', 'invalid-output', 'wrong-result'] as const;
-export type FailureKind = (typeof FAILURE_KINDS)[number];
-
-/** Files for a finding's folder, by name. */
-export type Files = Readonly<Record<string, FileContent>>;
-
-export interface Failure {
-  readonly kind: FailureKind;
-  /** The same for every hit of one bug; see signature.ts. */
-  readonly signature: string;
-  /** Many bugs may share the signature, as with a wrong result, so several hits are shrunk to tell them apart. */
-  readonly generic?: boolean;
-  readonly log: string;
-  /** What the target wrote, pictures and the like. Called only for a failure that is filed. */
-  readonly files?: () => Files;
-}
-
-/** `skip`: the target lacks something that the module needs, which is no bug. Its reason holds no ids. */
-export type Outcome = { readonly kind: 'pass' } | { readonly kind: 'skip'; readonly reason: string } | Failure;
-
-export function isFailure(outcome: Outcome): outcome is Failure {
-  return outcome.kind !== 'pass' && outcome.kind !== 'skip';
-}
 
 /** One way to use a target, such as a pass list or a back end. */
 export type Configuration = readonly string[];
 
-/** A module to try, which should mean what its seed means. */
-export interface Subject {
-  /** A variant, a candidate while shrinking, or `seed.words` itself. */
+/** A module for a target to work on. */
+export interface Job {
   readonly words: Uint32Array;
-  /** The same object on every call, so it can key a cache. */
-  readonly seed: Shader;
+  /** The module that it was made from, whose entry point is the one to use. */
+  readonly seed: Uint32Array;
+  readonly validation: ValidationOptions;
+  /** A target that executes runs the module on each of these. With none, it only compiles. */
+  readonly inputs: readonly Inputs[];
 }
 
-export interface Attempt {
-  /** Multiplies the time limit. It is above 1 when a hang is being confirmed, and below when one is shrunk. */
-  readonly patience?: number | undefined;
-  /** Spares the debugger: a silent crash then has only its signal's name for a signature. */
-  readonly untraced?: boolean | undefined;
-  /** Leaves out the check for wrong results: the module need not mean what its seed means. */
-  readonly crashesOnly?: boolean | undefined;
+export interface Call {
+  readonly timeMs: number;
+  /** Ends the call, which then rejects. */
+  readonly signal?: AbortSignal | undefined;
 }
+
+/** The tool was not run, as the job needs something that it does not have. The reason holds no ids. */
+export interface Unable {
+  readonly kind: 'unable';
+  readonly reason: string;
+}
+
+/** A program ended in another way than with exit status 0. */
+export interface ProgramFailed extends Omit<ProgramResult, 'output'> {
+  readonly kind: 'program-failed';
+  readonly printed: string;
+  /** Such as `exit status 1`. */
+  readonly ending: string;
+  /** Runs it again under a debugger, and answers the stack. */
+  trace(): Promise<string>;
+}
+
+export interface DriverFailed extends Pick<ProgramFailed, 'printed' | 'ending' | 'exceeded' | 'trace'> {
+  readonly kind: 'driver-failed';
+  /** A call returned an error, and the device is still there. */
+  readonly survived: boolean;
+}
+
+/** A program exited 0. */
+export interface Compiled {
+  readonly kind: 'compiled';
+  readonly printed: string;
+  /** Absent where the target is not meant to write anything. `bytes` is missing if it wrote no file. */
+  readonly output?: { readonly name: string; readonly isModule: boolean; readonly bytes: Buffer | undefined };
+  /** For source code that can be turned back into a module: does so with another compiler. */
+  readonly recompile?: () => Promise<Compiled | ProgramFailed>;
+}
+
+/** A driver made the pipeline, and gave these outputs for the job's inputs. */
+export interface Executed {
+  readonly kind: 'executed';
+  readonly outputs: readonly Outputs[];
+}
+
+/** What happened. It says nothing about whose fault that is. */
+export type Observation = Unable | ProgramFailed | DriverFailed | Compiled | Executed;
+
+/** What a reader should be shown: how the target ends, that its output is invalid, or what its output computes. */
+export type Evidence = 'ending' | 'validity' | 'meaning';
 
 /** How to see a failure without spvmorph. */
 export interface Reproduction {
@@ -54,34 +77,44 @@ export interface Reproduction {
   readonly files?: Files;
 }
 
+export interface ReproductionRequest {
+  readonly job: Job;
+  readonly configuration: Configuration;
+  /** The module's name in the finding's folder. */
+  readonly file: string;
+  readonly evidence: Evidence;
+  /** What the module must compute on the job's first inputs. */
+  readonly reference: Oracle | undefined;
+}
+
 /** What a user sets for one target. */
 export interface TargetSettings {
   /** What follows the colon in `--target`: a program, an ICD file or a command. */
   readonly location?: string | undefined;
   readonly args?: readonly string[] | undefined;
   readonly env: Readonly<Record<string, string>>;
+  /** The variables of `env` whose values may be written to findings and reports. */
+  readonly publicEnv: readonly string[];
   /** Where relative paths start. */
   readonly cwd: string;
   readonly timeMs: number;
   readonly memoryBytes: number;
 }
 
-/**
- * A compiler or driver. It only says what happened; the campaign checks the variant and the seed, and confirms.
- * Calls come one at a time. Trouble that is not the target's doing, such as a missing program, is an `InputError`.
- */
+/** A compiler or driver. Calls come one at a time, and reject with `CannotStart` if the tool cannot be run at all. */
 export interface Target {
   /** Names and versions of the tools involved, one a line. */
   versions(): Promise<string[]>;
-  /** The configurations to try on one variant. They depend on nothing but the draws. */
+  /** The configurations to try on one case. They depend on nothing but the draws, and the first is the plainest. */
   configurations(random: RandomSource): Configuration[];
-  run(subject: Subject, configuration: Configuration, attempt?: Attempt): Promise<Outcome>;
+  /** Whether a word of a configuration that came from elsewhere is one that it is safe to pass on. */
+  knows(word: string): Promise<boolean>;
+  run(job: Job, configuration: Configuration, call: Call): Promise<Observation>;
   /** The smallest configuration that still fails, where there is anything to leave out. */
   minimise?(
     configuration: Configuration,
     stillFails: (candidate: Configuration) => Promise<boolean>,
   ): Promise<Configuration>;
-  /** `file` is the module's name in the finding's folder, where the seed is `seed.spv`. */
-  reproduction(subject: Subject, configuration: Configuration, file: string, kind: FailureKind): Reproduction;
+  reproduction(request: ReproductionRequest): Reproduction;
   close?(): Promise<void>;
 }

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Queue } from 'bullmq';
-import { digestOf } from '../../case/packing.ts';
+import { digestOf } from '../../case/digest.ts';
 import { InputError } from '../../files/input-error.ts';
 import type { Plan } from '../plan.ts';
-import type { Runner, Task, TaskResult } from '../tasks.ts';
+import type { Haste, Runner, Task, TaskResult } from '../tasks.ts';
 import { currentBuild, HANDED_BACK, KEY_PREFIX, type Notice, postNotice } from './notices.ts';
 import { briefly, type Say, Server } from './server.ts';
 
@@ -16,7 +16,7 @@ const SPARE_TASKS = 8;
 const HARVEST = 500;
 const MAX_FAILURES = 5;
 
-interface Errand {
+interface OpenTask {
   readonly task: Task;
   posted: boolean;
   failures: number;
@@ -28,7 +28,7 @@ class FarmRunner implements Runner {
   readonly runsPerTask = 4;
   slots = SPARE_TASKS;
   private readonly queue: Queue<Task, TaskResult>;
-  private readonly errands = new Map<string, Errand>();
+  private readonly openTasks = new Map<string, OpenTask>();
   private notice: Notice;
   private upkeepAt = 0;
   private lonelyAt = performance.now() + LONELY_MS;
@@ -51,12 +51,12 @@ class FarmRunner implements Runner {
   /** A job's id is its content, so the queue drops a task that it holds already, even from before a restart. */
   run(task: Task): Promise<TaskResult> {
     return new Promise((resolve, reject) => {
-      this.errands.set(`${task.type}-${digestOf(task)}`, { task, posted: false, failures: 0, resolve, reject });
+      this.openTasks.set(`${task.type}-${digestOf(task)}`, { task, posted: false, failures: 0, resolve, reject });
     });
   }
 
-  hurry(): void {
-    this.notice = { ...this.notice, phase: 'hurrying' };
+  hurry(haste: Haste): void {
+    this.notice = { ...this.notice, phase: haste };
     this.upkeepAt = 0;
   }
 
@@ -97,17 +97,17 @@ class FarmRunner implements Runner {
   private async take(job: Job<Task, TaskResult>): Promise<void> {
     const id = job.id as string;
     await job.remove();
-    const errand = this.errands.get(id);
-    if (!errand) return;
+    const open = this.openTasks.get(id);
+    if (!open) return;
     if (job.returnvalue) {
-      this.errands.delete(id);
-      errand.resolve(job.returnvalue);
+      this.openTasks.delete(id);
+      open.resolve(job.returnvalue);
       return;
     }
-    errand.posted = false;
+    open.posted = false;
     if (job.failedReason === HANDED_BACK) return;
     this.say(`a worker failed: ${job.failedReason}`);
-    if (++errand.failures >= MAX_FAILURES) errand.reject(new InputError(`workers keep failing: ${job.failedReason}`));
+    if (++open.failures >= MAX_FAILURES) open.reject(new InputError(`workers keep failing: ${job.failedReason}`));
   }
 
   /** Keeps the notice up, finds lost tasks, and keeps about as many waiting as are being worked on. */
@@ -116,9 +116,9 @@ class FarmRunner implements Runner {
     const now = performance.now();
     this.upkeepAt = now + UPKEEP_MS;
     await postNotice(server.client, this.notice, this.plan);
-    const posted = [...this.errands].filter(([, errand]) => errand.posted);
+    const posted = [...this.openTasks].filter(([, open]) => open.posted);
     const found = await Promise.all(posted.map(([id]) => server.client.exists(queue.toKey(id))));
-    for (const [at, [, errand]] of posted.entries()) errand.posted = found[at] > 0;
+    for (const [at, [, open]] of posted.entries()) open.posted = found[at] > 0;
     const active = await queue.getActiveCount();
     this.slots = SPARE_TASKS + 2 * active;
     if (active > 0) this.lonelyAt = now + LONELY_MS;
@@ -128,16 +128,16 @@ class FarmRunner implements Runner {
   }
 
   private async post(): Promise<void> {
-    const unposted = [...this.errands].filter(([, { posted }]) => !posted);
+    const unposted = [...this.openTasks].filter(([, { posted }]) => !posted);
     if (unposted.length === 0) return;
     await this.queue.addBulk(
       unposted.map(([jobId, { task }]) => ({
         name: task.type,
         data: task,
-        opts: { jobId, lifo: task.type === 'shrink' },
+        opts: { jobId, lifo: task.type !== 'search' },
       })),
     );
-    for (const [, errand] of unposted) errand.posted = true;
+    for (const [, open] of unposted) open.posted = true;
   }
 }
 

@@ -142,13 +142,13 @@ class FarmWorker {
     if (shift) {
       const notice = notices.find(({ id }) => id === shift.notice.id);
       shift.missedNotices = notice ? 0 : shift.missedNotices + 1;
-      if (notice?.phase === 'hurrying') shift.pool.hurry();
+      if (notice?.phase === 'end-search' || notice?.phase === 'end-all') shift.pool.hurry(notice.phase);
       const isOver = notice && (notice.phase === 'ended' || notice.session !== shift.notice.session);
       if (isOver || shift.missedNotices > MAX_MISSED_NOTICES) await this.endShift();
       this.lastBusy = performance.now();
       return;
     }
-    const notice = notices.find((candidate) => candidate.phase === 'running' && this.accepts(candidate));
+    const notice = notices.find((candidate) => candidate.phase !== 'ended' && this.accepts(candidate));
     const plan = notice && (await this.ask(() => readPlan(server.client, notice)));
     if (!notice || !plan) return;
     options.say(`joining campaign ${notice.id}`);

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import type { Redis } from 'ioredis';
 import { packagePath, productVersion } from '../../files/package-root.ts';
 import type { Plan } from '../plan.ts';
+import type { Haste } from '../tasks.ts';
 
 export const KEY_PREFIX = 'spvmorph';
 /** The reason that a job fails with when its worker leaves. */
@@ -19,7 +20,7 @@ export interface Notice {
   readonly session: string;
   readonly build: string;
   readonly targets: Plan['targets'];
-  readonly phase: 'running' | 'hurrying' | 'ended';
+  readonly phase: 'running' | Haste | 'ended';
 }
 
 const noticeKey = (id: string): string => `${KEY_PREFIX}:notice:${id}`;

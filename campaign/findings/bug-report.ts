@@ -1,21 +1,20 @@
-import { versionOf } from '../../process/tools.ts';
+// The README of a finding, ready to paste into a bug tracker.
+
+import type { Failure, FailureKind } from '../../judge/outcome.ts';
 import type { Step } from '../../proto/sequence.ts';
 import { describeSteps } from '../../replay/describe.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
-import { diffModules } from '../../spirv/text/diff.ts';
-import { disassemble } from '../../spirv/text/disassemble.ts';
-import { newestValidatorProgram } from '../../spirv/validator/validator.ts';
-import type { FailureKind, Files } from '../../targets/target.ts';
 import { codeBlock, codeSpan, firstLines, tableRow } from '../report/markdown.ts';
-import type { Analysis, Hit } from '../tasks.ts';
+import type { Analysis } from '../tasks.ts';
 
-interface Evidence {
-  readonly hit: Hit;
+interface BugReport {
+  readonly failure: Failure;
   readonly analysis: Analysis;
-  readonly log: string;
-  readonly failing: { readonly words: Uint32Array; readonly steps: readonly Step[] };
-  readonly lastPassing: Evidence['failing'];
-  readonly reduced: Uint32Array | undefined;
+  readonly steps: readonly Step[];
+  /** From the last module that passes, which has this many steps fewer. */
+  readonly difference: { readonly diff: string; readonly steps: number };
+  /** The disassembly of the reduced module. */
+  readonly reduced: string | undefined;
   /** The finding's other files. */
   readonly fileNames: readonly string[];
 }
@@ -32,15 +31,17 @@ const CAVEATS: Readonly<Record<Analysis['outcome'], string>> = {
   complete: 'No single step can be left out.',
   'out-of-calls': 'Shrinking ran out of test calls, so fewer steps may do.',
   interrupted: 'Shrinking was cut short; resuming the campaign takes it up again.',
-  'not-interesting': 'It failed twice in the campaign but not when shrinking began, so it may take several tries.',
+  'not-interesting':
+    'It was confirmed in the campaign but did not fail when shrinking began, so it may take several tries.',
 };
 
 const FILE_PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/^variant\.spv(asm)?$/, 'The failing module'],
-  [/^reduced\.spv(asm)?$/, 'A smaller valid module with the same crash; it need not compute what the seed does'],
+  [/^reduced\.spv(asm)?$/, 'A smaller valid module with the same failure; it need not compute what the seed does'],
+  [/^reduced\.inputs\.json$/, 'The inputs of the smaller module'],
   [/^last-passing\.spv$/, 'The last module that passes'],
   [/^seed\.(spv|facts)$/, 'The shader that the variant was made from, and the facts about it'],
-  [/^seed\.inputs\.json$/, 'The inputs that both were run on'],
+  [/^(seed|variant)\.inputs/, 'The inputs that both were run on'],
   [/^variant\.transformations/, 'The steps from the seed to the variant'],
   [/^original\.transformations$/, 'The steps before shrinking'],
   [/^output\./, 'What the target wrote'],
@@ -57,43 +58,58 @@ function fileTable(names: readonly string[]): string {
   return [tableRow(['File', 'What it is']), '|---|---|', ...rows].join('\n');
 }
 
-/** The log, the disassembly, the diff and a README to paste into a bug tracker. */
-export function bugReportFiles({ hit, analysis, log, failing, lastPassing, reduced, fileNames }: Evidence): Files {
-  const diff = diffModules(lastPassing.words, failing.words, {
-    beforeName: 'last-passing.spv',
-    afterName: 'variant.spv',
-  });
-  const validator = newestValidatorProgram() as string;
-  const validation = ['spirv-val', ...validatorArguments(analysis.validation)].join(' ');
-  const added = failing.steps.length - lastPassing.steps.length;
-  const readme = [
-    `# ${codeSpan(hit.target)} ${CLAIMS[hit.kind]}`,
-    codeBlock(hit.signature, 'text'),
-    `\`variant.spv\` passes ${codeSpan(validation)}. It was made from \`seed.spv\` (${codeSpan(analysis.shader)}), ` +
-      `which the target handles, by steps that keep its meaning${fileNames.includes('seed.inputs.json') ? ' on `seed.inputs.json`' : ''}.`,
+function originOf({ analysis, steps, fileNames }: BugReport): string {
+  const validation = codeSpan(['spirv-val', ...validatorArguments(analysis.validation)].join(' '));
+  const shader = codeSpan(analysis.shader);
+  if (steps.length === 0) return `\`variant.spv\` passes ${validation}. It is the shader ${shader}, unchanged.`;
+  const inputs = fileNames.includes('seed.inputs.json') ? ' on `seed.inputs.json`' : '';
+  return (
+    `\`variant.spv\` passes ${validation}. It was made from \`seed.spv\` (${shader}), ` +
+    `which does not fail in this way, by steps that keep its meaning${inputs}.`
+  );
+}
+
+function stepSections({ analysis, steps, difference }: BugReport): string[] {
+  if (steps.length === 0) return [];
+  const added = difference.steps === 1 ? 'one more step' : `${difference.steps} more steps`;
+  return [
+    '## What makes it fail',
+    `From \`last-passing.spv\` to \`variant.spv\`, which has ${added}:`,
+    codeBlock(firstLines(difference.diff, 200), 'diff'),
+    '## Steps from the seed',
+    `${analysis.entries} of the original ${analysis.originalEntries} are left. ${CAVEATS[analysis.outcome]}`,
+    codeBlock(firstLines(describeSteps(steps), 40), 'text'),
+  ];
+}
+
+export function readmeOf(report: BugReport): string {
+  const { failure, analysis, reduced, fileNames } = report;
+  const { targetSpec, rate, donors, command, versions } = analysis;
+  const { name, privateEnv, type } = targetSpec;
+  const paragraphs = [
+    `# ${codeSpan(name)} ${CLAIMS[failure.kind]}`,
+    codeBlock(failure.signature, 'text'),
+    originOf(report),
+    donors.length > 0 && `These files may hold code from ${donors.map(codeSpan).join(', ')}, which served as donors.`,
     '## To reproduce',
-    'In this folder:',
-    codeBlock(analysis.command, 'sh'),
+    rate < 1 && `It shows in about ${Math.ceil(100 * rate)}% of calls.`,
+    privateEnv.length > 0 ? `With ${privateEnv.map(codeSpan).join(', ')} set, in this folder:` : 'In this folder:',
+    codeBlock(command, 'sh'),
     '## Versions',
-    codeBlock([...analysis.versions, `spirv-val: ${versionOf(validator)}`].join('\n'), 'text'),
+    codeBlock(versions.join('\n'), 'text'),
     '## Log',
-    codeBlock(firstLines(log, 60), 'text'),
+    codeBlock(firstLines(failure.log, 60), 'text'),
     ...(reduced
       ? [
           '## Reduced',
-          '`reduced.spv` is valid too, and crashes in the same way:',
-          codeBlock(firstLines(disassemble(reduced), 120), 'text'),
+          '`reduced.spv` is valid too, and fails in the same way:',
+          codeBlock(firstLines(reduced, 120), 'text'),
         ]
       : []),
-    '## What makes it fail',
-    `From \`last-passing.spv\` to \`variant.spv\`, which has ${added === 1 ? 'one more step' : `${added} more steps`}:`,
-    codeBlock(firstLines(diff, 200), 'diff'),
-    '## Steps from the seed',
-    `${analysis.entries} of the original ${analysis.originalEntries} are left. ${CAVEATS[analysis.outcome]}`,
-    codeBlock(firstLines(describeSteps(failing.steps), 40), 'text'),
+    ...stepSections(report),
     '## Files',
     fileTable(fileNames),
-    '`spvmorph repro .` runs it again, and exits 1 while the bug is there.',
+    `\`spvmorph repro .${type === 'cmd' ? ' --config FILE' : ''}\` runs it again, and exits 1 while the bug is there.`,
   ];
-  return { 'target.log': log, 'variant.diff': diff, 'README.md': `${readme.join('\n\n')}\n` };
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

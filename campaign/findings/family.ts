@@ -20,10 +20,12 @@ const KINDS_IN_SIGNATURE = 6;
 
 export function familyOf({ kind, signature }: Bucket, analysis: Analysis, hasPasses: boolean): Family {
   const telling = analysis.kinds.filter((name) => !SUPPORTING.has(name));
+  // A seed that fails by itself has no steps, and is known by the instructions that it cannot do without.
+  const marks = analysis.entries === 0 ? analysis.instructions : telling.length > 0 ? telling : analysis.kinds;
   return {
     signature,
     pass: hasPasses ? analysis.configuration.at(-1) : undefined,
-    kinds: hasPasses && kind !== 'wrong-result' ? [] : telling.length > 0 ? telling : [...analysis.kinds],
+    kinds: hasPasses && kind !== 'wrong-result' ? [] : [...marks],
   };
 }
 

@@ -1,18 +1,21 @@
 // A campaign's findings follow from its ledger.
-
-import { digestOf } from '../../case/packing.ts';
-import { type Bucket, type Sample, tallyOf } from '../state/ledger.ts';
+import { digestOf } from '../../case/digest.ts';
+import { type Bucket, tallyOf } from '../state/ledger.ts';
+import type { Sample } from '../state/samples.ts';
 import type { State } from '../state/state.ts';
 import type { Analysis } from '../tasks.ts';
 import { areAlike, type Family, familyOf, signatureOf } from './family.ts';
-import { findKnown } from './known.ts';
+import { type Identifiable, KnownBugs } from './known.ts';
 import type { FindingRecord } from './record.ts';
 
 export interface Finding {
   readonly record: FindingRecord;
-  /** The sample that holds its files. */
-  readonly sample: string;
+  /** It holds the files. */
+  readonly sample: Sample;
 }
+
+/** A signature that has no finding yet, as its first hit waits to be shrunk. */
+export type Unfiled = Pick<Bucket, 'target' | 'kind' | 'signature' | 'hits'> & { readonly known: boolean };
 
 interface Group {
   readonly sample: Sample;
@@ -21,55 +24,66 @@ interface Group {
   hits: number;
 }
 
-/** Samples are taken in order, up to the first that is not shrunk yet. Hits that were not told apart go to the first. */
+export function knownBugsOf({ known, ledger }: State): KnownBugs {
+  return new KnownBugs(known, ledger.targets.filter(({ spec }) => spec.type === 'cmd').length);
+}
+
+/** Samples that were shrunk come first, each kind in order. Hits that were not told apart go to the first group. */
 function groupsOf(bucket: Bucket, hasPasses: boolean): Group[] {
   const groups: Group[] = [];
-  for (const sample of bucket.samples) {
+  const isShrunk = ({ analysis }: Sample): boolean =>
+    analysis?.outcome === 'complete' || analysis?.outcome === 'out-of-calls';
+  for (const sample of bucket.samples.toSorted((a, b) => Number(isShrunk(b)) - Number(isShrunk(a)))) {
     const { analysis } = sample;
-    if (!analysis || (analysis.outcome === 'interrupted' && groups.length > 0)) break;
-    const isTelling = bucket.mixed && ['complete', 'out-of-calls'].includes(analysis.outcome);
-    const family = isTelling ? familyOf(bucket, analysis, hasPasses) : undefined;
+    if (!analysis) continue;
+    const family = bucket.mixed && isShrunk(sample) ? familyOf(bucket, analysis, hasPasses) : undefined;
     const alike = family ? groups.find((group) => group.family && areAlike(group.family, family)) : groups[0];
     if (alike) alike.hits++;
     else groups.push({ sample, analysis, family, hits: 1 });
   }
-  if (groups.length > 0) groups[0].hits += groups.reduce((rest, { hits }) => rest - hits, bucket.hits);
+  if (groups.length > 0)
+    groups[0].hits = Math.max(
+      1,
+      groups.slice(1).reduce((rest, { hits }) => rest - hits, bucket.hits),
+    );
   return groups;
 }
 
-function findingOf({ ledger, known, signatureRules }: State, bucket: Bucket, group: Group): Finding {
-  const { kind, target, generic } = bucket;
+function findingOf(state: State, known: KnownBugs, bucket: Bucket, group: Group): Finding {
+  const { kind, target, generic, alias } = bucket;
   const { sample, family, hits } = group;
   const { outcome, ...analysis } = group.analysis;
-  const { spec: targetSpec } = tallyOf(ledger, target);
+  const { targetSpec } = analysis;
   const signature = family ? signatureOf(family) : bucket.signature;
-  const bug = findKnown(known, { kind, signature, family, target, targetSpec });
+  const bug = known.find({ kind, signature, generic, alias, family, target, targetSpec });
   const record: FindingRecord = {
     formatVersion: 1,
-    id: `${targetSpec.type}-${kind}-${digestOf([target, signature], 8)}`,
+    id: sample.findingId ?? `${targetSpec.type}-${kind}-${digestOf([target, signature], 8)}`,
     kind,
     target,
     signature,
     hits,
     generic,
+    alias,
     family,
     known: bug && { note: bug.note, link: bug.link },
     shrunk: outcome === 'complete',
     ...analysis,
     campaignSeed: sample.campaignSeed,
     run: sample.run,
+    guidance: sample.guidance,
     foundAfterSeconds: sample.foundMs / 1000,
-    targetSpec,
-    signatureRules,
+    signatureRules: state.signatureRules,
   };
-  return { record, sample: sample.name };
+  return { record, sample };
 }
 
 /** New ones first, the most hit first. */
 export function findingsOf(state: State): Finding[] {
+  const known = knownBugsOf(state);
   const findings = Object.values(state.ledger.buckets).flatMap((bucket) => {
     const hasPasses = tallyOf(state.ledger, bucket.target).spec.type === 'spirv-opt';
-    return groupsOf(bucket, hasPasses).map((group) => findingOf(state, bucket, group));
+    return groupsOf(bucket, hasPasses).map((group) => findingOf(state, known, bucket, group));
   });
   return findings.sort(
     ({ record: a }, { record: b }) =>
@@ -77,15 +91,16 @@ export function findingsOf(state: State): Finding[] {
   );
 }
 
-/** The signatures that have no finding yet, as their first hit waits to be shrunk. */
-export function unfiledOf({
-  ledger,
-  known,
-}: State): (Pick<Bucket, 'target' | 'kind' | 'signature' | 'hits'> & { known: boolean })[] {
+export function unfiledBucketsOf({ ledger }: State): (Bucket & Identifiable)[] {
   return Object.values(ledger.buckets)
-    .filter(({ samples }) => !samples[0].analysis)
-    .map(({ target, kind, signature, hits }) => {
-      const targetSpec = tallyOf(ledger, target).spec;
-      return { target, kind, signature, hits, known: !!findKnown(known, { kind, signature, target, targetSpec }) };
-    });
+    .filter(({ samples }) => samples.every(({ analysis }) => !analysis))
+    .map((bucket) => ({ ...bucket, targetSpec: tallyOf(ledger, bucket.target).spec }));
+}
+
+export function unfiledOf(state: State): Unfiled[] {
+  const known = knownBugsOf(state);
+  return unfiledBucketsOf(state).map((bucket) => {
+    const { target, kind, signature, hits } = bucket;
+    return { target, kind, signature, hits, known: known.find(bucket) !== undefined };
+  });
 }

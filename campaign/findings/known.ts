@@ -1,25 +1,29 @@
 // The file of bugs that are already known. Only a finding that is not in it fails a campaign.
+import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { formatVersionSchema, patternSchema, readChecked } from '../../files/checked-json.ts';
-import { readText } from '../../files/read.ts';
+import { InputError } from '../../files/input-error.ts';
+import { formatJson } from '../../files/json.ts';
+import { readBytes, readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write.ts';
-import { FAILURE_KINDS } from '../../targets/target.ts';
+import { FAILURE_KINDS } from '../../judge/outcome.ts';
+import { maskSignature } from '../../judge/signature.ts';
+import type { Secrets } from '../../targets/secrets.ts';
 import { areAlike, familySchema } from './family.ts';
 import type { FindingRecord } from './record.ts';
 
-const entrySchema = z
-  .looseObject({
-    signature: z.string().optional(),
-    pattern: patternSchema.optional(),
-    /** A target's name or type. */
-    target: z.string().optional(),
-    kind: z.enum(FAILURE_KINDS).optional(),
-    family: familySchema.optional(),
-    note: z.string().optional(),
-    link: z.string().optional(),
-  })
-  .refine(({ signature, pattern }) => signature ?? pattern, 'an entry needs a "signature" or a "pattern"');
+const entrySchema = z.looseObject({
+  signature: z.string().optional(),
+  pattern: patternSchema.optional(),
+  /** A target's name or type. */
+  target: z.string().optional(),
+  kind: z.enum(FAILURE_KINDS).optional(),
+  family: familySchema.optional(),
+  note: z.string().optional(),
+  link: z.string().optional(),
+});
 
 const entriesSchema = z.array(z.union([z.string().transform((signature): KnownBug => ({ signature })), entrySchema]));
 
@@ -30,7 +34,66 @@ const fileSchema = z.union([
 
 export type KnownBug = z.output<typeof entrySchema>;
 
-type Identifiable = Pick<FindingRecord, 'kind' | 'signature' | 'family' | 'target' | 'targetSpec'>;
+export type Identifiable = Pick<
+  FindingRecord,
+  'kind' | 'signature' | 'generic' | 'alias' | 'family' | 'target' | 'targetSpec'
+>;
+
+/** A pattern that matches all of these tells no bug from another. */
+const UNRELATED = ['SIGSEGV', 'wrong result', 'exit status 3', 'Block _ is not reachable', 'qq'];
+
+/** Why an entry matches nothing, if it has a slip that could otherwise hide every bug. */
+export function slipIn(bug: KnownBug): string | undefined {
+  const { signature, pattern, kind, target } = bug;
+  const stray = Object.keys(bug).find((key) => !(key in entrySchema.shape));
+  if (stray !== undefined) return `it has the unknown key "${stray}"`;
+  if (signature === undefined && pattern === undefined) return 'it has no "signature" and no "pattern"';
+  const empty = Object.entries({ signature, pattern, target }).find(([, text]) => text?.trim() === '');
+  if (empty) return `its "${empty[0]}" is empty`;
+  const matchesAll = pattern !== undefined && UNRELATED.every((text) => new RegExp(pattern).test(text));
+  return matchesAll && !kind ? 'its "pattern" matches every signature, and it names no "kind"' : undefined;
+}
+
+export class KnownBugs {
+  private readonly sound: readonly KnownBug[];
+
+  /** `commands` is how many of the campaign's targets are commands. */
+  constructor(
+    bugs: readonly KnownBug[],
+    private readonly commands = 1,
+  ) {
+    this.sound = bugs.filter((bug) => !slipIn(bug));
+  }
+
+  find(finding: Identifiable): KnownBug | undefined {
+    const { signature, alias, family, targetSpec } = finding;
+    const names = alias === undefined ? [signature] : [signature, alias];
+    // Commands have nothing in common, so of several, "cmd" does not say whose SIGSEGV or wrong result is meant.
+    const isAmbiguous = targetSpec.type === 'cmd' && this.commands > 1 && finding.generic;
+    const targets = isAmbiguous ? [finding.target] : [finding.target, targetSpec.type];
+    return this.sound.find((bug) => {
+      if ((bug.kind && bug.kind !== finding.kind) || (bug.target && !targets.includes(bug.target))) return false;
+      if (names.some((name) => name === bug.signature || (bug.pattern && new RegExp(bug.pattern).test(name))))
+        return true;
+      return family && (bug.signature === family.signature || (bug.family && areAlike(bug.family, family)));
+    });
+  }
+}
+
+/** The entries as they may be stored, and as they match signatures that are made from masked logs. */
+export function maskKnown(bugs: readonly KnownBug[], secrets: Secrets): KnownBug[] {
+  const mask = (key: string, text: string): string =>
+    key === 'signature' || key === 'pattern'
+      ? maskSignature(text, secrets)
+      : key === 'kind'
+        ? text
+        : secrets.mask(text);
+  return bugs.map((bug) =>
+    Object.fromEntries(
+      Object.entries(bug).map(([key, value]) => [key, typeof value === 'string' ? mask(key, value) : value]),
+    ),
+  );
+}
 
 function readFile(path: string): z.output<typeof fileSchema> {
   return readText(path).trim() === '' ? { formatVersion: 1, bugs: [] } : readChecked(path, fileSchema);
@@ -40,15 +103,11 @@ export function readKnown(path: string): KnownBug[] {
   return readFile(path).bugs;
 }
 
-export function findKnown(bugs: readonly KnownBug[], finding: Identifiable): KnownBug | undefined {
-  const { signature, family } = finding;
-  return bugs.find((bug) => {
-    if (bug.kind && bug.kind !== finding.kind) return false;
-    if (bug.target && bug.target !== finding.target && bug.target !== finding.targetSpec.type) return false;
-    if (bug.pattern !== undefined && new RegExp(bug.pattern).test(signature)) return true;
-    if (bug.signature === signature) return true;
-    return family && (bug.signature === family.signature || (bug.family && areAlike(bug.family, family)));
-  });
+function readForRewriting(path: string): z.output<typeof fileSchema> {
+  if (!existsSync(path)) return { formatVersion: 1, bugs: [] };
+  const bytes = readBytes(path);
+  if (isUtf8(bytes) || getBOMEncoding(bytes)?.startsWith('utf-16')) return readFile(path);
+  throw new InputError(`${path}: it is not UTF-8, so writing it again would lose some of its text; save it as UTF-8`);
 }
 
 /**
@@ -60,17 +119,20 @@ export function addKnown(
   findings: readonly Identifiable[],
   remarks: Pick<KnownBug, 'note' | 'link'>,
 ): boolean[] {
-  const file = existsSync(path) ? readFile(path) : { formatVersion: 1, bugs: [] as KnownBug[] };
+  const file = readForRewriting(path);
+  const commands = new Set(findings.flatMap(({ target, targetSpec }) => (targetSpec.type === 'cmd' ? target : [])))
+    .size;
   const added = findings.map((finding) => {
     const { kind, signature, family, targetSpec } = finding;
-    const known = findKnown(file.bugs, finding);
-    // The type, not the name, so that the entry still holds when the compiler moves.
-    const bug: KnownBug = known ?? { signature, target: targetSpec.type, kind, family };
+    const known = new KnownBugs(file.bugs, commands).find(finding);
+    // A type still holds when the compiler moves. A command has only its name to tell it from other commands.
+    const target = targetSpec.type === 'cmd' ? finding.target : targetSpec.type;
+    const bug: KnownBug = known ?? { signature, target, kind, family };
     const [first, second] = findings.length === 1 && bug.signature === signature ? [remarks, bug] : [bug, remarks];
     Object.assign(bug, { note: first.note ?? second.note, link: first.link ?? second.link });
     if (!known) file.bugs.push(bug);
     return !known;
   });
-  writeAtomically(path, `${JSON.stringify(file, null, 2)}\n`);
+  writeAtomically(path, formatJson(file), { flush: true });
   return added;
 }

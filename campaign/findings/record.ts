@@ -3,12 +3,13 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import { SOURCES } from '../../case/case.ts';
 import { formatVersionSchema, patternSchema, readChecked } from '../../files/checked-json.ts';
 import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
+import { FAILURE_KINDS } from '../../judge/outcome.ts';
 import { RELAXATIONS, type ValidationOptions } from '../../spirv/environment.ts';
 import { TARGET_TYPES } from '../../targets/spec.ts';
-import { FAILURE_KINDS } from '../../targets/target.ts';
 import { familySchema } from './family.ts';
 
 export const RECORD_FILE = 'finding.json';
@@ -24,6 +25,7 @@ const recordSchema = z.object({
   hits: z.number(),
   /** Whether many bugs could share what the target showed. */
   generic: z.boolean(),
+  alias: z.string().optional(),
   family: familySchema.optional(),
   known: z.object({ note: z.string().optional(), link: z.string().optional() }).optional(),
   command: z.string(),
@@ -34,6 +36,15 @@ const recordSchema = z.object({
   originalEntries: z.number(),
   calls: z.number(),
   kinds: words,
+  /** The kinds of instruction that the reduced module has, beyond those that every module has. */
+  instructions: words.default([]),
+  source: z.enum(SOURCES).default('corpus'),
+  /** The share of calls that show it. */
+  rate: z.number().positive().max(1).default(1),
+  /** The user's own shaders that the original sequence took code from. */
+  donors: words.default([]),
+  /** Names the snapshot of guidance that its case was drawn under. */
+  guidance: z.string().optional(),
   shader: z.string(),
   campaignSeed: z.number(),
   run: z.number(),
@@ -49,11 +60,14 @@ const recordSchema = z.object({
     location: z.string().optional(),
     args: words.optional(),
     env: z.record(z.string(), z.string()),
+    privateEnv: words.default([]),
     cwd: z.string(),
     timeMs: z.number().positive(),
     memoryBytes: z.number().positive(),
   }),
   signatureRules: z.array(z.object({ pattern: patternSchema, signature: z.string().optional() })).readonly(),
+  /** A digest of each file as it was written, by which a user's edits are told. */
+  files: z.record(z.string(), z.string()).optional(),
 });
 
 export type FindingRecord = z.output<typeof recordSchema>;

@@ -1,73 +1,104 @@
-// Runs a stored finding again.
+// Runs a stored finding again. A finding is data that anyone may have written, so it never decides what is run.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Case } from '../../case/case.ts';
+import { bareCaseOf } from '../../case/reference.ts';
+import { readSequence } from '../../case/sequence-files.ts';
 import { readShader } from '../../corpus/shader.ts';
-import { naming } from '../../files/input-error.ts';
-import { withSignatureRules } from '../../judge/signature-rules.ts';
+import { InputError, naming } from '../../files/input-error.ts';
+import { randomFor } from '../../fuzz/random.ts';
+import { callsToSee } from '../../judge/confirmation.ts';
+import { Judge } from '../../judge/judge.ts';
+import { type Retrial, retry } from '../../judge/retrial.ts';
+import { newestMinorVersionOf } from '../../spirv/environment.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
-import { openTarget, parseTarget, type TargetSpec } from '../../targets/spec.ts';
-import { isFailure, type Outcome } from '../../targets/target.ts';
-import { CONFIRMING } from '../worker/rig.ts';
+import { parseTarget, type TargetSpec } from '../../targets/spec.ts';
+import type { Configuration } from '../../targets/target.ts';
 import { type FindingRecord, readRecord } from './record.ts';
 
-export interface Retrial {
+/** A finding's own limits are heeded up to these. */
+const LONGEST_MS = 600_000;
+const MOST_BYTES = 2 ** 34;
+const MAX_CALLS = 100;
+
+export interface TargetChoice {
+  /** As for `--target`, or the name of one of `configured`. */
+  readonly target?: string | undefined;
+  /** The targets of the user's own config file. */
+  readonly configured?: readonly TargetSpec[] | undefined;
+  readonly timeout?: number | undefined;
+}
+
+export interface StoredFinding {
   readonly folder: string;
   readonly record: FindingRecord;
-  /** `changed`: this bug is gone, but the module now fails in another way. `untestable`: the target skips it. */
-  readonly status: 'still-there' | 'fixed' | 'changed' | 'untestable';
-  /** What happens now. */
-  readonly detail: string | undefined;
-  readonly log: string | undefined;
+  readonly case: Case;
+  /** The variant as it was stored. */
+  readonly words: Uint32Array;
 }
 
-interface RetrialOptions {
-  /** As for `--target`; by default the finding's own. */
-  readonly target?: string | undefined;
-  readonly timeout?: number | undefined;
-  /** How many more times to try before a bug counts as gone. */
-  readonly retries?: number | undefined;
-}
-
-function specFor({ targetSpec: stored }: FindingRecord, { target, timeout }: RetrialOptions): TargetSpec {
-  const timeMs = timeout ?? stored.timeMs;
-  if (target !== undefined) return parseTarget(target, { env: stored.env, memoryBytes: stored.memoryBytes, timeMs });
-  return { ...stored, timeMs, cwd: existsSync(stored.cwd) ? stored.cwd : process.cwd() };
-}
-
-function statusOf(record: FindingRecord, outcome: Outcome): Retrial['status'] {
-  if (!isFailure(outcome)) return outcome.kind === 'pass' ? 'fixed' : 'untestable';
-  // A build with other symbols or assertions words the same crash differently, or not at all.
-  const isSame = outcome.signature === record.signature || outcome.generic || record.generic;
-  return outcome.kind === record.kind && isSame ? 'still-there' : 'changed';
-}
-
-export async function retry(folder: string, options: RetrialOptions): Promise<Retrial> {
+export function readFinding(folder: string): StoredFinding {
   const record = readRecord(folder);
-  const [seed, { words }] = ['seed.spv', 'variant.spv'].map((name) =>
-    readShader(join(folder, name), record.validation),
+  const { validation, shader: name } = record;
+  if (validation.targetEnv !== undefined) naming(folder, () => newestMinorVersionOf(validation.targetEnv as string));
+  const [seed, { words }] = ['seed.spv', 'variant.spv'].map((file) => readShader(join(folder, file), validation));
+  const sequence = join(folder, 'variant.transformations');
+  const entries = existsSync(sequence) ? readSequence(sequence).entries : [];
+  const steps = entries.filter((entry) => entry.kind !== undefined);
+  return { folder, record, words, case: { ...bareCaseOf({ ...seed, name }), steps } };
+}
+
+/** The target to try a finding on, as the user's flags and config give it. */
+export function specFor({ folder, record }: StoredFinding, { target, configured, timeout }: TargetChoice): TargetSpec {
+  const { type, location, args = [], timeMs, memoryBytes } = record.targetSpec;
+  const own = configured?.find(({ name }) => name === (target ?? record.target));
+  if (own) return { ...own, timeMs: timeout ?? own.timeMs };
+  const limits = { timeMs: timeout ?? Math.min(timeMs, LONGEST_MS), memoryBytes: Math.min(memoryBytes, MOST_BYTES) };
+  if (target !== undefined) return parseTarget(target, limits);
+  if (configured)
+    throw new InputError(`${folder}: the config has no target named "${record.target}"; pick one with --target`);
+  if (type !== 'cmd') return parseTarget(type, limits);
+  throw new InputError(
+    `${folder}: nothing was run, as a finding's own command never is. Name yours with --target or --config. ` +
+      `It was found with: cmd:${[location, ...args].join(' ')}`,
   );
-  const spec = specFor(record, options);
-  const target = naming(folder, () => openTarget(spec, requireValidator('repro')));
+}
+
+export function judgeFor({ record, case: given }: StoredFinding, spec: TargetSpec): Judge {
+  const standards = { validate: requireValidator('Running a finding'), signatureRules: record.signatureRules };
+  return new Judge(spec, standards, given.steps.length > 0 ? [given.seed] : []);
+}
+
+/** The finding's own configuration as far as the target knows it, and the words that were left out. */
+export async function configurationsFor(
+  { record }: StoredFinding,
+  { examiner }: Judge,
+): Promise<{ configurations: Configuration[]; unknown: string[] }> {
   // A pass list means nothing to a target of another type.
-  const configurations =
-    spec.type === record.targetSpec.type ? [record.configuration] : target.configurations({ nextInt: (_, max) => max });
-  const tries = Array.from({ length: 1 + (options.retries ?? 0) }, () => configurations).flat();
-  let result: Retrial = { folder, record, status: 'fixed', detail: undefined, log: undefined };
+  if (examiner.spec.type !== record.targetSpec.type)
+    return { configurations: examiner.target.configurations(randomFor(0)), unknown: [] };
+  const known = await examiner.adopt(record.configuration);
+  const shown = known.map((word) => examiner.mask(word));
+  return { configurations: [known], unknown: record.configuration.filter((word) => !shown.includes(word)) };
+}
+
+/** `retries` is how many more times to try before the bug counts as gone. By default its rate decides. */
+export async function reproduce(finding: StoredFinding, spec: TargetSpec, retries?: number): Promise<Retrial> {
+  const { record, words } = finding;
+  const judge = judgeFor(finding, spec);
   try {
-    for (const configuration of tries) {
-      const outcome = withSignatureRules(
-        await target.run({ seed, words }, configuration, CONFIRMING),
-        record.signatureRules,
-      );
-      if (outcome.kind === 'pass') continue;
-      const [detail, log] = isFailure(outcome)
-        ? [`${outcome.kind}: ${outcome.signature}`, outcome.log]
-        : [outcome.reason];
-      result = { folder, record, status: statusOf(record, outcome), detail, log };
-      if (result.status === 'still-there') break;
-    }
+    const cause = await judge.control.prepare();
+    if (cause) return { status: 'untestable', detail: cause };
+    const { configurations, unknown } = await configurationsFor(finding, judge);
+    const calls = retries === undefined ? Math.min(2 * callsToSee(record.rate) - 1, MAX_CALLS) : 1 + retries;
+    const tries = Array.from({ length: calls }, () => configurations).flat();
+    const retrial = await retry(judge, { ...finding.case, words }, tries, record);
+    if (retrial.status === 'still-there' || unknown.length === 0) return retrial;
+    return {
+      status: 'untestable',
+      detail: `it does not fail without ${unknown.join(' ')}, which a finding may not pass on`,
+    };
   } finally {
-    await target.close?.();
+    await judge.close();
   }
-  return result;
 }

@@ -3,10 +3,10 @@ import { quote } from 'shlex';
 import { type Ledger, OUTCOMES } from '../state/ledger.ts';
 import { stepChart } from './chart.ts';
 import { type Markup, markup } from './markup.ts';
-import type { Exhibit } from './publish.ts';
+import type { FindingView } from './publish.ts';
 import { STYLE } from './style.ts';
 import type { Summary } from './summary.ts';
-import { effortOf, formatCount, formatSeconds, headlineOf } from './wording.ts';
+import { effortOf, formatCount, formatSeconds, headlineOf, shortfallsOf } from './wording.ts';
 
 type Cell = Markup | string | number;
 
@@ -32,12 +32,13 @@ function colouredDiff(diff: string): Markup[] {
     .map((line) => (classes[line[0]] ? markup`<span class="${classes[line[0]]}">${line}</span>\n` : markup`${line}\n`));
 }
 
-function findingCard({ record, log, diff, pictures }: Exhibit, open: boolean): Markup {
+function findingCard({ record, log, diff, pictures }: FindingView, open: boolean): Markup {
   const { id, kind, signature, target, hits, known, command, entries, originalEntries, shrunk, kinds } = record;
   const link =
     known?.link && (/^https?:\/\//.test(known.link) ? markup`<a href="${known.link}">${known.link}</a>` : known.link);
-  const picture = ({ name, base64 }: Exhibit['pictures'][number]): Markup =>
+  const picture = ({ name, base64 }: FindingView['pictures'][number]): Markup =>
     markup`<figure><img alt="${name}" src="data:image/png;base64,${base64}"><figcaption>${name}</figcaption></figure>`;
+  const steps = markup`${entries} of ${originalEntries} steps are left${shrunk ? markup`: ${code(kinds.join(', '))}` : ', and fewer may do'}`;
   return markup`<details class="finding" id="${id}"${open && markup` open`}>
 <summary><span class="kind ${known ? 'dim' : 'bad'}">${kind}</span>${code(signature)}
 <span class="count">${formatCount(hits)} ${hits === 1 ? 'hit' : 'hits'}</span>
@@ -45,10 +46,8 @@ function findingCard({ record, log, diff, pictures }: Exhibit, open: boolean): M
 <div><h3>To reproduce</h3><pre class="command">cd ${quote(`findings/${id}`)} &amp;&amp; ${command}</pre>
 <h3>Log</h3><pre>${log}</pre>
 ${pictures.length > 0 && markup`<h3>Pictures</h3><div class="pictures">${pictures.map(picture)}</div>`}
-<h3>From the last module that passes to the first that fails</h3><pre>${colouredDiff(diff)}</pre>
-<h3>Origin</h3><p>${code(record.shader)}, run ${formatCount(record.run)}. ${entries} of ${originalEntries} steps are left${
-    shrunk ? markup`: ${code(kinds.join(', '))}` : ', and fewer may do'
-  }.</p><p class="dim">${record.versions.join(' · ')}</p></div></details>
+${diff && markup`<h3>From the last module that passes to the first that fails</h3><pre>${colouredDiff(diff)}</pre>`}
+<h3>Origin</h3><p>${code(record.shader)}, run ${formatCount(record.run)}. ${originalEntries === 0 ? 'It fails as it is' : steps}.${record.rate < 1 && ` It shows in about ${Math.ceil(100 * record.rate)}% of calls.`}</p><p class="dim">${record.versions.join(' · ')}</p></div></details>
 `;
 }
 
@@ -61,9 +60,9 @@ function throughputOf(timeline: Ledger['timeline'], { seconds, runs }: Summary):
   return marks.slice(1).map(([time, done], at) => [marks[at][0], (done - marks[at][1]) / (time - marks[at][0])]);
 }
 
-function progressSection(summary: Summary, exhibits: readonly Exhibit[], timeline: Ledger['timeline']): Markup {
+function progressSection(summary: Summary, views: readonly FindingView[], timeline: Ledger['timeline']): Markup {
   const { seconds, cpu } = summary;
-  const times = exhibits.map(({ record }) => record.foundAfterSeconds).sort((a, b) => a - b);
+  const times = views.map(({ record }) => record.foundAfterSeconds).sort((a, b) => a - b);
   return markup`<div class="charts">
 ${stepChart('Distinct findings', [[0, 0], ...times.map((time, at) => [time, at + 1] as const)], seconds)}
 ${stepChart('Throughput, in runs a second', throughputOf(timeline, summary), seconds)}</div>
@@ -73,23 +72,18 @@ ${stepChart('Throughput, in runs a second', throughputOf(timeline, summary), sec
 
 function targetSection({ targets }: Summary): Markup {
   const counts = targets.map(({ name, outcomes }) => [code(name), ...OUTCOMES.map((outcome) => outcomes[outcome])]);
+  const cases = targets.map(({ name, compared, crashOnly }) => [code(name), compared, crashOnly]);
   const skips = targets.flatMap(({ name, skips }) =>
     skips.map(({ reason, count }) => [code(name), code(reason), count]),
   );
   return markup`<p class="dim">Each variant is tried once with each pass list or back end.</p>${table(['Target', ...OUTCOMES], counts)}
+${table(['Target', 'Cases with results compared', 'Cases tested for crashes only'], cases)}
 ${skips.length > 0 && markup`<details><summary>Why calls were skipped</summary>${table(['Target', 'Reason', 'Calls'], skips)}</details>`}`;
 }
 
-function seedFailureSection({ seedFailures }: Summary): Markup {
-  const rows = seedFailures.map(({ target, kind, signature, shaders, command, hits }) => [
-    code(target),
-    kind,
-    markup`<details><summary>${code(signature)}</summary><pre class="command">${command}</pre></details>`,
-    shaders.join(', '),
-    hits,
-  ]);
-  return markup`<p class="dim">The target fails on these shaders as they are, so no variant is blamed. They may still be bugs.</p>
-${table(['Target', 'Kind', 'Signature', 'Shaders', 'Calls'], rows)}`;
+function knownEntrySection({ knownEntries }: Summary): Markup {
+  const rows = knownEntries.map(({ entry, bugs, hits, slip }) => [code(entry), bugs, hits, slip ?? '']);
+  return table(['Entry', 'Bugs', 'Hits', 'Why it cannot match'], rows);
 }
 
 function transformationSection({ transformations }: Summary): Markup {
@@ -99,12 +93,12 @@ function transformationSection({ transformations }: Summary): Markup {
   return table(['Transformation', 'Variants', 'Steps', 'Failures in 1,000 variants', 'Findings that need it'], rows);
 }
 
-export function htmlOf(summary: Summary, exhibits: readonly Exhibit[], timeline: Ledger['timeline']): string {
-  const { unfiled, seedFailures, discards, campaigns, warnings, newFindings, transformations } = summary;
-  const fresh = exhibits.filter(({ record }) => !record.known);
-  const known = exhibits.filter(({ record }) => record.known);
-  const cards = (list: readonly Exhibit[], open: boolean): Markup =>
-    markup`${list.map((exhibit) => findingCard(exhibit, open))}`;
+export function htmlOf(summary: Summary, views: readonly FindingView[], timeline: Ledger['timeline']): string {
+  const { unfiled, knownEntries, untested, discards, campaigns, warnings, newFindings, transformations } = summary;
+  const fresh = views.filter(({ record }) => !record.known);
+  const known = views.filter(({ record }) => record.known);
+  const cards = (list: readonly FindingView[], open: boolean): Markup =>
+    markup`${list.map((view) => findingCard(view, open))}`;
   const unfiledRows = unfiled.map(({ target, kind, signature, hits }) => [code(target), kind, code(signature), hits]);
   const discardRows = discards.map(({ name, shader, reason }) => [code(`discarded/${name}`), shader, code(reason)]);
   const sections = [
@@ -112,9 +106,9 @@ export function htmlOf(summary: Summary, exhibits: readonly Exhibit[], timeline:
     unfiled.length > 0 &&
       (['unfiled', 'Waiting to be shrunk', table(['Target', 'Kind', 'Signature', 'Hits'], unfiledRows)] as const),
     known.length > 0 && (['known', 'Known findings', cards(known, false)] as const),
-    ['progress', 'Progress', progressSection(summary, exhibits, timeline)] as const,
+    ['progress', 'Progress', progressSection(summary, views, timeline)] as const,
     ['targets', 'Targets', targetSection(summary)] as const,
-    seedFailures.length > 0 && (['seeds', 'Failures of seeds', seedFailureSection(summary)] as const),
+    knownEntries.length > 0 && (['entries', 'What the known bugs matched', knownEntrySection(summary)] as const),
     discards.length > 0 &&
       (['discarded', 'Discarded runs', table(['Folder', 'Shader', 'Reason'], discardRows)] as const),
     transformations.length > 0 && (['transformations', 'Transformations', transformationSection(summary)] as const),
@@ -124,8 +118,8 @@ export function htmlOf(summary: Summary, exhibits: readonly Exhibit[], timeline:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <title>spvmorph: ${headlineOf(summary)}</title><style>${STYLE}</style></head>
 <body><header><p class="dim">spvmorph ${summary.version} · seed ${[...new Set(campaigns.map(({ seed }) => seed))].join(', ')}</p>
-<h1 class="${newFindings > 0 ? 'bad' : 'good'}">${headlineOf(summary)}</h1><p>${effortOf(summary)}</p>
-${warnings.map((warning) => markup`<p class="warning">${warning}</p>`)}
+<h1 class="${newFindings + untested.length > 0 ? 'bad' : 'good'}">${headlineOf(summary)}</h1><p>${effortOf(summary)}</p>
+${[...shortfallsOf(summary), ...warnings].map((warning) => markup`<p class="warning">${warning}</p>`)}
 <nav>${sections.map(([id, title]) => markup`<a href="#${id}">${title}</a>`)}</nav></header>
 <main>${sections.map(([id, title, content]) => markup`<section id="${id}"><h2>${title}</h2>\n${content}</section>\n`)}</main>
 </body></html>

@@ -1,6 +1,6 @@
 import { codeSpan, tableRow } from './markdown.ts';
 import type { Summary } from './summary.ts';
-import { effortOf, formatCount, headlineOf } from './wording.ts';
+import { effortOf, formatCount, headlineOf, shortfallsOf } from './wording.ts';
 
 const MAX_ROWS = 20;
 
@@ -20,6 +20,7 @@ export function jobSummaryOf(summary: Summary): string {
   const table = [tableRow(['Target', 'Kind', 'Signature', 'Hits', 'Finding']), '|---|---|---|--:|---|', ...rows];
   const paragraphs = [
     `## spvmorph: ${headlineOf(summary)}`,
+    ...shortfallsOf(summary).map((shortfall) => `**Error:** ${codeSpan(shortfall)}`),
     `${effortOf(summary)}, on ${summary.targets.map(({ name }) => codeSpan(name)).join(', ')}.`,
     ...summary.warnings.map((warning) => `**Warning:** ${codeSpan(warning)}`),
     rows.length > 0 && table.join('\n'),

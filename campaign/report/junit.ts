@@ -1,19 +1,19 @@
 import { type Markup, markup } from './markup.ts';
-import type { Exhibit } from './publish.ts';
+import type { FindingView } from './publish.ts';
 import type { Summary } from './summary.ts';
 
-interface Case {
+interface TestCase {
   readonly name: string;
-  readonly verdict?: 'failure' | 'skipped';
+  readonly verdict?: 'failure' | 'error' | 'skipped';
   readonly body?: Markup;
 }
 
-function casesOf(target: string, summary: Summary, exhibits: readonly Exhibit[]): Case[] {
-  const bug = (name: string, kind: string, message: string, details: string, note: string | undefined): Case =>
+function casesOf(target: string, summary: Summary, views: readonly FindingView[]): TestCase[] {
+  const bug = (name: string, kind: string, message: string, details: string, note: string | undefined): TestCase =>
     note === undefined
       ? { name, verdict: 'failure', body: markup`<failure type="${kind}" message="${message}">${details}</failure>` }
       : { name, verdict: 'skipped', body: markup`<skipped message="${`known bug ${note}`.trim()}"/>` };
-  const filed = exhibits
+  const filed = views
     .filter(({ record }) => record.target === target)
     .map(({ record: { id, kind, signature, command, known }, log }) => {
       const note = known && [known.note, known.link].filter(Boolean).join(' ');
@@ -24,26 +24,43 @@ function casesOf(target: string, summary: Summary, exhibits: readonly Exhibit[])
     .map(({ kind, signature, known }) =>
       bug(`${kind}: ${signature}`, kind, signature, 'Not shrunk yet.', known ? '' : undefined),
     );
-  const cases = [...filed, ...unfiled];
-  return cases.some(({ verdict }) => verdict === 'failure') ? cases : [{ name: 'no new bugs' }, ...cases];
+  const untested = summary.untested
+    .filter((entry) => entry.target === target)
+    .map(
+      ({ cause }): TestCase => ({
+        name: 'the target was tested',
+        verdict: 'error',
+        body: markup`<error type="untested" message="${cause}"/>`,
+      }),
+    );
+  const cases = [...untested, ...filed, ...unfiled];
+  return cases.some(({ verdict }) => verdict !== 'skipped') ? cases : [{ name: 'no new bugs' }, ...cases];
 }
 
-function counts(cases: readonly Case[]): Markup {
-  const count = (wanted: Case['verdict']): number => cases.filter(({ verdict }) => verdict === wanted).length;
-  return markup`tests="${cases.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`;
+function countOf(cases: readonly TestCase[], wanted: TestCase['verdict']): number {
+  return cases.filter(({ verdict }) => verdict === wanted).length;
 }
 
-/** A suite for each target. A new bug fails, and a known one is skipped. */
-export function junitOf(summary: Summary, exhibits: readonly Exhibit[]): string {
-  const suites = summary.targets.map(({ name }) => ({ name, cases: casesOf(name, summary, exhibits) }));
+function counts(cases: readonly TestCase[], seconds: number): Markup {
+  return markup`tests="${cases.length}" failures="${countOf(cases, 'failure')}" errors="${countOf(cases, 'error')}" time="${seconds.toFixed(3)}"`;
+}
+
+/** A suite for each target. A new bug fails, a known one is skipped, and a target that was not tested is an error. */
+export function junitOf(summary: Summary, views: readonly FindingView[]): string {
+  const suites = summary.targets.map(({ name }) => ({ name, cases: casesOf(name, summary, views) }));
+  // Targets and bugs share the runs, so the time is shared out evenly.
+  const seconds = summary.seconds / suites.length;
   const suite = ({ name, cases }: (typeof suites)[number]): Markup => markup`
-  <testsuite name="${name}" ${counts(cases)}>${cases.map(
+  <testsuite name="${name}" ${counts(cases, seconds)} skipped="${countOf(cases, 'skipped')}">${cases.map(
     (test) => markup`
-    <testcase classname="${name}" name="${test.name}">${test.body}</testcase>`,
+    <testcase classname="${name}" name="${test.name}" time="${(seconds / cases.length).toFixed(3)}">${test.body}</testcase>`,
   )}
   </testsuite>`;
   return markup`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="spvmorph" ${counts(suites.flatMap(({ cases }) => cases))} time="${summary.seconds}">${suites.map(suite)}
+<testsuites name="spvmorph" ${counts(
+    suites.flatMap(({ cases }) => cases),
+    summary.seconds,
+  )}>${suites.map(suite)}
 </testsuites>
 `.source;
 }

@@ -1,10 +1,13 @@
 // Writes the report of one campaign again, or one report for several campaigns or shards.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestOf, packFiles } from '../../case/packing.ts';
+import { digestOf } from '../../case/digest.ts';
+import { packFiles } from '../../case/packing.ts';
+import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import { readBytes } from '../../files/read.ts';
 import type { Kind } from '../../proto/schema.ts';
+import { FindingFolders } from '../findings/finding-folders.ts';
 import { findingsOf } from '../findings/findings.ts';
 import type { KnownBug } from '../findings/known.ts';
 import { CampaignFolder } from '../state/folder.ts';
@@ -16,14 +19,24 @@ import {
   kindTallyOf,
   type Ledger,
   MAX_DISCARDS,
-  MAX_SHADER_NAMES,
-  type Sample,
   samplesOf,
-  wantsSample,
 } from '../state/ledger.ts';
-import { holdsCampaign, type Part, readSample, readState, type State } from '../state/state.ts';
+import { holdsCampaign, type Loaded, loadCampaign, readSample } from '../state/loading.ts';
+import { chooseSamples } from '../state/samples.ts';
+import type { Part, State } from '../state/state.ts';
 import { publish } from './publish.ts';
 import type { Summary } from './summary.ts';
+
+interface Source extends Loaded {
+  readonly path: string;
+}
+
+export interface ReportOptions {
+  /** For this report alone, in place of the lists that the campaigns ran with. */
+  readonly known?: readonly KnownBug[] | undefined;
+  /** Lets it replace a report of other campaigns. */
+  readonly overwrite?: boolean | undefined;
+}
 
 const TIMELINE_MARKS = 100;
 
@@ -48,33 +61,24 @@ function mergeLedgers(ledgers: readonly Ledger[]): Ledger {
     sum.elapsedMs = Math.max(sum.elapsedMs, ledger.elapsedMs);
     sum.discards = [...sum.discards, ...ledger.discards].slice(0, MAX_DISCARDS);
     sum.skippedFiles = [...new Set([...sum.skippedFiles, ...ledger.skippedFiles])];
+    sum.notes.push(...ledger.notes);
     addCounts(sum.cpu, ledger.cpu);
-    for (const { spec, outcomes, skips } of ledger.targets) {
+    for (const { spec, outcomes, skips, cases, recentCases, outage } of ledger.targets) {
       const tally = enrolTarget(sum, spec);
       addCounts(tally.outcomes, outcomes);
+      addCounts(tally.cases, cases);
+      addCounts(tally.recentCases, recentCases);
+      tally.outage ??= outage;
       for (const { reason, count } of skips) countSkip(tally, reason, count);
     }
     for (const [kind, tally] of Object.entries(ledger.kinds) as [Kind, KindTally][])
       addCounts(kindTallyOf(sum, kind), tally);
-    for (const [key, failure] of Object.entries(ledger.seedFailures)) {
-      const { hits = 0, shaders = [] } = sum.seedFailures[key] ?? {};
-      const names = [...new Set([...shaders, ...failure.shaders])].slice(0, MAX_SHADER_NAMES);
-      sum.seedFailures[key] = { ...failure, hits: hits + failure.hits, shaders: names };
-    }
     for (const [key, bucket] of Object.entries(ledger.buckets)) {
       const { hits = 0, samples = [] } = sum.buckets[key] ?? {};
       sum.buckets[key] = { ...bucket, hits: hits + bucket.hits, samples: [...samples, ...bucket.samples] };
     }
   }
-  for (const bucket of Object.values(sum.buckets)) {
-    // By run, as one machine would have met them; but one that a shard had no time to shrink comes last.
-    const lateness = ({ analysis }: Sample): number => (!analysis ? 2 : analysis.outcome === 'interrupted' ? 1 : 0);
-    const candidates = bucket.samples.sort(
-      (a, b) => lateness(a) - lateness(b) || a.run - b.run || a.campaignSeed - b.campaignSeed,
-    );
-    bucket.samples = [];
-    for (const sample of candidates) if (wantsSample(bucket, sample.run)) bucket.samples.push(sample);
-  }
+  for (const bucket of Object.values(sum.buckets)) bucket.samples = chooseSamples(bucket.samples, bucket.mixed);
   sum.timeline = Array.from({ length: TIMELINE_MARKS }, (_, at) => {
     const ms = (sum.elapsedMs * at) / TIMELINE_MARKS;
     return [ms, ledgers.reduce((runs, ledger) => runs + runsAt(ledger, ms), 0)];
@@ -91,7 +95,7 @@ function overlap(a: Part, b: Part): boolean {
   );
 }
 
-function merged(sources: readonly { path: string; state: State }[]): State {
+function merged(sources: readonly Source[]): State {
   for (const [at, { path, state }] of sources.entries()) {
     const twin = sources
       .slice(0, at)
@@ -104,44 +108,67 @@ function merged(sources: readonly { path: string; state: State }[]): State {
     parts: states.flatMap(({ parts }) => parts),
     progress: undefined,
     complete: states.every(({ complete }) => complete),
+    wasStoppedByHand: states.every(({ complete, wasStoppedByHand }) => complete || wasStoppedByHand),
     known: distinct(states.flatMap(({ known }) => known)),
     signatureRules: distinct(states.flatMap(({ signatureRules }) => signatureRules)),
     ledger: mergeLedgers(states.map(({ ledger }) => ledger)),
   };
 }
 
-function copyEvidence(folder: CampaignFolder, { ledger }: State, source: { path: string; state: State }): void {
+function copyEvidence(folder: CampaignFolder, { ledger }: State, source: Source): void {
   const own = new Set(samplesOf(source.state.ledger));
   for (const sample of samplesOf(ledger))
-    if (own.has(sample)) folder.saveSample(sample.name, readSample(source.path, sample.name));
+    if (own.has(sample))
+      folder.saveSample(sample.name, source.changedSamples.get(sample.name) ?? readSample(source.path, sample.name));
   for (const { name } of ledger.discards) {
     const from = join(source.path, 'discarded', name);
-    if (!existsSync(from)) continue;
+    if (!isFolder(from)) continue;
     folder.saveDiscard(
       name,
-      packFiles(Object.fromEntries(readdirSync(from).map((file) => [file, readBytes(join(from, file))]))),
+      packFiles(Object.fromEntries(listFolder(from).map((file) => [file, readBytes(join(from, file))]))),
     );
   }
 }
 
-/** `known` replaces the lists that the campaigns ran with. */
-export function writeReport(paths: readonly string[], out: string, known: readonly KnownBug[] | undefined): Summary {
-  const sources = paths.map((path) => ({ path, state: readState(path) }));
+/** A report is brought up to date by one that has all its campaigns, and is lost to any other. */
+function refuseToReplace(out: string, combined: State, overwrite: boolean): void {
+  if (!holdsCampaign(out)) return;
+  const { state } = loadCampaign(out);
+  if (state.progress) throw new InputError(`${out}: the report would overwrite this campaign; choose another --out`);
+  const nameOf = ({ seed, shard, identity }: Part): string => digestOf([seed, shard, identity.targets]);
+  const coming = new Set(combined.parts.map(nameOf));
+  const ids = new Set(findingsOf(combined).map(({ record }) => record.id));
+  const keepsAll =
+    state.parts.every((part) => coming.has(nameOf(part))) &&
+    Object.keys(state.ledger.buckets).every((key) => key in combined.ledger.buckets);
+  if (overwrite || keepsAll || findingsOf(state).every(({ record }) => ids.has(record.id))) return;
+  throw new InputError(`${out}: it holds the findings of other campaigns; choose another --out, or give --overwrite`);
+}
+
+export function writeReport(
+  paths: readonly string[],
+  out: string,
+  { known, overwrite = false }: ReportOptions = {},
+): Summary {
+  const sources = paths.map((path) => ({ path, ...loadCampaign(path) }));
   const isSource = existsSync(out) && paths.some((path) => realpathSync(path) === realpathSync(out));
-  const isInPlace = isSource && paths.length === 1;
-  const combined = isInPlace ? undefined : merged(sources);
-  if (!isInPlace && (isSource || (holdsCampaign(out) && readState(out).progress)))
+  if (isSource && paths.length > 1)
     throw new InputError(`${out}: the report would overwrite this campaign; choose another --out`);
+  const combined = isSource ? undefined : merged(sources);
+  if (combined) refuseToReplace(out, combined, overwrite);
   const folder = new CampaignFolder(out);
   try {
-    const state = combined ?? readState(out);
-    state.known = known ?? state.known;
-    const kept = new Set(findingsOf(state).map(({ record }) => record.id));
-    const earlier = holdsCampaign(out) ? findingsOf(readState(out)).map(({ record }) => record.id) : [];
-    if (combined) for (const source of sources) copyEvidence(folder, state, source);
-    folder.withdrawFindings(earlier.filter((id) => !kept.has(id)));
-    folder.saveState(state);
-    return publish(folder, state);
+    const earlier = folder.load();
+    const state = combined ?? (earlier as State);
+    if (combined) {
+      for (const source of sources) copyEvidence(folder, combined, source);
+      const kept = new Set(findingsOf(combined).map(({ record }) => record.id));
+      const ids = earlier ? findingsOf(earlier).map(({ record }) => record.id) : [];
+      new FindingFolders(folder).withdraw(ids.filter((id) => !kept.has(id)));
+      folder.saveState(combined);
+      folder.dropSamplesBeside(combined);
+    }
+    return publish(folder, { ...state, known: known ?? state.known });
   } finally {
     folder.close();
   }

@@ -2,10 +2,12 @@
 
 import { productVersion } from '../../files/package-root.ts';
 import type { Kind } from '../../proto/schema.ts';
-import { type Finding, unfiledOf } from '../findings/findings.ts';
+import { type Finding, knownBugsOf, type Unfiled, unfiledBucketsOf, unfiledOf } from '../findings/findings.ts';
+import { slipIn } from '../findings/known.ts';
 import type { FindingRecord } from '../findings/record.ts';
-import type { KindTally, Ledger, SeedFailure, TargetTally } from '../state/ledger.ts';
+import type { KindTally, Ledger, TargetTally } from '../state/ledger.ts';
 import type { State } from '../state/state.ts';
+import { gapsIn, shortfallOf, warningsOf } from './shortfalls.ts';
 
 export interface Summary {
   readonly formatVersion: 1;
@@ -24,14 +26,30 @@ export interface Summary {
   readonly runsPerSecond: number;
   /** `ownShare` is spvmorph's part of the CPU time, shrinking aside. */
   readonly cpu: Readonly<Record<'ownSeconds' | 'targetSeconds' | 'shrinkingSeconds' | 'ownShare', number>>;
+  /** The targets that were not really tested, each with the cause. */
+  readonly untested: readonly { readonly target: string; readonly cause: string }[];
+  /** Why these are only some of the runs that were asked for. They are among the warnings too. */
+  readonly gaps: readonly string[];
   readonly warnings: readonly string[];
   readonly bugs: readonly Pick<
     FindingRecord,
     'id' | 'kind' | 'target' | 'signature' | 'hits' | 'known' | 'entries' | 'shrunk'
   >[];
-  readonly unfiled: ReturnType<typeof unfiledOf>;
-  readonly targets: readonly ({ readonly name: string } & Omit<TargetTally, 'spec'>)[];
-  readonly seedFailures: readonly SeedFailure[];
+  readonly unfiled: readonly Unfiled[];
+  readonly targets: readonly (Pick<TargetTally, 'outcomes' | 'skips'> & {
+    readonly name: string;
+    /** Cases whose results were compared, and cases that were tested for crashes and invalid output only. */
+    readonly compared: number;
+    readonly crashOnly: number;
+  })[];
+  readonly knownEntries: readonly {
+    readonly index: number;
+    readonly entry: string;
+    readonly bugs: number;
+    readonly hits: number;
+    /** Why it can match nothing. */
+    readonly slip: string | undefined;
+  }[];
   readonly transformations: readonly ({ readonly kind: string; readonly findings: number } & KindTally)[];
   readonly discards: Ledger['discards'];
   readonly skippedFiles: readonly string[];
@@ -39,27 +57,16 @@ export interface Summary {
 
 const rounded = (value: number): number => Math.round(100 * value) / 100 || 0;
 
-/** What would make "no new bugs" mean less than it seems to. */
-function warningsOf({ ledger, parts }: State): string[] {
-  const { runs, discarded, targets, skippedFiles } = ledger;
-  const untested = targets.filter(({ outcomes }) => {
-    const { skip, 'seed-fails': seedFails, ...others } = outcomes;
-    return skip + seedFails > 0 && Object.values(others).every((count) => count === 0);
+/** What each entry of the file of known bugs matched. */
+function knownEntriesOf(state: State, records: readonly FindingRecord[]): Summary['knownEntries'] {
+  const known = knownBugsOf(state);
+  const bugs = [...records, ...unfiledBucketsOf(state)].map((bug) => ({ bug, entry: known.find(bug) }));
+  return state.known.map((entry, index) => {
+    const matched = bugs.filter((match) => match.entry === entry).map(({ bug }) => bug);
+    const { note: _, link: __, family: ___, ...telling } = entry;
+    const hits = matched.reduce((sum, bug) => sum + bug.hits, 0);
+    return { index, entry: JSON.stringify(telling), bugs: matched.length, hits, slip: slipIn(entry) };
   });
-  const { count } = parts[0].shard;
-  const lacksShards = parts.length > 1 && parts.length < count;
-  return [
-    ...untested.map(
-      ({ spec }) => `${spec.name} was not tested: it fails on, or does not support, the seeds themselves`,
-    ),
-    ...(discarded > 0 ? [`${discarded} of ${runs} runs were lost to faults of spvmorph's own; see discarded/`] : []),
-    ...(skippedFiles.length > 0
-      ? [
-          `broken corpus files were skipped: ${skippedFiles.slice(0, 5).join(', ')}${skippedFiles.length > 5 ? ', …' : ''}`,
-        ]
-      : []),
-    ...(lacksShards ? [`only ${parts.length} of ${count} shards are in this report`] : []),
-  ];
 }
 
 export function summaryOf(state: State, findings: readonly Finding[]): Summary {
@@ -72,13 +79,28 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
     ...tally,
     findings: records.filter(({ kinds, shrunk }) => shrunk && kinds.includes(kind)).length,
   }));
+  const fresh = [...records, ...unfiled].filter(({ known }) => !known);
+  const untested = ledger.targets.flatMap((tally) => {
+    const target = tally.spec.name;
+    const cause = shortfallOf(
+      tally,
+      ledger,
+      fresh.some((bug) => bug.target === target),
+    );
+    return cause === undefined ? [] : { target, cause };
+  });
+  const knownEntries = knownEntriesOf(state, records);
+  const slips = knownEntries.flatMap(({ index, entry, slip }) =>
+    slip ? `entry ${index} of the known bugs, ${entry}, matches nothing, as ${slip}` : [],
+  );
+  const gaps = gapsIn(state);
   return {
     formatVersion: 1,
     version: productVersion(),
     runs,
     discarded,
     findings: records.length,
-    newFindings: [...records, ...unfiled].filter(({ known }) => !known).length,
+    newFindings: fresh.length,
     knownFindings: records.filter(({ known }) => known).length,
     complete,
     campaigns: parts.map(({ seed, shard }) => ({ seed, shard: `${shard.index + 1}/${shard.count}` })),
@@ -90,17 +112,21 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
       shrinkingSeconds: rounded(cpu.shrinkingMs / 1000),
       ownShare: rounded(cpu.ownMs / (cpu.ownMs + cpu.targetMs)),
     },
-    warnings: warningsOf(state),
+    untested,
+    gaps,
+    warnings: [...gaps, ...slips, ...warningsOf(state)],
     bugs: records.map(({ id, kind, target, signature, hits, known, entries, shrunk }) => {
       return { id, kind, target, signature, hits, known, entries, shrunk };
     }),
     unfiled,
-    targets: ledger.targets.map(({ spec, outcomes, skips }) => ({
+    targets: ledger.targets.map(({ spec, outcomes, skips, cases }) => ({
       name: spec.name,
+      compared: cases.compared,
+      crashOnly: cases.crashOnly,
       outcomes,
       skips: skips.toSorted((a, b) => b.count - a.count),
     })),
-    seedFailures: Object.values(ledger.seedFailures).sort((a, b) => b.hits - a.hits),
+    knownEntries,
     transformations: transformations.sort((a, b) => b.findings - a.findings || b.variants - a.variants),
     discards,
     skippedFiles,

@@ -2,9 +2,15 @@
 import type { Summary } from './summary.ts';
 
 /** The one line to read in the morning. */
-export function headlineOf({ newFindings, knownFindings }: Summary): string {
+export function headlineOf({ newFindings, knownFindings, untested }: Summary): string {
   const fresh = newFindings === 0 ? 'No new bugs' : `${newFindings} new ${newFindings === 1 ? 'bug' : 'bugs'}`;
-  return knownFindings > 0 ? `${fresh}, ${knownFindings} known` : fresh;
+  const bugs = knownFindings > 0 ? `${fresh}, ${knownFindings} known` : fresh;
+  if (untested.length === 0) return bugs;
+  return `${untested.length === 1 ? 'A target was' : `${untested.length} targets were`} not tested. ${bugs}`;
+}
+
+export function shortfallsOf({ untested }: Summary): string[] {
+  return untested.map(({ target, cause }) => `${target} was not tested: ${cause}`);
 }
 
 export function formatCount(count: number): string {

@@ -1,47 +1,62 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import type { PackedFiles } from '../../case/packing.ts';
-import { pack, unpack } from '../../case/packing.ts';
-import { isFolder, isInside } from '../../files/folders.ts';
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { digestOf } from '../../case/digest.ts';
+import { type PackedFiles, unpack } from '../../case/packing.ts';
+import { isFolder, isInside, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
-import { readText } from '../../files/read.ts';
+import { formatJson } from '../../files/json.ts';
 import { fileError } from '../../files/system-error.ts';
-import { makeFolder, writeAtomically } from '../../files/write.ts';
-import type { Finding } from '../findings/findings.ts';
-import { RECORD_FILE } from '../findings/record.ts';
+import { type FileContent, makeFolder } from '../../files/write.ts';
+import type { Guidance } from '../../fuzz/guidance.ts';
+import { findingsOf } from '../findings/findings.ts';
+import { holdsCampaign, type Loaded, loadCampaign, readSample } from './loading.ts';
 import { lock } from './lock.ts';
-import { readSample, type State, type StoredSample, samplePath, seal, statePath } from './state.ts';
+import { type State, type StoredSample, samplePath, seal, statePaths } from './state.ts';
+
+export const REPORT_FILES = ['summary.json', 'summary.md', 'junit.xml', 'report.html'] as const;
+const OWN_FOLDERS = ['findings', 'discarded', 'state'];
+const DRAFTS = 'spvmorph-drafts';
+const OWNER = 'spvmorph-owner';
 
 /** Names may come from another machine. */
-const isPlainName = (name: string): boolean => /^\w[\w.+-]*$/.test(name);
+export const isPlainName = (name: string): boolean => /^\w[\w.+-]*$/.test(name);
 
-/** Whether a file lies where a campaign in `folder` puts modules of its own. */
+/** Whether a file lies where a campaign in `folder` puts files of its own. */
 export function isFiledIn(folder: string, path: string): boolean {
-  return ['findings', 'discarded', 'state'].some((name) => isInside(path, join(folder, name)));
+  return [...OWN_FOLDERS, ...REPORT_FILES].some((name) => isInside(path, join(folder, name)));
 }
 
-/** A campaign's folder, locked for this process to write. Each change is a rename, so being killed leaves nothing half written. */
+/** A folder may hold anything beside a campaign, but nothing of someone else's under the names that a campaign uses. */
+function refuseForeign(folder: string): void {
+  if (!existsSync(folder) || holdsCampaign(folder) || existsSync(join(folder, 'state', OWNER))) return;
+  const taken = [...REPORT_FILES, ...OWN_FOLDERS].find((name) => {
+    const path = join(folder, name);
+    return isFolder(path) ? listFolder(path).length > 0 : existsSync(path);
+  });
+  if (taken)
+    throw new InputError(`${folder}: it is no campaign's folder, and has a ${taken} of its own; choose another --out`);
+}
+
+/** A campaign's folder, locked for this process to write. Each change is flushed and then renamed into place. */
 export class CampaignFolder {
   private readonly unlock: () => void;
   private readonly drafts: string;
-  /** The text of each finding's record as last written. */
-  private readonly published = new Map<string, string>();
 
   constructor(readonly path: string) {
-    const state = join(path, 'state');
-    makeFolder(join(state, 'samples'));
-    this.unlock = lock(join(state, 'owner'), path);
-    this.drafts = join(state, 'drafts');
-    makeFolder(join(path, 'findings'));
+    refuseForeign(path);
+    makeFolder(join(path, 'state'));
+    this.unlock = lock(join(path, 'state', OWNER), path);
+    this.drafts = join(path, 'state', DRAFTS);
     rmSync(this.drafts, { recursive: true, force: true });
-    for (const folder of [
-      path,
-      state,
-      join(state, 'samples'),
-      ...this.findingIds().map((id) => this.findingPath(id)),
-    ]) {
-      for (const name of readdirSync(folder)) if (/\.\d+-\d+\.tmp$/.test(name)) rmSync(join(folder, name));
-    }
+    for (const folder of [this.drafts, join(path, 'state', 'samples'), join(path, 'findings')]) makeFolder(folder);
+  }
+
+  /** The state that is there, if any, with its upgrade or repair written back. */
+  load(): State | undefined {
+    if (!holdsCampaign(this.path)) return undefined;
+    const loaded = loadCampaign(this.path);
+    if (loaded.migration || loaded.damaged.length + loaded.changedSamples.size > 0) this.writeBack(loaded);
+    return loaded.state;
   }
 
   findingPath(id: string): string {
@@ -49,38 +64,58 @@ export class CampaignFolder {
   }
 
   saveState(state: State): void {
-    writeAtomically(statePath(this.path), seal(state));
+    const text = seal(state);
+    for (const path of statePaths(this.path)) this.write(path, text);
+  }
+
+  readSample(name: string): StoredSample {
+    return readSample(this.path, name);
   }
 
   saveSample(name: string, sample: StoredSample): void {
     if (!isPlainName(name)) throw new InputError(`${this.path}: "${name}" cannot name a sample`);
-    writeAtomically(samplePath(this.path, name), seal(sample));
+    this.write(samplePath(this.path, name), seal(sample));
+  }
+
+  /** Logs what a snapshot gives to the draw of a case, and answers its name. */
+  logGuidance({ bias, seedBias }: Guidance): string {
+    const name = digestOf([bias, seedBias], 12);
+    makeFolder(join(this.path, 'state', 'guidance'));
+    this.write(join(this.path, 'state', 'guidance', `${name}.json`), formatJson({ formatVersion: 1, bias, seedBias }));
+    return name;
   }
 
   saveDiscard(name: string, files: PackedFiles): void {
-    makeFolder(join(this.path, 'discarded'));
-    if (isPlainName(name)) this.replaceFolder(join(this.path, 'discarded', name), files);
+    const folder = join(this.path, 'discarded', name);
+    makeFolder(dirname(folder));
+    if (isPlainName(name) && !existsSync(folder)) this.addFolder(folder, files);
   }
 
-  /** Makes `findings/` hold these findings. A folder is rewritten only if it shows another sample than before. */
-  publishFindings(findings: readonly Finding[]): void {
-    for (const { record, sample } of findings) {
-      const folder = this.findingPath(record.id);
-      const text = `${JSON.stringify(record, null, 2)}\n`;
-      if (this.published.get(record.id) === text && existsSync(folder)) continue;
-      const old = this.storedRecord(record.id);
-      const isCurrent = (['campaignSeed', 'run', 'calls', 'shrunk'] as const).every(
-        (key) => old?.[key] === record[key],
-      );
-      if (isCurrent) writeAtomically(join(folder, RECORD_FILE), text);
-      else this.replaceFolder(folder, { ...readSample(this.path, sample).files, [RECORD_FILE]: pack(text) });
-      this.published.set(record.id, text);
+  write(path: string, content: FileContent): void {
+    const draft = join(this.drafts, 'file');
+    try {
+      writeFileSync(draft, content, { flush: true });
+      renameSync(draft, path);
+      const folder = openSync(dirname(path), 'r');
+      fsyncSync(folder);
+      closeSync(folder);
+    } catch (error) {
+      throw fileError(path, 'write', error);
     }
   }
 
-  /** Takes away findings of ours that the state no longer has, such as one that shrinking gave another signature. */
-  withdrawFindings(ids: readonly string[]): void {
-    for (const id of ids) this.moveAway(this.findingPath(id));
+  /** The folder appears whole or not at all. */
+  addFolder(path: string, files: PackedFiles): void {
+    const draft = join(this.drafts, 'folder');
+    makeFolder(draft);
+    try {
+      for (const name of Object.keys(files).filter(isPlainName))
+        writeFileSync(join(draft, name), unpack(files[name]), { flush: true });
+      renameSync(draft, path);
+    } catch (error) {
+      rmSync(draft, { recursive: true, force: true });
+      throw fileError(path, 'write', error);
+    }
   }
 
   close(): void {
@@ -88,36 +123,25 @@ export class CampaignFolder {
     this.unlock();
   }
 
-  private findingIds(): string[] {
-    return readdirSync(join(this.path, 'findings')).filter((id) => isFolder(this.findingPath(id)));
-  }
-
-  private storedRecord(id: string): Partial<Finding['record']> | undefined {
-    try {
-      return JSON.parse(readText(join(this.findingPath(id), RECORD_FILE)));
-    } catch {
-      return undefined;
+  /** The state goes last, so that whatever is cut short is done again. */
+  private writeBack({ state, changedSamples, damaged, migration }: Loaded): void {
+    for (const [name, sample] of changedSamples) this.saveSample(name, sample);
+    for (const path of damaged) renameSync(path, `${path}.damaged`);
+    if (migration) {
+      for (const { record, sample } of findingsOf(state))
+        migration.maskFinding(this.findingPath(record.id), Object.keys(this.readSample(sample.name).files ?? {}));
+      this.dropSamplesBeside(state);
     }
+    this.saveState(state);
   }
 
-  private moveAway(folder: string): void {
-    if (!existsSync(folder)) return;
-    const old = join(this.drafts, 'old');
-    makeFolder(this.drafts);
-    renameSync(folder, old);
-    rmSync(old, { recursive: true });
-  }
-
-  private replaceFolder(folder: string, files: PackedFiles): void {
-    const draft = join(this.drafts, 'new');
-    makeFolder(draft);
-    const names = Object.keys(files).filter(isPlainName);
-    for (const name of names) writeAtomically(join(draft, name), unpack(files[name]));
-    try {
-      this.moveAway(folder);
-      renameSync(draft, folder);
-    } catch (error) {
-      throw fileError(folder, 'write', error);
-    }
+  /** Deletes the samples that the state no longer names. */
+  dropSamplesBeside({ ledger }: State): void {
+    const kept = new Set(
+      Object.values(ledger.buckets).flatMap(({ samples }) => samples.map(({ name }) => `${name}.json`)),
+    );
+    const folder = join(this.path, 'state', 'samples');
+    for (const name of listFolder(folder))
+      if (/^[\da-f]{16}-[\w-]+\.json$/.test(name) && !kept.has(name)) rmSync(join(folder, name));
   }
 }

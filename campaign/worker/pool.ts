@@ -4,13 +4,17 @@ import { packagePath } from '../../files/package-root.ts';
 import { ProcessGuard } from '../../process/guardian.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
 import type { Plan } from '../plan.ts';
-import type { Runner, RunResult, SearchTask, Task, TaskResult, Usage } from '../tasks.ts';
+import type { Haste, Runner, RunResult, SearchTask, Task, TaskResult, Usage } from '../tasks.ts';
 
-export type ToWorker =
-  | { readonly type: 'start'; readonly plan: Plan; readonly specs: readonly TargetSpec[]; readonly careful: boolean }
-  | { readonly type: 'hurry' }
-  | { readonly type: 'stop' }
-  | Task;
+export interface Start {
+  readonly type: 'start';
+  readonly plan: Plan;
+  /** In the order of the plan's targets. */
+  readonly specs: readonly TargetSpec[];
+  readonly careful: boolean;
+}
+
+export type ToWorker = Start | { readonly type: 'hurry'; readonly haste: Haste } | { readonly type: 'stop' } | Task;
 
 export type FromWorker =
   | { readonly type: 'result'; readonly result: TaskResult }
@@ -108,7 +112,7 @@ export class Pool implements Runner {
   readonly runsPerTask = 1;
   private readonly workers = new Set<WorkerProcess>();
   private idle: WorkerProcess[] = [];
-  private hurried = false;
+  private haste: Haste | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -130,9 +134,9 @@ export class Pool implements Runner {
     return task.type === 'search' ? this.searchCarefully(task) : this.shrinkCarefully(task);
   }
 
-  hurry(): void {
-    this.hurried = true;
-    for (const worker of this.workers) worker.send({ type: 'hurry' });
+  hurry(haste: Haste): void {
+    this.haste = haste;
+    for (const worker of this.workers) worker.send({ type: 'hurry', haste });
   }
 
   async close(): Promise<void> {
@@ -140,26 +144,26 @@ export class Pool implements Runner {
     await Promise.all([...this.workers].map(({ ended }) => ended));
   }
 
-  private start(careful: boolean, hurried = this.hurried): WorkerProcess {
+  private start(careful: boolean, haste = this.haste): WorkerProcess {
     const worker = new WorkerProcess(this.plan, this.specs, careful);
     this.workers.add(worker);
     void worker.ended.then(() => this.workers.delete(worker));
-    if (hurried) worker.send({ type: 'hurry' });
+    if (haste) worker.send({ type: 'hurry', haste });
     return worker;
   }
 
-  private runCarefully(task: Task, hurried?: boolean): Promise<TaskResult> {
-    const worker = this.start(true, hurried);
+  private runCarefully(task: Task, haste?: Haste): Promise<TaskResult> {
+    const worker = this.start(true, haste);
     return worker.run(task).finally(() => worker.abandon());
   }
 
   /** If shrinking itself kills the worker, the hit is filed unshrunk. If filing does, the campaign still goes on. */
   private async shrinkCarefully(task: Task): Promise<TaskResult> {
     try {
-      return await this.runCarefully(task).catch(() => this.runCarefully(task, true));
+      return await this.runCarefully(task).catch(() => this.runCarefully(task, 'end-all'));
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
-      return { runs: [], fault: error.message, usage: NO_USAGE };
+      return { fault: error.message, usage: NO_USAGE };
     }
   }
 
@@ -167,12 +171,11 @@ export class Pool implements Runner {
     const runs: RunResult[] = [];
     for (const index of task.indexes) {
       try {
-        runs.push(...(await this.runCarefully({ ...task, indexes: [index] })).runs);
+        runs.push(...((await this.runCarefully({ ...task, indexes: [index] })).runs ?? []));
       } catch (error) {
         if (!(error instanceof WorkerDied)) throw error;
-        const { name, module } = this.plan.shaders[index % this.plan.shaders.length];
-        const discard = { reason: error.message, files: { 'seed.spv': module } };
-        runs.push({ index, shader: name, steps: {}, trials: [], discard });
+        const discard = { reason: error.message, files: {} };
+        runs.push({ index, shader: 'not known', seedId: '', steps: {}, trials: [], discard });
       }
     }
     return { runs, usage: NO_USAGE };

@@ -7,8 +7,8 @@ import { checkSelection } from '../../fuzz/variants/swarm.ts';
 import { checkTargets } from '../../targets/spec.ts';
 import { donorsFor, openCorpus } from '../campaign-corpus.ts';
 import { DEFAULT_JOBS, machineFlags, withGreedyLists } from '../campaign-flags.ts';
-import { ProgressDisplay, printSummary } from '../campaign-output.ts';
-import { defineCommand, EXIT_BUG_FOUND, EXIT_DONE } from '../command.ts';
+import { ProgressDisplay, printSummary, statusOf } from '../campaign-output.ts';
+import { defineCommand, EXIT_DONE } from '../command.ts';
 import { durationFlag, generationFlags, integerFlag, jsonFlag, listFlag, textFlag, validationFlags } from '../flags.ts';
 import { untilInterrupted } from '../interruption.ts';
 import { printJson } from '../messages.ts';
@@ -41,7 +41,7 @@ export default defineCommand({
         'shrink-calls': integerFlag('shrink-calls', `The most test calls to shrink one hit (default: ${SHRINK_CALLS})`),
         'reduce-calls': integerFlag(
           'reduce-calls',
-          `The most test calls to reduce one crash (default: ${REDUCE_CALLS})`,
+          `The most test calls to reduce one module (default: ${REDUCE_CALLS})`,
         ),
         'exit-zero': { type: 'boolean', describe: 'Exit 0 even if there are new bugs' },
         'print-schema': { type: 'boolean', describe: 'Print the JSON schema of the config file' },
@@ -68,17 +68,17 @@ export default defineCommand({
     const known = settings.known === undefined ? [] : readKnown(settings.known);
     const farm = redis === undefined ? undefined : await import('../../campaign/farm/farm-runner.ts');
     if (!farm) await checkTargets(targets);
-    const { shaders, skippedFiles } = openCorpus(settings, out);
-    const donors = donorsFor(settings, shaders);
+    const { corpus, skippedFiles } = openCorpus(settings, out);
+    const donors = donorsFor(settings);
 
     const display = new ProgressDisplay();
     const summary = await untilInterrupted((signal) =>
       runCampaign(
         {
           out,
-          seed: settings.seed,
+          randomSeed: settings.seed,
           generation,
-          shaders,
+          corpus,
           donors,
           skippedFiles,
           targets,
@@ -98,6 +98,6 @@ export default defineCommand({
     ).finally(() => display.clear());
     if (flags.json) printJson(summary);
     else printSummary(summary, out);
-    return summary.newFindings > 0 && !flags.exitZero ? EXIT_BUG_FOUND : EXIT_DONE;
+    return statusOf(summary, flags.exitZero);
   },
 });

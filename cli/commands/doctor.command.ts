@@ -1,7 +1,7 @@
 import { takeInventory } from '../../targets/inventory.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { jsonFlag } from '../flags.ts';
-import { printJson } from '../messages.ts';
+import { print, printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) => parser.options(jsonFlag),
@@ -16,7 +16,7 @@ export default defineCommand({
         : install.map((command, at) => `    ${at === 0 ? 'to install:' : '        or:'} ${command}`)),
     ]);
     if (json) printJson({ node: process.version, tools });
-    else console.log([...lines, '', '`fuzz`, `replay`, `shrink`, `reduce` and `show` need none of these.'].join('\n'));
+    else print([...lines, '', '`fuzz`, `replay`, `shrink`, `reduce` and `show` need none of these.'].join('\n'));
     return EXIT_DONE;
   },
 });

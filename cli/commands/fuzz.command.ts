@@ -1,17 +1,17 @@
 import { randomInt } from 'node:crypto';
-import { join } from 'node:path';
-import { withOrigin } from '../../case/origin.ts';
-import { variantPaths, writeVariant } from '../../case/sequence-files.ts';
+import { writeBatch } from '../../case/batch-output.ts';
+import { ModuleOutput, type Written } from '../../case/module-output.ts';
+import { sequenceOf } from '../../case/origin.ts';
 import { readDonors } from '../../corpus/donors.ts';
-import { siblingPath } from '../../corpus/shader.ts';
 import { InputError } from '../../files/input-error.ts';
-import { makeFolder, writeAtomically } from '../../files/write.ts';
-import { randomFor } from '../../fuzz/random.ts';
-import { type GenerationOptions, generate, STRATEGIES } from '../../fuzz/variants/generate.ts';
-import { checkSelection } from '../../fuzz/variants/swarm.ts';
+import { CaseArbitrary, type CaseOptions } from '../../fuzz/arbitrary.ts';
+import { sampleAt } from '../../fuzz/random.ts';
+import { onlySeed } from '../../fuzz/sources.ts';
+import { STRATEGIES } from '../../fuzz/variants/generate.ts';
+import { checkSelection, needsPinnedInputs } from '../../fuzz/variants/swarm.ts';
 import { replay } from '../../replay/replayer.ts';
+import { moduleOf } from '../../replay/variant-module.ts';
 import { requireValidator, withOldestVulkan } from '../../spirv/validator/validator.ts';
-import { findTransformation } from '../../transformations/registry.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import {
   generationFlags,
@@ -22,9 +22,8 @@ import {
   validationFlags,
   validationOf,
 } from '../flags.ts';
-import { openShader, openShaders, refuseToOverwrite } from '../inputs.ts';
-import { counted, inform, printJson } from '../messages.ts';
-import type { PinnedShader } from '../pinning.ts';
+import { openShader, openShaders } from '../inputs.ts';
+import { counted, inform, printJson, warn } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
 
 const group = 'Generation:';
@@ -71,31 +70,36 @@ export default defineCommand({
     }
     const validation = validationOf(flags);
     const validate = flags.validate ? requireValidator('--validate', { inProcess: true }) : undefined;
-    const opened = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);
-    const pins = flags.pinInputs || flags.only?.some((kind) => findTransformation(kind)?.needsPinnedInputs);
-    const shaders: PinnedShader[] = pins ? opened.map((await import('../pinning.ts')).pinned) : opened;
-    const donors = readDonors(flags.donors, validation);
+    const shaders = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);
+    const pinInputs = flags.pinInputs || needsPinnedInputs(flags);
+    const donors = readDonors(flags.donors, validation).map(({ module }) => module);
     // An empty list of donors is how spirv-fuzz is told to add no function.
     const except = donors.length > 0 || flags.only ? flags.except : [...(flags.except ?? []), 'add_function' as const];
-    const options: GenerationOptions = { ...flags, except, donors, wgsl: flags.fuzzingTarget === 'wgsl' };
+    const options: CaseOptions = { ...flags, except, donors, pinInputs, wgsl: flags.fuzzingTarget === 'wgsl' };
     checkSelection(options);
-    if (isSingle && !flags.overwrite) refuseToOverwrite(flags.shaders, Object.values(variantPaths(output)));
-    if (out !== undefined) makeFolder(out);
     const seed = flags.seed ?? randomInt(2 ** 31);
     if (flags.seed === undefined) inform(`seed: ${seed}`);
 
     let entries = 0;
-    for (let index = 0; index < count; index++) {
+    const make = (index: number): Written => {
       const shader = shaders[index % shaders.length];
-      const { words, steps } = generate(shader, randomFor(seed, index), options);
+      const start = shader.bareCase();
+      if (pinInputs && start.whyNotRun && index < shaders.length)
+        warn(`${shader.path}: its inputs cannot be pinned: ${start.whyNotRun}`);
+      const drawn = sampleAt(new CaseArbitrary([onlySeed(start)], options), seed, index);
+      const { steps } = drawn;
       if (validate)
-        replay(shader, steps, {
+        replay(start.seed, steps, {
           afterStep: validateEachStep(steps, withOldestVulkan(validate, shader.words, validation)),
         });
-      const path = output ?? join(out as string, `${shader.name}-${index}.spv`);
-      writeVariant(path, words, withOrigin(shader.words, steps), { json: isSingle });
-      if (shader.inputsJson) writeAtomically(siblingPath(path, '.inputs.json'), shader.inputsJson);
       entries += steps.length;
+      return { words: moduleOf(drawn), sequence: sequenceOf(drawn), from: start };
+    };
+    if (out === undefined) {
+      new ModuleOutput(output as string, flags).write(make(0));
+    } else {
+      const stemOf = (index: number): string => `${shaders[index % shaders.length].name}-${index}`;
+      writeBatch({ folder: out, count, stemOf, pattern: /-\d+$/, make, overwrite: flags.overwrite });
     }
     if (flags.json) printJson({ seed, variants: count, entries, output: output ?? out });
     else inform(`${output ?? out}: ${counted(count, 'variant')}, ${counted(entries, 'entry', 'entries')}`);

@@ -2,7 +2,7 @@ import { addKnown } from '../../campaign/findings/known.ts';
 import { listFindings, readRecord } from '../../campaign/findings/record.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { findingsPositional, jsonFlag, textFlag } from '../flags.ts';
-import { printable, printJson } from '../messages.ts';
+import { print, printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) =>
@@ -18,7 +18,7 @@ export default defineCommand({
     const added = addKnown(known, records, { note, link });
     const rows = records.map(({ id, signature }, at) => ({ id, signature, added: added[at] }));
     if (json) printJson(rows);
-    else for (const row of rows) console.log(printable(`${row.added ? 'added' : 'already known'}: ${row.signature}`));
+    else for (const row of rows) print(`${row.added ? 'added' : 'already known'}: ${row.signature}`);
     return EXIT_DONE;
   },
 });

@@ -2,7 +2,7 @@ import { FIRST_OWN_NUMBER, infoOf } from '../../proto/schema.ts';
 import { themes } from '../../transformations/registry.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { jsonFlag } from '../flags.ts';
-import { printJson } from '../messages.ts';
+import { print, printJson } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) => parser.options(jsonFlag),
@@ -16,7 +16,7 @@ export default defineCommand({
     );
     const width = Math.max(...rows.map(({ name }) => name.length));
     if (json) printJson(rows);
-    else console.log(rows.map(({ name, summary }) => `${name.padEnd(width)}  ${summary}`).join('\n'));
+    else print(rows.map(({ name, summary }) => `${name.padEnd(width)}  ${summary}`).join('\n'));
     return EXIT_DONE;
   },
 });

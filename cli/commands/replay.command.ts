@@ -1,14 +1,12 @@
-import { join } from 'node:path';
+import { readBatchList } from '../../case/batch-list.ts';
+import { writeBatch } from '../../case/batch-output.ts';
+import { ModuleOutput, type Written } from '../../case/module-output.ts';
 import { derivedFrom } from '../../case/origin.ts';
-import { variantPaths, writeVariant } from '../../case/sequence-files.ts';
-import type { Shader } from '../../corpus/shader.ts';
 import { InputError } from '../../files/input-error.ts';
-import { makeFolder } from '../../files/write.ts';
-import { readBatchList } from '../../replay/batch-list.ts';
 import { type Remark, replay } from '../../replay/replayer.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
 import { anySeedFlag, integerFlag, jsonFlag, outputFlags, textFlag, validationFlags, validationOf } from '../flags.ts';
-import { openSequence, openShader, refuseToOverwrite } from '../inputs.ts';
+import { type OpenedShader, openSequence, openShader } from '../inputs.ts';
 import { counted, inform, printJson, warn } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
 
@@ -18,8 +16,6 @@ interface Settings {
   readonly strict?: boolean | undefined;
   readonly verbose?: boolean | undefined;
   readonly anySeed?: boolean | undefined;
-  readonly overwrite?: boolean | undefined;
-  readonly batch?: string | undefined;
 }
 
 interface Report {
@@ -31,11 +27,11 @@ interface Report {
 
 const spell = ({ index, kind, reason }: Remark): string => `entry ${index} (${kind}): ${reason}`;
 
-function replayFile(shader: Shader, path: string, output: string, settings: Settings): Report {
-  const sequence = openSequence(path, shader, settings.anySeed);
+function replayFile(shader: OpenedShader, path: string, settings: Settings): { report: Report; written: Written } {
+  const { sequence, start } = openSequence(path, shader, settings.anySeed);
   const { entries } = sequence;
   const afterStep = settings.validate ? validateEachStep(entries, shader.validation) : undefined;
-  const { words, applied, skipped, hazards } = replay(shader, entries, { range: settings.range, afterStep });
+  const { words, applied, skipped, hazards } = replay(start.seed, entries, { range: settings.range, afterStep });
   for (const remark of skipped) {
     if (remark.kind === 'unknown') warn(`${path}: skipped entry ${remark.index}: ${remark.reason}`);
     else if (settings.verbose) inform(`${path}: skipped ${spell(remark)}`);
@@ -46,15 +42,10 @@ function replayFile(shader: Shader, path: string, output: string, settings: Sett
     );
   }
   if (settings.verbose) for (const remark of hazards) warn(`${path}: hazard in ${spell(remark)}`);
-  if (!settings.overwrite && settings.batch === undefined) {
-    // Writing a sequence over itself loses nothing while every entry applies.
-    refuseToOverwrite(
-      applied.length < entries.length ? [shader.path, path] : [shader.path],
-      Object.values(variantPaths(output)),
-    );
-  }
-  writeVariant(output, words, derivedFrom(sequence, shader.words, applied), { json: settings.batch === undefined });
-  return { entries: entries.length, applied: applied.length, skipped, hazards };
+  return {
+    report: { entries: entries.length, applied: applied.length, skipped, hazards },
+    written: { words, sequence: derivedFrom(sequence, { ...start, steps: applied }), from: start },
+  };
 }
 
 function summarise(reports: readonly Report[], { verbose }: Settings): void {
@@ -101,7 +92,8 @@ export default defineCommand({
       batch === undefined &&
       out === undefined
     ) {
-      const report = replayFile(openShader(shader, validation), sequence, output, flags);
+      const { report, written } = replayFile(openShader(shader, validation), sequence, flags);
+      new ModuleOutput(output, flags).write(written);
       summarise([report], flags);
       if (flags.json) printJson(report);
       return EXIT_DONE;
@@ -110,19 +102,31 @@ export default defineCommand({
       throw new InputError('give SHADER SEQUENCE -o OUT.spv, or --batch LIST.json --out DIR');
     }
     const cases = readBatchList(batch);
-    const seeds = new Map<string, Shader>();
-    makeFolder(out);
-    const results = cases.map((paths, index): Report | { error: string } => {
+    const seeds = new Map<string, OpenedShader>();
+    const results: (Report | { error: string })[] = [];
+    const make = (index: number): Written | undefined => {
+      const paths = cases[index];
       try {
         const seed = seeds.get(paths.seed) ?? openShader(paths.seed, validation);
         seeds.set(paths.seed, seed);
-        return replayFile(seed, paths.case, join(out, `${index}.spv`), flags);
+        const { report, written } = replayFile(seed, paths.case, flags);
+        results[index] = report;
+        return written;
       } catch (error) {
         // One bad case does not cost the others their results.
         if (!(error instanceof InputError)) throw error;
         inform(`spvmorph: case ${index}: ${error.message}`);
-        return { error: error.message };
+        results[index] = { error: error.message };
+        return undefined;
       }
+    };
+    writeBatch({
+      folder: out,
+      count: cases.length,
+      stemOf: String,
+      pattern: /^\d+$/,
+      make,
+      overwrite: flags.overwrite,
     });
     const reports = results.filter((result) => 'entries' in result);
     summarise(reports, flags);

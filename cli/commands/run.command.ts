@@ -1,8 +1,9 @@
+import { requireReference } from '../../case/reference.ts';
 import { InputError } from '../../files/input-error.ts';
+import { checkOutputPath } from '../../files/output-guard.ts';
 import { readParsed } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write.ts';
 import { overridesFromJson } from '../../interpreter/inputs-json.ts';
-import { prepareOracle } from '../../interpreter/oracle.ts';
 import { type Execution, executeOnAll, parseExecutor } from '../../judge/executors.ts';
 import { pictureOf } from '../../judge/pictures.ts';
 import { defineCommand, EXIT_BUG_FOUND, EXIT_DONE } from '../command.ts';
@@ -10,13 +11,14 @@ import {
   durationFlag,
   jsonFlag,
   listFlag,
+  outputFlags,
   shaderPositional,
   textFlag,
   validationFlags,
   validationOf,
 } from '../flags.ts';
-import { openShader, refuseToOverwrite } from '../inputs.ts';
-import { inform, printJson } from '../messages.ts';
+import { openShader } from '../inputs.ts';
+import { inform, print, printJson } from '../messages.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -31,6 +33,7 @@ export default defineCommand({
       on: listFlag('interpreter (the default), vulkan or vulkan:ICD.json; repeat it to compare them'),
       inputs: textFlag('A file of inputs, in place of NAME.inputs.json beside the shader'),
       png: textFlag('Save the picture: the first colour output or storage image'),
+      overwrite: outputFlags.overwrite,
       timeout: durationFlag('timeout', 'How long a driver may take (default 30s)'),
       ...jsonFlag,
       ...validationFlags,
@@ -41,10 +44,9 @@ export default defineCommand({
     const executors = (parsed.on ?? ['interpreter']).map(parseExecutor);
     const opened = openShader(parsed.shader, validationOf(parsed));
     const shader = inputs === undefined ? opened : { ...opened, overrides: readParsed(inputs, overridesFromJson) };
-    const oracle = prepareOracle(shader);
-    if (oracle.kind !== 'ready') throw new InputError(`${shader.path}: cannot run it: ${oracle.message}`);
+    const oracle = requireReference(shader);
     if (png !== undefined) {
-      refuseToOverwrite([shader.path, ...(inputs ? [inputs] : [])], [png]);
+      checkOutputPath(png, { mayReplaceInput: parsed.overwrite });
       if (!pictureOf(oracle, oracle.expected))
         throw new InputError(`${shader.path}: --png needs a colour output or a storage image`);
     }
@@ -61,8 +63,8 @@ export default defineCommand({
       printJson({ shader: shader.path, stage: oracle.interface.stage, agree, results });
     } else {
       for (const { on, device } of executions) if (device) inform(`${on}: ${device}`);
-      if (first?.outputs) console.log(oracle.describe(first.outputs).trimEnd());
-      for (const execution of executions) if (execution !== first) console.log(verdictOf(execution, first?.on));
+      if (first?.outputs) print(oracle.describe(first.outputs).trimEnd());
+      for (const execution of executions) if (execution !== first) print(verdictOf(execution, first?.on));
     }
     return agree ? EXIT_DONE : EXIT_BUG_FOUND;
   },

@@ -6,7 +6,7 @@ import { DEFAULT_JOBS, machineFlags, withGreedyLists } from '../campaign-flags.t
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { durationFlag } from '../flags.ts';
 import { untilInterrupted } from '../interruption.ts';
-import { inform, printable } from '../messages.ts';
+import { inform } from '../messages.ts';
 
 export default defineCommand({
   options: (parser) =>
@@ -25,9 +25,8 @@ export default defineCommand({
     await checkTargets(named);
     const targets = named.length > 0 ? named : await installedTargets({ timeMs: timeout, memoryBytes: memory });
     if (targets.length === 0) throw new InputError('no compiler was found; name one with --target');
-    const say = (message: string): void => inform(printable(message));
     await untilInterrupted((signal) =>
-      workForFarm({ address: flags.redis, targets, jobs, idleMs: flags.idleExit, signal, say }),
+      workForFarm({ address: flags.redis, targets, jobs, idleMs: flags.idleExit, signal, say: inform }),
     );
     // The queue's client would go on trying to reach a server that is away.
     return process.exit(EXIT_DONE);

@@ -30,6 +30,7 @@ export interface GenerationOptions extends KindSelection {
 export interface Generated {
   readonly words: Uint32Array;
   readonly steps: readonly Step[];
+  readonly donorsDrawnOn: ReadonlySet<Module>;
   /** Only under guidance. */
   readonly novelty: Novelty | undefined;
 }
@@ -76,7 +77,8 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
   // It takes one step of our own kinds to keep debug marks inside blocks.
   if (!portable && context.module.isEdited && context.module.debugInfo?.keepsMarksInBlocks === false)
     builder.enable('add_debug_line');
-  return { words: writeModule(context.module), steps: builder.steps, novelty: tracker?.finish() };
+  const { steps, donorsDrawnOn } = builder;
+  return { words: writeModule(context.module), steps, donorsDrawnOn, novelty: tracker?.finish() };
 }
 
 function grow(builder: Builder, swarm: Swarm, length: number, { strategy }: GenerationOptions): void {

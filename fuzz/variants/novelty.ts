@@ -7,8 +7,6 @@ import { componentOpcodeOf, storageClassOf, widthOf } from '../../spirv/types.ts
 import type { Context } from '../../transformations/engine/context.ts';
 import { COMBINATIONS, type Guidance, isTried, type Novelty, triedSetOf } from '../guidance.ts';
 
-const triedSets = new WeakMap<Guidance, Uint8Array>();
-
 /** Notes which kind touched which instruction, to tell in the end which combinations no earlier run has tried. */
 export class NoveltyTracker {
   private readonly authors = new Map<Instruction, Kind>();
@@ -28,8 +26,7 @@ export class NoveltyTracker {
   }
 
   finish(): Novelty {
-    const tried = triedSets.get(this.guidance) ?? triedSetOf(this.guidance);
-    triedSets.set(this.guidance, tried);
+    const tried = triedSetOf(this.guidance);
     const found = new Map([...this.kinds].map((kind) => [kind, new Set<number>()]));
     for (const [instruction, kind] of this.authors) {
       if (!instruction.block) continue;

@@ -2,8 +2,8 @@ import type { Kind } from '../../proto/schema.ts';
 import type { Step } from '../../proto/sequence.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
-import { defeatsPeer } from './peer-limits.ts';
 import type { Context } from '../../transformations/engine/context.ts';
+import { defeatsPeer } from './peer-limits.ts';
 
 /** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
 const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([

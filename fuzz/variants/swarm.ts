@@ -62,6 +62,11 @@ function selectKinds({ only, except, portable }: KindSelection): Transformation[
   );
 }
 
+/** Whether a kind is asked for by name that holds only on fixed inputs. */
+export function needsPinnedInputs({ only }: KindSelection): boolean {
+  return only !== undefined && selectKinds({ only }).some((kind) => kind.needsPinnedInputs);
+}
+
 /** Throws if the options contradict one another. */
 export function checkSelection(selection: KindSelection): void {
   const allowed = selectKinds(selection).map(({ kind }) => kind);

@@ -2,6 +2,7 @@ import { InputError } from '../../files/input-error.ts';
 import { checkModule } from '../../spirv/checker/check.ts';
 import type { ValidationOptions } from '../../spirv/environment.ts';
 import { readModule } from '../../spirv/read-module.ts';
+import { findValidator, type Validate, withOldestVulkan } from '../../spirv/validator/validator.ts';
 import { runSearch, type SearchOptions, type SearchReport } from '../search.ts';
 import { passesFor } from './passes.ts';
 import { Schedule } from './schedule.ts';
@@ -12,20 +13,29 @@ export interface ReduceOptions extends SearchOptions<Reduced> {
    * spirv-val's complaint about a module, if it has one. Without it the structural checker alone vets candidates,
    * and capabilities, decorations, execution modes and optional operands are left as they are.
    */
-  readonly validate?: ((words: Uint32Array, validation: ValidationOptions) => string | undefined) | undefined;
+  readonly validate?: Validate | undefined;
   /** The rules that the module meets and each candidate must meet. */
   readonly validation?: ValidationOptions | undefined;
 }
 
 /** spirv-val can crash on damaged debug information, so for such a module `validate` had better start a process. */
-export function mayCrashValidator(words: Uint32Array): boolean {
+function mayCrashValidator(words: Uint32Array): boolean {
   const module = readModule(words);
   return module.imports.toArray().some(({ id }) => module.extendedSetName(id).includes('DebugInfo'));
 }
 
+/** Candidates meet the rules of the oldest Vulkan version that accepts the module, as far as spirv-val is there to say. */
+export function rulesForReducing(
+  words: Uint32Array,
+  given: ValidationOptions,
+): { validate: Validate | undefined; validation: ValidationOptions } {
+  const validate = findValidator({ inProcess: !mayCrashValidator(words) });
+  return { validate, validation: validate ? withOldestVulkan(validate, words, given) : given };
+}
+
 /**
  * Deletes from a valid module whatever `isInteresting` can do without. Unlike shrinking this changes what the
- * module computes, so it suits crashes and not wrong results. The test sees only valid modules, each of them once.
+ * module computes. The test sees only valid modules, each of them once.
  */
 export async function reduce(
   words: Uint32Array,
@@ -43,11 +53,10 @@ export async function reduce(
   const isValid = (candidate: Uint32Array): boolean =>
     (ownComplaint !== undefined || !checkModule(readModule(candidate), validation)) &&
     !validate?.(candidate, validation);
-  const input = measure(words);
-  const schedule = new Schedule(module, input, passesFor(validate !== undefined), isValid);
+  const passes = passesFor(validate !== undefined);
   return runSearch(
-    input,
-    () => schedule.attempts(),
+    measure(words),
+    (start) => () => new Schedule(readModule(start.words), start, passes, isValid).attempts(),
     (candidate, signal) => isInteresting(candidate.words, signal),
     options,
   );

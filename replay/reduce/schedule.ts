@@ -18,7 +18,7 @@ interface Position {
   readonly hasImproved: boolean;
 }
 
-interface Failure {
+interface LostCut {
   readonly pass: Pass;
   readonly cut: Cut;
   /** The module's size at the time. */
@@ -36,7 +36,7 @@ const RETRY_BELOW = 0.75;
  * A cut that loses it alone is left out until a round brings nothing; it ends when a thorough round brings nothing too.
  */
 export class Schedule {
-  private readonly failures: Failure[] = [];
+  private readonly failures: LostCut[] = [];
 
   /** `module` is always the best so far. Candidates are made in it and undone. */
   constructor(

@@ -90,13 +90,14 @@ export class DriverProcess {
   }
 
   /** Its next message, unless it ends or passes a limit first. */
-  next<Message>(timeMs: number, memoryBytes = Number.POSITIVE_INFINITY): Promise<Event<Message>> {
+  next<Message>(timeMs: number, memoryBytes = Number.POSITIVE_INFINITY, signal?: AbortSignal): Promise<Event<Message>> {
     if (this.ending) return Promise.resolve(this.ending);
     return new Promise((resolve) => {
       // Time is counted in polls, so that it stands still while this process is busy or stopped.
       let polls = Math.ceil(timeMs / POLL_MS) + 1;
       const timer = setInterval(() => {
-        if (this.residentBytes > memoryBytes) this.waiting?.({ kind: 'exceeded', limit: 'memory' });
+        if (signal?.aborted) this.kill();
+        else if (this.residentBytes > memoryBytes) this.waiting?.({ kind: 'exceeded', limit: 'memory' });
         else if (--polls <= 0) this.waiting?.({ kind: 'exceeded', limit: 'time' });
       }, POLL_MS);
       this.waiting = (event) => {

@@ -1,16 +1,15 @@
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
-import { messageSignature, topFrames } from '../../judge/signature.ts';
-import type { Attempt, Failure, TargetSettings } from '../target.ts';
+import { CannotStart } from '../../process/run-program.ts';
+import type { Call, DriverFailed, TargetSettings, Unable } from '../target.ts';
 import { DriverProcess, type Event, traceJob } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
 import type { Answer, Greeting } from './job.ts';
 import { outputsOf, type Plan } from './plan.ts';
 
-export type DriverResult =
-  { readonly kind: 'done'; readonly outputs: Outputs } | { readonly kind: 'skip'; readonly reason: string } | Failure;
+export type DriverResult = { readonly kind: 'done'; readonly outputs: Outputs } | Unable | DriverFailed;
 
-type RunOptions = Pick<TargetSettings, 'timeMs' | 'memoryBytes'> & Pick<Attempt, 'untraced'>;
+type RunOptions = Pick<TargetSettings, 'memoryBytes'> & Call;
 
 const START_MS = 120_000;
 /** Drivers leak, so a child is replaced now and then. */
@@ -63,32 +62,34 @@ export class Driver {
       problem ??=
         event.kind === 'message' && 'problem' in event.message
           ? event.message.problem
-          : `it failed to start: ${messageSignature(`${child.log}`) ?? endingOf(event)}`;
+          : `it failed to start: ${`${child.log}`.trim().split('\n').at(-1) || endingOf(event)}`;
     }
-    throw new InputError(
+    throw new CannotStart(
       `${this.icd ?? 'vulkan'}: no usable Vulkan device: ${problem}; \`spvmorph doctor\` lists the drivers`,
     );
   }
 
-  async run(plan: Plan, { timeMs, memoryBytes, untraced }: RunOptions): Promise<DriverResult> {
+  async run(plan: Plan, { timeMs, memoryBytes, signal }: RunOptions): Promise<DriverResult> {
     const old = this.process;
     const isFit = old?.isAlive && old.jobs < JOBS_PER_PROCESS && old.residentBytes < memoryBytes / 2;
     const child = old && isFit ? old : await this.start();
     child.send(plan.job);
-    const event = await child.next<Answer>(timeMs, memoryBytes);
-    if (event.kind === 'message') {
-      const { message: answer } = event;
-      if (answer.kind === 'done') return { kind: 'done', outputs: outputsOf(plan, answer.outputs) };
-      if (answer.kind === 'unsupported') return { kind: 'skip', reason: answer.message };
-      if (answer.kind === 'fault') throw new Error(answer.message);
-    }
+    const event = await child.next<Answer>(timeMs, memoryBytes, signal);
+    signal?.throwIfAborted();
+    const answer = event.kind === 'message' ? event.message : undefined;
+    if (answer?.kind === 'done') return { kind: 'done', outputs: outputsOf(plan, answer.outputs) };
+    if (answer?.kind === 'unsupported') return { kind: 'unable', reason: answer.message };
+    if (answer?.kind === 'fault') throw new Error(answer.message);
     this.close();
-    const isTraced = !untraced && event.kind === 'exit' && event.signal;
-    return failureOf(
-      event,
-      `${child.log}`,
-      isTraced ? await traceJob(plan.job, this.setting as DriverSetting, timeMs) : '',
-    );
+    const setting = this.setting as DriverSetting;
+    return {
+      kind: 'driver-failed',
+      printed: `${child.log}`,
+      ending: endingOf(event),
+      exceeded: event.kind === 'exceeded' ? event.limit : undefined,
+      survived: answer?.kind === 'failed-call' && !answer.isDeviceLost,
+      trace: async () => (event.kind === 'exit' && event.signal ? traceJob(plan.job, setting, timeMs) : ''),
+    };
   }
 
   close(): void {
@@ -101,24 +102,6 @@ function endingOf(event: Event<Answer | Greeting>): string {
   if (event.kind === 'exceeded') return `over the ${event.limit} limit`;
   if (event.kind === 'exit') return event.signal ?? `exit status ${event.status}`;
   return 'message' in event.message ? event.message.message : '';
-}
-
-function failureOf(event: Event<Answer>, printed: string, backtrace: string): Failure {
-  const ending = endingOf(event);
-  const log = [printed.trimEnd(), ending, backtrace].filter(Boolean).join('\n');
-  if (event.kind === 'exceeded')
-    return { kind: event.limit === 'time' ? 'hang' : 'crash', signature: ending, generic: true, log };
-  const isRefusal = event.kind === 'message' && event.message.kind === 'failed-call' && !event.message.isDeviceLost;
-  const frames = topFrames(backtrace);
-  // A stripped driver's frames name only their library.
-  const library = / from \S*\/(?!libc\.)([\w+-]+)\.so/.exec(backtrace)?.[1];
-  const telling = messageSignature(printed) ?? (frames && `${ending} in ${frames}`);
-  return {
-    kind: isRefusal ? 'error' : 'crash',
-    signature: telling ?? (library ? `${ending} in ${library}` : ending),
-    generic: !telling,
-    log,
-  };
 }
 
 /** The installed drivers that have a device. */

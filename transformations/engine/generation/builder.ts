@@ -46,6 +46,7 @@ export class Builder implements Proposer {
   readonly supply: Supplies;
   readonly portable: boolean;
   readonly donors: readonly Module[];
+  readonly donorsDrawnOn = new Set<Module>();
   readonly steps: Step[] = [];
   /** Newest last. Whoever drives the builder takes them. */
   readonly recommendations: Recommendation[] = [];

@@ -23,6 +23,8 @@ export interface Proposer {
   readonly portable: boolean;
   /** Modules to take functions from. They are shared between variants, so never edit one. */
   readonly donors: readonly Module[];
+  /** Those that anything was taken from. A finding names them, as it may hold their code. */
+  readonly donorsDrawnOn: Set<Module>;
   /** How many more instructions the variant may gain. A step that copies much should stay within it. */
   readonly room: () => number;
 

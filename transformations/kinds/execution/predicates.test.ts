@@ -6,11 +6,11 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { differenceInMeaning } from '../../../test-support/meaning.ts';
+import { pinInputs } from '../../../test-support/pinning.ts';
 import { corpusDonors, corpusSamples } from '../../../test-support/samples.ts';
 import { addObservedPredicate } from './add-observed-predicate.ts';
 import { guardBranchWithPredicate } from './guard-branch-with-predicate.ts';
 import { executionKinds } from './kinds.ts';
-import { pinInputs } from './pinning.ts';
 import { recordObservedValues } from './record-observed-values.ts';
 import { selectOnPredicate } from './select-on-predicate.ts';
 

@@ -3,9 +3,9 @@ import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, contextOf, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { pinInputs } from '../../../test-support/pinning.ts';
 import { foldUntakenBranch } from './fold-untaken-branch.ts';
 import { mutateUnexecutedInstruction } from './mutate-unexecuted-instruction.ts';
-import { pinInputs } from './pinning.ts';
 import { pruneUnexecutedInstruction } from './prune-unexecuted-instruction.ts';
 import { recordUnexecutedBlock } from './record-unexecuted-block.ts';
 

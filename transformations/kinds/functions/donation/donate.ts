@@ -28,6 +28,7 @@ export function donate(proposer: Proposer): TransformationAddFunction | undefine
   if (!root) return budget > 0 ? synthesise(proposer) : undefined;
 
   const isLivesafe = root.canBeLivesafe && choose.chance(0.6);
+  if (donor !== module) proposer.donorsDrawnOn.add(donor);
   const importer = new Importer(proposer, donor);
   const donated = new Map<Id, Id>();
   const tried = new Set([root.fn]);

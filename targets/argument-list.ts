@@ -1,4 +1,4 @@
-import type { Configuration } from '../targets/target.ts';
+import type { Configuration } from './target.ts';
 
 /** Leaves out ever shorter runs of arguments, until no single one can go. */
 export async function minimiseArguments(

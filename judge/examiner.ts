@@ -1,0 +1,140 @@
+// Makes single calls of one target and reads what came of each. No secret of the target is in what it answers.
+import { InputError } from '../files/input-error.ts';
+import type { Files } from '../files/write.ts';
+import { CannotStart } from '../process/run-program.ts';
+import type { Validate } from '../spirv/validator/validator.ts';
+import { Secrets } from '../targets/secrets.ts';
+import { openTarget, type TargetSpec } from '../targets/spec.ts';
+import type { Configuration, Job, Observation, Reproduction, Target } from '../targets/target.ts';
+import { vulkanComplaint } from '../targets/vulkan/validity.ts';
+import { failureOfDriver, failureOfProgram, namesIn, type Reading } from './endings.ts';
+import { statesLimit } from './excuses.ts';
+import { checkResults } from './meaning.ts';
+import { type FailureKind, isFailure, type Outcome, type Subject } from './outcome.ts';
+import { checkOutput } from './output-check.ts';
+import { Pace } from './pace.ts';
+import { type SignatureRule, withSignatureRules } from './signature-rules.ts';
+
+export interface Standards {
+  readonly validate: Validate;
+  readonly signatureRules: readonly SignatureRule[];
+}
+
+export interface Attempt extends Omit<Reading, 'names'> {
+  /** By default twice the target's limit, so that a busy machine does not look like a hang. */
+  readonly timeMs?: number | undefined;
+  /** Leaves the output unchecked. */
+  readonly endingOnly?: boolean | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+function jobOf({ words, seed, references }: Subject): Job {
+  return { words, seed: seed.words, validation: seed.validation, inputs: references.map(({ inputs }) => inputs) };
+}
+
+export class Examiner {
+  readonly pace: Pace;
+  private readonly secrets: Secrets;
+  private opened: Target | undefined;
+
+  constructor(
+    readonly spec: TargetSpec,
+    readonly standards: Standards,
+  ) {
+    this.pace = new Pace(spec.timeMs);
+    this.secrets = new Secrets(spec);
+  }
+
+  /** Opened on first use, as its program may be away for a while. */
+  get target(): Target {
+    try {
+      this.opened ??= openTarget(this.spec);
+      return this.opened;
+    } catch (error) {
+      throw error instanceof InputError ? new CannotStart(error.message) : error;
+    }
+  }
+
+  /** Rejects with `CannotStart` if the target cannot be run at all. */
+  async examine(subject: Subject, configuration: Configuration, attempt: Attempt = {}): Promise<Outcome> {
+    const { spec, secrets, standards } = this;
+    const outcome = await this.read(await this.observe(subject, configuration, attempt), subject, attempt);
+    if (!isFailure(outcome))
+      return outcome.kind === 'skip' ? { ...outcome, reason: this.mask(outcome.reason) } : outcome;
+    const files = (): Files =>
+      Object.fromEntries(
+        Object.entries(outcome.files?.() ?? {}).map(([name, bytes]) => [name, secrets.maskFile(bytes)]),
+      );
+    const failure = { ...outcome, signature: this.mask(outcome.signature), log: this.mask(outcome.log), files };
+    if (statesLimit(spec.type, configuration, failure)) return { kind: 'skip', reason: failure.signature };
+    // A driver may do anything with a module that is valid only under looser rules than Vulkan's.
+    if (spec.type === 'vulkan' && vulkanComplaint(subject.words))
+      return { kind: 'skip', reason: 'the module is not valid for Vulkan' };
+    // spirv-opt validates its input first, by the rules and the grammar of its own day.
+    if (spec.type === 'spirv-opt' && failure.kind === 'error' && (await this.refusesInput(subject, attempt)))
+      return { kind: 'skip', reason: `it refuses the input: ${failure.signature}` };
+    return withSignatureRules(failure, standards.signatureRules);
+  }
+
+  mask(text: string): string {
+    return this.secrets.mask(text);
+  }
+
+  /** A stored configuration with only the words that the target knows, or that are its own arguments. */
+  async adopt(stored: Configuration): Promise<Configuration> {
+    const known: string[] = [];
+    for (const word of stored) {
+      const own = this.spec.args?.find((argument) => this.mask(argument) === word);
+      if (own !== undefined || (await this.target.knows(word))) known.push(own ?? word);
+    }
+    return known;
+  }
+
+  async versions(): Promise<string[]> {
+    return (await this.target.versions()).map((line) => this.mask(line));
+  }
+
+  reproduction(subject: Subject, configuration: Configuration, file: string, kind: FailureKind): Reproduction {
+    const evidence = kind === 'wrong-result' ? 'meaning' : kind === 'invalid-output' ? 'validity' : 'ending';
+    const [reference] = subject.references;
+    return this.target.reproduction({ job: jobOf(subject), configuration, file, evidence, reference });
+  }
+
+  async close(): Promise<void> {
+    await this.opened?.close?.();
+  }
+
+  private async observe(subject: Subject, configuration: Configuration, attempt: Attempt): Promise<Observation> {
+    const { timeMs = 2 * this.spec.timeMs, signal } = attempt;
+    const started = performance.now();
+    const observation = await this.target.run(jobOf(subject), configuration, { timeMs, signal });
+    if (observation.kind === 'compiled' || observation.kind === 'executed') this.pace.note(performance.now() - started);
+    if (!('printed' in observation)) return observation;
+    // Signatures are made from masked text, since they keep a part of a word as readily as all of it.
+    const printed = this.mask(observation.printed);
+    if (observation.kind === 'compiled') return { ...observation, printed };
+    return { ...observation, printed, trace: async () => this.mask(await observation.trace()) };
+  }
+
+  private async read(observation: Observation, subject: Subject, attempt: Attempt): Promise<Outcome> {
+    const reading = (): Reading => ({ ...attempt, names: namesIn(subject.words) });
+    if (observation.kind === 'unable') return { kind: 'skip', reason: observation.reason };
+    if (observation.kind === 'program-failed') return failureOfProgram(observation, reading());
+    if (observation.kind === 'driver-failed') return failureOfDriver(observation, attempt);
+    if (observation.kind === 'executed')
+      return checkResults(attempt.endingOnly ? [] : observation.outputs, subject.references);
+    const { printed } = observation;
+    // The sanitizer for undefined behaviour reports and carries on.
+    if (/: runtime error: /.test(printed)) {
+      const ending = { status: 0, signal: null, exceeded: undefined, ending: 'exit status 0', trace: async () => '' };
+      return failureOfProgram({ kind: 'program-failed', printed, ...ending }, { ...reading(), chatter: undefined });
+    }
+    if (attempt.endingOnly) return { kind: 'pass', compared: false, printed };
+    const outcome = await checkOutput(this.standards.validate, observation, subject);
+    return outcome.kind === 'pass' ? { ...outcome, printed } : outcome;
+  }
+
+  private async refusesInput(subject: Subject, attempt: Attempt): Promise<boolean> {
+    return (await this.observe(subject, [], attempt)).kind !== 'compiled';
+  }
+}

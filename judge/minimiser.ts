@@ -1,0 +1,214 @@
+// Makes a failing case smaller: its configuration, then its steps, and at last the module itself.
+import { type Case, withoutSteps } from '../case/case.ts';
+import { hashOf } from '../case/digest.ts';
+import { reduce } from '../replay/reduce/reduce.ts';
+import { measure, type Reduced } from '../replay/reduce/size.ts';
+import type { SearchOptions, SearchReport } from '../replay/search.ts';
+import { shrink } from '../replay/shrink.ts';
+import { moduleOf, withSteps } from '../replay/variant-module.ts';
+import type { Replayable } from '../replay/workbench.ts';
+import { readModule } from '../spirv/read-module.ts';
+import type { Configuration } from '../targets/target.ts';
+import { caseOfCandidate } from './candidates.ts';
+import { callsToSee } from './confirmation.ts';
+import { OVER_MEMORY } from './endings.ts';
+import type { Attempt } from './examiner.ts';
+import type { Hit, Judge } from './judge.ts';
+import { type Failure, isFailure, type Subject, subjectOf } from './outcome.ts';
+import { vet } from './vetting.ts';
+
+/** A call that hangs or fills the memory is slow, so such a failure gets this share of the calls. */
+const SLOW_SHARE = 0.2;
+const MAX_TRIES = 12;
+/** How many shorter prefixes are tried in search of the last module that passes. */
+const PREFIX_TRIES = 3;
+/** The full time limit, and the debugger. */
+const THOROUGH: Attempt = {};
+
+type Limits<C extends Replayable | Reduced> = Pick<SearchOptions<C>, 'maxCalls' | 'onProgress'>;
+
+export class Minimiser {
+  best: Case;
+  configuration: Configuration;
+  outcome: SearchReport['outcome'] = 'interrupted';
+  /** A module that fails in the same way, but need not compute what the seed does. It is a case with no steps. */
+  reduced: Case | undefined;
+  /** The longest prefix that passes, of the few that are tried; else the seed. */
+  lastPassing: Case;
+  calls = 0;
+  private callLimit = 0;
+  private chatter: ReadonlySet<string> = new Set();
+  /** What each failing module gave, under the current configuration. */
+  private failures = new Map<string, Failure>();
+
+  /** Once `signal` fires, it keeps the best that it has. */
+  constructor(
+    private readonly judge: Judge,
+    private readonly hit: Hit,
+    private readonly signal: AbortSignal,
+  ) {
+    this.best = hit.case;
+    this.configuration = hit.configuration;
+    this.lastPassing = withoutSteps(hit.case);
+  }
+
+  failureOf(given: Case): Failure {
+    return this.failures.get(hashOf(moduleOf(given))) ?? this.hit.failure;
+  }
+
+  /** Waiting out a hang and tracing a crash are slow, so it first does without, and checks the result. */
+  async shrink({ maxCalls = Number.POSITIVE_INFINITY, onProgress }: Limits<Replayable> = {}): Promise<void> {
+    const { judge, hit } = this;
+    if (this.signal.aborted) return;
+    ({ chatter: this.chatter } = await judge.baseline(hit.case, hit.configuration, this.quickly));
+    if (!(await this.holdsFor(hit.case))) {
+      this.outcome = 'not-interesting';
+      return;
+    }
+    const original = this.failures;
+    for (const attempt of [this.quickly, THOROUGH]) {
+      this.failures = new Map(original);
+      await this.shrinkWithin(this.shareOf(maxCalls), attempt, onProgress);
+      const isUnchanged = this.best === hit.case && this.configuration === hit.configuration;
+      if (isUnchanged || (await this.holdsFor(this.best))) return this.findLastPassing();
+      [this.best, this.configuration, this.failures] = [hit.case, hit.configuration, original];
+    }
+    this.outcome = 'out-of-calls';
+  }
+
+  /** Deletes from the module all that the failure does not need. */
+  async reduce({
+    maxCalls = Number.POSITIVE_INFINITY,
+    onProgress,
+  }: Limits<Reduced> = {}): Promise<Reduced & SearchReport> {
+    const { best, signal } = this;
+    const start = moduleOf(best);
+    const untried = (outcome: SearchReport['outcome']): Reduced & SearchReport => ({
+      ...measure(start),
+      outcome,
+      calls: 0,
+      flaky: false,
+    });
+    if (signal.aborted) return untried('interrupted');
+    if (this.outcome === 'not-interesting') return untried(this.outcome);
+    if (maxCalls === 0 || readModule(start).hasUnknownOpcodes) return untried('out-of-calls');
+    const confirm = async ({ words }: Reduced): Promise<boolean> => {
+      const candidate = this.candidateOf(words);
+      this.reduced = (await this.holdsFor(candidate)) ? candidate : undefined;
+      return this.reduced !== undefined;
+    };
+    return reduce(start, (words) => this.shows(subjectOf(this.candidateOf(words)), this.quickly), {
+      validate: this.judge.examiner.standards.validate,
+      validation: best.seed.validation,
+      maxCalls: this.shareOf(maxCalls),
+      confirm,
+      signal,
+      onProgress,
+    });
+  }
+
+  /** A reduced module as a case of its own. */
+  candidateOf(words: Uint32Array): Case {
+    // A driver may crash only when it runs a module, and may run only one that is well defined.
+    const needsInputs = this.hit.failure.kind === 'wrong-result' || this.judge.examiner.spec.type === 'vulkan';
+    return caseOfCandidate(this.best, words, needsInputs);
+  }
+
+  /** Whether a case shows the hit's failure, under the full time limit and the debugger. */
+  holdsFor(candidate: Case): Promise<boolean> {
+    return this.shows(subjectOf(candidate), THOROUGH);
+  }
+
+  private async findLastPassing(): Promise<void> {
+    const { best, judge } = this;
+    const tries = this.outcome === 'complete' ? PREFIX_TRIES : 0;
+    for (let length = best.steps.length - 1; length > 0 && length >= best.steps.length - tries; length--) {
+      const prefix = { ...best, steps: best.steps.slice(0, length) };
+      const { kind } = await judge.examiner.examine(subjectOf(prefix), this.configuration, this.quickly);
+      if (kind !== 'pass') continue;
+      this.lastPassing = prefix;
+      return;
+    }
+  }
+
+  private get quickly(): Attempt {
+    return { untraced: true, timeMs: this.judge.examiner.pace.firstLimitMs };
+  }
+
+  private shareOf(calls: number): number {
+    const { kind, signature } = this.hit.failure;
+    return kind === 'hang' || signature === OVER_MEMORY ? Math.ceil(calls * SLOW_SHARE) : calls;
+  }
+
+  /** A shorter pass list makes each call cheaper, and a shorter sequence may need still fewer passes. */
+  private async shrinkWithin(
+    calls: number,
+    attempt: Attempt,
+    onProgress: Limits<Replayable>['onProgress'],
+  ): Promise<void> {
+    const { signal } = this;
+    this.callLimit = this.calls + calls;
+    await this.shrinkConfiguration(attempt);
+    do {
+      const start = this.best;
+      const isInteresting = (next: Replayable): Promise<boolean> => this.isInteresting(withSteps(start, next), attempt);
+      const maxCalls = Math.max(0, this.callLimit - this.calls);
+      const result = await shrink(start.seed, start.steps, isInteresting, { maxCalls, signal, onProgress });
+      if (result.outcome !== 'not-interesting') this.best = withSteps(start, result);
+      this.outcome = result.outcome;
+    } while (this.outcome === 'complete' && (await this.shrinkConfiguration(attempt)));
+  }
+
+  /** Answers whether anything could be left out. */
+  private async shrinkConfiguration(attempt: Attempt): Promise<boolean> {
+    const { best, configuration: before } = this;
+    const failures = new Map<string, Failure>();
+    const stillFails = async (candidate: Configuration): Promise<boolean> => {
+      if (this.signal.aborted || this.calls >= this.callLimit) return false;
+      const failure = await this.call(subjectOf(best), candidate, attempt);
+      if (!failure) return false;
+      // The steps are what the finding is about, so the seed must go on passing.
+      if (best.steps.length > 0 && (await this.call(subjectOf(withoutSteps(best)), candidate, attempt))) return false;
+      failures.set(hashOf(moduleOf(best)), failure);
+      return true;
+    };
+    const after = (await this.judge.examiner.target.minimise?.(before, stillFails)) ?? before;
+    if (after.join('\0') === before.join('\0')) return false;
+    [this.configuration, this.failures] = [after, failures];
+    return true;
+  }
+
+  private async isInteresting(candidate: Case, attempt: Attempt): Promise<boolean> {
+    const { validate } = this.judge.examiner.standards;
+    const subject = subjectOf(candidate);
+    if (candidate.steps.length === 0) return this.best.steps.length === 0;
+    if (validate(subject.words, candidate.seed.validation)) return false;
+    if (!this.failures.has(hashOf(subject.words)) && !(await this.shows(subject, attempt))) return false;
+    const vetting = vet(candidate, validate);
+    return vetting.fault === undefined && (vetting.isVouchedFor || this.hit.failure.kind !== 'wrong-result');
+  }
+
+  private async shows(subject: Subject, attempt: Attempt): Promise<boolean> {
+    const failure = await this.call(subject, this.configuration, attempt);
+    if (failure) this.failures.set(hashOf(subject.words), failure);
+    return failure !== undefined;
+  }
+
+  /** The hit's failure, if the subject shows it. One that comes now and then is given several tries. */
+  private async call(subject: Subject, configuration: Configuration, attempt: Attempt): Promise<Failure | undefined> {
+    const { chatter, hit } = this;
+    const { kind, signature } = hit.failure;
+    const endingOnly = kind !== 'invalid-output' && kind !== 'wrong-result';
+    // The check of a result must not miss what the search has seen.
+    const tries = attempt === THOROUGH ? 2 * callsToSee(hit.rate) - 1 : Math.min(callsToSee(hit.rate), MAX_TRIES);
+    for (let left = tries; left > 0; left--) {
+      this.calls++;
+      const outcome = await this.judge.examiner.examine(subject, configuration, { ...attempt, chatter, endingOnly });
+      if (!isFailure(outcome) || outcome.kind !== kind) continue;
+      // Without the debugger, a crash that was filed by its frames shows only its signal.
+      const signal = attempt.untraced && /^SIG\w+(?=$| after: )/.exec(outcome.signature)?.[0];
+      if (outcome.signature === signature || (signal && signature.startsWith(`${signal} in `))) return outcome;
+    }
+    return undefined;
+  }
+}

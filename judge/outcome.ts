@@ -1,0 +1,60 @@
+// What one call of a target came to, before anyone is blamed for it.
+import type { Case, NamedSeed } from '../case/case.ts';
+import { referencesOf } from '../case/reference.ts';
+import type { Files } from '../files/write.ts';
+import type { Oracle } from '../interpreter/oracle.ts';
+import { moduleOf } from '../replay/variant-module.ts';
+
+export const FAILURE_KINDS = ['crash', 'hang', 'error', 'invalid-output', 'wrong-result'] as const;
+export type FailureKind = (typeof FAILURE_KINDS)[number];
+
+/** What tells one failure from another. */
+export interface Symptom {
+  readonly kind: FailureKind;
+  /** The same for every hit of one bug; see signature.ts. */
+  readonly signature: string;
+  /** Many bugs may share the signature, as with a wrong result, so several hits are shrunk to tell them apart. */
+  readonly generic: boolean;
+  /** A crash's first complaint, where its signature is a later one. A file of known bugs may name it by either. */
+  readonly alias?: string | undefined;
+}
+
+export interface Failure extends Symptom {
+  readonly log: string;
+  /** What the target wrote, pictures and the like. Called only for a failure that is filed. */
+  readonly files?: (() => Files) | undefined;
+}
+
+export interface Pass {
+  readonly kind: 'pass';
+  /** Whether results were compared. If not, the call was a test for crashes and invalid output alone. */
+  readonly compared: boolean;
+}
+
+/** The target lacks something that the module needs, which is no bug. The reason holds no ids. */
+export interface Skip {
+  readonly kind: 'skip';
+  readonly reason: string;
+}
+
+export type Outcome = (Pass & { readonly printed?: string }) | Skip | Failure;
+
+export function isFailure(outcome: Outcome): outcome is Failure {
+  return outcome.kind !== 'pass' && outcome.kind !== 'skip';
+}
+
+export function symptomOf({ kind, signature, generic, alias }: Symptom): Symptom {
+  return { kind, signature, generic, alias };
+}
+
+/** A module to try on a target. */
+export interface Subject {
+  readonly words: Uint32Array;
+  readonly seed: NamedSeed;
+  /** What it must compute, on each set of inputs on which it is well defined. */
+  readonly references: readonly Oracle[];
+}
+
+export function subjectOf(given: Case): Subject {
+  return { words: moduleOf(given), seed: given.seed, references: referencesOf(given) };
+}

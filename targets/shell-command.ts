@@ -1,0 +1,22 @@
+// Commands as a reader of a finding would type them.
+import { join as joinWords, quote } from 'shlex';
+import { validatorArguments } from '../spirv/environment.ts';
+import { OUTPUT_MODULE } from './compiler.ts';
+import { Secrets } from './secrets.ts';
+import type { ReproductionRequest, TargetSettings } from './target.ts';
+
+/** A variable that is not public is taken from the reader's own environment. */
+export function shellCommand(words: readonly string[], settings: TargetSettings): string {
+  const secrets = new Secrets(settings);
+  const assignments = Object.entries(settings.env).map(
+    ([name, value]) => `${name}=${settings.publicEnv.includes(name) ? quote(secrets.mask(value)) : `"$${name}"`} `,
+  );
+  return assignments.join('') + joinWords(words.map((word) => secrets.mask(word)));
+}
+
+/** What follows a compiler that writes a module. */
+export function outputCommand({ job, evidence }: ReproductionRequest): string {
+  if (evidence === 'ending') return '';
+  const check = evidence === 'meaning' ? ['spirv-dis'] : ['spirv-val', ...validatorArguments(job.validation)];
+  return ` && ${joinWords([...check, OUTPUT_MODULE])}`;
+}
