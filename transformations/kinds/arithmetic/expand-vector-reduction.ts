@@ -1,10 +1,10 @@
 import { Op } from '../../../spirv/enums.generated.ts';
 import { times } from '../../../spirv/lists.ts';
 import { componentCountOf } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { placedDefinition } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { useSynonym } from '../../shared/values/use-synonyms.ts';
 import { Expansion } from './expansion.ts';
 

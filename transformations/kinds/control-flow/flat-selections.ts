@@ -5,11 +5,11 @@ import { Effect, effectsOf } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import type { Context } from '../../engine/context.ts';
 import { endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
 import { reconvergesMaximally } from '../../shared/graph/convergence.ts';
 import { Passage, passageOf, passesFreely } from '../../shared/graph/phi-passage.ts';
-import { isMovableOpcode } from '../../shared/values/pure-opcodes.ts';
 import { hasOperationDecoration } from '../../shared/values/value-decorations.ts';
 
 export interface FlatSelection {

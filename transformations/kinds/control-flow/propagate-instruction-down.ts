@@ -9,6 +9,7 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { hasVariablePointers, isPointerType } from '../../../spirv/types.ts';
+import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import { inHashOrder } from '../../compat/peer-order.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -19,7 +20,6 @@ import { idsOf } from '../../shared/graph/block-copies.ts';
 import { splitAt } from '../../shared/graph/enabling-steps.ts';
 import { isUsedIn } from '../../shared/graph/new-edges.ts';
 import { Passage, passageOf } from '../../shared/graph/phi-passage.ts';
-import { isMovableOpcode } from '../../shared/values/pure-opcodes.ts';
 import { hasOperationDecoration } from '../../shared/values/value-decorations.ts';
 
 interface Descent {

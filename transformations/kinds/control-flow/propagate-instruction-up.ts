@@ -8,6 +8,7 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
 import { containsType, hasVariablePointers } from '../../../spirv/types.ts';
+import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
@@ -15,7 +16,6 @@ import { idsOf } from '../../shared/graph/block-copies.ts';
 import { addDeadBlockAfter, splitAt } from '../../shared/graph/enabling-steps.ts';
 import { Passage, passageOf, passesFreely } from '../../shared/graph/phi-passage.ts';
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
-import { isMovableOpcode } from '../../shared/values/pure-opcodes.ts';
 import { wouldBeNegativeIndex } from '../../shared/values/replaceable-uses.ts';
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
 

@@ -1,13 +1,13 @@
 import type { Block } from '../../../spirv/block.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { isPlainData } from '../../../spirv/types.ts';
+import { blockHolding, edgeCountInto, hasPhiValueFromNowhere } from '../../compat/graph-readings.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { mayKillAnywhere } from '../../shared/calls/stages.ts';
 import { killOpcodesOf, mayReturnInPlaceOf } from '../../shared/calls/terminator-wrappers.ts';
-import { blockHolding, canBeCut, edgeCountInto, endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
+import { canBeCut, endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
 import { addDeadBlockAfter } from '../../shared/graph/enabling-steps.ts';
-import { hasPhiValueFromNowhere } from '../../shared/graph/phi-values.ts';
 import { obstacleToRemovingEdge } from '../../shared/graph/removed-edges.ts';
 
 const EXITS: readonly Op[] = [Op.Unreachable, Op.Return, Op.ReturnValue, Op.Kill, Op.TerminateInvocation];

@@ -1,6 +1,6 @@
 import { LoopControl, Op } from '../../../spirv/enums.generated.ts';
+import { blockHolding } from '../../compat/graph-readings.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
-import { blockHolding } from '../../shared/graph/branch-rules.ts';
 
 /** The promises that carry a literal, in operand order. */
 const COUNTED_PROMISES = [

@@ -1,6 +1,6 @@
 import { Op, SelectionControl } from '../../../spirv/enums.generated.ts';
+import { blockHolding } from '../../compat/graph-readings.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
-import { blockHolding } from '../../shared/graph/branch-rules.ts';
 
 const BOTH_HINTS = SelectionControl.Flatten | SelectionControl.DontFlatten;
 

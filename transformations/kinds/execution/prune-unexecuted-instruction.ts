@@ -4,10 +4,10 @@ import type { Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain, isFixedConstant } from '../../../spirv/opcodes.ts';
 import { isPlainData } from '../../../spirv/types.ts';
+import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import { isBuiltInConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed } from '../../engine/descriptors.ts';
-import { isMovableOpcode } from '../../shared/values/pure-opcodes.ts';
 import { isFreeUse, wouldGiveNegativeIndex } from '../../shared/values/replaceable-uses.ts';
 import { drawUnexecutedInstruction } from './unexecuted-code.ts';
 

@@ -4,11 +4,11 @@ import type { Id } from '../../../spirv/instruction.ts';
 import { floatOfWords, wordsFor } from '../../../spirv/literals.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isSigned, widthOf } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findScalarConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { placedDefinition } from '../../engine/descriptors.ts';
 import type { ObservedValues } from '../../engine/facts/observations.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { profileForRecords } from './records.ts';
 
 /**

@@ -3,11 +3,12 @@ import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import { isPlainData, isScalarType } from '../../../spirv/types.ts';
+import { canReplaceUse } from '../../compat/synonym-rules.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../../engine/descriptors.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { canReplaceUse, isFreeUse } from '../../shared/values/replaceable-uses.ts';
+import { isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { isValueOfTypeBefore } from '../../shared/values/usable-values.ts';
 import { answerBefore, drawPredicate } from './predicates.ts';
 

@@ -3,6 +3,7 @@ import { Capability, ExecutionModel, GroupOperation, Op, Scope } from '../../../
 import type { Id } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { componentOpcodeOf, isPlainData, isSigned, widthOf } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
@@ -11,7 +12,6 @@ import { promiseHazard } from '../../shared/calls/function-control.ts';
 import { isAllOfStage } from '../../shared/calls/stages.ts';
 import { fixedWordOf } from '../../shared/values/constant-values.ts';
 import { checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { drawSynonymSite, useSynonym } from '../../shared/values/use-synonyms.ts';
 
 const SHUFFLES: readonly Op[] = [

@@ -5,16 +5,11 @@ import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isPlainData, isPointerType, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
+import { isPassableData } from '../../compat/type-choices.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { mapOfPairs, type Placed } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
-import {
-  appendParameter,
-  isOnlyCalled,
-  isPassableData,
-  linkageHazard,
-  updateFunctionType,
-} from '../../shared/calls/signature.ts';
+import { appendParameter, isOnlyCalled, linkageHazard, updateFunctionType } from '../../shared/calls/signature.ts';
 import { isOwnClass } from '../../shared/pointers/pointers.ts';
 import { drawVariableType } from '../../shared/pointers/variables.ts';
 import { MAX_PARAMETERS } from '../../shared/types/type-rules.ts';

@@ -10,11 +10,11 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
 import * as types from '../../../spirv/types.ts';
+import { findLastPointerType } from '../../compat/type-choices.ts';
 import type { Context } from '../../engine/context.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { extendPhis } from '../../shared/graph/phi-values.ts';
 import { isMemoryObject, isOwnClass } from '../../shared/pointers/pointers.ts';
-import { findLastPointerType } from '../../shared/types/type-rules.ts';
 import { isTotal } from './totality.ts';
 
 type Message = TransformationAddFunction;

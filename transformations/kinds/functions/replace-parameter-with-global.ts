@@ -3,12 +3,12 @@ import { statement, value, variable } from '../../../spirv/build.ts';
 import { functionsReaching } from '../../../spirv/call-graph.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { findPointerType } from '../../../spirv/types.ts';
+import { isPassableData } from '../../compat/type-choices.ts';
 import { findZeroConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { PROMISES, promiseHazard } from '../../shared/calls/function-control.ts';
 import {
   changeableParameter,
-  isPassableData,
   linkageHazard,
   mayBecomeValue,
   updateFunctionType,

@@ -3,12 +3,12 @@ import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { isPlainData } from '../../../spirv/types.ts';
+import { isPassableData } from '../../compat/type-choices.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { mapOfPairs, pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import {
   appendParameter,
   changeableParameter,
-  isPassableData,
   linkageHazard,
   mayBecomeValue,
   updateFunctionType,

@@ -6,13 +6,14 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
 import { findBoolType, isPlainData, isScalarType } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed, useDescriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { entrancesOf } from '../../shared/graph/branch-rules.ts';
-import { canMakeSynonymOf, isFreeUse } from '../../shared/values/replaceable-uses.ts';
+import { isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { isValueBefore } from '../../shared/values/usable-values.ts';
 import { drawLoopHeader } from './simple-loops.ts';
 

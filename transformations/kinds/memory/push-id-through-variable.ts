@@ -1,9 +1,9 @@
 import { canInsertBefore } from '../../../spirv/availability.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { checkTemporary, passThrough, suitsVariable, supplyTemporary } from '../../shared/pointers/variables.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { isValueBefore } from '../../shared/values/usable-values.ts';
 
 /**

@@ -5,11 +5,11 @@ import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../../spirv/module.ts';
 import { holdsStorageOnlyType, isPlainData } from '../../../spirv/types.ts';
+import { writesMemory } from '../../compat/memory-footprints.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../../engine/descriptors.ts';
 import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../../shared/pointers/pointers.ts';
 import { hasBindingOperands, PLAIN_BITS } from './memory-operands.ts';
-import { writesMemory } from './movable-instructions.ts';
 
 const UNSHARED_CLASSES = [StorageClass.UniformConstant, StorageClass.Input, StorageClass.Uniform];
 

@@ -15,6 +15,7 @@ import {
   storageClassOf,
   widthOf,
 } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findCompositeConstant, findScalarConstant, findZeroConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -22,7 +23,6 @@ import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { isOrdinaryClass } from '../../shared/pointers/pointers.ts';
 import { acceptInsertion, checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { toleratesArithmetic } from '../../shared/values/strict-floats.ts';
 import { drawSynonymSite, needsDecorated, useSynonym } from '../../shared/values/use-synonyms.ts';
 

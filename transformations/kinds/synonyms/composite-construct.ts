@@ -11,13 +11,13 @@ import {
   isScalarType,
   isSmallData,
 } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { acceptInsertion, checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import {
   drawFiller,
   drawSynonymSite,

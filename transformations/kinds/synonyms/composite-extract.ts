@@ -1,13 +1,13 @@
 import { Op } from '../../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
 import { elementCountOf, elementTypeOf, isPlainData, typeAtPath } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { acceptInsertion, checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { needsDecorated, useSynonym } from '../../shared/values/use-synonyms.ts';
 
 /** Extracts a part of an available composite, which makes a synonym of that part. Nothing uses it yet. */

@@ -2,12 +2,12 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { elementCountOf, elementTypeOf, isPointerType, isSmallData, typeAtPath } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { acceptInsertion, checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { drawFiller, drawSynonymSite, needsDecorated, usePart } from '../../shared/values/use-synonyms.ts';
 import { drawHolder } from './composite-construct.ts';
 

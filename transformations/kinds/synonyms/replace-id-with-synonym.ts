@@ -1,11 +1,12 @@
 import type { Messages } from '../../../proto/messages.generated.ts';
 import { isAvailableAtUse, isAvailableBefore } from '../../../spirv/availability.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { canReplaceUse, fitsUse } from '../../compat/synonym-rules.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { locateUse, useDescriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
-import { canReplaceUse, checkReplacement, fitsUse, isFreeUse } from '../../shared/values/replaceable-uses.ts';
+import { checkReplacement, isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { anchorOf, extractFor, mayTakeOver } from '../../shared/values/use-synonyms.ts';
 
 /** Replaces one use of an id by another id that is known to hold the same value wherever both are available. */

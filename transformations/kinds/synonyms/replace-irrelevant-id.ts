@@ -4,12 +4,13 @@ import { Effect, effectsOf } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { isBranch, isConstant } from '../../../spirv/opcodes.ts';
+import { canReplaceUse } from '../../compat/synonym-rules.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { locateUse, type Use, useDescriptorOf } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { isSurelyDefined } from '../../shared/values/defined-values.ts';
-import { canReplaceUse, checkReplacement, isFreeUse } from '../../shared/values/replaceable-uses.ts';
+import { checkReplacement, isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { anchorOf } from '../../shared/values/use-synonyms.ts';
 
 /** Replaces one use of an id whose value does not matter by any other available value of its type. */

@@ -5,13 +5,13 @@ import { Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
 import { UNDEFINED_LANE } from '../../../spirv/opcodes.ts';
 import { componentCountOf, componentTypeOf, findVectorType, isPlainData } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { acceptInsertion, checkPlacement } from '../../shared/values/placement.ts';
-import { canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
 import { isValueBefore } from '../../shared/values/usable-values.ts';
 import {
   drawSynonymSite,

@@ -4,11 +4,12 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
 import { componentCountOf, findVectorType, isScalarType } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, type Placed, placedDefinition } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { areEqualUpToSign, canMakeSynonymOf } from '../../shared/values/replaceable-uses.ts';
+import { areEqualUpToSign } from '../../shared/values/replaceable-uses.ts';
 import { isValueBefore } from '../../shared/values/usable-values.ts';
 import { drawFiller, useSynonym } from '../../shared/values/use-synonyms.ts';
 

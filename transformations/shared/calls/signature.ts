@@ -8,8 +8,7 @@ import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isExtInst } from '../../../spirv/opcodes.ts';
-import { containsType, findFunctionType, holdsStorageOnlyType, isBlockType, isType } from '../../../spirv/types.ts';
-import { DATA_TYPES } from '../types/type-rules.ts';
+import { findFunctionType } from '../../../spirv/types.ts';
 import { hasOnlyValueDecorations } from '../values/value-decorations.ts';
 import { isDebugDeclared } from './debug-instructions.ts';
 
@@ -49,12 +48,6 @@ export function changeableParameter(module: Module, id: Id): Parameter | undefin
   const fn = definition?.opcode === Op.FunctionParameter ? definition.fn : undefined;
   if (!definition || !fn || fn.blocks.length === 0 || !isOnlyCalled(fn)) return undefined;
   return { definition, fn, index: fn.parameters.indexOf(definition) };
-}
-
-/** The types that spirv-fuzz passes around, less those that may only be loaded and stored. */
-export function isPassableData(module: Module, type: Id): boolean {
-  const isBarred = ({ opcode, id }: Instruction): boolean => !DATA_TYPES.includes(opcode) || isBlockType(module, id);
-  return isType(module, type) && !containsType(module, type, isBarred) && !holdsStorageOnlyType(module, type);
 }
 
 /** Whether an ordinary instruction may take over the parameter's id, with its decorations and debug information. */

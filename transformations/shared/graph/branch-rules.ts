@@ -4,9 +4,7 @@ import type { Block } from '../../../spirv/block.ts';
 import { checkControlFlow } from '../../../spirv/checker/control-flow.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
-import type { Id } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { isBranch } from '../../../spirv/opcodes.ts';
 import { reconvergesMaximally } from './convergence.ts';
 
 /** Whether an OpBranchConditional may name one block twice. */
@@ -24,23 +22,9 @@ export function canBeCut(block: Block): boolean {
   return !block.isLoopHeader && block.isReachable;
 }
 
-/** How many branch operands name the block. spirv-fuzz counts predecessors this way. */
-export function edgeCountInto(block: Block): number {
-  let count = 0;
-  for (const { opcode, operands, idSlots } of block.fn.module.usersOf(block.id)) {
-    if (isBranch(opcode)) for (const slot of idSlots) if (operands[slot] === block.id) count++;
-  }
-  return count;
-}
-
 /** The header of the OpSwitch that names the block, if one does. */
 export function switchNaming(block: Block): Block | undefined {
   return block.fn.module.usersOf(block.id).find(({ opcode }) => opcode === Op.Switch)?.block;
-}
-
-/** The block that holds an id, which may be its label. spirv-fuzz reads some `block_id` fields this loosely. */
-export function blockHolding(module: Module, id: Id): Block | undefined {
-  return module.definition(id)?.block;
 }
 
 /** Whether blocks would still be in order and control flow structured after `change`, which is undone. */

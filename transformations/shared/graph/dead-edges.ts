@@ -4,6 +4,7 @@ import type { Block } from '../../../spirv/block.ts';
 import { branchIf } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import { hasPhiValueFromNowhere } from '../../compat/graph-readings.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, refuse, type Verdict } from '../../engine/contract.ts';
@@ -11,7 +12,7 @@ import type { Proposer } from '../../engine/generation/proposer.ts';
 import { mayRepeatTarget } from './branch-rules.ts';
 import { makeRoomForEdge, splitAnywhere } from './enabling-steps.ts';
 import { edgeKeepsDominance } from './new-edges.ts';
-import { anyPhiValues, extendPhis, hasPhiValueFromNowhere, phiValuesFit } from './phi-values.ts';
+import { anyPhiValues, extendPhis, phiValuesFit } from './phi-values.ts';
 
 interface DeadEdge {
   readonly from: Block;

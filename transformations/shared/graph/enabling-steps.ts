@@ -1,5 +1,5 @@
 import type { Messages } from '../../../proto/messages.generated.ts';
-import { edgeCountInto } from './branch-rules.ts';
+import { edgeCountInto } from '../../compat/graph-readings.ts';
 // The small steps that proposers take to bring control flow into the shape that they need.
 
 import { canInsertBefore, firstInsertionPoint } from '../../../spirv/availability.ts';

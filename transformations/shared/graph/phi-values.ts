@@ -4,7 +4,6 @@ import type { Block } from '../../../spirv/block.ts';
 import type { Editor } from '../../../spirv/editor.ts';
 import { rootOfPointer } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
-import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
@@ -31,18 +30,6 @@ export function phisHideNegativeIndex({ phis, fn: { module } }: Block): boolean 
           phis.some(({ operands }) => operands.some((value) => wouldBeNegativeIndex(module, user, value))),
       ),
   );
-}
-
-/** Whether a reachable OpPhi takes a computed value from an unreachable block, which spirv-fuzz reads as a fault. */
-export function hasPhiValueFromNowhere({ blocks, dominators, module }: SpirvFunction): boolean {
-  for (const block of blocks) {
-    if (dominators.contains(block)) continue;
-    for (const next of block.successors) {
-      if (!dominators.contains(next)) continue;
-      if (next.phis.some((phi) => module.definition(phiValueFrom(phi, block.id))?.block)) return true;
-    }
-  }
-  return false;
 }
 
 /** Whether `phi` may take `id` from some block of its function, dominance aside. */

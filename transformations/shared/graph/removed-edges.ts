@@ -4,8 +4,8 @@ import type { Block } from '../../../spirv/block.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
+import { hasPhiValueFromNowhere } from '../../compat/graph-readings.ts';
 import type { Context } from '../../engine/context.ts';
-import { hasPhiValueFromNowhere } from './phi-values.ts';
 
 /**
  * Whether a loop that the function's entry no longer leads to is entered elsewhere than at its header. spirv-val then

@@ -1,7 +1,7 @@
 // What the kinds that declare types and constants share.
 
 import { typeDeclaration } from '../../../spirv/build.ts';
-import { Capability, Op, type StorageClass } from '../../../spirv/enums.generated.ts';
+import { Capability, Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { integerWords } from '../../../spirv/literals.ts';
 import type { Module } from '../../../spirv/module.ts';
@@ -95,19 +95,4 @@ export function numberRefusal(module: Module, type: Id, words: readonly number[]
   if (width >= 32) return undefined;
   if (holdsStorageOnlyType(module, type)) return 'storage-only-type';
   return integerWords(words[0], width, isSigned(module, type))[0] === words[0] ? undefined : 'stray-high-bits';
-}
-
-/** Among twin pointer types, spirv-fuzz's type manager answers with the last. */
-export function findLastPointerType(
-  module: Module,
-  storageClass: StorageClass,
-  pointee: Id,
-  suits: (id: Id) => boolean = () => true,
-): Id {
-  let last = 0;
-  module.findGlobal(Op.TypePointer, 0, [storageClass, pointee], (id) => {
-    if (suits(id)) last = id;
-    return false;
-  });
-  return last;
 }

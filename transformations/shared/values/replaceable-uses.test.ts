@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { contextOf, fixture } from '../../../test-support/fixture.ts';
-import { canReplaceUse, checkReplacement } from './replaceable-uses.ts';
+import { canReplaceUse } from '../../compat/synonym-rules.ts';
+import { checkReplacement } from './replaceable-uses.ts';
 
 const given = fixture({
   version: '1.3',

@@ -9,10 +9,11 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isPlainData, typeAtPath } from '../../../spirv/types.ts';
+import { canMakeSynonymOf, canReplaceUse, fitsUse } from '../../compat/synonym-rules.ts';
 import { descriptorOf, type Placed, type Use, useDescriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
-import { canMakeSynonymOf, canReplaceUse, fitsUse, isFreeUse } from './replaceable-uses.ts';
+import { isFreeUse } from './replaceable-uses.ts';
 
 /** How many instructions after a new synonym are searched for a use. */
 const LOOK_AHEAD = 6;

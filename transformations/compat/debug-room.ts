@@ -1,5 +1,5 @@
-import type { Kind } from '../../../proto/schema.ts';
-import type { Proposer } from './proposer.ts';
+import type { Kind } from '../../proto/schema.ts';
+import type { Proposer } from '../engine/generation/proposer.ts';
 
 const TRIED_ON_A_COPY: readonly Kind[] = ['add_function', 'add_spec_constant_op'];
 const CLONING_LINES: readonly Kind[] = [

@@ -1,5 +1,5 @@
-import { Op } from '../../../spirv/enums.generated.ts';
-import { opcodesIn } from '../../../spirv/opcode-ranges.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { opcodesIn } from '../../spirv/opcode-ranges.ts';
 
 const MOVABLE = opcodesIn(
   [Op.Undef, Op.Undef],

@@ -1,8 +1,8 @@
 // How spirv-fuzz sorts instructions when it reorders them. This decides what applies, so it is narrower than `effectsOf`.
-import { Glsl, Op } from '../../../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../../../spirv/instruction.ts';
-import type { Module } from '../../../spirv/module.ts';
-import { type OpcodeRange, opcodesIn } from '../../../spirv/opcode-ranges.ts';
+import { Glsl, Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { type OpcodeRange, opcodesIn } from '../../spirv/opcode-ranges.ts';
 
 const PURE = opcodesIn(
   [Op.Nop, Op.Undef],
