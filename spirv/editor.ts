@@ -31,6 +31,14 @@ export class Editor extends PrimitiveEditor {
     return this.insert(this.module.globals, instruction);
   }
 
+  /** The first such type, constant or OpUndef that `suits`. If there is none, it is appended with the id from `newId`. */
+  requireGlobal(opcode: Op, type: Id, operands: readonly number[], newId: () => Id, suits?: (id: Id) => boolean): Id {
+    return (
+      this.module.findGlobal(opcode, type, operands, suits) ||
+      this.addGlobal(new Instruction(opcode, type, newId(), operands)).id
+    );
+  }
+
   moveBefore(anchor: Instruction, instruction: Instruction): void {
     this.move(anchor.list as InstructionList, instruction, anchor);
   }

@@ -1,6 +1,6 @@
 // Questions about types. Each takes any id, and answers 0, false or undefined where it makes no sense.
 import { decorationsOf, hasDecoration } from './decorations.ts';
-import { AddressingModel, Capability, Decoration, Op, type StorageClass } from './enums.generated.ts';
+import { AddressingModel, Capability, Decoration, Op, StorageClass } from './enums.generated.ts';
 import type { Id, Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
 import { isTypeDeclaration } from './opcodes.ts';
@@ -294,7 +294,17 @@ export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
   return model === AddressingModel.Physical32 || model === AddressingModel.Physical64;
 }
 
-/** Whether pointers into storage buffers may vary. Those into workgroup memory need the full capability. */
-export function hasVariablePointers(module: Module): boolean {
-  return module.declares(Capability.VariablePointersStorageBuffer) || module.declares(Capability.VariablePointers);
+/** What lets pointers of the class vary. The full capability implies the one for storage buffers. */
+export function variablePointerCapability(storageClass: StorageClass | undefined): Capability {
+  return storageClass === StorageClass.StorageBuffer
+    ? Capability.VariablePointersStorageBuffer
+    : Capability.VariablePointers;
+}
+
+/** Whether pointers of the class may vary; by default, whether any may. */
+export function hasVariablePointers(module: Module, storageClass = StorageClass.StorageBuffer): boolean {
+  return (
+    (storageClass === StorageClass.StorageBuffer || storageClass === StorageClass.Workgroup) &&
+    module.declares(variablePointerCapability(storageClass))
+  );
 }

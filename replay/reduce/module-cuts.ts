@@ -1,11 +1,13 @@
 // Cuts to debug information, declarations and operands.
+
 import { interfaceOf } from '../../spirv/call-graph.ts';
 import { isRealUse } from '../../spirv/editor.ts';
+import { isDebugInstruction } from '../../spirv/effects.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { coreGrammar } from '../../spirv/grammar.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isExtInst } from '../../spirv/opcodes.ts';
+import { isNonSemantic } from '../../spirv/non-semantic.ts';
 import type { Cut } from './surgery.ts';
 
 function instructionsOf(module: Module): Instruction[] {
@@ -18,8 +20,7 @@ const dropping = (subject: Instruction): Cut => ({ subject, make: (surgery) => s
 
 export function dropDebugInformation(module: Module): Cut[] {
   const all = instructionsOf(module);
-  const isDebug = ({ opcode, operands }: Instruction): boolean =>
-    isExtInst(opcode) && /^NonSemantic\.|DebugInfo/.test(module.extendedSetName(operands[0]));
+  const isDebug = (at: Instruction): boolean => isNonSemantic(module, at) || isDebugInstruction(module, at);
   const lines = all
     .filter((instruction) => instruction.lines)
     .map((subject): Cut => ({ subject, part: 0, make: (surgery) => surgery.setLines(subject, undefined) }));

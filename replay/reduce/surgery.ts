@@ -4,7 +4,7 @@ import { interfaceOf } from '../../spirv/call-graph.ts';
 import { Editor, isRealUse } from '../../spirv/editor.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
-import { type Id, Instruction } from '../../spirv/instruction.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isFixedConstant, isTerminator } from '../../spirv/opcodes.ts';
 import { containsType, isScalarType, widthOf } from '../../spirv/types.ts';
@@ -29,11 +29,7 @@ export class Surgery extends Editor {
 
   /** The first such global, added if there is none. */
   declare(opcode: Op, type: Id, operands: readonly number[] = []): Id {
-    const { module } = this;
-    return (
-      module.findGlobal(opcode, type, operands) ||
-      this.addGlobal(new Instruction(opcode, type, module.bound, operands)).id
-    );
+    return this.requireGlobal(opcode, type, operands, () => this.module.bound);
   }
 
   /** Some constant of the type, preferably one that is there already; 0 if the type has no constants. */

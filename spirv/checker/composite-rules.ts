@@ -1,18 +1,12 @@
 // Instructions that build, take apart, copy or choose values.
-import { AddressingModel, Capability, Op } from '../enums.generated.ts';
+
+import { Capability, Op } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import {
-  componentCountOf,
-  componentTypeOf,
-  elementCountOf,
-  elementTypeOf,
-  hasVariablePointers,
-  isCompositeType,
-} from '../types.ts';
+import { isSelectableType, selectsComposites } from '../select-rules.ts';
+import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isCompositeType } from '../types.ts';
 import {
   AS_RESULT,
-  addressingModelOf,
   BOOLS,
   type Complaint,
   expectation,
@@ -82,37 +76,17 @@ function checkShuffle(subject: Subject): Complaint {
 
 function checkSelect(subject: Subject): Complaint {
   const { module, type, operands } = subject;
-  const isModern = module.minorVersion >= 4;
-  if (!isSelectable(module, type, isModern)) return `it cannot choose between values of type %${type}`;
+  if (!isSelectableType(module, type)) return `it cannot choose between values of type %${type}`;
   const condition = module.typeOf(operands[0]);
   const count = componentCountOf(module, condition);
-  if (!BOOLS.holds(condition, subject) || (count !== componentCountOf(module, type) && !(isModern && count === 1))) {
+  if (
+    !BOOLS.holds(condition, subject) ||
+    (count !== componentCountOf(module, type) && !(selectsComposites(module) && count === 1))
+  ) {
     return `%${operands[0]} must be a boolean with as many components as the result`;
   }
   const misfit = operands.slice(1).find((id) => module.typeOf(id) !== type);
   return misfit === undefined ? undefined : `%${misfit} must be of the result type`;
-}
-
-function isSelectable(module: Module, type: Id, isModern: boolean): boolean {
-  switch (module.opcodeOf(type)) {
-    case Op.TypeBool:
-    case Op.TypeInt:
-    case Op.TypeFloat:
-    case Op.TypeVector:
-      return true;
-    case Op.TypeMatrix:
-    case Op.TypeArray:
-    case Op.TypeStruct:
-      return isModern;
-    case Op.TypePointer:
-      return addressingModelOf(module) !== AddressingModel.Logical || hasVariablePointers(module);
-    case Op.TypeImage:
-    case Op.TypeSampler:
-    case Op.TypeSampledImage:
-      return module.declares(Capability.BindlessTextureNV);
-    default:
-      return false;
-  }
 }
 
 /** Whether two types are the same but for their ids and decorations. */

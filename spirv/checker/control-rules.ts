@@ -47,7 +47,7 @@ function mayPassPointer({ module, validation }: Subject, pointer: Id): boolean {
     case StorageClass.Private:
       return isWhole;
     case StorageClass.Workgroup:
-      return isWhole || module.declares(Capability.VariablePointers);
+      return isWhole || hasVariablePointers(module, StorageClass.Workgroup);
     case StorageClass.StorageBuffer:
       return hasVariablePointers(module);
     case StorageClass.Input:

@@ -1,9 +1,11 @@
 // Whether an instruction's words fit the grammar, and its ids are defined where it may use them.
+
 import { instructionDominates } from '../availability.ts';
 import { Op } from '../enums.generated.ts';
 import { extendedGrammar, type OperandKind } from '../grammar.ts';
 import type { Id, Instruction } from '../instruction.ts';
 import type { Module } from '../module.ts';
+import { isNonSemanticSet } from '../non-semantic.ts';
 import { isAnnotation, isExtInst, isName, isTypeDeclaration } from '../opcodes.ts';
 import { walkOperands } from '../operands.ts';
 import type { Complaint } from './rule.ts';
@@ -17,7 +19,7 @@ export function checkOperandGrammar(module: Module, { opcode, operands }: Instru
   }
   if (walkOperands(opcode, operands, module, ignore)) return undefined;
   // Newer versions of a non-semantic set add operands.
-  if (isExtInst(opcode) && operands.length >= 2 && module.extendedSetName(operands[0]).startsWith('NonSemantic.')) {
+  if (isExtInst(opcode) && operands.length >= 2 && isNonSemanticSet(module.extendedSetName(operands[0]))) {
     return undefined;
   }
   let stranger: string | undefined;

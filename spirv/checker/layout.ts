@@ -1,12 +1,15 @@
 // Whether each instruction stands where its opcode may.
+
 import { isKnownOpcode } from '../binary.ts';
 import type { Block } from '../block.ts';
+import { isDebugInstruction } from '../effects.ts';
 import { Capability, Op } from '../enums.generated.ts';
 import { newestMinorVersionOf, type ValidationOptions } from '../environment.ts';
 import type { SpirvFunction } from '../function.ts';
 import { opcodeName } from '../grammar.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Module } from '../module.ts';
+import { isNonSemantic } from '../non-semantic.ts';
 import { FIRST_EXTENSION_OPCODE, isConstant, isExtInst, isMerge, isTerminator, isTypeDeclaration } from '../opcodes.ts';
 import { sectionFor } from '../read-module.ts';
 import type { Complaint } from './rule.ts';
@@ -39,7 +42,7 @@ function isDeclaration(opcode: Op): boolean {
 function isGlobal(module: Module, instruction: Instruction): boolean {
   const { opcode } = instruction;
   if (opcode === Op.Variable || opcode === Op.Undef || opcode === Op.ConstantPipeStorage) return true;
-  return isDeclaration(opcode) || /^NonSemantic\.|DebugInfo/.test(setNameOf(module, instruction));
+  return isDeclaration(opcode) || isNonSemantic(module, instruction) || isDebugInstruction(module, instruction);
 }
 
 function setNameOf(module: Module, { opcode, operands }: Instruction): string {
@@ -50,12 +53,12 @@ export function checkFunctionLayout(fn: SpirvFunction): Complaint {
   const { module, header, footer } = fn;
   for (let at = header.first?.next; at; at = at.next) {
     if (at.opcode === Op.FunctionParameter || at.opcode >= FIRST_EXTENSION_OPCODE) continue;
-    if (!setNameOf(module, at).includes('DebugInfo')) return `${opcodeName(at.opcode)} stands before the first block`;
+    if (!isDebugInstruction(module, at)) return `${opcodeName(at.opcode)} stands before the first block`;
   }
   for (let at = footer.first?.next; at; at = at.next) {
     // Graphs follow the last function, and hold ordinary instructions.
     if (at.opcode >= FIRST_EXTENSION_OPCODE) break;
-    if (!setNameOf(module, at).startsWith('NonSemantic.')) return `${opcodeName(at.opcode)} stands after OpFunctionEnd`;
+    if (!isNonSemantic(module, at)) return `${opcodeName(at.opcode)} stands after OpFunctionEnd`;
   }
   if (fn.blocks.length === 0 && !module.declares(Capability.Linkage)) return 'the body is missing';
   for (const block of fn.blocks) {

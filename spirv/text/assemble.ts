@@ -4,6 +4,7 @@ import { newestMinorVersionOf } from '../environment.ts';
 import { coreGrammar, extendedGrammar, type InstructionSpec, type OperandKind, type OperandSpec } from '../grammar.ts';
 import { type Id, MAX_ID_BOUND } from '../instruction.ts';
 import { versionWord } from '../module.ts';
+import { isNonSemanticSet } from '../non-semantic.ts';
 import { encodeString } from '../strings.ts';
 import { Declarations } from './declarations.ts';
 import { enumerantNamed, instructionNamed } from './lookup.ts';
@@ -188,7 +189,7 @@ class Assembler {
     if (inner) {
       this.words.push(inner.opcode);
       this.readOperands(inner.operands);
-    } else if (/^\d+$/.test(token) && (!grammar || set.startsWith('NonSemantic.'))) this.putNumber(token, UINT32);
+    } else if (/^\d+$/.test(token) && (!grammar || isNonSemanticSet(set))) this.putNumber(token, UINT32);
     else this.tokens.fail(`${quoted(token)} is no instruction of ${quoted(set)}`);
   }
 

@@ -3,6 +3,7 @@ import { Op } from '../enums.generated.ts';
 import { extendedGrammar, type OperandKind, opcodeName } from '../grammar.ts';
 import type { Id, Instruction } from '../instruction.ts';
 import { sameWords } from '../module.ts';
+import { isNonSemanticSet } from '../non-semantic.ts';
 import { walkOperands } from '../operands.ts';
 import { decodeString, encodeString } from '../strings.ts';
 import { Declarations } from './declarations.ts';
@@ -110,7 +111,7 @@ function spellValue(
     case 'LiteralExtInstInteger': {
       const set = declarations.extendedSetName(operands[0]);
       const grammar = extendedGrammar(set);
-      const isOpen = set !== '' && (!grammar || set.startsWith('NonSemantic.'));
+      const isOpen = set !== '' && (!grammar || isNonSemanticSet(set));
       return grammar?.instruction(word)?.names[0] ?? (isOpen ? String(word) : undefined);
     }
     case 'LiteralSpecConstantOpInteger':

@@ -1,12 +1,13 @@
 // Rules that few seeds come under, but that almost any kind could break. Rather than teach them to every check, a
 // step on such a seed is tried, and refused if a rule no longer holds.
+
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { isRealUse } from '../../spirv/editor.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
-import { isExtInst } from '../../spirv/opcodes.ts';
+import { isNonSemantic } from '../../spirv/non-semantic.ts';
 import { storageClassOf } from '../../spirv/types.ts';
 
 export interface RareRule {
@@ -29,10 +30,6 @@ function roundedValuesOf(module: Module): Id[] {
     .toArray()
     .flatMap(({ opcode, operands }) => (opcode === Op.GroupDecorate ? operands.slice(1) : operands.slice(0, 1)))
     .filter((id) => module.typeOf(id) !== 0 && hasDecoration(module, id, Decoration.FPRoundingMode));
-}
-
-function isNonSemantic(module: Module, { opcode, operands }: Instruction): boolean {
-  return isExtInst(opcode) && module.extendedSetName(operands[0]).startsWith('NonSemantic.');
 }
 
 function mayUseRounded(module: Module, user: Instruction): boolean {

@@ -1,5 +1,6 @@
 import { Op } from '../../../spirv/enums.generated.ts';
 import { times } from '../../../spirv/lists.ts';
+import { selectsComposites } from '../../../spirv/select-rules.ts';
 import { isSmallData } from '../../../spirv/types.ts';
 import { defineDetour } from './forms/define-detour.ts';
 import type { Draft } from './forms/draft.ts';
@@ -21,10 +22,10 @@ export const detourThroughSelect = defineDetour({
   summary: 'Selects a value, or a composite around it, by a known condition.',
   weight: 3,
   forms: {
-    'one-condition': { suits: (x, module) => isScalar(x) || module.minorVersion >= 4, write: pick },
+    'one-condition': { suits: (x, module) => isScalar(x) || selectsComposites(module), write: pick },
     'inside-composite': {
       suits: ({ aggregate }, module) =>
-        module.minorVersion >= 4 && (aggregate === 0 || isSmallData(module, aggregate, 8)),
+        selectsComposites(module) && (aggregate === 0 || isSmallData(module, aggregate, 8)),
       write(draft, x) {
         const level = anyLevel(draft, x);
         return draft.write(Op.CompositeExtract, x, pick(draft, wrap(draft, level, x)).id, level.index);

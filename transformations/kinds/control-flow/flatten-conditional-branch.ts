@@ -6,6 +6,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped, times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { isSelectableData, selectsComposites } from '../../../spirv/select-rules.ts';
 import * as types from '../../../spirv/types.ts';
 import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import type { Context } from '../../engine/context.ts';
@@ -99,7 +100,7 @@ export const flattenConditionalBranch = defineTransformation({
     if (!selection) return undefined;
     const [two, three, four] = VECTOR_SIZES.map((size) => {
       const isUsed = selection.join.phis.some(({ typeId }) => types.componentCountOf(module, typeId) === size);
-      return isUsed && (module.minorVersion < 4 || choose.chance()) && supply.vectorType(supply.boolType(), size)
+      return isUsed && (!selectsComposites(module) || choose.chance()) && supply.vectorType(supply.boolType(), size)
         ? fresh()
         : 0;
     });
@@ -130,7 +131,7 @@ function canSelect(module: Module, { typeId }: Instruction, message: Message): b
     return types.findVectorType(module, types.findBoolType(module), types.componentCountOf(module, typeId)) !== 0;
   }
   if (types.isScalarType(module, typeId) || types.isPointerType(module, typeId)) return true;
-  return module.minorVersion >= 4 && types.isPlainData(module, typeId);
+  return isSelectableData(module, typeId);
 }
 
 function selectAtJoin(

@@ -1,7 +1,14 @@
 import { value } from '../../../spirv/build.ts';
-import { Capability, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
-import { containsType, holdsStorageOnlyType, isLocalData, isType, storageClassOf } from '../../../spirv/types.ts';
+import {
+  containsType,
+  holdsStorageOnlyType,
+  isLocalData,
+  isType,
+  storageClassOf,
+  variablePointerCapability,
+} from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { appendGlobal, DATA_TYPES } from '../../shared/types/type-rules.ts';
@@ -19,9 +26,7 @@ export const addConstantNull = defineTransformation({
   check({ module }, { freshId, typeId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     const storageClass = storageClassOf(module, typeId);
-    const isNullPointerAllowed =
-      module.declares(Capability.VariablePointers) ||
-      (storageClass === StorageClass.StorageBuffer && module.declares(Capability.VariablePointersStorageBuffer));
+    const isNullPointerAllowed = module.declares(variablePointerCapability(storageClass));
     const lacksNull = ({ opcode, operands }: Instruction): boolean =>
       opcode === Op.TypePointer
         ? module.isShader && (!isNullPointerAllowed || !NULLABLE_CLASSES.includes(operands[0]))

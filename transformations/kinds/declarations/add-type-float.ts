@@ -1,7 +1,7 @@
 import { Op } from '../../../spirv/enums.generated.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { appendGlobal, checkUniqueType, FLOAT_CAPABILITIES } from '../../shared/types/type-rules.ts';
+import { allowsWidth, appendGlobal, checkUniqueType } from '../../shared/types/type-rules.ts';
 
 /** Declares a float type that the capabilities of the module allow. An unused declaration changes nothing. */
 export const addTypeFloat = defineTransformation({
@@ -11,8 +11,7 @@ export const addTypeFloat = defineTransformation({
   freshIds: freshIdOf,
 
   check({ module }, { freshId, width }) {
-    const capability = FLOAT_CAPABILITIES.get(width);
-    if (width !== 32 && (capability === undefined || !module.declares(capability))) return refuse('width-not-allowed');
+    if (!allowsWidth(module, Op.TypeFloat, width)) return refuse('width-not-allowed');
     return checkUniqueType(module, Op.TypeFloat, freshId, [width]);
   },
 

@@ -1,14 +1,7 @@
 import { Capability, Op } from '../../../spirv/enums.generated.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { appendGlobal, checkUniqueType } from '../../shared/types/type-rules.ts';
-
-/** Each width's own capability, and those that imply it. */
-const CAPABILITIES = new Map([
-  [8, [Capability.Int8, Capability.DotProductInput4x8Bit]],
-  [16, [Capability.Int16]],
-  [64, [Capability.Int64, Capability.Int64Atomics]],
-]);
+import { allowsWidth, appendGlobal, checkUniqueType } from '../../shared/types/type-rules.ts';
 
 /** Declares an integer type that the capabilities of the module allow. An unused declaration changes nothing. */
 export const addTypeInt = defineTransformation({
@@ -18,8 +11,7 @@ export const addTypeInt = defineTransformation({
   freshIds: freshIdOf,
 
   check({ module }, { freshId, width, isSigned }) {
-    const isAllowed = width === 32 || CAPABILITIES.get(width)?.some((capability) => module.declares(capability));
-    if (!isAllowed) return refuse('width-not-allowed');
+    if (!allowsWidth(module, Op.TypeInt, width)) return refuse('width-not-allowed');
     const verdict = checkUniqueType(module, Op.TypeInt, freshId, [width, Number(isSigned)]);
     if (verdict.refusal !== undefined || !isSigned || !module.declares(Capability.Kernel)) return verdict;
     // No width may be signed in a kernel, but spirv-val looks only at 32 bits.

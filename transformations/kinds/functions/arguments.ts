@@ -2,7 +2,7 @@
 
 import { isAvailableBefore } from '../../../spirv/availability.ts';
 import { entryPointsReaching } from '../../../spirv/call-graph.ts';
-import { Capability, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import {
@@ -36,7 +36,7 @@ export function isLegalArgument({ module, validation }: Context, argument: Instr
     case StorageClass.StorageBuffer:
       return hasVariablePointers(module);
     case StorageClass.Workgroup:
-      return isMemoryObject(argument) || module.declares(Capability.VariablePointers);
+      return isMemoryObject(argument) || hasVariablePointers(module, StorageClass.Workgroup);
     default:
       return isMemoryObject(argument) && (isOwnClass(storageClass) || storageClass === StorageClass.AtomicCounter);
   }

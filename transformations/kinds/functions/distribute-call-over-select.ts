@@ -4,6 +4,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
+import { isSelectableType, selectsComposites } from '../../../spirv/select-rules.ts';
 import { componentCountOf, isPlainData, isPointerType } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
@@ -120,8 +121,7 @@ function obstacleToSelect(
 ): string | undefined {
   const { module } = context;
   const { returnType } = callee;
-  if (!isPlainData(module, returnType) || (module.minorVersion < 4 && module.opcodeOf(returnType) > Op.TypeVector))
-    return 'result-cannot-be-selected';
+  if (!isPlainData(module, returnType) || !isSelectableType(module, returnType)) return 'result-cannot-be-selected';
   // The operand that is not chosen need not be defined, nor point anywhere.
   if (operands.some(({ opcode, typeId }) => opcode === Op.Undef || isPointerType(module, typeId)))
     return 'callee-may-be-undefined';
@@ -143,7 +143,7 @@ function selectBetween(
   let [condition] = select.operands;
   for (const copy of calls) edit.insertBefore(call, copy);
   const count = componentCountOf(module, call.typeId);
-  if (count > 1 && module.minorVersion < 4) {
+  if (count > 1 && !selectsComposites(module)) {
     const type = ids.global(Op.TypeVector, 0, [module.typeOf(condition), count]);
     const splat = value(Op.CompositeConstruct, type, ids.spare(), ...times(count, () => select.operands[0]));
     condition = edit.insertBefore(call, splat).id;

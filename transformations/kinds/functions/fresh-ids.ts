@@ -1,7 +1,7 @@
 // For steps that cannot name each id they define in a field of its own.
 import type { UInt32Pair } from '../../../proto/messages.generated.ts';
 import { Op, type StorageClass } from '../../../spirv/enums.generated.ts';
-import { type Id, Instruction } from '../../../spirv/instruction.ts';
+import type { Id } from '../../../spirv/instruction.ts';
 import { isConstant } from '../../../spirv/opcodes.ts';
 import type { Context } from '../../engine/context.ts';
 import { mapOfPairs, secondsOf } from '../../engine/descriptors.ts';
@@ -69,12 +69,9 @@ export class FreshIds {
 
   /** Finds a type or a relevant constant, or declares it with a spare id. */
   global(opcode: Op, type: Id, operands: readonly number[] = []): Id {
-    const { module, edit, facts } = this.context;
+    const { edit, facts } = this.context;
     const suits = (id: Id): boolean => !isConstant(opcode) || !facts.isIrrelevant(id);
-    return (
-      module.findGlobal(opcode, type, operands, suits) ||
-      edit.addGlobal(new Instruction(opcode, type, this.spare(), operands)).id
-    );
+    return edit.requireGlobal(opcode, type, operands, this.spare, suits);
   }
 
   pointerType(storageClass: StorageClass, pointee: Id): Id {

@@ -2,7 +2,7 @@
 
 import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
-import { type Id, Instruction } from '../../../spirv/instruction.ts';
+import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
 import { elementCountOf, elementTypeOf, hasExplicitLayout, isLocalData } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
@@ -16,10 +16,7 @@ export function layoutFreeTwin(context: Context, ids: FreshIds, type: Id): Id {
   const parts = operands.map((part, at) =>
     opcode === Op.TypeArray && at > 0 ? part : layoutFreeTwin(context, ids, part),
   );
-  return (
-    module.findGlobal(opcode, 0, parts, (id) => isLocalData(module, id)) ||
-    edit.addGlobal(new Instruction(opcode, 0, ids.spare(), parts)).id
-  );
+  return edit.requireGlobal(opcode, 0, parts, ids.spare, (id) => isLocalData(module, id));
 }
 
 /** Inserts before `anchor` what turns a value into one of a type with the same shape, and answers the result. */

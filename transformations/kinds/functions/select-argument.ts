@@ -2,8 +2,8 @@ import { value } from '../../../spirv/build.ts';
 import { Effect, effectsOfCalling } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
-import type { Id, Instruction } from '../../../spirv/instruction.ts';
-import type { Module } from '../../../spirv/module.ts';
+import type { Instruction } from '../../../spirv/instruction.ts';
+import { isSelectableData } from '../../../spirv/select-rules.ts';
 import { isPlainData, isScalarType, pointeeOf } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -37,7 +37,7 @@ export const selectArgument = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     const call = callOf(module, functionCallId);
     const argument = call?.operands[argumentIndex + 1] ?? 0;
-    if (!call || !isSelectable(module, argument)) return refuse('argument-cannot-be-selected');
+    if (!call || !isSelectableData(module, module.typeOf(argument))) return refuse('argument-cannot-be-selected');
     if (!isConditionBefore(module, conditionId, call) || !isSurelyDefined(module, conditionId))
       return refuse('wrong-condition');
     if (!mayPass(context, otherId, module.typeOf(argument), call)) return refuse('wrong-other-value');
@@ -93,12 +93,6 @@ function suitsDistribution({ block }: Placed, callee: SpirvFunction): boolean {
   return canMerge && !(effectsOfCalling(callee) & Effect.Convergent) && canAffordCall(block.fn, callee);
 }
 
-/** Whether a scalar condition may choose it. */
-function isSelectable(module: Module, argument: Id): boolean {
-  const type = module.typeOf(argument);
-  return isPlainData(module, type) && (module.minorVersion >= 4 || isScalarType(module, type));
-}
-
 function isFree({ module, facts }: Context, call: Placed, index: number): boolean {
   return facts.isDead(call.block) || facts.irrelevantIds.has(calleeOf(module, call).parameters[index].id);
 }
@@ -108,7 +102,8 @@ function drawArgument(proposer: Proposer, call: Placed): number | undefined {
   const { module, choose, supply, take } = proposer;
   const callee = calleeOf(module, call);
   const indexes = (): number[] => callee.parameters.map((_, at) => at);
-  const draw = (): number | undefined => choose.find(indexes(), (at) => isSelectable(module, call.operands[at + 1]));
+  const draw = (): number | undefined =>
+    choose.find(indexes(), (at) => isSelectableData(module, module.typeOf(call.operands[at + 1])));
   const existing = draw();
   if (existing !== undefined || !hasPrivateSignature(callee)) return existing;
   const pointer = choose.find(callee.parameters, ({ typeId }) => isScalarType(module, pointeeOf(module, typeId)));

@@ -5,7 +5,8 @@ import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
-import { findBoolType, isPlainData, isScalarType } from '../../../spirv/types.ts';
+import { isSelectableData } from '../../../spirv/select-rules.ts';
+import { findBoolType } from '../../../spirv/types.ts';
 import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
@@ -112,6 +113,6 @@ function idsFor({ freshId, freshFirstPhiId, freshSecondPhiId, freshEvenId, fresh
 function canSwap(context: Context, id: Id, header: Block): boolean {
   const { module } = context;
   const type = module.typeOf(id);
-  if (!isPlainData(module, type) || (module.minorVersion < 4 && !isScalarType(module, type))) return false;
+  if (!isSelectableData(module, type)) return false;
   return canMakeSynonymOf(context, id) && isValueBefore(module, id, header.first);
 }

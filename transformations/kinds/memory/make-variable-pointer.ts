@@ -2,12 +2,12 @@ import type { TransformationMakeVariablePointer as Message } from '../../../prot
 import { isAvailableBefore } from '../../../spirv/availability.ts';
 import { value, variable } from '../../../spirv/build.ts';
 import { isVolatilePointer } from '../../../spirv/effects.ts';
-import { Capability, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
-import { containsType, findPointerType, isPlainData } from '../../../spirv/types.ts';
+import { containsType, findPointerType, isPlainData, variablePointerCapability } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { locateUse, type Placed, useDescriptorOf } from '../../engine/descriptors.ts';
@@ -40,9 +40,7 @@ export const makeVariablePointer = defineTransformation({
 
   apply(context, { user, pointer, detour }, { freshId }) {
     const { module, edit } = context;
-    if (pointer.storageClass === StorageClass.Workgroup) edit.requireCapability(Capability.VariablePointers);
-    else if (!module.declares(Capability.VariablePointers))
-      edit.requireCapability(Capability.VariablePointersStorageBuffer);
+    edit.requireCapability(variablePointerCapability(pointer.storageClass));
     if (module.minorVersion < 3) edit.requireExtension('SPV_KHR_variable_pointers');
     if (detour.opcode === Op.Variable) passThrough(context, detour, pointer.id, freshId, user);
     else edit.insertBefore(detour.opcode === Op.Phi ? user.block.first : user, detour);

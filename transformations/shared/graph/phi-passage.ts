@@ -45,10 +45,7 @@ export function passageOf(module: Module, value: Instruction): Passage {
 
 function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): boolean {
   const storageClass = types.storageClassOf(module, typeId);
-  const isAllowed =
-    storageClass === StorageClass.Workgroup
-      ? module.declares(Capability.VariablePointers)
-      : storageClass === StorageClass.StorageBuffer && types.hasVariablePointers(module);
+  const isAllowed = storageClass !== undefined && types.hasVariablePointers(module, storageClass);
   const pointee = types.pointeeOf(module, typeId);
   // OpArrayLength may not take a variable pointer, and none may lead to an array of blocks.
   const isBarredBlock = (part: Instruction): boolean =>

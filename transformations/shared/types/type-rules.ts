@@ -30,11 +30,25 @@ export const DATA_TYPES: readonly Op[] = [
   Op.TypeStruct,
 ];
 
-/** What a float of each width but 32 needs. */
-export const FLOAT_CAPABILITIES = new Map([
+const INT_CAPABILITIES = new Map([
+  [8, Capability.Int8],
+  [16, Capability.Int16],
+  [64, Capability.Int64],
+]);
+const FLOAT_CAPABILITIES = new Map([
   [16, Capability.Float16],
   [64, Capability.Float64],
 ]);
+
+/** What arithmetic on integers or floats of the width needs. 32 bits need nothing. */
+export function capabilityForWidth(opcode: Op, width: number): Capability | undefined {
+  return (opcode === Op.TypeInt ? INT_CAPABILITIES : FLOAT_CAPABILITIES).get(width);
+}
+
+export function allowsWidth(module: Module, opcode: Op, width: number): boolean {
+  const capability = capabilityForWidth(opcode, width);
+  return capability === undefined ? width === 32 : module.declares(capability);
+}
 
 /** The specification's limits on a struct's members and on a function's parameters. */
 export const MAX_MEMBERS = 16_383;

@@ -5,22 +5,17 @@ import { floatWords, integerWords } from '../../../../spirv/literals.ts';
 import { sameWords } from '../../../../spirv/module.ts';
 import { encodeString } from '../../../../spirv/strings.ts';
 import type { Context } from '../../../engine/context.ts';
-import { FLOAT_CAPABILITIES } from '../../../shared/types/type-rules.ts';
-import { isBool, isFloat, isInt, type Shape, type Value, valueWith, withLanes } from './shape.ts';
+import { capabilityForWidth } from '../../../shared/types/type-rules.ts';
+import { isBool, isFloat, type Shape, type Value, valueWith, withLanes } from './shape.ts';
 
 const GLSL_SET = 'GLSL.std.450';
 const GLSL_SET_WORDS = encodeString(GLSL_SET);
-const INT_CAPABILITIES = new Map([
-  [8, Capability.Int8],
-  [16, Capability.Int16],
-  [64, Capability.Int64],
-]);
 
 export type Literal = number | bigint;
 
 /** The capability that arithmetic in the shape needs, if any. */
 export function capabilityFor(shape: Shape): Capability | undefined {
-  return (isInt(shape) ? INT_CAPABILITIES : FLOAT_CAPABILITIES).get(shape.width);
+  return capabilityForWidth(shape.sort, shape.width);
 }
 
 /**

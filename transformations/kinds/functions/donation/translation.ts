@@ -11,6 +11,7 @@ import type { SpirvFunction } from '../../../../spirv/function.ts';
 import { type Id, Instruction } from '../../../../spirv/instruction.ts';
 import type { Module } from '../../../../spirv/module.ts';
 import { endsInvocation, isAccessChain, isMerge, isTerminator } from '../../../../spirv/opcodes.ts';
+import { selectsComposites } from '../../../../spirv/select-rules.ts';
 import { componentCountOf, isPointerType, pointeeOf, widthOf } from '../../../../spirv/types.ts';
 import type { Proposer } from '../../../engine/generation/proposer.ts';
 import { INLINING } from '../../../shared/calls/function-control.ts';
@@ -133,7 +134,7 @@ export class Translation {
     if (opcode === Op.Undef || opcode === Op.CopyLogical || donor.opcodeOf(typeId) === Op.TypeVoid) return false;
     if (idSlots.some((slot) => isPointerType(donor, donor.typeOf(operands[slot])))) return false;
     if (!proposer.module.isShader && NOT_FOR_KERNELS.includes(opcode)) return false;
-    if (opcode === Op.Select && proposer.module.minorVersion < 4) {
+    if (opcode === Op.Select && !selectsComposites(proposer.module)) {
       const isComponentwise = componentCountOf(donor, donor.typeOf(operands[0])) === componentCountOf(donor, typeId);
       if (!isComponentwise || donor.opcodeOf(typeId) > Op.TypeVector) return false;
     }
