@@ -4,6 +4,7 @@ import type { Block } from '../../../spirv/block.ts';
 import { Capability, Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import { definitionsIn } from '../../shared/graph/block-copies.ts';
 import { Passage, passageOf, passesFreely } from '../../shared/graph/phi-passage.ts';
 import { hasOperationDecoration } from '../../shared/values/value-decorations.ts';
@@ -27,15 +28,15 @@ const MOVABLE_ENDINGS: readonly Op[] = [
 ];
 
 /** The region, or the reason to refuse it. With `onlyUsed`, values that nothing uses later get no OpPhi. */
-export function findDuplicable(module: Module, entryId: Id, exitId: Id, onlyUsed: boolean): Duplicable | string {
+export function checkDuplicable(module: Module, entryId: Id, exitId: Id, onlyUsed: boolean): Verdict<Duplicable> {
   const entry = module.block(entryId);
   const exit = module.block(exitId);
-  if (!entry || !exit || entry.predecessors.length !== 1 || !entry.dominates(exit)) return 'not-a-region';
-  if (exit.merge || !MOVABLE_ENDINGS.includes(exit.terminator.opcode)) return 'exit-cannot-end-so';
+  if (!entry || !exit || entry.predecessors.length !== 1 || !entry.dominates(exit)) return refuse('not-a-region');
+  if (exit.merge || !MOVABLE_ENDINGS.includes(exit.terminator.opcode)) return refuse('exit-cannot-end-so');
   const { postDominators, blocks: all } = entry.fn;
   const blocks = new Set(all.filter((block) => entry.dominates(block) && postDominators.dominates(exit, block)));
   if (!blocks.has(entry) || ![...blocks].every((block) => isSelfContained(block, blocks, entry, exit)))
-    return 'not-a-region';
+    return refuse('not-a-region');
 
   const merged = new Set<Instruction>();
   for (const definition of definitionsIn(blocks)) {
@@ -44,17 +45,17 @@ export function findDuplicable(module: Module, entryId: Id, exitId: Id, onlyUsed
       .usersOf(definition.id)
       .filter((user) => user === exit.terminator || (user.block && !blocks.has(user.block)));
     if (onlyUsed ? outside.length === 0 : !getsPhi(module, definition)) {
-      if (outside.length > 0) return 'value-cannot-pass-a-phi';
+      if (outside.length > 0) return refuse('value-cannot-pass-a-phi');
       continue;
     }
     const isBarred = passageOf(module, definition) === Passage.Barred || hasOperationDecoration(module, definition.id);
-    if (onlyUsed ? !passesFreely(module, definition) : isBarred) return 'value-cannot-pass-a-phi';
+    if (onlyUsed ? !passesFreely(module, definition) : isBarred) return refuse('value-cannot-pass-a-phi');
     // Only an unreachable block can come so early.
     if (outside.some(({ opcode, block }) => opcode !== Op.Phi && (block as Block).index < exit.index))
-      return 'use-before-definition';
+      return refuse('use-before-definition');
     merged.add(definition);
   }
-  return { entry, exit, blocks, merged };
+  return accept({ entry, exit, blocks, merged });
 }
 
 function isSelfContained(block: Block, blocks: ReadonlySet<Block>, entry: Block, exit: Block): boolean {

@@ -18,7 +18,7 @@ import { drawRegion, isClosed } from '../../shared/graph/regions.ts';
 import { isSurelyDefined } from '../../shared/values/defined-values.ts';
 import { isConditionBefore } from '../../shared/values/usable-values.ts';
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
-import { type Duplicable, findDuplicable } from './duplicable-regions.ts';
+import { checkDuplicable, type Duplicable } from './duplicable-regions.ts';
 
 type Message = Messages['duplicate_region_with_selection'];
 
@@ -50,8 +50,9 @@ export const duplicateRegionWithSelection = defineTransformation({
   check(context, message) {
     const { module } = context;
     const { conditionId, faithfulCopy = false } = message;
-    const region = findDuplicable(module, message.entryBlockId, message.exitBlockId, faithfulCopy);
-    if (typeof region === 'string') return refuse(region);
+    const regionVerdict = checkDuplicable(module, message.entryBlockId, message.exitBlockId, faithfulCopy);
+    if (regionVerdict.refusal !== undefined) return regionVerdict;
+    const region = regionVerdict.plan;
     if (!isConditionBefore(module, conditionId, region.entry.first)) return refuse('wrong-condition');
     const plan = {
       labels: new IdMap(context, message.originalLabelToDuplicateLabel),
@@ -103,8 +104,8 @@ export const duplicateRegionWithSelection = defineTransformation({
       (region) => isClosed(region) && sizeOfBlocks(region.blocks) <= Math.min(MAX_COPIED, room()),
     );
     const faithfulCopy = !portable && choose.chance(0.8);
-    const region = drawn && findDuplicable(module, drawn.first.id, drawn.last.id, faithfulCopy);
-    if (typeof region !== 'object') return undefined;
+    const region = drawn && checkDuplicable(module, drawn.first.id, drawn.last.id, faithfulCopy).plan;
+    if (!region) return undefined;
     // spirv-fuzz orders the OpPhis of different blocks by heap address.
     if (portable && new Set([...region.merged].map(({ block }) => block)).size > 1) return undefined;
     const mayDiverge = !someBlock(region, holdsConvergentWork);

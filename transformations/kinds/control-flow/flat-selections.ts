@@ -7,6 +7,7 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import type { Context } from '../../engine/context.ts';
+import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import { endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
 import { reconvergesMaximally } from '../../shared/graph/convergence.ts';
 import { Passage, passageOf, passesFreely } from '../../shared/graph/phi-passage.ts';
@@ -38,40 +39,41 @@ export function hasValue(module: Module, { id, typeId }: Instruction): boolean {
 }
 
 /** The selection that `header` opens, or the reason why it cannot be flattened. */
-export function findFlatSelection(context: Context, header: Block, keepGuards: boolean): FlatSelection | string {
+export function checkFlatSelection(context: Context, header: Block, keepGuards: boolean): Verdict<FlatSelection> {
   const { module, facts } = context;
   const { mergeBlock, terminator, fn } = header;
-  if (!mergeBlock || header.isLoopHeader || terminator.opcode !== Op.BranchConditional) return 'not-a-conditional';
+  if (!mergeBlock || header.isLoopHeader || terminator.opcode !== Op.BranchConditional)
+    return refuse('not-a-conditional');
   const [condition, ...labels] = terminator.operands;
-  if (facts.isIrrelevant(condition)) return 'irrelevant-condition';
+  if (facts.isIrrelevant(condition)) return refuse('irrelevant-condition');
   const [whenTrue, whenFalse] = [0, 1].map((at) => straightPathFrom(module.block(labels[at]) as Block, mergeBlock));
   const onFalsePath = new Set(whenFalse);
   const join = whenTrue.find((block) => onFalsePath.has(block));
-  if (!join || !header.dominates(mergeBlock)) return 'arms-are-not-straight';
+  if (!join || !header.dominates(mergeBlock)) return refuse('arms-are-not-straight');
   const arms = [whenTrue.slice(0, whenTrue.indexOf(join)), whenFalse.slice(0, whenFalse.indexOf(join))] as const;
   const blocks = [...arms[0], ...arms[1]];
   // To spirv-fuzz no block of a kernel lies in a construct, so it flattens no arm there.
   if (!staysInside(header, [...blocks, join]) || !fn.postDominators.dominates(mergeBlock, header))
-    return 'arms-are-not-straight';
-  if (join !== mergeBlock && mergeBlock.predecessors.some(breaksWithoutMerge)) return 'break-needs-the-merge';
+    return refuse('arms-are-not-straight');
+  if (join !== mergeBlock && mergeBlock.predecessors.some(breaksWithoutMerge)) return refuse('break-needs-the-merge');
   if (
     blocks.length > 0 &&
     [...blocks, join].some((block) => block.phis[0]?.operands.length > (block === join ? 4 : 2))
   ) {
-    return 'phi-has-other-edges';
+    return refuse('phi-has-other-edges');
   }
   // An unreachable block may branch there too, and it is about to be an ordinary block.
   const isFromArms = (from: Block): boolean => from === header || blocks.includes(from);
   if (reconvergesMaximally(module) && !mergeBlock.isLoopHeader && !mergeBlock.predecessors.every(isFromArms))
-    return 'join-needs-the-merge';
+    return refuse('join-needs-the-merge');
   // What was done to a dead block, and what was concluded in an arm, holds only under the condition.
-  if (!facts.isDead(header) && blocks.some((block) => facts.isDead(block))) return 'arm-is-dead';
+  if (!facts.isDead(header) && blocks.some((block) => facts.isDead(block))) return refuse('arm-is-dead');
 
   const guarded = new Set<Instruction>();
   let speculates = false;
   for (const block of blocks) {
     for (let at = block.first; at.next; at = at.next) {
-      if (facts.synonyms.mentions(at.id)) return 'arm-has-synonyms';
+      if (facts.synonyms.mentions(at.id)) return refuse('arm-has-synonyms');
       if (at.opcode === Op.Phi || isMovableOpcode(at.opcode)) {
         if (!(effectsOf(module, at) & Effect.Partial)) continue;
         if (!keepGuards || !passesFreely(module, at)) {
@@ -79,11 +81,11 @@ export function findFlatSelection(context: Context, header: Block, keepGuards: b
           continue;
         }
       }
-      if (!canWrap(module, at)) return 'cannot-wrap-an-instruction';
+      if (!canWrap(module, at)) return refuse('cannot-wrap-an-instruction');
       guarded.add(at);
     }
   }
-  return { header, condition, arms, join, guarded, speculates };
+  return accept({ header, condition, arms, join, guarded, speculates });
 }
 
 /** The blocks that unconditional branches lead through, up to `end` at most. */

@@ -16,7 +16,7 @@ import { Passage, passageOf } from '../../shared/graph/phi-passage.ts';
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
 import { isValueOfTypeBefore } from '../../shared/values/usable-values.ts';
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
-import { type FlatSelection, findFlatSelection, hasValue } from './flat-selections.ts';
+import { checkFlatSelection, type FlatSelection, hasValue } from './flat-selections.ts';
 import { overflowWrapper, proposeWrapper, type Wrapper, wrapInSelection, wrapperIds } from './side-effect-wrappers.ts';
 
 type Message = Messages['flatten_conditional_branch'];
@@ -42,8 +42,9 @@ export const flattenConditionalBranch = defineTransformation({
     const { module, facts } = context;
     const { keepGuards = false } = message;
     const header = module.block(message.headerBlockId);
-    const selection = header ? findFlatSelection(context, header, keepGuards) : 'no-such-block';
-    if (typeof selection === 'string') return refuse(selection);
+    const selectionVerdict = header ? checkFlatSelection(context, header, keepGuards) : refuse('no-such-block');
+    if (selectionVerdict.refusal !== undefined) return selectionVerdict;
+    const selection = selectionVerdict.plan;
     const claimed = selectorsOf(message).filter((id) => id !== 0);
     const wrappers = new Map<Instruction, Wrapper>();
     for (const info of message.sideEffectWrapperInfo) {
@@ -90,8 +91,8 @@ export const flattenConditionalBranch = defineTransformation({
   propose(proposer) {
     const { context, module, sites, choose, supply, fresh, enable, portable } = proposer;
     const find = (header: Block): FlatSelection | undefined => {
-      const found = findFlatSelection(context, header, !portable);
-      return typeof found === 'string' || found.speculates ? undefined : found;
+      const found = checkFlatSelection(context, header, !portable).plan;
+      return found?.speculates ? undefined : found;
     };
     const header =
       sites.withOpcode([Op.SelectionMerge], ({ block }) => find(block))?.block ??

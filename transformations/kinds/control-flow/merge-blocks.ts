@@ -23,8 +23,8 @@ export const mergeBlocks = defineTransformation({
   check({ module }, { blockId }) {
     const second = module.block(blockId);
     if (!second) return refuse('no-such-block');
-    const obstacle = obstacleToMerging(second);
-    if (obstacle) return refuse(obstacle);
+    const refusal = mergeRefusal(second);
+    if (refusal) return refuse(refusal);
     if (second.phis.some(({ id, operands }) => wouldGiveNegativeIndex(module, id, operands[0])))
       return refuse('negative-constant-index');
     const [first] = second.predecessors;
@@ -60,12 +60,12 @@ export const mergeBlocks = defineTransformation({
 
   propose({ module, sites, enable }) {
     const block =
-      sites.block((at) => !obstacleToMerging(at)) ?? module.block(enable('wrap_region_in_loop')?.firstBlockId ?? 0);
+      sites.block((at) => !mergeRefusal(at)) ?? module.block(enable('wrap_region_in_loop')?.firstBlockId ?? 0);
     return block && { blockId: block.id };
   },
 });
 
-function obstacleToMerging(second: Block): string | undefined {
+function mergeRefusal(second: Block): string | undefined {
   const { predecessors, fn } = second;
   const [first] = predecessors;
   if (predecessors.length !== 1 || first.terminator.opcode !== Op.Branch) return 'not-a-lone-edge';

@@ -19,8 +19,8 @@ export const moveBlockDown = defineTransformation({
   check({ module }, { blockId }) {
     const block = module.block(blockId);
     if (!block) return refuse('no-such-block');
-    const obstacle = obstacleToMoving(block);
-    return obstacle ? refuse(obstacle) : accept(block);
+    const refusal = moveRefusal(block);
+    return refusal ? refuse(refusal) : accept(block);
   },
 
   apply({ edit, staleLayout }, block) {
@@ -30,7 +30,7 @@ export const moveBlockDown = defineTransformation({
   },
 
   propose({ sites }) {
-    const block = sites.block((at) => !obstacleToMoving(at));
+    const block = sites.block((at) => !moveRefusal(at));
     return block && { blockId: block.id };
   },
 
@@ -39,7 +39,7 @@ export const moveBlockDown = defineTransformation({
   },
 });
 
-function obstacleToMoving(block: Block): string | undefined {
+function moveRefusal(block: Block): string | undefined {
   const next: Block | undefined = block.fn.blocks[block.index + 1];
   if (block.index === 0 || !next) return 'first-or-last-block';
   if (!block.isReachable) return 'unreachable-block';

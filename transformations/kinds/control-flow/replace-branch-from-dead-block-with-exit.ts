@@ -8,7 +8,7 @@ import { mayKillAnywhere } from '../../shared/calls/stages.ts';
 import { killOpcodesOf, mayReturnInPlaceOf } from '../../shared/calls/terminator-wrappers.ts';
 import { canBeCut, endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
 import { addDeadBlockAfter } from '../../shared/graph/enabling-steps.ts';
-import { obstacleToRemovingEdge } from '../../shared/graph/removed-edges.ts';
+import { edgeRemovalRefusal } from '../../shared/graph/removed-edges.ts';
 
 const EXITS: readonly Op[] = [Op.Unreachable, Op.Return, Op.ReturnValue, Op.Kill, Op.TerminateInvocation];
 
@@ -27,12 +27,12 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
     const { module, facts } = context;
     const block = blockHolding(module, blockId);
     if (!block || !facts.isDead(block)) return refuse('not-a-dead-block');
-    const obstacle = obstacleToExit(block);
-    if (obstacle) return refuse(obstacle);
+    const refusal = exitRefusal(block);
+    if (refusal) return refuse(refusal);
     if (!mayEndWith(block, opcode)) return refuse('wrong-exit');
     if (opcode === Op.ReturnValue && !mayReturnInPlaceOf(block.terminator, returnValueId))
       return refuse('wrong-return-value');
-    const harm = obstacleToRemovingEdge(context, block, anyGraph);
+    const harm = edgeRemovalRefusal(context, block, anyGraph);
     return harm ? refuse(harm) : accept(block);
   },
 
@@ -44,7 +44,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
   propose(proposer) {
     const { module, sites, choose, supply, portable } = proposer;
     // Where blocks become unreachable, spirv-fuzz's answer depends on which analyses it has cached.
-    let block = sites.deadBlock((at) => !obstacleToExit(at) && !(portable && at.dominates(at.successors[0])));
+    let block = sites.deadBlock((at) => !exitRefusal(at) && !(portable && at.dominates(at.successors[0])));
     if (!block) {
       const host = sites.block((at) => canBeCut(at) && !at.fn.constructs.isInAnyContinue(at));
       block = host && addDeadBlockAfter(proposer, host);
@@ -66,7 +66,7 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
   },
 });
 
-function obstacleToExit(block: Block): string | undefined {
+function exitRefusal(block: Block): string | undefined {
   if (!endsInPlainBranch(block)) return 'not-a-plain-branch';
   if (edgeCountInto(block.successors[0]) < 2) return 'successor-needs-the-edge';
   return block.fn.constructs.isInAnyContinue(block) ? 'in-continue-construct' : undefined;

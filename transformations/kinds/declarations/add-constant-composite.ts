@@ -16,13 +16,13 @@ export const addConstantComposite = defineTransformation({
 
   check({ module, facts }, { freshId, typeId, constituentId, isIrrelevant }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const unfit = constituentRefusal(
+    const refusal = constituentRefusal(
       module,
       typeId,
       constituentId,
       (part) => isFixedConstant(part) || part === Op.Undef,
     );
-    if (unfit) return refuse(unfit);
+    if (refusal) return refuse(refusal);
     const isLoose = (id: number): boolean => module.opcodeOf(id) === Op.Undef || facts.isIrrelevant(id);
     return accept(
       new Instruction(Op.ConstantComposite, typeId, freshId, constituentId),

@@ -17,8 +17,8 @@ export const addConstantScalar = defineTransformation({
 
   check({ module }, { freshId, typeId, word }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const unfit = numberRefusal(module, typeId, word);
-    return unfit ? refuse(unfit) : accept(value(Op.Constant, typeId, freshId, ...word));
+    const refusal = numberRefusal(module, typeId, word);
+    return refusal ? refuse(refusal) : accept(value(Op.Constant, typeId, freshId, ...word));
   },
 
   apply: appendConstant,

@@ -15,8 +15,10 @@ export const addSpecConstantComposite = defineTransformation({
 
   check({ module }, { freshId, typeId, constituentId }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const unfit = constituentRefusal(module, typeId, constituentId, (part) => isConstant(part) || part === Op.Undef);
-    return unfit ? refuse(unfit) : accept(new Instruction(Op.SpecConstantComposite, typeId, freshId, constituentId));
+    const refusal = constituentRefusal(module, typeId, constituentId, (part) => isConstant(part) || part === Op.Undef);
+    return refusal
+      ? refuse(refusal)
+      : accept(new Instruction(Op.SpecConstantComposite, typeId, freshId, constituentId));
   },
 
   apply: appendGlobal,

@@ -15,8 +15,8 @@ export const addSpecConstant = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     if (module.opcodeOf(typeId) === Op.TypeBool)
       return accept(value(word[0] ? Op.SpecConstantTrue : Op.SpecConstantFalse, typeId, freshId));
-    const unfit = numberRefusal(module, typeId, word);
-    return unfit ? refuse(unfit) : accept(value(Op.SpecConstant, typeId, freshId, ...word));
+    const refusal = numberRefusal(module, typeId, word);
+    return refusal ? refuse(refusal) : accept(value(Op.SpecConstant, typeId, freshId, ...word));
   },
 
   apply: appendGlobal,

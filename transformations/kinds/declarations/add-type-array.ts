@@ -15,8 +15,8 @@ export const addTypeArray = defineTransformation({
 
   check({ module }, { freshId, elementTypeId, sizeId, allowSpecConstant }) {
     if (!module.isFresh(freshId)) return refuse('id-in-use');
-    const unfit = partRefusal(module, elementTypeId);
-    if (unfit) return refuse(unfit);
+    const refusal = partRefusal(module, elementTypeId);
+    if (refusal) return refuse(refusal);
     const mayBeLength = allowSpecConstant || module.opcodeOf(sizeId) === Op.Constant;
     const size =
       mayBeLength && module.opcodeOf(module.typeOf(sizeId)) === Op.TypeInt ? constantWords(module, sizeId) : undefined;

@@ -18,8 +18,8 @@ export const addTypeStruct = defineTransformation({
     if (!module.isFresh(freshId)) return refuse('id-in-use');
     if (memberTypeId.length > MAX_MEMBERS) return refuse('too-many-members');
     for (const member of memberTypeId) {
-      const unfit = partRefusal(module, member);
-      if (unfit) return refuse(unfit);
+      const refusal = partRefusal(module, member);
+      if (refusal) return refuse(refusal);
       if (module.opcodeOf(member) === Op.TypeStruct && hasDecoration(module, member, Decoration.BuiltIn))
         return refuse('holds-built-ins');
     }

@@ -28,8 +28,8 @@ export const makeAccessAtomic = defineTransformation({
     const { module } = context;
     const plain = locate(module, access);
     if (!plain || (plain.opcode !== Op.Load && plain.opcode !== Op.Store)) return refuse('not-a-load-or-store');
-    const obstacle = obstacleTo(module, plain);
-    if (obstacle) return refuse(obstacle);
+    const refusal = accessRefusal(module, plain);
+    if (refusal) return refuse(refusal);
     const scope = fixedWordOf(context, scopeId);
     if (scope === undefined || !scopesOf(module).includes(scope)) return refuse('wrong-scope');
     return fixedWordOf(context, semanticsId) === 0
@@ -43,7 +43,7 @@ export const makeAccessAtomic = defineTransformation({
   },
 
   propose({ module, sites, choose, supply }) {
-    const access = sites.withOpcode([Op.Load, Op.Store], (at) => !obstacleTo(module, at));
+    const access = sites.withOpcode([Op.Load, Op.Store], (at) => !accessRefusal(module, at));
     if (!access) return undefined;
     return {
       access: descriptorOf(access),
@@ -55,7 +55,7 @@ export const makeAccessAtomic = defineTransformation({
   followUp: ({ recommend }) => recommend(['replace_atomic_operation', 'strengthen_memory_semantics']),
 });
 
-function obstacleTo(module: Module, { opcode, id, operands }: Instruction): string | undefined {
+function accessRefusal(module: Module, { opcode, id, operands }: Instruction): string | undefined {
   const pointer = pointerOf(module, operands[0]);
   if (!pointer || !SHARED.includes(pointer.storageClass) || !module.isShader) return 'class-has-no-atomics';
   if (!isWordType(module, pointer.pointee)) return 'type-has-no-atomics';

@@ -31,8 +31,8 @@ export const raiseVersion = defineTransformation({
 
   check({ module, validation: { targetEnv } }, { minorVersion }) {
     if (minorVersion <= module.minorVersion || minorVersion > NEWEST) return refuse('not-a-newer-version');
-    const obstacle = obstacleTo(module, minorVersion);
-    if (obstacle) return refuse(obstacle);
+    const refusal = versionRefusal(module, minorVersion);
+    if (refusal) return refuse(refusal);
     if (targetEnv && minorVersion > newestMinorVersionOf(targetEnv))
       return accept(undefined, 'too-new-for-environment');
     return accept(undefined, minorVersion === NEWEST && hasShiftingBuiltIns(module) && 'built-in-changes-meaning');
@@ -67,7 +67,7 @@ export const raiseVersion = defineTransformation({
   },
 });
 
-function obstacleTo(module: Module, minor: number): string | undefined {
+function versionRefusal(module: Module, minor: number): string | undefined {
   const passes = (version: number): boolean => module.minorVersion < version && minor >= version;
   const has = (opcode: Op, test: (instruction: Instruction) => boolean = () => true): boolean =>
     module.withOpcode(opcode).some(test);

@@ -18,7 +18,7 @@ export interface Gap {
 }
 
 /** Why no control flow can be put in the middle of the block. */
-export function obstacleToGap(block: Block): string | undefined {
+export function gapRefusal(block: Block): string | undefined {
   const { successors, mergeBlock, continueTarget, fn } = block;
   // The validator guesses where such code starts, and new blocks may change its guess.
   if (!block.isReachable && !fn.structuralDominators.contains(block)) return 'in-stray-code';

@@ -12,11 +12,11 @@ import type { Placed } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { isLegalArgument } from './arguments.ts';
-import { closeGap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
+import { closeGap, gapRefusal, IDS_FOR_GAP, openGap, sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf } from './call-sites.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { canAffordCall } from './growth.ts';
-import { obstacleToSpeculation } from './speculation.ts';
+import { speculationRefusal } from './speculation.ts';
 
 interface Distribution {
   readonly call: Placed;
@@ -93,13 +93,13 @@ function checkDistribution(context: Context, call: Placed, slot: number, usesBra
   if (module.opcodeOf(condition.typeId) !== Op.TypeBool) return refuse('condition-is-a-vector');
   if (!operands.every((operand) => isLegalArgument(context, operand))) return refuse('operand-cannot-be-passed');
   const callee = calleeOf(module, call);
-  const obstacle = usesBranch
-    ? obstacleToBranch(context, call, callee, condition)
-    : obstacleToSelect(context, callee, operands);
-  return obstacle ? refuse(obstacle) : accept({ call, callee, slot, select, usesBranch });
+  const refusal = usesBranch
+    ? branchFormRefusal(context, call, callee, condition)
+    : selectFormRefusal(context, callee, operands);
+  return refusal ? refuse(refusal) : accept({ call, callee, slot, select, usesBranch });
 }
 
-function obstacleToBranch(
+function branchFormRefusal(
   { module }: Context,
   call: Placed,
   callee: SpirvFunction,
@@ -111,10 +111,10 @@ function obstacleToBranch(
     return 'condition-is-undefined';
   const isResultUsed = module.usersOf(call.id).some(({ block }) => block);
   if (returnsVoid(callee) ? isResultUsed : !isPlainData(module, callee.returnType)) return 'result-cannot-pass-a-phi';
-  return obstacleToGap(call.block);
+  return gapRefusal(call.block);
 }
 
-function obstacleToSelect(
+function selectFormRefusal(
   context: Context,
   callee: SpirvFunction,
   operands: readonly Instruction[],
@@ -125,7 +125,7 @@ function obstacleToSelect(
   // The operand that is not chosen need not be defined, nor point anywhere.
   if (operands.some(({ opcode, typeId }) => opcode === Op.Undef || isPointerType(module, typeId)))
     return 'callee-may-be-undefined';
-  return obstacleToSpeculation(context, callee);
+  return speculationRefusal(context, callee);
 }
 
 function idsFor({ module }: Context, { call, usesBranch }: Distribution): number {

@@ -16,7 +16,7 @@ import { isPlainData, widthOf } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { idsDefinedIn } from '../../shared/graph/block-copies.ts';
-import { closeGap, type Gap, IDS_FOR_GAP, obstacleToGap, openGap, sampledImagesBefore } from './call-gap.ts';
+import { closeGap, type Gap, gapRefusal, IDS_FOR_GAP, openGap, sampledImagesBefore } from './call-gap.ts';
 import { inheritFactsAndDecorations } from './cloning.ts';
 import { constructsLeftBy, routeReturns } from './early-returns.ts';
 import { type FreshIds, idRefusal, rehearse } from './fresh-ids.ts';
@@ -43,10 +43,10 @@ export function fixedIdCount(callee: SpirvFunction): number {
 }
 
 /** Why the call cannot be inlined, whatever the message. */
-export function obstacleToInlining({ call, callee }: Inlining): string | undefined {
+export function calleeRefusal({ call, callee }: Inlining): string | undefined {
   const { module, blocks, parameters } = callee;
-  const obstacle = obstacleToGap(call.block);
-  if (obstacle) return obstacle;
+  const refusal = gapRefusal(call.block);
+  if (refusal) return refusal;
   const hasDeadEnd = blocks.some(({ terminator: { opcode } }) => opcode === Op.Unreachable || endsInvocation(opcode));
   if (hasDeadEnd && call.block.fn.constructs.isInAnyContinue(call.block)) return 'ends-in-continue-construct';
   if (returnsVoid(callee) && module.usersOf(call.id).some(isRealUse)) return 'void-result-is-used';
@@ -74,7 +74,7 @@ export function generalInliningRefusal(
     widthOf(module, selector.typeId) === 32;
   if (message.switchSelectorId && !isSelector) return 'wrong-selector';
   const refusal =
-    obstacleToInlining(inlining) ?? idRefusal(context, message, fixedIdCount(callee), idsDefinedIn(callee.blocks));
+    calleeRefusal(inlining) ?? idRefusal(context, message, fixedIdCount(callee), idsDefinedIn(callee.blocks));
   if (refusal) return refusal;
   const partsSampledImages =
     sampledImagesBefore(call).length > 0 || module.opcodeOf(call.typeId) === Op.TypeSampledImage;

@@ -13,11 +13,11 @@ import { calleeOf, callOf, drawCall } from './call-sites.ts';
 import { constructsLeftBy } from './early-returns.ts';
 import { FreshIds, idsIn } from './fresh-ids.ts';
 import {
+  calleeRefusal,
   fixedIdCount,
   generalInliningRefusal,
   hasOneFinalReturn,
   inlineGenerally,
-  obstacleToInlining,
 } from './general-inlining.ts';
 import {
   checkPlainInlining,
@@ -45,7 +45,7 @@ export const inlineFunction = defineTransformation({
     const call = callOf(module, message.functionCallId);
     if (!call) return refuse('no-such-call');
     const inlining = { call, callee: calleeOf(module, call) };
-    const refusal = basicObstacle(inlining);
+    const refusal = basicRefusal(inlining);
     if (refusal) return refuse(refusal);
     const getsNegativeIndex = inlining.callee.parameters.some(({ id }, at) =>
       wouldGiveNegativeIndex(module, id, call.operands[at + 1]),
@@ -66,8 +66,8 @@ export const inlineFunction = defineTransformation({
     const { module, choose, supply, portable, room, fresh } = proposer;
     const call = drawCall(proposer, (at) => {
       const candidate = { call: at, callee: calleeOf(module, at) };
-      if (basicObstacle(candidate) || sizeOfBlocks(candidate.callee.blocks) > room()) return false;
-      return portable ? isSoundlyPlain(candidate) : !obstacleToInlining(candidate);
+      if (basicRefusal(candidate) || sizeOfBlocks(candidate.callee.blocks) > room()) return false;
+      return portable ? isSoundlyPlain(candidate) : !calleeRefusal(candidate);
     });
     if (!call) return undefined;
     const callee = calleeOf(module, call);
@@ -94,7 +94,7 @@ export const inlineFunction = defineTransformation({
   },
 });
 
-function basicObstacle({ call, callee }: Inlining): string | undefined {
+function basicRefusal({ call, callee }: Inlining): string | undefined {
   const { module, blocks, parameters } = callee;
   if (blocks.length === 0) return 'callee-has-no-body';
   if (callee === call.block.fn) return 'recursive-call';

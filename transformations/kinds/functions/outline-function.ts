@@ -43,10 +43,11 @@ export const outlineFunction = defineTransformation({
     if (!module.areFresh(freshIdsOf(message))) return refuse('id-in-use');
     const [entry, exit] = [module.block(message.entryBlock), module.block(message.exitBlock)];
     if (!entry || !exit) return refuse('no-such-block');
-    const { refusal, plan: region } = checkRegion(entry, exit);
-    if (refusal !== undefined) return refuse(refusal);
-    const obstacle = obstacleTo(context, region, message.keepsDecorations ?? false);
-    if (obstacle) return refuse(obstacle);
+    const regionVerdict = checkRegion(entry, exit);
+    if (regionVerdict.refusal !== undefined) return regionVerdict;
+    const region = regionVerdict.plan;
+    const refusal = outliningRefusal(context, region, message.keepsDecorations ?? false);
+    if (refusal) return refuse(refusal);
     const { inputs, outputs } = region;
     const inputIds = mapOfPairs(message.inputIdToFreshId);
     const outputIds = mapOfPairs(message.outputIdToFreshId);
@@ -124,7 +125,7 @@ function freshIdsOf(message: Message): Id[] {
   return [...fixedIdsOf(message), ...secondsOf(message.inputIdToFreshId), ...secondsOf(message.outputIdToFreshId)];
 }
 
-function obstacleTo(
+function outliningRefusal(
   context: Context,
   { entry, inputs, outputs }: OutlineRegion,
   keepsDecorations: boolean,

@@ -38,7 +38,7 @@ export const passPointerByValue = defineTransformation({
   check(context, message) {
     const parameter = changeableParameter(context.module, message.parameterId);
     if (!parameter || !hasPrivateSignature(parameter.fn)) return refuse('not-a-changeable-parameter');
-    const refusal = obstacleTo(context, parameter) ?? idRefusal(context, message, idsFor(parameter.fn));
+    const refusal = parameterRefusal(context, parameter) ?? idRefusal(context, message, idsFor(parameter.fn));
     return refusal ? refuse(refusal) : accept(parameter);
   },
 
@@ -61,7 +61,8 @@ export const passPointerByValue = defineTransformation({
 
   propose(proposer) {
     const { context, module, enable } = proposer;
-    const suits = ({ id }: Instruction): boolean => !obstacleTo(context, changeableParameter(module, id) as Parameter);
+    const suits = ({ id }: Instruction): boolean =>
+      !parameterRefusal(context, changeableParameter(module, id) as Parameter);
     const parameter =
       drawParameter(proposer, suits) ?? (enable('pass_value_by_pointer') && drawParameter(proposer, suits));
     return parameter && byValue(proposer, parameter.definition);
@@ -76,7 +77,7 @@ function idsFor({ calls }: SpirvFunction): number {
   return calls.length + 2;
 }
 
-function obstacleTo(context: Context, { definition: { id, typeId }, fn, index }: Parameter): string | undefined {
+function parameterRefusal(context: Context, { definition: { id, typeId }, fn, index }: Parameter): string | undefined {
   const { module } = context;
   const isLocal = storageClassOf(module, typeId) === StorageClass.Function;
   if (!isLocal || !suitsVariable(module, pointeeOf(module, typeId)) || !hasOnlyRelaxedPrecision(module, id))

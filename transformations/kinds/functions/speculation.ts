@@ -12,7 +12,7 @@ import { isConstantMemory, isOwnClass, pointerOf } from '../../shared/pointers/p
 import { isTotal } from './totality.ts';
 
 /** Why one more call, whose result is thrown away, could be noticed. Pure and Const are only claims, and go unread. */
-export function obstacleToSpeculation(context: Context, callee: SpirvFunction): string | undefined {
+export function speculationRefusal(context: Context, callee: SpirvFunction): string | undefined {
   const { facts } = context;
   const effects = effectsOfCalling(callee);
   if (effects & ~(Effect.Reads | Effect.Partial)) return 'callee-has-effects';
@@ -25,15 +25,15 @@ export function obstacleToSpeculation(context: Context, callee: SpirvFunction): 
     // What was observed, or was known before the code was outlined, holds only for the arguments that it had then.
     if (fn.blocks.some((block) => facts.isDead(block)) || instructions.some(isKnown)) return 'callee-has-facts';
     for (const instruction of instructions) {
-      const obstacle = obstacleIn(context, instruction, branches);
-      if (obstacle) return obstacle;
+      const refusal = instructionRefusal(context, instruction, branches);
+      if (refusal) return refusal;
     }
   }
   return undefined;
 }
 
 /** An undefined value does no harm until it decides a branch. */
-function obstacleIn({ module }: Context, instruction: Instruction, branches: boolean): string | undefined {
+function instructionRefusal({ module }: Context, instruction: Instruction, branches: boolean): string | undefined {
   const { opcode, operands, idSlots } = instruction;
   if (opcode === Op.Load || opcode === Op.CopyMemory) {
     const pointer = pointerOf(module, operands[opcode === Op.Load ? 0 : 1]);

@@ -32,7 +32,7 @@ export const splitReturn = defineTransformation({
   check(context, message) {
     const block = context.module.block(message.blockId);
     if (!block) return refuse('no-such-block');
-    const refusal = obstacleTo(block) ?? idRefusal(context, message, 0, idsBelowPhis(block.successors[0]));
+    const refusal = splitRefusal(block) ?? idRefusal(context, message, 0, idsBelowPhis(block.successors[0]));
     return refusal ? refuse(refusal) : accept(block);
   },
 
@@ -53,7 +53,8 @@ export const splitReturn = defineTransformation({
     const { sites, choose, fresh } = proposer;
     let block: Block | undefined;
     sites.withOpcode(RETURNS, ({ block: tail }) => {
-      block = tail.body.size <= LONGEST_TAIL ? choose.find(tail.predecessors, (from) => !obstacleTo(from)) : undefined;
+      block =
+        tail.body.size <= LONGEST_TAIL ? choose.find(tail.predecessors, (from) => !splitRefusal(from)) : undefined;
       return block;
     });
     const last = !block && choose.chance(0.3) && sites.withOpcode(RETURNS, (at) => at.block.isReachable);
@@ -66,7 +67,7 @@ export const splitReturn = defineTransformation({
   },
 });
 
-function obstacleTo(block: Block): string | undefined {
+function splitRefusal(block: Block): string | undefined {
   const [tail] = block.successors;
   if (!endsInPlainBranch(block) || !isReturn(tail.terminator.opcode)) return 'does-not-branch-to-a-return';
   if (!block.isReachable || block.fn.constructs.isInAnyContinue(block)) return 'cannot-return-from-here';

@@ -4,7 +4,7 @@ import { branch, loopMerge } from '../../../spirv/build.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
-import { obstacleToRemovingEdge } from '../../shared/graph/removed-edges.ts';
+import { edgeRemovalRefusal } from '../../shared/graph/removed-edges.ts';
 
 /**
  * Leads a dead block into a loop that has no way out. Its merge block is unreachable and holds the old branch.
@@ -23,8 +23,8 @@ export const addEndlessLoop = defineTransformation({
     if (!module.areFresh(labelsOf(message))) return refuse('id-in-use');
     const block = module.block(message.blockId);
     if (!block || !facts.isDead(block) || !canTrap(block)) return refuse('not-a-dead-arm');
-    const obstacle = obstacleToRemovingEdge(context, block, true);
-    return obstacle ? refuse(obstacle) : accept(block);
+    const refusal = edgeRemovalRefusal(context, block, true);
+    return refusal ? refuse(refusal) : accept(block);
   },
 
   apply({ edit, facts }, block, { freshHeaderId, freshMergeId, freshLatchId }) {

@@ -3,7 +3,7 @@ import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { idsDefinedIn } from '../../shared/graph/block-copies.ts';
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
 import { addInnerMerge, checkInnerMerge, innerMergeIds, proposeInnerMerge } from './inner-merges.ts';
-import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, reenter } from './simple-loops.ts';
+import { checkSimpleLoop, drawSimpleLoop, dropLoopPromises, reenter } from './simple-loops.ts';
 import { checkTrip, continuesFromSwitch, copyTrip, proposeTrip, tripIds } from './trip-copies.ts';
 
 /**
@@ -24,11 +24,13 @@ export const peelLoop = defineTransformation({
   ],
 
   check(context, { headerId, trip, innerMerge, freshHeaderId, freshLatchId }) {
-    const loop = findSimpleLoop(context.module, headerId);
-    if (typeof loop === 'string') return refuse(loop);
+    const loopVerdict = checkSimpleLoop(context.module, headerId);
+    if (loopVerdict.refusal !== undefined) return loopVerdict;
+    const loop = loopVerdict.plan;
     const claimed = [freshHeaderId, freshLatchId];
-    const ids = checkTrip(context, loop, trip, idsDefinedIn(loop.body), claimed);
-    if (typeof ids === 'string') return refuse(ids);
+    const idsVerdict = checkTrip(context, loop, trip, idsDefinedIn(loop.body), claimed);
+    if (idsVerdict.refusal !== undefined) return idsVerdict;
+    const ids = idsVerdict.plan;
     const mergePhis = checkInnerMerge(context, loop, innerMerge, claimed);
     if (!mergePhis) return refuse('no-inner-merge');
     return context.module.areFresh(claimed) ? accept({ loop, ids, mergePhis }) : refuse('id-in-use');

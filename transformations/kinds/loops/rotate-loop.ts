@@ -14,7 +14,7 @@ import { passesFreely } from '../../shared/graph/phi-passage.ts';
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
 import { addInnerMerge, checkInnerMerge, innerMergeIds, proposeInnerMerge } from './inner-merges.ts';
-import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, type SimpleLoop } from './simple-loops.ts';
+import { checkSimpleLoop, drawSimpleLoop, dropLoopPromises, type SimpleLoop } from './simple-loops.ts';
 
 /**
  * Turns `while (test) body` into `if (test) do body while (test)`. The test's block is copied to the preheader and
@@ -34,8 +34,9 @@ export const rotateLoop = defineTransformation({
 
   check(context, { headerId, idToGuardId, idToLatchId, innerMerge }) {
     const { module } = context;
-    const loop = findSimpleLoop(module, headerId);
-    if (typeof loop === 'string') return refuse(loop);
+    const loopVerdict = checkSimpleLoop(module, headerId);
+    if (loopVerdict.refusal !== undefined) return loopVerdict;
+    const loop = loopVerdict.plan;
     const { start, header, latch } = loop;
     if (!testsFirst(header) || start === latch || !endsInPlainBranch(latch)) return refuse('not-tested-at-the-start');
     const definitions = definitionsIn([start]);

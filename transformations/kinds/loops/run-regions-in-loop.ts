@@ -7,7 +7,7 @@ import { flatMapped } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { findBoolType } from '../../../spirv/types.ts';
 import { findScalarConstant } from '../../engine/constants.ts';
-import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
+import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { IdMap } from '../../engine/message-ids.ts';
@@ -57,8 +57,9 @@ export const runRegionsInLoop = defineTransformation({
   check(context, message) {
     const { module } = context;
     const { firstTrip, freshComparisonId } = message;
-    const parts = findParts(module, message.firstBlockId, message.lastBlockId);
-    if (typeof parts === 'string') return refuse(parts);
+    const partsVerdict = checkParts(module, message.firstBlockId, message.lastBlockId);
+    if (partsVerdict.refusal !== undefined) return partsVerdict;
+    const parts = partsVerdict.plan;
     const counter = findCounter(context, message.counter);
     if (!counter || firstTrip + parts.length > counter.limit) return refuse('wrong-counter');
     const trip = findScalarConstant(context, counter.type, [firstTrip]);
@@ -122,8 +123,8 @@ export const runRegionsInLoop = defineTransformation({
     const drawn = drawRegion(proposer, ({ exits, last }) => exits.length === 0 && last.isReachable);
     if (!drawn) return undefined;
     const lastBlockId = choose.chance() ? cutInParts(proposer, drawn.first, drawn.last) : [drawn.last.id];
-    const parts = findParts(module, drawn.first.id, lastBlockId);
-    if (typeof parts === 'string') return undefined;
+    const parts = checkParts(module, drawn.first.id, lastBlockId).plan;
+    if (!parts) return undefined;
     const carried = flatMapped(parts, (part) => part.carried);
     if (carried.length > MAX_CARRIED) return undefined;
     const fillsWithUndef = choose.chance();
@@ -163,20 +164,20 @@ function ownIds(message: Message): Id[] {
   return freshComparisonId ? [...ids, freshComparisonId] : ids;
 }
 
-function findParts(module: Module, firstId: Id, lastIds: readonly Id[]): Part[] | string {
+function checkParts(module: Module, firstId: Id, lastIds: readonly Id[]): Verdict<Part[]> {
   const parts: Part[] = [];
   let next = firstId;
   for (const lastId of lastIds) {
     const region = findRegion(module, next, lastId);
-    if (!region?.last.isReachable || (parts.length > 0 && switchNaming(region.first))) return 'not-a-region';
-    if (region.exits.length > 0) return 'region-has-exits';
+    if (!region?.last.isReachable || (parts.length > 0 && switchNaming(region.first))) return refuse('not-a-region');
+    if (region.exits.length > 0) return refuse('region-has-exits');
     const carried = definitionsIn(region.blocks).filter(({ id }) => isUsedAfter(module, id, region));
-    if (!carried.every((definition) => passesFreely(module, definition))) return 'value-cannot-pass-a-phi';
+    if (!carried.every((definition) => passesFreely(module, definition))) return refuse('value-cannot-pass-a-phi');
     parts.push({ region, carried });
     const { opcode, operands } = region.last.terminator;
     next = opcode === Op.Branch ? operands[0] : 0;
   }
-  return parts.length > 0 ? parts : 'not-a-region';
+  return parts.length > 0 ? accept(parts) : refuse('not-a-region');
 }
 
 /** Cuts a region's first and last blocks, and answers the last block of each part. */

@@ -5,6 +5,7 @@ import type { Editor } from '../../../spirv/editor.ts';
 import { LoopControl, Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { definitionsIn, sizeOfBlocks } from '../../shared/graph/block-copies.ts';
 import { endsInPlainBranch, entrancesOf } from '../../shared/graph/branch-rules.ts';
@@ -57,20 +58,21 @@ function preheaderOf(header: Block): Block | undefined {
 }
 
 /** The loop, or the reason why it is not simple. */
-export function findSimpleLoop(module: Module, headerId: Id): SimpleLoop | string {
+export function checkSimpleLoop(module: Module, headerId: Id): Verdict<SimpleLoop> {
   const header = module.block(headerId);
-  if (!header?.isLoopHeader || !header.isReachable || !module.isShader) return 'not-a-reachable-loop';
-  if (!isBare(header)) return 'header-does-work';
-  if (phisHideNegativeIndex(header)) return 'negative-constant-index';
+  if (!header?.isLoopHeader || !header.isReachable || !module.isShader) return refuse('not-a-reachable-loop');
+  if (!isBare(header)) return refuse('header-does-work');
+  if (phisHideNegativeIndex(header)) return refuse('negative-constant-index');
   const preheader = preheaderOf(header);
   const latch = header.predecessors.find((block) => block !== preheader);
-  if (!preheader || !latch) return 'no-preheader-or-no-back-edge';
+  if (!preheader || !latch) return refuse('no-preheader-or-no-back-edge');
   const blocks = blocksOfLoop(header);
   const body = [...blocks].slice(1).sort((a, b) => a.index - b.index);
-  if (body.some(({ predecessors }) => predecessors.some((from) => !blocks.has(from)))) return 'entered-from-outside';
-  if (valuesLeaving(module, blocks).length > 0) return 'value-leaves-without-a-phi';
+  if (body.some(({ predecessors }) => predecessors.some((from) => !blocks.has(from))))
+    return refuse('entered-from-outside');
+  if (valuesLeaving(module, blocks).length > 0) return refuse('value-leaves-without-a-phi');
   const { continueTarget, mergeBlock, successors } = header;
-  return {
+  return accept({
     preheader,
     header,
     start: successors[0],
@@ -79,7 +81,7 @@ export function findSimpleLoop(module: Module, headerId: Id): SimpleLoop | strin
     merge: mergeBlock as Block,
     body,
     blocks,
-  };
+  });
 }
 
 /** A reachable loop header that `suits`. Where none is found, a region is first put into a loop. */
@@ -110,8 +112,7 @@ export function drawSimpleLoop(
   if (!preheaderOf(header)) take('add_loop_preheader', preheaderFor(header, fresh));
   if (header.mergeBlock?.isLoopHeader) take('add_loop_preheader', preheaderFor(header.mergeBlock, fresh));
   addExitPhis(proposer, valuesLeaving(module, blocksOfLoop(header)), header.mergeBlock as Block);
-  const loop = findSimpleLoop(module, header.id);
-  return typeof loop === 'string' ? undefined : loop;
+  return checkSimpleLoop(module, header.id).plan;
 }
 
 /** Drops what the loop promises about its trips and dependencies, as those are about to change. */

@@ -12,7 +12,7 @@ import { findFiller, passesFreely, supplyFillers } from '../../shared/graph/phi-
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
 import { addInnerMerge, checkInnerMerge, innerMergeIds, proposeInnerMerge } from './inner-merges.ts';
 import { addCounter, counterIds, findCounter, supplyCounter } from './loop-counters.ts';
-import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, reenter, type SimpleLoop } from './simple-loops.ts';
+import { checkSimpleLoop, drawSimpleLoop, dropLoopPromises, reenter, type SimpleLoop } from './simple-loops.ts';
 
 const MAX_FIRST_TRIPS = 4;
 
@@ -34,8 +34,9 @@ export const splitLoop = defineTransformation({
 
   check(context, message) {
     const { module } = context;
-    const loop = findSimpleLoop(module, message.headerId);
-    if (typeof loop === 'string') return refuse(loop);
+    const loopVerdict = checkSimpleLoop(module, message.headerId);
+    if (loopVerdict.refusal !== undefined) return loopVerdict;
+    const loop = loopVerdict.plan;
     const counter = findCounter(context, message.counter);
     if (!counter) return refuse('wrong-counter');
     const hasFiller = (phi: Instruction): unknown => passesFreely(module, phi) && findFiller(module, phi.typeId, true);

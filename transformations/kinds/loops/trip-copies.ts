@@ -7,6 +7,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
 import type { Context } from '../../engine/context.ts';
+import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import { pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { IdMap } from '../../engine/message-ids.ts';
@@ -58,15 +59,15 @@ export function checkTrip(
   trip: TripCopy,
   keys: readonly Id[],
   claimed: Id[],
-): IdMap | string {
-  if (continuesFromSwitch(loop.header)) return 'continues-from-a-switch';
+): Verdict<IdMap> {
+  if (continuesFromSwitch(loop.header)) return refuse('continues-from-a-switch');
   if (trip.freshSwitchId) {
     if (loop.start === loop.continueTarget || fixedWordOf(context, trip.selectorId) === undefined)
-      return 'wrong-switch';
+      return refuse('wrong-switch');
     claimed.push(trip.freshSwitchId);
-  } else if (needsSwitch(loop)) return 'needs-a-switch';
+  } else if (needsSwitch(loop)) return refuse('needs-a-switch');
   const ids = new IdMap(context, trip.originalIdToCopyId);
-  return ids.covers(keys, claimed) ? ids : 'too-few-ids';
+  return ids.covers(keys, claimed) ? accept(ids) : refuse('too-few-ids');
 }
 
 /** Lays the copy out after `before`. `phiValues` stand for the header's OpPhis, and the back edge leads to `next`. */

@@ -3,7 +3,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { idsDefinedIn, idsOf } from '../../shared/graph/block-copies.ts';
-import { drawSimpleLoop, dropLoopPromises, findSimpleLoop, type SimpleLoop } from './simple-loops.ts';
+import { checkSimpleLoop, drawSimpleLoop, dropLoopPromises, type SimpleLoop } from './simple-loops.ts';
 import { checkTrip, continuesFromSwitch, copyTrip, proposeTrip, tripIds } from './trip-copies.ts';
 
 /**
@@ -19,11 +19,13 @@ export const unrollLoop = defineTransformation({
   freshIds: ({ trip }) => tripIds(trip),
 
   check(context, { headerId, trip }) {
-    const loop = findSimpleLoop(context.module, headerId);
-    if (typeof loop === 'string') return refuse(loop);
+    const loopVerdict = checkSimpleLoop(context.module, headerId);
+    if (loopVerdict.refusal !== undefined) return loopVerdict;
+    const loop = loopVerdict.plan;
     const claimed: Id[] = [];
-    const ids = checkTrip(context, loop, trip, copiedIds(loop), claimed);
-    if (typeof ids === 'string') return refuse(ids);
+    const idsVerdict = checkTrip(context, loop, trip, copiedIds(loop), claimed);
+    if (idsVerdict.refusal !== undefined) return idsVerdict;
+    const ids = idsVerdict.plan;
     return context.module.areFresh(claimed) ? accept({ loop, ids }) : refuse('id-in-use');
   },
 

@@ -7,7 +7,7 @@ import { flatMapped } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { findBoolType } from '../../../spirv/types.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
-import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
+import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import { IdMap } from '../../engine/message-ids.ts';
 import { definitionsIn, idsOf } from '../../shared/graph/block-copies.ts';
@@ -51,8 +51,9 @@ export const wrapRegionWithExits = defineTransformation({
 
   check(context, message) {
     const { module } = context;
-    const funnel = findFunnel(module, message.firstBlockId, message.lastBlockId);
-    if (typeof funnel === 'string') return refuse(funnel);
+    const funnelVerdict = checkRegionWithExits(module, message.firstBlockId, message.lastBlockId);
+    if (funnelVerdict.refusal !== undefined) return funnelVerdict;
+    const funnel = funnelVerdict.plan;
     const carried = [...funnel.escaping, ...funnel.targetPhis];
     const hasFillers = carried.every(({ typeId }) => findFiller(module, typeId, message.fillsWithUndef));
     if (!hasFillers || !findBoolConstant(context, true) || !findBoolConstant(context, false))
@@ -123,8 +124,8 @@ export const wrapRegionWithExits = defineTransformation({
       sites.block(hasExit) ??
       module.block(enable(choose.oneOf(['add_dead_break', 'add_dead_continue'] as const))?.fromBlock ?? 0);
     const drawn = exit && drawRegion(proposer, ({ exits }) => exits.length > 0, startBefore(exit));
-    const funnel = drawn && findFunnel(module, drawn.first.id, drawn.last.id);
-    if (typeof funnel !== 'object') return undefined;
+    const funnel = drawn && checkRegionWithExits(module, drawn.first.id, drawn.last.id).plan;
+    if (!funnel) return undefined;
     const carried = [...funnel.escaping, ...funnel.targetPhis];
     if (carried.length > MAX_CARRIED) return undefined;
     const fillsWithUndef = choose.chance();
@@ -169,21 +170,21 @@ function startBefore(exit: Block): Block | undefined {
   return start?.isLoopHeader ? undefined : start;
 }
 
-function findFunnel(module: Module, firstId: Id, lastId: Id): Funnel | string {
+function checkRegionWithExits(module: Module, firstId: Id, lastId: Id): Verdict<Funnel> {
   const region = findRegion(module, firstId, lastId);
-  if (!region?.last.isReachable) return 'not-a-region';
+  if (!region?.last.isReachable) return refuse('not-a-region');
   const { first, last, blocks, exits } = region;
   const sources = new Set(exits.map(({ from }) => from));
   if (sources.size === 0 || sources.size < exits.length || exits.some(({ from }) => !from.isReachable))
-    return 'unsuitable-exits';
+    return refuse('unsuitable-exits');
   // The tests go after the last block, and come to dominate all that the region dominated.
   const { dominators, blocks: layout } = first.fn;
   const isEarly = (block: Block): boolean => !blocks.has(block) && dominators.dominates(first, block);
-  if (layout.slice(first.index, last.index).some(isEarly)) return 'breaks-dominance';
+  if (layout.slice(first.index, last.index).some(isEarly)) return refuse('breaks-dominance');
 
   const targets = [...new Set(exits.map(({ to }) => to))];
   const targetPhis = flatMapped(targets, ({ phis }) => phis);
   const escaping = definitionsIn(blocks).filter(({ id }) => isUsedAfter(module, id, region));
   const canCarry = [...escaping, ...targetPhis].every((carried) => passesFreely(module, carried));
-  return canCarry ? { region, targets, escaping, targetPhis } : 'value-cannot-pass-a-phi';
+  return canCarry ? accept({ region, targets, escaping, targetPhis }) : refuse('value-cannot-pass-a-phi');
 }

@@ -21,8 +21,8 @@ export const moveVariableToPrivate = defineTransformation({
   check(context, { variableId }) {
     const local = localVariable(context.module, variableId);
     if (!local) return refuse('not-a-local-variable');
-    const obstacle = privateHazard(context, local.block.fn);
-    if (obstacle) return refuse(obstacle);
+    const hazard = privateHazard(context, local.block.fn);
+    if (hazard) return refuse(hazard);
     const retyping = checkRetyping(context.module, local, StorageClass.Private);
     return retyping.refusal === undefined ? accept({ local, retyping: retyping.plan }) : retyping;
   },

@@ -53,7 +53,7 @@ export function isSpareEdge(block: Block): boolean {
  * Why a block that ends in an OpBranch cannot do without that edge. Unless `anyGraph`, the graph must also be one
  * that spirv-fuzz takes.
  */
-export function obstacleToRemovingEdge({ module, edit }: Context, block: Block, anyGraph: boolean): string | undefined {
+export function edgeRemovalRefusal({ module, edit }: Context, block: Block, anyGraph: boolean): string | undefined {
   const { fn, isReachable } = block;
   const isBeyondSpirvFuzz = (): boolean => !anyGraph && hasPhiValueFromNowhere(fn);
   if (isSpareEdge(block)) return isBeyondSpirvFuzz() ? 'breaks-dominance' : undefined;

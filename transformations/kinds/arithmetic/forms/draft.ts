@@ -32,7 +32,7 @@ export class Draft extends Expansion {
   readonly edits: (() => void)[] = [];
   /** The input that opaque values rest on, once it has been read. */
   unknown: Value | undefined = undefined;
-  private obstacle: string | undefined = undefined;
+  private codeRefusal: string | undefined = undefined;
 
   constructor(
     readonly context: Context,
@@ -47,7 +47,9 @@ export class Draft extends Expansion {
   /** Why the module cannot take this code, whatever its ids. */
   get refusal(): string | undefined {
     const mayAddCapabilities = this.module.isShader && !this.context.validation.targetEnv?.startsWith('open');
-    return this.declarations.capabilities.length > 0 && !mayAddCapabilities ? 'capability-not-allowed' : this.obstacle;
+    return this.declarations.capabilities.length > 0 && !mayAddCapabilities
+      ? 'capability-not-allowed'
+      : this.codeRefusal;
   }
 
   override insertBefore(context: Context, anchor: Instruction): void {
@@ -59,7 +61,7 @@ export class Draft extends Expansion {
   /** An instruction whose operands are given as words. */
   write(opcode: Op, shape: Shape, ...words: number[]): Value {
     if (opcode >= Op.BitFieldInsert && opcode <= Op.BitCount && !(this.module.isShader && isInt32(shape)))
-      this.obstacle = 'no-bit-field-instructions';
+      this.codeRefusal = 'no-bit-field-instructions';
     return valueWith(this.op(opcode, this.declarations.type(shape), ...words), shape);
   }
 
@@ -76,7 +78,7 @@ export class Draft extends Expansion {
 
   /** Like `apply`, or with a shape like `convert`, for GLSL.std.450. */
   glsl(instruction: Glsl, operands: readonly Operand[], shape: Shape = modelOf(operands)): Value {
-    if (!this.module.isShader) this.obstacle = 'no-glsl-instructions';
+    if (!this.module.isShader) this.codeRefusal = 'no-glsl-instructions';
     return this.write(Op.ExtInst, shape, this.declarations.glslSet(), instruction, ...this.idsOf(operands));
   }
 
