@@ -36,7 +36,7 @@ const RETRY_BELOW = 0.75;
  * A cut that loses it alone is left out until a round brings nothing; it ends when a thorough round brings nothing too.
  */
 export class Schedule {
-  private readonly failures: LostCut[] = [];
+  private readonly lostCuts: LostCut[] = [];
 
   /** `module` is always the best so far. Candidates are made in it and undone. */
   constructor(
@@ -55,10 +55,10 @@ export class Schedule {
       const survivalRate = 1 - at.failed / (at.made + at.failed + 2);
       if (cuts.length === 1 || survivalRate ** cuts.length >= WORTH_A_CALL) {
         const resumed = { ...at, made: at.made + cuts.length, hasImproved: true };
-        const failureCount = this.failures.length;
+        const lostCount = this.lostCuts.length;
         const next = (): Iterable<Attempt<Reduced>> => {
-          // With several jobs we have run ahead, and taken later attempts for failures.
-          this.failures.length = failureCount;
+          // With several jobs we have run ahead, and taken later attempts for lost ones.
+          this.lostCuts.length = lostCount;
           this.make(cuts);
           this.best = candidate;
           return this.attempts(resumed);
@@ -68,7 +68,7 @@ export class Schedule {
       const half = cuts.length >> 1;
       if (half > 0) at = { ...at, groups: [cuts.slice(0, half), cuts.slice(half), ...groups] };
       else {
-        this.failures.push({ pass: this.passes[at.nextPass - 1], cut: cuts[0], instructions: this.best.instructions });
+        this.lostCuts.push({ pass: this.passes[at.nextPass - 1], cut: cuts[0], instructions: this.best.instructions });
         at = { ...at, failed: at.failed + 1 };
       }
     }
@@ -89,7 +89,7 @@ export class Schedule {
 
   private groupsOf(pass: Pass, isThorough: boolean): Cut[][] {
     const sizes = new Map<Instruction, Map<number | undefined, number>>();
-    for (const { cut, instructions } of this.failures.filter((failure) => failure.pass === pass)) {
+    for (const { cut, instructions } of this.lostCuts.filter((lost) => lost.pass === pass)) {
       sizes.set(
         cut.subject,
         (sizes.get(cut.subject) ?? new Map<number | undefined, number>()).set(cut.part, instructions),

@@ -9,6 +9,7 @@ import {
   BOOL,
   BOOLS,
   both,
+  type CheckedInstruction,
   type Complaint,
   expectation,
   FLOAT,
@@ -20,7 +21,6 @@ import {
   type RuleTable,
   SAME_COUNT,
   SAME_SHAPE,
-  type Subject,
   signature,
   UINTS,
   VECTOR,
@@ -32,20 +32,20 @@ function range(first: Op, last: Op): Op[] {
 
 const OTHER_WIDTH = expectation(
   "with the result's size and another width",
-  (type, subject) => SAME_COUNT.holds(type, subject) && !SAME_SHAPE.holds(type, subject),
+  (type, checked) => SAME_COUNT.holds(type, checked) && !SAME_SHAPE.holds(type, checked),
 );
 const WIDTH_OF_FIRST = expectation(
   'and the width of the first operand',
   (type, { module, operands }) => widthOf(module, type) === widthOf(module, module.typeOf(operands[0])),
 );
-const INTEGER_PAIR = expectation('a struct of two equal integer types', (type, subject) => {
-  const struct = subject.module.definition(type);
+const INTEGER_PAIR = expectation('a struct of two equal integer types', (type, checked) => {
+  const struct = checked.module.definition(type);
   if (struct?.opcode !== Op.TypeStruct || struct.operands.length !== 2) return false;
-  return struct.operands[0] === struct.operands[1] && INTS.holds(struct.operands[0], subject);
+  return struct.operands[0] === struct.operands[1] && INTS.holds(struct.operands[0], checked);
 });
 const AS_MEMBER = expectation(
   "of the type of the result's members",
-  (type, subject) => type === elementTypeOf(subject.module, subject.type, 0),
+  (type, checked) => type === elementTypeOf(checked.module, checked.type, 0),
 );
 
 /** A scalar is 1 by 1, and a vector is one column. */
@@ -66,28 +66,28 @@ function gridOf(module: Module, type: Id): Grid {
 }
 
 function linearAlgebra(kinds: Rule, fits: (result: Grid, left: Grid, right: Grid) => boolean): Rule {
-  return (subject) => {
-    const { module, type, operands } = subject;
-    const complaint = kinds(subject);
+  return (checked) => {
+    const { module, type, operands } = checked;
+    const complaint = kinds(checked);
     if (complaint) return complaint;
     const [result, left, right = left] = [type, ...operands.map((id) => module.typeOf(id))].map((each) =>
       gridOf(module, each),
     );
-    if (!FLOAT.holds(result.scalar, subject) || left.scalar !== result.scalar || right.scalar !== result.scalar) {
+    if (!FLOAT.holds(result.scalar, checked) || left.scalar !== result.scalar || right.scalar !== result.scalar) {
       return 'its result and operands must be made of one float type';
     }
     return fits(result, left, right) ? undefined : 'the sizes of its result and operands do not fit together';
   };
 }
 
-function checkBitcast(subject: Subject): Complaint {
-  const { module, type, operands } = subject;
+function checkBitcast(checked: CheckedInstruction): Complaint {
+  const { module, type, operands } = checked;
   const types = [type, module.typeOf(operands[0])];
   if (types.some((each) => widthOf(module, each) === 0 && !isPointerType(module, each))) {
     return 'it converts only numbers, vectors of them and pointers';
   }
   if (types.some((each) => isPointerType(module, each))) {
-    return types.some((each) => FLOATS.holds(each, subject))
+    return types.some((each) => FLOATS.holds(each, checked))
       ? 'it cannot convert between pointers and floats'
       : undefined;
   }
@@ -121,7 +121,7 @@ export const ARITHMETIC_RULES: RuleTable = [
   [[Op.ConvertSToF, Op.ConvertUToF], signature(FLOATS, both(INTS, SAME_COUNT))],
   [[Op.UConvert], signature(UINTS, both(INTS, OTHER_WIDTH))],
   [[Op.SConvert], signature(INTS, both(INTS, OTHER_WIDTH))],
-  [[Op.FConvert], signature(FLOATS, both(both(FLOATS, SAME_COUNT), expectation('and of another type', (type, subject) => type !== subject.type)))],
+  [[Op.FConvert], signature(FLOATS, both(both(FLOATS, SAME_COUNT), expectation('and of another type', (type, checked) => type !== checked.type)))],
   [[Op.Bitcast], checkBitcast],
 
   [[Op.Dot], linearAlgebra(signature(FLOAT, VECTOR), (_, a, b) => a.rows === b.rows)],

@@ -81,6 +81,6 @@ function checkInstruction(module: Module, instruction: Instruction, validation: 
     complaint ??= checkIds(module, instruction) ?? checkTypes(module, instruction, validation);
   }
   if (!complaint) return undefined;
-  const subject = id ? `%${id} = ${opcodeName(opcode)}` : opcodeName(opcode);
-  return `${subject}${block && !id ? ` of block %${block.id}` : ''}: ${complaint}`;
+  const checked = id ? `%${id} = ${opcodeName(opcode)}` : opcodeName(opcode);
+  return `${checked}${block && !id ? ` of block %${block.id}` : ''}: ${complaint}`;
 }

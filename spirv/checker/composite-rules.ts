@@ -8,12 +8,12 @@ import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isCom
 import {
   AS_RESULT,
   BOOLS,
+  type CheckedInstruction,
   type Complaint,
   expectation,
   INT,
   isExtensionType,
   type RuleTable,
-  type Subject,
   signature,
   VECTOR,
 } from './rule.ts';
@@ -35,7 +35,7 @@ function checkPath(module: Module, composite: Id, path: readonly number[], wante
 }
 
 /** One constituent for each element of the composite type. */
-export function checkConstituents({ module, type, operands }: Subject): Complaint {
+export function checkConstituents({ module, type, operands }: CheckedInstruction): Complaint {
   if (!isCompositeType(module, type)) return 'its result must be a composite';
   const count = elementCountOf(module, type);
   const isCountKnown = count > 0 || module.opcodeOf(type) === Op.TypeStruct;
@@ -44,28 +44,28 @@ export function checkConstituents({ module, type, operands }: Subject): Complain
   return misfit < 0 ? undefined : `%${operands[misfit]} must be of type %${elementTypeOf(module, type, misfit)}`;
 }
 
-function checkConstruct(subject: Subject): Complaint {
-  const { module, type, operands } = subject;
+function checkConstruct(checked: CheckedInstruction): Complaint {
+  const { module, type, operands } = checked;
   if (module.opcodeOf(type) === Op.TypeArray && elementCountOf(module, type) === 0) return undefined;
-  if (!VECTOR.holds(type, subject)) return checkConstituents(subject);
+  if (!VECTOR.holds(type, checked)) return checkConstituents(checked);
   if (operands.length < 2 && !module.declares(Capability.LongVectorEXT))
     return 'a vector needs at least two constituents';
   let count = 0;
   for (const id of operands) {
-    if (!SAME_COMPONENTS.holds(module.typeOf(id), subject)) return `%${id} must be ${SAME_COMPONENTS.description}`;
+    if (!SAME_COMPONENTS.holds(module.typeOf(id), checked)) return `%${id} must be ${SAME_COMPONENTS.description}`;
     count += componentCountOf(module, module.typeOf(id));
   }
   return count === componentCountOf(module, type) ? undefined : `its constituents make ${count} components`;
 }
 
-function checkShuffle(subject: Subject): Complaint {
-  const { module, type, operands } = subject;
-  if (!VECTOR.holds(type, subject)) return 'its result must be a vector';
+function checkShuffle(checked: CheckedInstruction): Complaint {
+  const { module, type, operands } = checked;
+  if (!VECTOR.holds(type, checked)) return 'its result must be a vector';
   if (operands.length - 2 !== componentCountOf(module, type)) return 'it needs one literal for each component';
   let count = 0;
   for (const id of operands.slice(0, 2)) {
     const source = module.typeOf(id);
-    if (!VECTOR.holds(source, subject) || !SAME_COMPONENTS.holds(source, subject)) {
+    if (!VECTOR.holds(source, checked) || !SAME_COMPONENTS.holds(source, checked)) {
       return `%${id} must be a vector ${SAME_COMPONENTS.description}`;
     }
     count += componentCountOf(module, source);
@@ -74,13 +74,13 @@ function checkShuffle(subject: Subject): Complaint {
   return stray === undefined ? undefined : `its vectors have no component ${stray}`;
 }
 
-function checkSelect(subject: Subject): Complaint {
-  const { module, type, operands } = subject;
+function checkSelect(checked: CheckedInstruction): Complaint {
+  const { module, type, operands } = checked;
   if (!isSelectableType(module, type)) return `it cannot choose between values of type %${type}`;
   const condition = module.typeOf(operands[0]);
   const count = componentCountOf(module, condition);
   if (
-    !BOOLS.holds(condition, subject) ||
+    !BOOLS.holds(condition, checked) ||
     (count !== componentCountOf(module, type) && !(selectsComposites(module) && count === 1))
   ) {
     return `%${operands[0]} must be a boolean with as many components as the result`;
@@ -109,19 +109,19 @@ export function matchLogically(module: Module, first: Id, second: Id): boolean {
 
 const SAME_COMPONENTS = expectation(
   "made of the result's component type",
-  (type, subject) => componentTypeOf(subject.module, type) === componentTypeOf(subject.module, subject.type),
+  (type, checked) => componentTypeOf(checked.module, type) === componentTypeOf(checked.module, checked.type),
 );
 const VECTOR_OF_RESULT = expectation(
   'a vector of the result type',
-  (type, subject) => VECTOR.holds(type, subject) && componentTypeOf(subject.module, type) === subject.type,
+  (type, checked) => VECTOR.holds(type, checked) && componentTypeOf(checked.module, type) === checked.type,
 );
 const COMPONENT = expectation(
   "of the result's component type",
-  (type, subject) => type === componentTypeOf(subject.module, subject.type),
+  (type, checked) => type === componentTypeOf(checked.module, checked.type),
 );
 const TWIN = expectation(
   "of another type with the result type's structure",
-  (type, subject) => type !== subject.type && matchLogically(subject.module, type, subject.type),
+  (type, checked) => type !== checked.type && matchLogically(checked.module, type, checked.type),
 );
 const VALUE = expectation('a value', (type, { module }) => module.opcodeOf(type) !== Op.TypeVoid);
 

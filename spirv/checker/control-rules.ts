@@ -5,9 +5,9 @@ import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
 import { hasVariablePointers, isPointerType, pointeeOf, storageClassOf } from '../types.ts';
 import { matchLogically } from './composite-rules.ts';
-import { addressingModelOf, BOOL, type Complaint, INT, type RuleTable, type Subject } from './rule.ts';
+import { addressingModelOf, BOOL, type CheckedInstruction, type Complaint, INT, type RuleTable } from './rule.ts';
 
-function checkFunctionType({ module, type, operands, fn }: Subject): Complaint {
+function checkFunctionType({ module, type, operands, fn }: CheckedInstruction): Complaint {
   const declared = module.definition(operands[1]);
   if (declared?.opcode !== Op.TypeFunction) return `%${operands[1]} is not a function type`;
   if (declared.operands[0] !== type) return `its result type is not the one in %${declared.id}`;
@@ -15,8 +15,8 @@ function checkFunctionType({ module, type, operands, fn }: Subject): Complaint {
   return misfit && `parameter %${misfit.id} does not fit the function type %${declared.id}`;
 }
 
-function checkCall(subject: Subject): Complaint {
-  const { module, type, operands, validation } = subject;
+function checkCall(checked: CheckedInstruction): Complaint {
+  const { module, type, operands, validation } = checked;
   const callee = module.function(operands[0]);
   if (!callee) return `%${operands[0]} is not a function`;
   if (callee.returnType !== type) return `%${callee.id} does not return its result type`;
@@ -29,14 +29,14 @@ function checkCall(subject: Subject): Complaint {
       isPointerType(module, given) &&
       matchLogically(module, pointeeOf(module, given), pointeeOf(module, declared[at]));
     if (given !== declared[at] && !isTolerated) return `%${operands[at]} must be of type %${declared[at]}`;
-    if (isPointerType(module, given) && !mayPassPointer(subject, operands[at])) {
+    if (isPointerType(module, given) && !mayPassPointer(checked, operands[at])) {
       return `the pointer %${operands[at]} cannot be an argument without --relax-logical-pointer`;
     }
   }
   return undefined;
 }
 
-function mayPassPointer({ module, validation }: Subject, pointer: Id): boolean {
+function mayPassPointer({ module, validation }: CheckedInstruction, pointer: Id): boolean {
   if (validation.relaxLogicalPointer || validation.beforeHlslLegalization) return true;
   const addressing = addressingModelOf(module);
   if (addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64) return true;
@@ -66,7 +66,7 @@ function isForbiddenPointer(module: Module, type: Id): boolean {
   );
 }
 
-function checkPhi({ module, instruction, type, operands, validation }: Subject): Complaint {
+function checkPhi({ module, instruction, type, operands, validation }: CheckedInstruction): Complaint {
   const kind = module.opcodeOf(type);
   const isHandle =
     kind === Op.TypeSampledImage || (module.isShader && (kind === Op.TypeImage || kind === Op.TypeSampler));
@@ -83,7 +83,7 @@ function checkPhi({ module, instruction, type, operands, validation }: Subject):
 }
 
 /** Whether the id operands from `first` on are labels of the function. */
-function checkLabels({ module, instruction, operands, fn }: Subject, first: number): Complaint {
+function checkLabels({ module, instruction, operands, fn }: CheckedInstruction, first: number): Complaint {
   for (let at = first; at < instruction.idSlots.length; at++) {
     const id = operands[instruction.idSlots[at]];
     const target = module.block(id);
@@ -93,27 +93,27 @@ function checkLabels({ module, instruction, operands, fn }: Subject, first: numb
   return undefined;
 }
 
-function checkConditional(subject: Subject): Complaint {
-  const { module, operands } = subject;
-  if (!BOOL.holds(module.typeOf(operands[0]), subject)) return `%${operands[0]} must be ${BOOL.description}`;
+function checkConditional(checked: CheckedInstruction): Complaint {
+  const { module, operands } = checked;
+  if (!BOOL.holds(module.typeOf(operands[0]), checked)) return `%${operands[0]} must be ${BOOL.description}`;
   if (operands.length !== 3 && operands.length !== 5) return 'it takes two branch weights or none';
   if (module.minorVersion >= 6 && operands[1] === operands[2]) return 'from SPIR-V 1.6 its targets must differ';
-  return checkLabels(subject, 1);
+  return checkLabels(checked, 1);
 }
 
-function checkSwitch(subject: Subject): Complaint {
-  const [selector] = subject.operands;
-  if (!INT.holds(subject.module.typeOf(selector), subject)) return `%${selector} must be ${INT.description}`;
-  return checkLabels(subject, 1);
+function checkSwitch(checked: CheckedInstruction): Complaint {
+  const [selector] = checked.operands;
+  if (!INT.holds(checked.module.typeOf(selector), checked)) return `%${selector} must be ${INT.description}`;
+  return checkLabels(checked, 1);
 }
 
-function checkLoopMerge(subject: Subject): Complaint {
-  const [merge, continueTarget] = subject.operands;
+function checkLoopMerge(checked: CheckedInstruction): Complaint {
+  const [merge, continueTarget] = checked.operands;
   if (merge === continueTarget) return 'its merge block and continue target must differ';
-  return merge === subject.instruction.block?.id ? 'a loop cannot be its own merge block' : checkLabels(subject, 0);
+  return merge === checked.instruction.block?.id ? 'a loop cannot be its own merge block' : checkLabels(checked, 0);
 }
 
-function checkReturnValue({ module, operands, fn, validation }: Subject): Complaint {
+function checkReturnValue({ module, operands, fn, validation }: CheckedInstruction): Complaint {
   const type = module.typeOf(operands[0]);
   if (type !== fn?.returnType || module.opcodeOf(type) === Op.TypeVoid) {
     return `%${operands[0]} must be a value of the function's return type`;
@@ -122,7 +122,7 @@ function checkReturnValue({ module, operands, fn, validation }: Subject): Compla
   return !isRelaxed && isForbiddenPointer(module, type) ? 'it returns a logical pointer' : undefined;
 }
 
-function checkReturn({ module, fn }: Subject): Complaint {
+function checkReturn({ module, fn }: CheckedInstruction): Complaint {
   return fn && module.opcodeOf(fn.returnType) !== Op.TypeVoid ? 'the function must return a value' : undefined;
 }
 
@@ -130,7 +130,7 @@ export const CONTROL_RULES: RuleTable = [
   [[Op.Function], checkFunctionType],
   [[Op.FunctionCall], checkCall],
   [[Op.Phi], checkPhi],
-  [[Op.Branch, Op.SelectionMerge], (subject) => checkLabels(subject, 0)],
+  [[Op.Branch, Op.SelectionMerge], (checked) => checkLabels(checked, 0)],
   [[Op.BranchConditional], checkConditional],
   [[Op.Switch], checkSwitch],
   [[Op.LoopMerge], checkLoopMerge],

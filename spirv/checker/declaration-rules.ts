@@ -9,18 +9,18 @@ import { checkConstituents } from './composite-rules.ts';
 import {
   ANY,
   BOOL,
+  type CheckedInstruction,
   type Complaint,
   FLOATS,
   INT,
   isExtensionType,
   type Rule,
   type RuleTable,
-  type Subject,
   signature,
   VECTOR,
 } from './rule.ts';
 
-function checkEntryPoint({ module, operands }: Subject): Complaint {
+function checkEntryPoint({ module, operands }: CheckedInstruction): Complaint {
   const fn = module.function(operands[1]);
   if (!fn) return `%${operands[1]} is not a function`;
   if (module.opcodeOf(fn.returnType) !== Op.TypeVoid) return `%${fn.id} must return void`;
@@ -29,7 +29,7 @@ function checkEntryPoint({ module, operands }: Subject): Complaint {
   return stray === undefined ? undefined : `%${stray} is not a variable`;
 }
 
-function checkExecutionMode({ module, operands }: Subject): Complaint {
+function checkExecutionMode({ module, operands }: CheckedInstruction): Complaint {
   const isEntryPoint = module
     .usersOf(operands[0])
     .some(
@@ -40,7 +40,7 @@ function checkExecutionMode({ module, operands }: Subject): Complaint {
   return isEntryPoint ? undefined : `%${operands[0]} is not an entry point`;
 }
 
-function checkMember({ module, operands: [id, member] }: Subject): Complaint {
+function checkMember({ module, operands: [id, member] }: CheckedInstruction): Complaint {
   const struct = module.definition(id);
   const exists = struct?.opcode === Op.TypeStruct && member < struct.operands.length;
   return exists ? undefined : `%${id} is not a struct with a member ${member}`;
@@ -60,15 +60,15 @@ function checkIsType(module: Module, id: Id): Complaint {
   return isTypeDeclaration(module.opcodeOf(id)) ? undefined : `%${id} is not a type`;
 }
 
-function checkArray(subject: Subject): Complaint {
-  const { module, operands } = subject;
+function checkArray(checked: CheckedInstruction): Complaint {
+  const { module, operands } = checked;
   const length = module.definition(operands[1]);
-  if (!length || !INT.holds(length.typeId, subject)) return `its length %${operands[1]} must be an integer constant`;
+  if (!length || !INT.holds(length.typeId, checked)) return `its length %${operands[1]} must be an integer constant`;
   const isZero = length.opcode === Op.ConstantNull || (length.opcode === Op.Constant && !length.operands.some(Boolean));
   return isZero ? 'its length is 0' : checkElements(module, [operands[0]]);
 }
 
-function checkVector({ module, operands: [component, count] }: Subject): Complaint {
+function checkVector({ module, operands: [component, count] }: CheckedInstruction): Complaint {
   if (
     !isScalarType(module, component) &&
     module.opcodeOf(component) !== Op.TypePointer &&
@@ -79,34 +79,34 @@ function checkVector({ module, operands: [component, count] }: Subject): Complai
   return count > 0 ? undefined : 'it has no components';
 }
 
-function checkMatrix(subject: Subject): Complaint {
-  const [column, count] = subject.operands;
-  if (!VECTOR.holds(column, subject) || !FLOATS.holds(column, subject)) return `%${column} is not a float vector type`;
+function checkMatrix(checked: CheckedInstruction): Complaint {
+  const [column, count] = checked.operands;
+  if (!VECTOR.holds(column, checked) || !FLOATS.holds(column, checked)) return `%${column} is not a float vector type`;
   return count >= 2 && count <= 4 ? undefined : 'it must have 2, 3 or 4 columns';
 }
 
 /** Types other than aggregates and pointers are declared once. */
 function unique(rule?: Rule): Rule {
-  return (subject) => {
-    const { module, instruction } = subject;
+  return (checked) => {
+    const { module, instruction } = checked;
     const twin = module.findGlobal(instruction.opcode, 0, instruction.operands, (id) => id !== instruction.id);
     if (twin !== 0 && !module.hasExtension('SPV_VALIDATOR_ignore_type_decl_unique')) return `%${twin} is the same type`;
-    return rule?.(subject);
+    return rule?.(checked);
   };
 }
 
-function checkNumber({ module, type, operands }: Subject): Complaint {
+function checkNumber({ module, type, operands }: CheckedInstruction): Complaint {
   const width = isScalarType(module, type) ? widthOf(module, type) : 0;
   if (width === 0) return 'its result must be an integer or float scalar';
   return operands.length === Math.ceil(width / 32) ? undefined : `its value does not take ${width} bits`;
 }
 
-function checkComposite(subject: Subject): Complaint {
-  const { module, operands } = subject;
+function checkComposite(checked: CheckedInstruction): Complaint {
+  const { module, operands } = checked;
   // Long composites go on in instructions of an extension.
-  if (subject.instruction.next && subject.instruction.next.id === 0) return undefined;
+  if (checked.instruction.next && checked.instruction.next.id === 0) return undefined;
   const stray = operands.find((id) => module.opcodeOf(id) === Op.Variable);
-  return stray === undefined || !module.isShader ? checkConstituents(subject) : `%${stray} is not a constant`;
+  return stray === undefined || !module.isShader ? checkConstituents(checked) : `%${stray} is not a constant`;
 }
 
 export const DECLARATION_RULES: RuleTable = [

@@ -19,11 +19,11 @@ import {
 
 const MADE_OF_RESULT = expectation(
   'made of the result type',
-  (type, subject) => componentTypeOf(subject.module, type) === subject.type,
+  (type, checked) => componentTypeOf(checked.module, type) === checked.type,
 );
 const POINTS_TO_RESULT = expectation(
   'a pointer to the result type',
-  (type, subject) => pointeeOf(subject.module, type) === subject.type,
+  (type, checked) => pointeeOf(checked.module, type) === checked.type,
 );
 
 // biome-ignore format: a table

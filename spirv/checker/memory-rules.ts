@@ -15,6 +15,7 @@ import { matchLogically } from './composite-rules.ts';
 import {
   ANY,
   addressingModelOf,
+  type CheckedInstruction,
   type Complaint,
   type Expectation,
   expectation,
@@ -24,7 +25,6 @@ import {
   POINTER,
   type Rule,
   type RuleTable,
-  type Subject,
   signature,
 } from './rule.ts';
 
@@ -34,7 +34,7 @@ const READ_ONLY: readonly (StorageClass | undefined)[] = [
   StorageClass.PushConstant,
 ];
 
-function checkVariable({ module, type, operands, fn }: Subject): Complaint {
+function checkVariable({ module, type, operands, fn }: CheckedInstruction): Complaint {
   const [storageClass, initialiser] = operands;
   if (storageClassOf(module, type) !== storageClass) return 'its result must be a pointer of its own storage class';
   if (fn && storageClass !== StorageClass.Function) return 'inside a function it needs the Function storage class';
@@ -54,7 +54,7 @@ function checkDereference(module: Module, pointer: Id): Complaint {
   return undefined;
 }
 
-function checkLoad({ module, type, operands, validation }: Subject): Complaint {
+function checkLoad({ module, type, operands, validation }: CheckedInstruction): Complaint {
   const complaint = checkDereference(module, operands[0]);
   if (complaint) return complaint;
   if (pointeeOf(module, module.typeOf(operands[0])) !== type) return `%${operands[0]} must point to the result type`;
@@ -65,7 +65,7 @@ function checkLoad({ module, type, operands, validation }: Subject): Complaint {
   return isUnsized ? 'it loads a runtime array' : undefined;
 }
 
-function checkStore({ module, operands: [pointer, value], validation }: Subject): Complaint {
+function checkStore({ module, operands: [pointer, value], validation }: CheckedInstruction): Complaint {
   const complaint = checkDereference(module, pointer);
   if (complaint) return complaint;
   if (READ_ONLY.includes(storageClassOf(module, module.typeOf(pointer)))) return `%${pointer} is read-only`;
@@ -76,15 +76,15 @@ function checkStore({ module, operands: [pointer, value], validation }: Subject)
   return `%${pointer} must point to the type of %${value}`;
 }
 
-function checkCopyMemory({ module, operands: [target, source] }: Subject): Complaint {
+function checkCopyMemory({ module, operands: [target, source] }: CheckedInstruction): Complaint {
   const pointee = pointeeOf(module, module.typeOf(target));
   const fits = pointee !== 0 && pointee === pointeeOf(module, module.typeOf(source));
   return fits ? undefined : `%${target} and %${source} must point to one type`;
 }
 
 function accessChain(firstIndex: number): Rule {
-  return (subject) => {
-    const { module, type, operands, validation } = subject;
+  return (checked) => {
+    const { module, type, operands, validation } = checked;
     const base = module.typeOf(operands[0]);
     if (!isPointerType(module, base) || storageClassOf(module, type) !== storageClassOf(module, base)) {
       return `its result and %${operands[0]} must be pointers of one storage class`;
@@ -93,7 +93,7 @@ function accessChain(firstIndex: number): Rule {
     for (let at = firstIndex; at < operands.length; at++) {
       if (isExtensionType(module, reached)) return undefined;
       const index = module.definition(operands[at]);
-      if (!index || !INT.holds(index.typeId, subject)) return `%${operands[at]} must be ${INT.description}`;
+      if (!index || !INT.holds(index.typeId, checked)) return `%${operands[at]} must be ${INT.description}`;
       const isConstant = index.opcode === Op.Constant || index.opcode === Op.ConstantNull;
       if (module.opcodeOf(reached) === Op.TypeStruct && !isConstant) return `%${index.id} must be a constant`;
       const element = elementTypeOf(module, reached, index.operands[0] ?? 0);
@@ -110,7 +110,7 @@ function accessChain(firstIndex: number): Rule {
 
 const WORD = expectation(
   'a 32-bit integer',
-  (type, subject) => INT.holds(type, subject) && widthOf(subject.module, type) === 32,
+  (type, checked) => INT.holds(type, checked) && widthOf(checked.module, type) === 32,
 );
 const AS_POINTEE = expectation(
   'of the type that the first operand points to',
@@ -125,14 +125,14 @@ function imageAccess(image: Expectation): Rule {
   return signature(ANY, image, NUMBERS, ANY);
 }
 
-function checkSampledImage(subject: Subject): Complaint {
-  const { module, instruction } = subject;
+function checkSampledImage(checked: CheckedInstruction): Complaint {
+  const { module, instruction } = checked;
   for (const user of module.usersOf(instruction.id)) {
     if (user.block && (user.block !== instruction.block || user.opcode === Op.Phi || user.opcode === Op.Select)) {
       return 'its result must be used in its own block, and by no OpPhi or OpSelect';
     }
   }
-  return makesSampledImage(subject);
+  return makesSampledImage(checked);
 }
 
 const makesSampledImage = signature(SAMPLED_IMAGE, IMAGE, ofOpcode('a sampler', Op.TypeSampler));

@@ -9,7 +9,7 @@ import { componentCountOf, componentOpcodeOf, isSigned, widthOf } from '../types
 export type Complaint = string | undefined;
 
 /** An instruction whose operands fit the grammar and whose ids are defined; or the operation of an OpSpecConstantOp. */
-export interface Subject {
+export interface CheckedInstruction {
   readonly module: Module;
   readonly validation: ValidationOptions;
   readonly instruction: Instruction;
@@ -18,15 +18,15 @@ export interface Subject {
   readonly operands: readonly number[];
 }
 
-export type Rule = (subject: Subject) => Complaint;
+export type Rule = (checked: CheckedInstruction) => Complaint;
 
 /** Each row gives one rule to several opcodes. */
 export type RuleTable = readonly (readonly [opcodes: readonly number[], rule: Rule])[];
 
-/** A condition on a type, which may compare it with the subject's other types. */
+/** A condition on a type, which may compare it with the instruction's other types. */
 export interface Expectation {
   readonly description: string;
-  holds(type: Id, subject: Subject): boolean;
+  holds(type: Id, checked: CheckedInstruction): boolean;
 }
 
 export function expectation(description: string, holds: Expectation['holds']): Expectation {
@@ -35,12 +35,12 @@ export function expectation(description: string, holds: Expectation['holds']): E
 
 /** A rule from what the result type and each operand's type must be. The last expectation covers any further operands. */
 export function signature(result: Expectation, ...operands: readonly Expectation[]): Rule {
-  return (subject) => {
-    if (!result.holds(subject.type, subject)) return `its result must be ${result.description}`;
-    for (let at = 0; at < subject.operands.length; at++) {
+  return (checked) => {
+    if (!result.holds(checked.type, checked)) return `its result must be ${result.description}`;
+    for (let at = 0; at < checked.operands.length; at++) {
       const wanted = operands[Math.min(at, operands.length - 1)];
-      const operand = subject.operands[at];
-      if (!wanted.holds(subject.module.typeOf(operand), subject)) return `%${operand} must be ${wanted.description}`;
+      const operand = checked.operands[at];
+      if (!wanted.holds(checked.module.typeOf(operand), checked)) return `%${operand} must be ${wanted.description}`;
     }
     return undefined;
   };
@@ -49,7 +49,7 @@ export function signature(result: Expectation, ...operands: readonly Expectation
 export function both(first: Expectation, second: Expectation): Expectation {
   return expectation(
     `${first.description} ${second.description}`,
-    (type, subject) => first.holds(type, subject) && second.holds(type, subject),
+    (type, checked) => first.holds(type, checked) && second.holds(type, checked),
   );
 }
 
@@ -73,21 +73,21 @@ export const INTS: Expectation = madeOf('an integer scalar or vector', Op.TypeIn
 export const FLOATS: Expectation = madeOf('a float scalar or vector', Op.TypeFloat);
 export const UINTS: Expectation = expectation(
   'an unsigned integer scalar or vector',
-  (type, subject) => INTS.holds(type, subject) && !isSigned(subject.module, type),
+  (type, checked) => INTS.holds(type, checked) && !isSigned(checked.module, type),
 );
-export const AS_RESULT: Expectation = expectation('of the result type', (type, subject) => type === subject.type);
+export const AS_RESULT: Expectation = expectation('of the result type', (type, checked) => type === checked.type);
 export const AS_FIRST: Expectation = expectation(
   'of the type of the first operand',
   (type, { module, operands }) => type === module.typeOf(operands[0]),
 );
 export const SAME_COUNT: Expectation = expectation(
   'with as many components as the result',
-  (type, subject) => componentCountOf(subject.module, type) === componentCountOf(subject.module, subject.type),
+  (type, checked) => componentCountOf(checked.module, type) === componentCountOf(checked.module, checked.type),
 );
 export const SAME_SHAPE: Expectation = expectation(
   "of the result's size and width",
-  (type, subject) =>
-    SAME_COUNT.holds(type, subject) && widthOf(subject.module, type) === widthOf(subject.module, subject.type),
+  (type, checked) =>
+    SAME_COUNT.holds(type, checked) && widthOf(checked.module, type) === widthOf(checked.module, checked.type),
 );
 
 /** Whether the type comes from an extension, as cooperative matrices and untyped pointers do. Those bend most rules. */

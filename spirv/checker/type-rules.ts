@@ -9,7 +9,7 @@ import { CONTROL_RULES } from './control-rules.ts';
 import { DECLARATION_RULES } from './declaration-rules.ts';
 import { GLSL_RULES } from './glsl-rules.ts';
 import { MEMORY_RULES } from './memory-rules.ts';
-import { type Complaint, isExtensionType, type Rule, type RuleTable, type Subject } from './rule.ts';
+import { type CheckedInstruction, type Complaint, isExtensionType, type Rule, type RuleTable } from './rule.ts';
 
 function byOpcode(...tables: readonly RuleTable[]): ReadonlyMap<number, Rule> {
   return new Map(tables.flat().flatMap(([opcodes, rule]) => opcodes.map((opcode) => [opcode, rule] as const)));
@@ -30,11 +30,11 @@ export function checkTypes(module: Module, instruction: Instruction, validation:
   return rule({ module, validation, instruction, fn, type: typeId, operands });
 }
 
-function checkExtendedOperation(subject: Subject): Complaint {
-  const [set, number, ...operands] = subject.operands;
-  if (subject.module.opcodeOf(set) !== Op.ExtInstImport) return `%${set} is not an imported instruction set`;
-  if (subject.module.extendedSetName(set) !== 'GLSL.std.450') return undefined;
-  return glslRules.get(number)?.({ ...subject, operands });
+function checkExtendedOperation(checked: CheckedInstruction): Complaint {
+  const [set, number, ...operands] = checked.operands;
+  if (checked.module.opcodeOf(set) !== Op.ExtInstImport) return `%${set} is not an imported instruction set`;
+  if (checked.module.extendedSetName(set) !== 'GLSL.std.450') return undefined;
+  return glslRules.get(number)?.({ ...checked, operands });
 }
 
 // biome-ignore format: a table
@@ -56,9 +56,9 @@ const SPECIALISABLE_IN_KERNELS: ReadonlySet<Op> = new Set([
   Op.UntypedInBoundsPtrAccessChainKHR,
 ]);
 
-function checkSpecialisedOperation(subject: Subject): Complaint {
-  const { module } = subject;
-  const [opcode, ...operands] = subject.operands;
+function checkSpecialisedOperation(checked: CheckedInstruction): Complaint {
+  const { module } = checked;
+  const [opcode, ...operands] = checked.operands;
   const isKernel = module.declares(Capability.Kernel);
   if (!SPECIALISABLE.has(opcode) && !(isKernel && SPECIALISABLE_IN_KERNELS.has(opcode))) {
     return `${opcodeName(opcode)} cannot make a specialisation constant here`;
@@ -67,5 +67,5 @@ function checkSpecialisedOperation(subject: Subject): Complaint {
   if (opcode === Op.UConvert && !isKernel && module.minorVersion < 4) {
     if (!module.hasExtension('SPV_AMD_gpu_shader_int16')) return 'OpUConvert needs SPIR-V 1.4 here';
   }
-  return coreRules.get(opcode)?.({ ...subject, operands });
+  return coreRules.get(opcode)?.({ ...checked, operands });
 }

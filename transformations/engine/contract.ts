@@ -88,10 +88,6 @@ export class Transformation<K extends Kind = Kind, Plan = unknown> {
     return this.checkRareRules(context, verdict.plan, message);
   }
 
-  isApplicable(context: Context, message: Messages[K]): boolean {
-    return this.check(context, message).refusal === undefined;
-  }
-
   private checkRareRules(context: Context, plan: Plan, message: Messages[K]): Verdict<Plan> {
     const { module, rareRules } = context;
     const broken = module.journal.trial(() => {

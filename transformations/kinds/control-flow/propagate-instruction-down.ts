@@ -22,7 +22,7 @@ import { isUsedIn } from '../../shared/graph/new-edges.ts';
 import { Passage, passageOf } from '../../shared/graph/phi-passage.ts';
 import { hasOperationDecoration } from '../../shared/values/value-decorations.ts';
 
-interface Descent {
+interface Propagation {
   readonly moved: Instruction;
   /** The successors that get a copy. */
   readonly targets: readonly Block[];
@@ -45,9 +45,9 @@ export const propagateInstructionDown = defineTransformation({
   check(context, { blockId, phiFreshId, successorIdToFreshId }) {
     const { module } = context;
     const block = module.block(blockId);
-    const descent = block && findDescent(module, block);
-    if (!descent) return refuse('nothing-to-move');
-    const { moved, targets, join } = descent;
+    const propagation = block && findPropagation(module, block);
+    if (!propagation) return refuse('nothing-to-move');
+    const { moved, targets, join } = propagation;
     const ids = new IdMap(context, successorIdToFreshId);
     if (!ids.covers(idsOf(targets), [])) return refuse('too-few-ids');
     if (!module.areFresh([phiFreshId, ...mapOfPairs(successorIdToFreshId).values()])) return refuse('id-in-use');
@@ -55,7 +55,7 @@ export const propagateInstructionDown = defineTransformation({
     if (passage === Passage.Barred || (join && hasOperationDecoration(module, moved.id))) {
       return refuse('value-cannot-pass-a-phi');
     }
-    const plan = { ids, ...descent };
+    const plan = { ids, ...propagation };
     if (passage === Passage.Doubtful) return accept(plan, 'phi-of-unusual-type');
     const runsMoreOften = targets.some((target) => target.predecessors.length > 1);
     return accept(plan, runsMoreOften && (effectsOf(module, moved) & Effect.Partial) !== 0 && 'sinks-past-a-guard');
@@ -84,10 +84,10 @@ export const propagateInstructionDown = defineTransformation({
 
   propose(proposer) {
     const { module, sites, fresh, portable } = proposer;
-    const find = (at: Block): Descent | undefined => {
-      const descent = findDescent(module, at);
+    const find = (at: Block): Propagation | undefined => {
+      const propagation = findPropagation(module, at);
       // The order of three or more depends on the C++ library that spirv-fuzz was built with.
-      return descent && (!portable || descent.targets.length <= 2) ? descent : undefined;
+      return propagation && (!portable || propagation.targets.length <= 2) ? propagation : undefined;
     };
     let block = sites.block(find);
     if (!block) {
@@ -108,7 +108,7 @@ function lastMovable(module: Module, block: Block): Instruction | undefined {
   return undefined;
 }
 
-function findDescent(module: Module, block: Block): Descent | undefined {
+function findPropagation(module: Module, block: Block): Propagation | undefined {
   const moved = block.successors.length > 0 && lastMovable(module, block);
   if (!moved || !block.isReachable) return undefined;
   const operands = moved.idSlots.map((slot) => moved.operands[slot]);

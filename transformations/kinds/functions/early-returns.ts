@@ -30,7 +30,7 @@ interface InlinedBody {
 }
 
 /** A copied block or a relay that is about to break. */
-interface Leaver {
+interface BreakingBlock {
   readonly block: Block;
   readonly result: Id;
   /** Whether it is returning; 0 where it always is. */
@@ -55,8 +55,8 @@ export function constructsLeftBy(returns: readonly Block[], leavesSwitches: bool
 /** Answers the operands of an OpPhi in the exit that yields the returned value. */
 export function routeReturns(context: Context, ids: FreshIds, body: InlinedBody): Id[] {
   const { callee, returns, copyOf, exit, leavesSwitches } = body;
-  const waiting = new Map<Block | undefined, Leaver[]>();
-  const enqueue = (origin: Block, leaver: Leaver): void => {
+  const waiting = new Map<Block | undefined, BreakingBlock[]>();
+  const enqueue = (origin: Block, leaver: BreakingBlock): void => {
     const header = breakableAround(origin, leavesSwitches);
     waiting.set(header, [...(waiting.get(header) ?? []), leaver]);
   };
@@ -85,7 +85,7 @@ export function routeReturns(context: Context, ids: FreshIds, body: InlinedBody)
   return flatMapped(last, ({ result, block }) => [result, block.id]);
 }
 
-function breakTo({ edit }: Context, { block, flag, onward }: Leaver, target: Block): void {
+function breakTo({ edit }: Context, { block, flag, onward }: BreakingBlock, target: Block): void {
   const { opcode, operands } = onward ? branchIf(flag, target.id, onward.id) : branch(target.id);
   edit.rewrite(block.terminator, opcode, operands);
 }
@@ -101,7 +101,7 @@ class Relay {
     private readonly context: Context,
     private readonly ids: FreshIds,
     header: Block,
-    private readonly leavers: readonly Leaver[],
+    private readonly leavers: readonly BreakingBlock[],
     isBackEdge: (from: Block) => boolean,
   ) {
     const { edit } = context;
@@ -117,7 +117,7 @@ class Relay {
   }
 
   /** Where the construct was only ever left by returning, the old merge block stays unreachable. */
-  leaver(resultType: Id, canFinish: boolean): Leaver {
+  leaver(resultType: Id, canFinish: boolean): BreakingBlock {
     const { ids, block, oldMerge } = this;
     const { edit, module } = this.context;
     const result =
@@ -185,7 +185,7 @@ class Relay {
     edit.setOperands(old, [joined, this.block.id, ...fromBackEdges]);
   }
 
-  private phi(type: Id, finished: (from: Block) => Id, leaving = (_: Leaver): Id => this.placeholder(type)): Id {
+  private phi(type: Id, finished: (from: Block) => Id, leaving = (_: BreakingBlock): Id => this.placeholder(type)): Id {
     const operands = [
       ...flatMapped(this.finishers, (from) => [finished(from), from.id]),
       ...flatMapped(this.leavers, (leaver) => [leaving(leaver), leaver.block.id]),

@@ -26,14 +26,14 @@ import {
 
 type Message = TransformationMergeFunctionReturns;
 
-interface Stage extends LoopExit {
+interface LoopOnReturnPath extends LoopExit {
   readonly info: ReturnMergingInfo | undefined;
   /** What each OpPhi of the merge block takes from a new predecessor. */
   readonly placeholders: readonly Id[];
 }
 
 /** What a block hands on when it leaves on the way to the return. */
-interface Handed {
+interface ReturnState {
   readonly result: Id;
   readonly isReturning: Id;
 }
@@ -67,7 +67,7 @@ export const mergeFunctionReturns = defineTransformation({
     if (!isVoid && !suitsPhiType(context, fn.returnType)) return refuse('result-cannot-pass-a-phi');
     const fresh = isVoid ? labelsOf(message) : [...labelsOf(message), message.returnValId];
     const { returns, exits } = returnPathsOf(fn);
-    const stages: Stage[] = [];
+    const stages: LoopOnReturnPath[] = [];
     let hazard: string | undefined;
     for (const exit of exits) {
       const { merge } = exit;
@@ -93,7 +93,7 @@ export const mergeFunctionReturns = defineTransformation({
 
   apply(context, { fn, returns, stages, yes, running }, message) {
     const { edit } = context;
-    const handed = new Map<Block, Handed>();
+    const handed = new Map<Block, ReturnState>();
     const nextStop = new Map(
       flatMapped(stages, ({ merge, arrivals }) => arrivals.map((from) => [from, merge.id] as const)),
     );
@@ -170,7 +170,12 @@ function byId(a: Block, b: Block): number {
   return a.id - b.id;
 }
 
-function addPhis(context: Context, stage: Stage, old: readonly Block[], handedBy: (from: Block) => Handed): Handed {
+function addPhis(
+  context: Context,
+  stage: LoopOnReturnPath,
+  old: readonly Block[],
+  handedBy: (from: Block) => ReturnState,
+): ReturnState {
   const { module, edit, overflow } = context;
   const { merge, arrivals, info, placeholders } = stage;
   const isVoid = returnsVoid(merge.fn);
@@ -180,7 +185,7 @@ function addPhis(context: Context, stage: Stage, old: readonly Block[], handedBy
   for (const [at, phi] of merge.phis.entries())
     edit.appendOperands(phi, ...flatMapped(newcomers, ({ id }) => [placeholders[at], id]));
   const parents = [...arrivals, ...old.filter((from) => !arrivals.includes(from))];
-  const pairs = (part: keyof Handed): Id[] => flatMapped(parents, (from) => [handedBy(from)[part], from.id]);
+  const pairs = (part: keyof ReturnState): Id[] => flatMapped(parents, (from) => [handedBy(from)[part], from.id]);
   if (!isVoid) edit.prepend(merge, value(Op.Phi, merge.fn.returnType, result, ...pairs('result')));
   const flags = pairs('isReturning');
   edit.prepend(merge, value(Op.Phi, module.typeOf(flags[0]), isReturning, ...flags));

@@ -117,7 +117,7 @@ test('a result that unreachable code uses can come back only if every path compu
     });
   const returning = (id) => ({ ...message, inputIdToFreshId: [], outputIdToFreshId: pairs({ [id]: 58 }) });
   expectRefusal(outlineFunction, returning(14), using(14), 'output-is-not-available-at-exit');
-  expect(outlineFunction.isApplicable(contextOf(using(11)), returning(11))).toBe(true);
+  expect(outlineFunction.check(contextOf(using(11)), returning(11)).refusal).toBeUndefined();
 });
 
 testLaws(outlineFunction);

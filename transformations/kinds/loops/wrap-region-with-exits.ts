@@ -25,7 +25,7 @@ import { isBreakOrContinueTarget } from '../../shared/graph/structured-exits.ts'
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
 import { wrapInLoop } from './wrap-region-in-loop.ts';
 
-interface Funnel {
+interface RegionWithExits {
   readonly region: Region;
   /** Where the exits lead, in order of discovery. */
   readonly targets: readonly Block[];
@@ -51,10 +51,10 @@ export const wrapRegionWithExits = defineTransformation({
 
   check(context, message) {
     const { module } = context;
-    const funnelVerdict = checkRegionWithExits(module, message.firstBlockId, message.lastBlockId);
-    if (funnelVerdict.refusal !== undefined) return funnelVerdict;
-    const funnel = funnelVerdict.plan;
-    const carried = [...funnel.escaping, ...funnel.targetPhis];
+    const verdict = checkRegionWithExits(module, message.firstBlockId, message.lastBlockId);
+    if (verdict.refusal !== undefined) return verdict;
+    const wrapped = verdict.plan;
+    const carried = [...wrapped.escaping, ...wrapped.targetPhis];
     const hasFillers = carried.every(({ typeId }) => findFiller(module, typeId, message.fillsWithUndef));
     if (!hasFillers || !findBoolConstant(context, true) || !findBoolConstant(context, false))
       return refuse('no-such-constant');
@@ -62,9 +62,9 @@ export const wrapRegionWithExits = defineTransformation({
     const labels = new IdMap(context, message.targetToLabel);
     const claimed = labelsOf(message);
     const isCovered =
-      phis.covers(idsOf([...funnel.targets, ...carried]), claimed) && labels.covers(idsOf(funnel.targets), claimed);
+      phis.covers(idsOf([...wrapped.targets, ...carried]), claimed) && labels.covers(idsOf(wrapped.targets), claimed);
     if (!isCovered) return refuse('too-few-ids');
-    return module.areFresh(claimed) ? accept({ phis, labels, ...funnel }) : refuse('id-in-use');
+    return module.areFresh(claimed) ? accept({ phis, labels, ...wrapped }) : refuse('id-in-use');
   },
 
   apply(context, { region, targets, escaping, targetPhis, phis, labels }, message) {
@@ -124,24 +124,24 @@ export const wrapRegionWithExits = defineTransformation({
       sites.block(hasExit) ??
       module.block(enable(choose.oneOf(['add_dead_break', 'add_dead_continue'] as const))?.fromBlock ?? 0);
     const drawn = exit && drawRegion(proposer, ({ exits }) => exits.length > 0, startBefore(exit));
-    const funnel = drawn && checkRegionWithExits(module, drawn.first.id, drawn.last.id).plan;
-    if (!funnel) return undefined;
-    const carried = [...funnel.escaping, ...funnel.targetPhis];
+    const wrapped = drawn && checkRegionWithExits(module, drawn.first.id, drawn.last.id).plan;
+    if (!wrapped) return undefined;
+    const carried = [...wrapped.escaping, ...wrapped.targetPhis];
     if (carried.length > MAX_CARRIED) return undefined;
     const fillsWithUndef = choose.chance();
     supplyFillers(proposer, carried, fillsWithUndef);
     supply.bool(true);
     supply.bool(false);
     return {
-      firstBlockId: funnel.region.first.id,
-      lastBlockId: funnel.region.last.id,
+      firstBlockId: wrapped.region.first.id,
+      lastBlockId: wrapped.region.last.id,
       freshHeaderId: fresh(),
       freshLatchId: fresh(),
       freshMergeId: fresh(),
       breaksOut: choose.chance(),
       fillsWithUndef,
-      idToPhiId: pairsFor(idsOf([...funnel.targets, ...carried]), fresh),
-      targetToLabel: pairsFor(idsOf(funnel.targets), fresh),
+      idToPhiId: pairsFor(idsOf([...wrapped.targets, ...carried]), fresh),
+      targetToLabel: pairsFor(idsOf(wrapped.targets), fresh),
     };
   },
 
@@ -170,7 +170,7 @@ function startBefore(exit: Block): Block | undefined {
   return start?.isLoopHeader ? undefined : start;
 }
 
-function checkRegionWithExits(module: Module, firstId: Id, lastId: Id): Verdict<Funnel> {
+function checkRegionWithExits(module: Module, firstId: Id, lastId: Id): Verdict<RegionWithExits> {
   const region = findRegion(module, firstId, lastId);
   if (!region?.last.isReachable) return refuse('not-a-region');
   const { first, last, blocks, exits } = region;

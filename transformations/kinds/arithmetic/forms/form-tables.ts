@@ -13,24 +13,24 @@ import { Draft } from './draft.ts';
 import { DrawnParameters } from './parameters.ts';
 import type { Value } from './shape.ts';
 
-export interface Form<Subject> {
-  suits(subject: Subject, module: Module): boolean;
-  /** Writes code that gives exactly the subject's value, whatever the parameters are. */
-  write(draft: Draft, subject: Subject): Value;
+export interface Form<Input> {
+  suits(input: Input, module: Module): boolean;
+  /** Writes code that gives exactly the input's value, whatever the parameters are. */
+  write(draft: Draft, input: Input): Value;
 }
 
-type Forms<Subject> = Readonly<Record<string, Form<Subject>>>;
+type Forms<Input> = Readonly<Record<string, Form<Input>>>;
 
 export type KindWith<Message> = { [K in Kind]: Messages[K] extends Message ? K : never }[Kind];
 
-export interface Family<K extends Kind, Subject> {
+export interface Family<K extends Kind, Input> {
   readonly kind: K;
   readonly summary: string;
   readonly weight: number;
-  readonly forms: Forms<Subject>;
+  readonly forms: Forms<Input>;
 }
 
-export type WithForms<K extends Kind, Subject> = Transformation<K> & Pick<Family<K, Subject>, 'forms'>;
+export type WithForms<K extends Kind, Input> = Transformation<K> & Pick<Family<K, Input>, 'forms'>;
 
 /** Fresh ids for the code of a trial draft, if it is wanted. */
 export function idsFor(proposer: Proposer, trial: Draft): Id[] | undefined {
@@ -53,25 +53,25 @@ export function acceptDraft<Site>(site: Site, draft: Draft, result: Value): Verd
   return refusal === undefined ? accept({ site, draft, result }) : refuse(refusal);
 }
 
-export function formNamed<Subject>(forms: Forms<Subject>, name: string): Form<Subject> | undefined {
+export function formNamed<Input>(forms: Forms<Input>, name: string): Form<Input> | undefined {
   return Object.hasOwn(forms, name) ? forms[name] : undefined;
 }
 
 type FormChoice = Pick<TransformationDetour, 'form' | 'parameter' | 'freshIds'>;
 
-export function drawForm<Subject>(
+export function drawForm<Input>(
   proposer: Proposer,
-  forms: Forms<Subject>,
-  subject: Subject,
+  forms: Forms<Input>,
+  input: Input,
   anchor: Instruction,
 ): FormChoice | undefined {
   const { context, module, choose } = proposer;
-  const names = Object.keys(forms).filter((name) => forms[name].suits(subject, module));
+  const names = Object.keys(forms).filter((name) => forms[name].suits(input, module));
   for (let tries = Math.min(2, names.length); tries > 0; tries--) {
     const form = choose.oneOf(names);
     const parameters = new DrawnParameters(choose);
     const trial = new Draft(context, anchor, parameters);
-    forms[form].write(trial, subject);
+    forms[form].write(trial, input);
     const freshIds = idsFor(proposer, trial);
     if (freshIds) return { form, parameter: parameters.words, freshIds };
   }

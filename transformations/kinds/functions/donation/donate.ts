@@ -5,7 +5,7 @@ import { type Id, Instruction } from '../../../../spirv/instruction.ts';
 import { times } from '../../../../spirv/lists.ts';
 import type { Module } from '../../../../spirv/module.ts';
 import type { Proposer } from '../../../engine/generation/proposer.ts';
-import { type Gift, giftOf } from './donors.ts';
+import { asDonorFunction, type DonorFunction } from './donors.ts';
 import { deadFunction } from './draft.ts';
 import { Importer } from './importer.ts';
 import { Translation } from './translation.ts';
@@ -19,12 +19,12 @@ export function donate(proposer: Proposer): TransformationAddFunction | undefine
   const { module, donors, choose, room } = proposer;
   // Stand-ins, clamps and limiters add to what is taken.
   let budget = Math.min(LARGEST_DONATION, room() / 2);
-  const drawGift = ({ functions }: Module): Gift | undefined => {
-    const fn = choose.find(functions, (at) => (giftOf(at)?.size ?? Number.POSITIVE_INFINITY) <= budget, 8);
-    return fn && giftOf(fn);
+  const drawFunction = ({ functions }: Module): DonorFunction | undefined => {
+    const fn = choose.find(functions, (at) => (asDonorFunction(at)?.size ?? Number.POSITIVE_INFINITY) <= budget, 8);
+    return fn && asDonorFunction(fn);
   };
-  const donor = choose.find(donors, drawGift, 8) ?? module;
-  const root = drawGift(donor);
+  const donor = choose.find(donors, drawFunction, 8) ?? module;
+  const root = drawFunction(donor);
   if (!root) return budget > 0 ? synthesise(proposer) : undefined;
 
   const isLivesafe = root.canBeLivesafe && choose.chance(0.6);
@@ -32,14 +32,14 @@ export function donate(proposer: Proposer): TransformationAddFunction | undefine
   const importer = new Importer(proposer, donor);
   const donated = new Map<Id, Id>();
   const tried = new Set([root.fn]);
-  const translate = ({ fn, size, callees }: Gift): TransformationAddFunction | undefined => {
+  const translate = ({ fn, size, callees }: DonorFunction): TransformationAddFunction | undefined => {
     budget -= size;
     for (const callee of callees) {
-      const gift = tried.has(callee) ? undefined : giftOf(callee);
+      const candidate = tried.has(callee) ? undefined : asDonorFunction(callee);
       tried.add(callee);
       // A call to a function that stays behind gives way to a value.
-      if (!gift || gift.size > budget || (isLivesafe && !gift.canBeLivesafe)) continue;
-      const message = translate(gift);
+      if (!candidate || candidate.size > budget || (isLivesafe && !candidate.canBeLivesafe)) continue;
+      const message = translate(candidate);
       if (message && proposer.take('add_function', message)) donated.set(callee.id, message.instruction[0].resultId);
     }
     return new Translation(proposer, importer, fn, isLivesafe, donated).message();

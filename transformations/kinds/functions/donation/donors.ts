@@ -9,7 +9,7 @@ import { switchNaming } from '../../../shared/graph/branch-rules.ts';
 import { valuesStrandedBy } from '../../../shared/graph/new-edges.ts';
 import { backEdgeBlockOf } from '../livesafety.ts';
 
-export interface Gift {
+export interface DonorFunction {
   readonly fn: SpirvFunction;
   readonly size: number;
   readonly callees: readonly SpirvFunction[];
@@ -21,9 +21,9 @@ const SMALLEST = 4;
 const LARGEST = 200;
 
 /** Undefined for a function whose size or control flow would not suit every recipient. */
-export const giftOf: (fn: SpirvFunction) => Gift | undefined = perFunction(appraise);
+export const asDonorFunction: (fn: SpirvFunction) => DonorFunction | undefined = perFunction(describeDonorFunction);
 
-function appraise(fn: SpirvFunction): Gift | undefined {
+function describeDonorFunction(fn: SpirvFunction): DonorFunction | undefined {
   const { module, blocks } = fn;
   const size = sizeOfBlocks(fn.blocks);
   if (size < SMALLEST || size > LARGEST || !module.isShader || module.hasUnknownOpcodes) return undefined;
