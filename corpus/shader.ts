@@ -12,6 +12,7 @@ import { checkModule } from '../spirv/checker/check.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import { checkTypeNesting } from '../spirv/nesting.ts';
 import { readModule } from '../spirv/read-module.ts';
+import { describeRejection } from '../spirv/validator/rejection.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { wordsOfShaderFile } from './shader-formats.ts';
 
@@ -54,5 +55,6 @@ export function vetModule(words: Uint32Array, validation: ValidationOptions, val
   checkTypeNesting(words);
   const module = readModule(words);
   const complaint = validate ? validate(words, validation) : checkModule(module, validation);
-  if (complaint) throw new InputError(`invalid module: ${complaint}`);
+  if (complaint)
+    throw new InputError(validate ? describeRejection(module, validation, complaint) : `invalid module: ${complaint}`);
 }
