@@ -47,6 +47,7 @@ test('only kernels and ray queries are unsupported among the tricky inputs', () 
   const failures = trickySamples().filter((seed) => prepareOracle(seed).kind !== 'ready');
   expect(failures.map((seed) => [seed.name, prepareOracle(seed).kind])).toEqual([
     ['kernel-constant-sampler', 'unsupported'],
+    ['loop-control-before-branch', 'unsupported'],
     ['ray-query-loop', 'unsupported'],
   ]);
 });

@@ -1,5 +1,6 @@
 import { Op } from './enums.generated.ts';
 import { coreGrammar } from './grammar.ts';
+import type { Instruction } from './instruction.ts';
 
 /** Opcodes from here on come from extensions, though a later version may have adopted one. */
 export const FIRST_EXTENSION_OPCODE = 4096;
@@ -33,6 +34,30 @@ export function isTerminator(opcode: Op): boolean {
 
 export function isMerge(opcode: Op): boolean {
   return opcode === Op.LoopMerge || opcode === Op.SelectionMerge;
+}
+
+/** The opcode whose list of operands this one goes on with, if it is such a continuation. */
+export function continuedOpcodeOf(opcode: Op): Op | undefined {
+  switch (opcode) {
+    case Op.TypeStructContinuedINTEL:
+      return Op.TypeStruct;
+    case Op.ConstantCompositeContinuedINTEL:
+      return Op.ConstantComposite;
+    case Op.SpecConstantCompositeContinuedINTEL:
+      return Op.SpecConstantComposite;
+    case Op.CompositeConstructContinuedINTEL:
+      return Op.CompositeConstruct;
+    default:
+      return undefined;
+  }
+}
+
+/** Whether nothing, not even a line, may stand between it and the instruction before it. */
+export function isTiedToPrevious({ opcode, previous }: Instruction): boolean {
+  if (opcode >= FIRST_EXTENSION_OPCODE) return continuedOpcodeOf(opcode) !== undefined;
+  return (
+    previous !== undefined && isBranch(opcode) && (isMerge(previous.opcode) || previous.opcode === Op.LoopControlINTEL)
+  );
 }
 
 export function isAccessChain(opcode: Op): boolean {

@@ -308,3 +308,13 @@ export function hasVariablePointers(module: Module, storageClass = StorageClass.
     module.declares(variablePointerCapability(storageClass))
   );
 }
+
+/** Whether an access chain picks a column of a matrix, or a component of one. */
+export function indexesIntoMatrix(module: Module, { operands }: Instruction): boolean {
+  let type = pointeeOf(module, module.typeOf(operands[0]));
+  for (const index of operands.slice(1)) {
+    if (module.opcodeOf(type) === Op.TypeMatrix) return true;
+    type = elementTypeOf(module, type, module.definition(index)?.operands[0] ?? 0);
+  }
+  return false;
+}

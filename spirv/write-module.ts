@@ -3,7 +3,7 @@ import { MarkWriter } from './debug/write-marks.ts';
 import { Op } from './enums.generated.ts';
 import { Instruction } from './instruction.ts';
 import { type Module, sameWords } from './module.ts';
-import { isDirectDecoration, isMerge, isTerminator } from './opcodes.ts';
+import { isDirectDecoration, isMerge, isTerminator, isTiedToPrevious } from './opcodes.ts';
 
 const NO_LINE = new Instruction(Op.NoLine, 0, 0);
 let buffer = new Uint32Array(1 << 14);
@@ -37,23 +37,22 @@ function emitAsRead(instruction: Instruction): void {
 
 function tidyWriter(module: Module): (instruction: Instruction) => void {
   let inForce: Instruction | undefined;
-  let afterMerge = false;
   return (instruction) => {
     const { opcode, lines } = instruction;
     if (instruction.list === module.annotations && repeatsEarlierDecoration(module, instruction)) return;
-    if (lines && !afterMerge) {
+    const isTied = (lines !== undefined || inForce !== undefined) && isTiedToPrevious(instruction);
+    if (lines && !isTied) {
       for (const line of lines) {
         if (inForce && sameWords(inForce.operands, line.operands)) continue;
         emit(line);
         inForce = line.opcode === Op.Line ? line : undefined;
       }
-    } else if (inForce) {
+    } else if (inForce && !isTied) {
       emit(NO_LINE);
       inForce = undefined;
     }
     emit(instruction);
-    afterMerge = isMerge(opcode);
-    if (inForce && (afterMerge || isTerminator(opcode))) inForce = undefined;
+    if (inForce && (isMerge(opcode) || isTerminator(opcode))) inForce = undefined;
   };
 }
 

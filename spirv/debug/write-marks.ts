@@ -1,7 +1,8 @@
+import { isAvailableBefore } from '../availability.ts';
 import { DebugOp, Op } from '../enums.generated.ts';
 import { type Id, Instruction, MAX_ID_BOUND } from '../instruction.ts';
 import { type Module, sameWords } from '../module.ts';
-import { isExtInst, isMerge, isTerminator } from '../opcodes.ts';
+import { isExtInst, isMerge, isTerminator, isTiedToPrevious } from '../opcodes.ts';
 import { isDebugSet, isShaderDebugSet, startsLine } from './debug-info.ts';
 
 const NO_LINE = new Instruction(Op.NoLine, 0, 0);
@@ -25,7 +26,6 @@ export class MarkWriter {
   private readonly lineIds = new Set<Id>();
   private line: Instruction | undefined = undefined;
   private scope: Instruction | undefined = undefined;
-  private isAfterMerge = false;
   private isAtBlockStart = false;
 
   constructor(
@@ -62,14 +62,14 @@ export class MarkWriter {
 
   private write(instruction: Instruction): void {
     const { opcode, lines } = instruction;
-    if (!lines) this.endLine(instruction);
-    else if (!this.isAfterMerge) for (const line of lines) this.writeLine(line, instruction);
+    const isTied = isTiedToPrevious(instruction);
+    if (!lines && !isTied) this.endLine(instruction);
+    else if (lines && !isTied) for (const line of lines) this.writeLine(line, instruction);
     if (opcode === Op.Label) this.isAtBlockStart = true;
     else if (opcode !== Op.Variable && opcode !== Op.Phi) this.isAtBlockStart = false;
-    if (!this.isAfterMerge) this.enterScope(instruction.scope, instruction);
+    if (!isTied) this.enterScope(instruction.scope, instruction);
     this.emit(instruction);
-    this.isAfterMerge = isMerge(opcode);
-    if (this.isAfterMerge || isTerminator(opcode)) this.line = undefined;
+    if (isMerge(opcode) || isTerminator(opcode)) this.line = undefined;
     if (this.keepsToBlocks && isTerminator(opcode)) this.scope = undefined;
   }
 
@@ -114,7 +114,7 @@ export class MarkWriter {
     this.scope = scope;
   }
 
-  /** The reducer may have deleted what a mark refers to. */
+  /** What a mark refers to may have been deleted, or be a local value that its instruction has moved away from. */
   private admits(mark: Instruction, before: Instruction): boolean {
     const { module } = this;
     const { typeId, operands, idSlots } = mark;
@@ -122,7 +122,7 @@ export class MarkWriter {
       mayStandBefore(module, mark, before) &&
       !(this.keepsToBlocks && (!before.block || before.opcode === Op.Label)) &&
       module.definition(typeId) !== undefined &&
-      idSlots.every((slot) => module.definition(operands[slot]));
+      idSlots.every((slot) => isInReach(module, operands[slot], before));
     this.hasRepaired ||= !isValid;
     return isValid;
   }
@@ -136,6 +136,12 @@ export class MarkWriter {
     this.emit(mark.copy(this.bound));
     return this.bound++;
   }
+}
+
+function isInReach(module: Module, id: Id, before: Instruction): boolean {
+  const definition = module.definition(id);
+  const isLocal = definition?.block !== undefined || definition?.opcode === Op.FunctionParameter;
+  return isLocal ? isAvailableBefore(module, id, before) : definition !== undefined;
 }
 
 /** Whether it is a DebugDeclare of something other than a variable, or a DebugValue with a computed index. */

@@ -8,7 +8,7 @@ import type { Module } from '../../spirv/module.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { StaleLayout } from '../compat/peer-order.ts';
 import { Facts } from './facts/facts.ts';
-import { type RareRule, rareRulesFor } from './rare-rules.ts';
+import { RareRules } from './rare-rules.ts';
 
 /** Hands out ids for the gaps that thinning leaves in a step's id maps. */
 export class OverflowIds {
@@ -41,7 +41,7 @@ export class Context {
   readonly facts: Facts;
   readonly overflow: OverflowIds;
   readonly staleLayout: StaleLayout;
-  readonly rareRules: readonly RareRule[];
+  readonly rareRules: RareRules;
   readonly validation: ValidationOptions;
   /** The positions of the seed's facts that do not fit it. */
   readonly ignoredFacts: readonly number[];
@@ -52,7 +52,7 @@ export class Context {
     this.facts = new Facts(this.module);
     this.overflow = new OverflowIds(this.module);
     this.staleLayout = new StaleLayout(this.module.journal);
-    this.rareRules = rareRulesFor(this.module);
+    this.rareRules = new RareRules(this.module);
     this.validation = seed.validation;
     this.ignoredFacts = seed.facts.flatMap((fact, index) => (this.facts.add(fact) ? [] : [index]));
   }
@@ -60,6 +60,7 @@ export class Context {
   /** Call it after each step. */
   noteApplied(step: Step): void {
     this.staleLayout.noteApplied(step.kind);
+    this.rareRules.noteApplied(step.kind);
     if (this.module.debugInfo && !isPortable(step)) this.keepMarksInBlocks(this.module.debugInfo);
   }
 

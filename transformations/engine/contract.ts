@@ -84,7 +84,7 @@ export class Transformation<K extends Kind = Kind, Plan = unknown> {
 
   check(context: Context, message: Messages[K]): Verdict<Plan> {
     const verdict = this.ownCheck(context, message);
-    if (context.rareRules.length === 0 || verdict.refusal !== undefined) return verdict;
+    if (context.rareRules.inForce.length === 0 || verdict.refusal !== undefined) return verdict;
     return this.checkRareRules(context, verdict.plan, message);
   }
 
@@ -92,7 +92,7 @@ export class Transformation<K extends Kind = Kind, Plan = unknown> {
     const { module, rareRules } = context;
     const broken = module.journal.trial(() => {
       this.apply(context, plan, message);
-      return rareRules.find((rule) => !rule.holds(module));
+      return rareRules.inForce.find((rule) => !rule.holds(module));
     });
     // A plan serves only once.
     return broken ? refuse(broken.refusal) : this.ownCheck(context, message);

@@ -1,19 +1,21 @@
-// Rules that few seeds come under, but that almost any kind could break. Rather than teach them to every check, a
-// step on such a seed is tried, and refused if a rule no longer holds.
+// Rules that few modules come under, but that almost any kind could break. Rather than teach them to every check, a
+// step on such a module is tried, and refused if a rule no longer holds.
 
+import type { Kind } from '../../proto/schema.ts';
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { isRealUse } from '../../spirv/editor.ts';
 import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { keepsLimits, nearsLimits } from '../../spirv/limits.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isNonSemantic } from '../../spirv/non-semantic.ts';
+import * as placement from '../../spirv/placement.ts';
 import { storageClassOf } from '../../spirv/types.ts';
+import { mayTraceIntoMatrix, tracesIntoMatrix } from './pointer-trace.ts';
 
-export interface RareRule {
+interface RareRule extends placement.PlacementRule {
   readonly refusal: string;
-  concerns(seed: Module): boolean;
-  holds(module: Module): boolean;
 }
 
 const SHARED_MEMORY: readonly (StorageClass | undefined)[] = [
@@ -59,7 +61,49 @@ const variablesComeFirst: RareRule = {
   holds: (module) => !module.functions.some((fn) => opensWithNonSemantic(fn) && fn.entry.first.opcode === Op.Variable),
 };
 
-/** A rule that the seed itself breaks is not one that its validator knows. */
-export function rareRulesFor(seed: Module): RareRule[] {
-  return [roundingIsForStores, variablesComeFirst].filter((rule) => rule.concerns(seed) && rule.holds(seed));
+const pointersStayOutOfMatrices: RareRule = {
+  refusal: 'variable-pointer-is-traced-into-a-matrix',
+  concerns: mayTraceIntoMatrix,
+  holds: (module) => !tracesIntoMatrix(module),
+};
+
+const ALL: readonly RareRule[] = [
+  roundingIsForStores,
+  variablesComeFirst,
+  pointersStayOutOfMatrices,
+  { refusal: 'passes-a-universal-limit', concerns: nearsLimits, holds: keepsLimits },
+  { refusal: 'parts-loop-control-from-branch', ...placement.loopControlPrecedesBranch },
+  { refusal: 'loop-control-leaves-its-header', ...placement.loopControlHeadsLoop },
+  { refusal: 'parts-motion-image-from-use', ...placement.motionImageStaysWithUses },
+  { refusal: 'array-before-memory-is-saved', ...placement.memoryIsSavedBeforeArray },
+  { refusal: 'parts-a-long-composite', ...placement.longCompositesStayWhole },
+  { refusal: 'decoration-operand-follows-target', ...placement.decorationOperandsComeFirst },
+  { refusal: 'changes-a-forward-reference', ...placement.forwardReferencesAreDeclared },
+  { refusal: 'code-follows-a-graph', ...placement.graphsComeLast },
+];
+
+/** So few steps cannot take a module from well within a limit to beyond it. */
+const STEPS_BETWEEN_SURVEYS = 64;
+
+/** The rules that a variant has come under. An undo drops none, as a rule that is not needed only costs time. */
+export class RareRules {
+  readonly inForce: RareRule[] = [];
+  private steps = 0;
+
+  constructor(private readonly module: Module) {
+    this.survey(ALL);
+  }
+
+  /** A new function may bring anything, and any step may declare a type. */
+  noteApplied(kind: Kind): void {
+    const isDue = ++this.steps % STEPS_BETWEEN_SURVEYS === 0 || kind === 'add_function';
+    this.survey(isDue ? ALL : [pointersStayOutOfMatrices]);
+  }
+
+  /** A rule that the module breaks already is not one that its validator knows. */
+  private survey(rules: readonly RareRule[]): void {
+    const { module, inForce } = this;
+    for (const rule of rules)
+      if (!inForce.includes(rule) && rule.concerns(module) && rule.holds(module)) inForce.push(rule);
+  }
 }

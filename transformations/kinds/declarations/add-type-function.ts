@@ -1,9 +1,10 @@
 import { Op } from '../../../spirv/enums.generated.ts';
+import { MAX_PARAMETERS } from '../../../spirv/limits.ts';
 import { times } from '../../../spirv/lists.ts';
 import { isLocalData, isType } from '../../../spirv/types.ts';
 import { defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { appendGlobal, checkUniqueType, DATA_TYPES, MAX_PARAMETERS } from '../../shared/types/type-rules.ts';
+import { appendGlobal, checkUniqueType, DATA_TYPES } from '../../shared/types/type-rules.ts';
 
 /** Declares a function type. An unused declaration changes nothing. */
 export const addTypeFunction = defineTransformation({

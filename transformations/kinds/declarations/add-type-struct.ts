@@ -1,11 +1,12 @@
 import { typeDeclaration } from '../../../spirv/build.ts';
 import { hasDecoration } from '../../../spirv/decorations.ts';
 import { Decoration, Op } from '../../../spirv/enums.generated.ts';
+import { MAX_MEMBERS } from '../../../spirv/limits.ts';
 import { times } from '../../../spirv/lists.ts';
 import { isLocalData, isPlainData, isSmallData } from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
-import { appendGlobal, DATA_TYPES, MAX_MEMBERS, partRefusal } from '../../shared/types/type-rules.ts';
+import { appendGlobal, DATA_TYPES, partRefusal } from '../../shared/types/type-rules.ts';
 
 /** Declares a struct type, which may have the shape of another. An unused declaration changes nothing. */
 export const addTypeStruct = defineTransformation({

@@ -5,6 +5,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import { coreGrammar } from '../../../spirv/grammar.ts';
 import { type Id, Instruction } from '../../../spirv/instruction.ts';
+import { keepsLimits } from '../../../spirv/limits.ts';
 import { isTerminator } from '../../../spirv/opcodes.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -39,6 +40,7 @@ export const addFunction = defineTransformation({
     return module.journal.trial(() => {
       const fn = insertFunction(context, message);
       if (checkFunction(fn, validation)) return refuse('invalid-function');
+      if (!keepsLimits(module)) return refuse('passes-a-universal-limit');
       const foreign = foreignUseIn(fn);
       if (foreign) return refuse(foreign);
       const { revision } = fn;

@@ -3,6 +3,7 @@ import { value } from '../../../spirv/build.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { MAX_PARAMETERS } from '../../../spirv/limits.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isPlainData, isPointerType, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
 import { isPassableData } from '../../compat/type-choices.ts';
@@ -12,7 +13,6 @@ import type { Proposer } from '../../engine/generation/proposer.ts';
 import { appendParameter, isOnlyCalled, linkageHazard, updateFunctionType } from '../../shared/calls/signature.ts';
 import { isOwnClass } from '../../shared/pointers/pointers.ts';
 import { drawVariableType } from '../../shared/pointers/variables.ts';
-import { MAX_PARAMETERS } from '../../shared/types/type-rules.ts';
 import { mayPass, supplyIrrelevantArgument } from './arguments.ts';
 import { drawCallee } from './call-sites.ts';
 

@@ -6,6 +6,7 @@ import { decorationsOf, hasDecoration, isDecorated } from '../../../spirv/decora
 import { Decoration, Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import { MAX_MEMBERS, MAX_PARAMETERS } from '../../../spirv/limits.ts';
 import { containsType, findVoidType, isPlainData, isPointerType } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -14,7 +15,6 @@ import { holdsFunctionDefinition } from '../../shared/calls/debug-instructions.t
 import { functionTypeFor } from '../../shared/calls/signature.ts';
 import { idsOf } from '../../shared/graph/block-copies.ts';
 import { isMemoryObject } from '../../shared/pointers/pointers.ts';
-import { MAX_MEMBERS, MAX_PARAMETERS } from '../../shared/types/type-rules.ts';
 import {
   decorateParameter,
   handOverDecorations,

@@ -108,8 +108,8 @@ export function drawNewLiteral({ module, choose }: Proposer, found: Switch): big
   // The last differs from a listed literal only in its upper half.
   const starts = [BigInt(choose.below(8)), near, near, -1n, top, top - 1n, near + (1n << BigInt(width / 2))];
   let literal = BigInt.asUintN(width, choose.oneOf(starts));
-  for (let left = found.cases.length; left > 0 && isListed(found, literal); left--)
-    literal = BigInt.asUintN(width, literal + 1n);
+  const listed = new Set(found.cases.map((each) => each.literal));
+  for (let left = listed.size; left > 0 && listed.has(literal); left--) literal = BigInt.asUintN(width, literal + 1n);
   return literal;
 }
 

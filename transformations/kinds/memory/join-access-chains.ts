@@ -1,4 +1,5 @@
 import { Op } from '../../../spirv/enums.generated.ts';
+import { MAX_INDEXES } from '../../../spirv/limits.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { derivesPointer } from '../../../spirv/opcodes.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
@@ -6,9 +7,6 @@ import { type Placed, placedDefinition } from '../../engine/descriptors.ts';
 import { drawOrMake } from '../../shared/pointers/pointer-sites.ts';
 import { hasOnlyRelaxedPrecision } from '../../shared/values/value-decorations.ts';
 import { chainDefining } from './chains.ts';
-
-/** The specification's limit on the indexes of one chain. */
-const MAX_INDEXES = 255;
 
 /** Makes a chain that starts from another chain, or from a copy, start where that one does and repeat its indexes. */
 export const joinAccessChains = defineTransformation({

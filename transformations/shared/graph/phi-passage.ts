@@ -59,13 +59,8 @@ function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): 
 
 function pointsIntoMatrix(module: Module, pointer: Id): boolean {
   let at = module.definition(pointer);
-  for (; at && derivesPointer(at.opcode); at = module.definition(at.operands[0])) {
-    let type = types.pointeeOf(module, module.typeOf(at.operands[0]));
-    for (const index of at.operands.slice(1)) {
-      if (module.opcodeOf(type) === Op.TypeMatrix) return true;
-      type = types.elementTypeOf(module, type, module.definition(index)?.operands[0] ?? 0);
-    }
-  }
+  for (; at && derivesPointer(at.opcode); at = module.definition(at.operands[0]))
+    if (types.indexesIntoMatrix(module, at)) return true;
   return false;
 }
 

@@ -50,10 +50,6 @@ export function allowsWidth(module: Module, opcode: Op, width: number): boolean 
   return capability === undefined ? width === 32 : module.declares(capability);
 }
 
-/** The specification's limits on a struct's members and on a function's parameters. */
-export const MAX_MEMBERS = 16_383;
-export const MAX_PARAMETERS = 255;
-
 export function appendGlobal({ edit }: Context, declaration: Instruction): void {
   edit.addGlobal(declaration);
 }
