@@ -1,11 +1,14 @@
 import { InputError } from '../../files/input-error.ts';
 import { checkModule } from '../../spirv/checker/check.ts';
 import type { ValidationOptions } from '../../spirv/environment.ts';
+import { PLACEMENT_RULES } from '../../spirv/placement.ts';
 import { readModule } from '../../spirv/read-module.ts';
+import { describeRejection } from '../../spirv/validator/rejection.ts';
 import { findValidator, type Validate, withOldestVulkan } from '../../spirv/validator/validator.ts';
 import { runSearch, type SearchOptions, type SearchReport } from '../search.ts';
 import { passesFor } from './passes.ts';
 import { Schedule } from './schedule.ts';
+import { settingsIn } from './settings.ts';
 import { measure, type Reduced } from './size.ts';
 
 export interface ReduceOptions extends SearchOptions<Reduced> {
@@ -45,14 +48,23 @@ export async function reduce(
   const module = readModule(words);
   const ownComplaint = checkModule(module, validation);
   const complaint = validate ? validate(words, validation) : ownComplaint;
-  if (complaint) throw new InputError(`invalid module: ${complaint}`);
+  if (complaint)
+    throw new InputError(validate ? describeRejection(module, validation, complaint) : `invalid module: ${complaint}`);
   if (module.hasUnknownOpcodes)
     throw new InputError('the module has unknown instructions, which may need any part of it');
 
+  const settings = settingsIn(module);
+  const placementRules = PLACEMENT_RULES.filter((rule) => rule.concerns(module) && rule.holds(module));
   // The checker goes first: it is quicker, and spirv-val can crash on a malformed module.
-  const isValid = (candidate: Uint32Array): boolean =>
-    (ownComplaint !== undefined || !checkModule(readModule(candidate), validation)) &&
-    !validate?.(candidate, validation);
+  const isValid = (candidateWords: Uint32Array): boolean => {
+    const candidate = readModule(candidateWords);
+    return (
+      (ownComplaint !== undefined || !checkModule(candidate, validation)) &&
+      placementRules.every((rule) => rule.holds(candidate)) &&
+      (settings.size === 0 || [...settingsIn(candidate)].every((each) => settings.has(each))) &&
+      !validate?.(candidateWords, validation)
+    );
+  };
   const passes = passesFor(validate !== undefined);
   return runSearch(
     measure(words),
