@@ -5,6 +5,13 @@ import type { Instruction } from './instruction.ts';
 /** Opcodes from here on come from extensions, though a later version may have adopted one. */
 export const FIRST_EXTENSION_OPCODE = 4096;
 
+/** Each stands among its unconditional counterparts, but has other operands. */
+export const CONDITIONAL_DECLARATIONS: readonly Op[] = [
+  Op.ConditionalCapabilityINTEL,
+  Op.ConditionalExtensionINTEL,
+  Op.ConditionalEntryPointINTEL,
+];
+
 export function isBranch(opcode: Op): boolean {
   return opcode === Op.Branch || opcode === Op.BranchConditional || opcode === Op.Switch;
 }

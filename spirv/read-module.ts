@@ -8,7 +8,7 @@ import { SpirvFunction } from './function.ts';
 import { opcodeName } from './grammar.ts';
 import type { Id, Instruction, InstructionList } from './instruction.ts';
 import { Module } from './module.ts';
-import { isAnnotation, isExtInst, isTerminator } from './opcodes.ts';
+import { CONDITIONAL_DECLARATIONS, isAnnotation, isExtInst, isTerminator } from './opcodes.ts';
 import { idSlotsOf } from './operands.ts';
 
 /** The section that an instruction outside any function belongs in. */
@@ -163,7 +163,8 @@ class Reader {
   private listOutsideFunctions(opcode: Op): InstructionList {
     const { functions, sections } = this.module;
     if (functions.length > 0) return functions[functions.length - 1].footer;
-    if (isKnownOpcode(opcode)) this.section = Math.max(this.section, sections.indexOf(sectionFor(this.module, opcode)));
+    if (isKnownOpcode(opcode) && !CONDITIONAL_DECLARATIONS.includes(opcode))
+      this.section = Math.max(this.section, sections.indexOf(sectionFor(this.module, opcode)));
     return sections[this.section];
   }
 }

@@ -294,6 +294,11 @@ export function hasPhysicalAddressing({ memoryModel }: Module): boolean {
   return model === AddressingModel.Physical32 || model === AddressingModel.Physical64;
 }
 
+/** Whether pointers are under the limits of logical ones. A kernel's are too, unless its addressing is physical. */
+export function hasLogicalPointers(module: Module): boolean {
+  return module.isShader || !hasPhysicalAddressing(module);
+}
+
 /** What lets pointers of the class vary. The full capability implies the one for storage buffers. */
 export function variablePointerCapability(storageClass: StorageClass | undefined): Capability {
   return storageClass === StorageClass.StorageBuffer

@@ -1,7 +1,8 @@
 import type { Kind } from '../../proto/schema.ts';
 import type { Step } from '../../proto/sequence.ts';
-import { Capability, Op } from '../../spirv/enums.generated.ts';
+import { Capability } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
+import { CONDITIONAL_DECLARATIONS } from '../../spirv/opcodes.ts';
 import type { Context } from '../../transformations/engine/context.ts';
 import { defeatsPeer } from './peer-limits.ts';
 
@@ -41,21 +42,15 @@ const TRACING_IMAGES: readonly Capability[] = [
   Capability.TextureBlockMatch2QCOM,
 ];
 
-/** A module with these is several in one, and which of its declarations exist is settled only by specialisation. */
-const CONDITIONAL: readonly Op[] = [
-  Op.ConditionalCapabilityINTEL,
-  Op.ConditionalExtensionINTEL,
-  Op.ConditionalEntryPointINTEL,
-];
-
 /** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
 export function restrictionFor(
   context: Context,
   { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
+  // Such a module is several in one, and only specialisation settles which of its declarations exist.
   if (
-    CONDITIONAL.some((opcode) => module.withOpcode(opcode).length > 0) ||
+    CONDITIONAL_DECLARATIONS.some((opcode) => module.withOpcode(opcode).length > 0) ||
     module.declares(Capability.SpecConditionalINTEL)
   )
     return () => true;

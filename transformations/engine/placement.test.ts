@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { randomFor } from '../../fuzz/random.ts';
 import { generate } from '../../fuzz/variants/generate.ts';
+import { checkModule } from '../../spirv/checker/check.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
@@ -179,6 +180,7 @@ test('a module with conditional declarations is left as it is', () => {
       '',
     ),
   );
+  expect(checkModule(readModule(seed.words))).toBeUndefined();
   expect(generate(seed, randomFor(1), { length: 20 }).steps).toEqual([]);
 });
 

@@ -3,6 +3,7 @@ import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import {
   containsType,
+  hasLogicalPointers,
   holdsStorageOnlyType,
   isLocalData,
   isType,
@@ -29,7 +30,7 @@ export const addConstantNull = defineTransformation({
     const isNullPointerAllowed = module.declares(variablePointerCapability(storageClass));
     const lacksNull = ({ opcode, operands }: Instruction): boolean =>
       opcode === Op.TypePointer
-        ? module.isShader && (!isNullPointerAllowed || !NULLABLE_CLASSES.includes(operands[0]))
+        ? hasLogicalPointers(module) && (!isNullPointerAllowed || !NULLABLE_CLASSES.includes(operands[0]))
         : !NULLABLE_TYPES.includes(opcode);
     if (storageClass !== undefined && !isNullPointerAllowed) return refuse('type-has-no-null');
     if (!isType(module, typeId) || containsType(module, typeId, lacksNull)) return refuse('type-has-no-null');

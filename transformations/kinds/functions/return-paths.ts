@@ -6,7 +6,13 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { isReturn } from '../../../spirv/opcodes.ts';
-import { containsType, hasVariablePointers, holdsStorageOnlyType, isPointerType } from '../../../spirv/types.ts';
+import {
+  containsType,
+  hasLogicalPointers,
+  hasVariablePointers,
+  holdsStorageOnlyType,
+  isPointerType,
+} from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { mapOfPairs } from '../../engine/descriptors.ts';
 import { isUsedIn } from '../../shared/graph/new-edges.ts';
@@ -75,7 +81,7 @@ function someSkipped({ merge, arrivals }: LoopExit, test: (at: Instruction) => b
 /** Whether an OpPhi may have a type that a function returns. */
 export function suitsPhiType({ module }: Context, type: Id): boolean {
   const isOpaque = ({ opcode }: Instruction): boolean => opcode >= Op.TypeImage && opcode <= Op.TypeSampledImage;
-  if (isPointerType(module, type)) return !module.isShader || hasVariablePointers(module);
+  if (isPointerType(module, type)) return !hasLogicalPointers(module) || hasVariablePointers(module);
   return !containsType(module, type, isOpaque) && !holdsStorageOnlyType(module, type);
 }
 

@@ -16,7 +16,11 @@ export enum Passage {
 
 export function isLogicalPointerType(module: Module, type: Id): boolean {
   const storageClass = types.storageClassOf(module, type);
-  return storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && module.isShader;
+  return (
+    storageClass !== undefined &&
+    storageClass !== StorageClass.PhysicalStorageBuffer &&
+    types.hasLogicalPointers(module)
+  );
 }
 
 export function passageOf(module: Module, value: Instruction): Passage {
