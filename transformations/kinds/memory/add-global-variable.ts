@@ -3,7 +3,13 @@ import { Capability, Op, StorageClass } from '../../../spirv/enums.generated.ts'
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isFixedConstant } from '../../../spirv/opcodes.ts';
-import { containsType, holdsStorageOnlyType, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
+import {
+  containsType,
+  hasLogicalPointers,
+  holdsStorageOnlyType,
+  pointeeOf,
+  storageClassOf,
+} from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { hasWorkgroups } from '../../shared/calls/stages.ts';
@@ -64,7 +70,7 @@ function allHaveWorkgroups(module: Module): boolean {
 
 function canBeHeld(module: Module, type: Id): boolean {
   const isBarred = ({ opcode }: Instruction): boolean =>
-    opcode === Op.TypeVoid || (opcode === Op.TypePointer && module.isShader);
+    opcode === Op.TypeVoid || (opcode === Op.TypePointer && hasLogicalPointers(module));
   return !holdsStorageOnlyType(module, type) && !containsType(module, type, isBarred);
 }
 
