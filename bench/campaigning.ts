@@ -27,6 +27,7 @@ export const campaigning: Bench = (scratch) => {
       'campaign',
       ...flags.map(String),
       ...unshrunk,
+      '--no-guidance',
       '--exit-zero',
       '--json',
     ]);

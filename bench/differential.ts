@@ -7,7 +7,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { hashOf, withOrigin } from '../case/origin.ts';
+import { hashOf } from '../case/digest.ts';
+import { sequenceOf } from '../case/origin.ts';
 import { readSequence } from '../case/sequence-files.ts';
 import type { Shader } from '../corpus/shader.ts';
 import { randomFor } from '../fuzz/random.ts';
@@ -120,7 +121,12 @@ function report(shader: Shader, steps: readonly Step[]): void {
 
 /** For our own sequences any failure of spirv-fuzz counts against us, as `--portable` promises otherwise. */
 function compare(shader: Shader, steps: readonly Step[], isOurs: boolean): void {
-  writeFileSync(sequencePath, encodeSequence(isOurs ? withOrigin(shader.words, steps) : { entries: steps }));
+  writeFileSync(
+    sequencePath,
+    encodeSequence(
+      isOurs ? sequenceOf({ seed: { ...shader, source: 'corpus' }, inputSets: [], steps }) : { entries: steps },
+    ),
+  );
   const theirs = peerReplay(shader);
   const ours = replay(shader, steps);
   const applied = theirs && readFileSync(modulePath.replace(/spv$/, 'transformations'));

@@ -1,55 +1,35 @@
-// Runs variants on a Vulkan driver against the interpreter, and saves the disagreements and crashes, shrunk.
-// Usage: npx tsx bench/drivers.ts [DIR...] [--icd FILE] [--count N] [--from N] [--seed N] [--length N] [--only KINDS]
-//   [--except KINDS] [--keep N] [--seconds N] [--out DIR]
-// Without DIR it uses the corpus. --keep is how many cases of each signature are shrunk and saved; 2 by default.
+// Judges variants on one driver outside a campaign, and counts how many agree with the interpreter.
+// Usage: npx tsx bench/drivers.ts [SHADER|DIR...] [--icd FILE] [--count 200] [--from 0] [--seed 1] [--length N] [--out DIR]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Shader } from '../corpus/shader.ts';
-import { randomFor } from '../fuzz/random.ts';
-import { generate } from '../fuzz/variants/generate.ts';
-import { prepareOracle } from '../interpreter/oracle.ts';
-import { factsToJson, sequenceToJson } from '../proto/json-codec.ts';
-import type { Kind } from '../proto/schema.ts';
-import type { Step } from '../proto/sequence.ts';
-import { shrink } from '../replay/shrink.ts';
-import { type Failure, isFailure } from '../targets/target.ts';
-import { vulkanTarget } from '../targets/vulkan/target.ts';
-import { differenceInMeaning } from '../test-support/meaning.ts';
+import { filesOfCase } from '../case/case-files.ts';
+import { bareCaseOf } from '../case/reference.ts';
+import { CaseArbitrary } from '../fuzz/arbitrary.ts';
+import { sampleAt } from '../fuzz/random.ts';
+import { onlySeed } from '../fuzz/sources.ts';
+import { type Hit, Judge } from '../judge/judge.ts';
+import { Minimiser } from '../judge/minimiser.ts';
+import { moduleOf } from '../replay/variant-module.ts';
+import { parseTarget } from '../targets/spec.ts';
 import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 import { validShadersIn } from './shaders.ts';
 
+/** How many cases of one signature are shrunk and saved. */
+const KEPT = 2;
+
 const text = { type: 'string' } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: {
-    icd: text,
-    count: text,
-    from: text,
-    seed: text,
-    length: text,
-    only: text,
-    except: text,
-    keep: text,
-    seconds: text,
-    out: text,
-  },
+  options: { icd: text, count: text, from: text, seed: text, length: text, out: text },
 });
 const out = flags.out ?? join(tmpdir(), `spvmorph-drivers-${process.pid}`);
-const shaders = (positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples()).map((shader) => {
-  const oracle = prepareOracle(shader);
-  return oracle.kind === 'ready' ? { ...shader, facts: oracle.facts } : shader;
-});
-const target = vulkanTarget({
-  location: flags.icd,
-  args: undefined,
-  env: {},
-  cwd: '.',
-  timeMs: 30_000,
-  memoryBytes: 2 ** 32,
-});
+const shaders = positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples();
+const starts = shaders.map((shader) => bareCaseOf(shader, { learn: true }));
+const judge = new Judge(parseTarget(flags.icd ? `vulkan:${flags.icd}` : 'vulkan'), { validate, signatureRules: [] });
+const options = { length: flags.length ? Number(flags.length) : undefined, donors: corpusDonors(), pinInputs: true };
 const tally = new Map<string, number>();
 
 function count(outcome: string): number {
@@ -57,48 +37,29 @@ function count(outcome: string): number {
   return tally.get(outcome) as number;
 }
 
-async function save(folder: string, seed: Shader, steps: readonly Step[], { signature }: Failure): Promise<void> {
-  const small = await shrink(seed, steps, async ({ words }) => {
-    const outcome = await target.run({ words, seed }, [], { untraced: true });
-    return isFailure(outcome) && outcome.signature === signature;
-  });
-  const subject = { words: small.words, seed };
-  const failure = await target.run(subject, []);
-  if (!isFailure(failure)) return console.log(`${folder}: does not repeat`);
-  const files = {
-    'seed.spv': seed.words,
-    'seed.facts': factsToJson(seed.facts),
-    'variant.spv': small.words,
-    'steps.json': sequenceToJson({ entries: small.steps }),
-    'log.txt': failure.log,
-    ...failure.files?.(),
-    ...target.reproduction(subject, [], 'variant.spv', failure.kind).files,
-  };
+async function save(folder: string, hit: Hit): Promise<void> {
+  const minimiser = new Minimiser(judge, hit, new AbortController().signal);
+  await minimiser.shrink();
+  const { best } = minimiser;
+  const { files, log } = minimiser.failureOf(best);
   mkdirSync(folder, { recursive: true });
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  console.log(`${folder} [${small.steps.map(({ kind }) => kind)}]\n  ${failure.log.slice(0, 300)}`);
+  for (const [name, content] of Object.entries({ ...filesOfCase(best, moduleOf(best)), ...files?.(), 'log.txt': log }))
+    writeFileSync(join(folder, name), content);
+  console.log(`${folder} [${best.steps.map(({ kind }) => kind)}]\n  ${log.slice(0, 300)}`);
 }
 
-async function tryVariant(seed: Shader, index: number): Promise<unknown> {
-  const { words, steps } = generate(seed, randomFor(Number(flags.seed ?? 1), index), {
-    length: flags.length ? Number(flags.length) : undefined,
-    only: flags.only?.split(',') as Kind[] | undefined,
-    except: flags.except?.split(',') as Kind[] | undefined,
-    donors: corpusDonors(),
-  });
-  if (validate(words, seed.validation) ?? differenceInMeaning(seed, words, steps)) return count('our own fault');
-  const outcome = await target.run({ words, seed }, [], { untraced: true });
-  if (outcome.kind === 'skip') return count(`skipped: ${outcome.reason}`);
-  if (outcome.kind === 'pass') return count(prepareOracle(seed).kind === 'ready' ? 'agreed' : 'compiled only');
-  console.log(`variant ${index} of ${seed.name}: ${outcome.signature}`);
-  if (count(`${outcome.kind}: ${outcome.signature}`) <= Number(flags.keep ?? 2))
-    await save(join(out, `${index}-${seed.name}`), seed, steps, outcome);
-}
-
-console.log(...(await target.versions()));
-const hasTime = (): boolean => !flags.seconds || process.uptime() < Number(flags.seconds);
+console.log(...(await judge.examiner.versions()));
 const first = Number(flags.from ?? 0);
-for (let index = first; index < first + Number(flags.count ?? 200) && hasTime(); index++)
-  await tryVariant(shaders[index % shaders.length], index);
-await target.close?.();
+for (let index = first; index < first + Number(flags.count ?? 200); index++) {
+  const start = starts[index % starts.length];
+  const verdict = await judge.judge(
+    sampleAt(new CaseArbitrary([onlySeed(start)], options), Number(flags.seed ?? 1), index),
+    [],
+  );
+  if (verdict.kind === 'pass') count(verdict.compared ? 'agreed' : 'compiled only');
+  else if (verdict.kind !== 'failed') count(Object.values(verdict).join(': '));
+  else if (count(`${verdict.failure.kind}: ${verdict.failure.signature}`) <= KEPT)
+    await save(join(out, `${index}-${start.seed.name}`), verdict);
+}
+await judge.close();
 for (const [outcome, hits] of tally) console.log(`${hits}\t${outcome}`);

@@ -6,7 +6,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readSequence, writeVariant } from '../case/sequence-files.ts';
+import { ModuleOutput } from '../case/module-output.ts';
+import { readSequence } from '../case/sequence-files.ts';
 import type { Shader } from '../corpus/shader.ts';
 import { packagePath } from '../files/package-root.ts';
 import { randomFor } from '../fuzz/random.ts';
@@ -100,7 +101,8 @@ async function study(
     writeFileSync(join(folder, 'seed.facts'), factsToJson(shader.facts));
     writeFileSync(join(folder, 'input.transformations'), readFileSync(path.replace(/spv$/, 'transformations')));
     writeFileSync(join(folder, 'probe.json'), JSON.stringify({ ...probe, signature, log }, null, 2));
-    if (small) writeVariant(join(folder, 'variant.spv'), small.words, { entries: small.steps });
+    if (small)
+      new ModuleOutput(join(folder, 'variant.spv')).write({ words: small.words, sequence: { entries: small.steps } });
   }
   return [...new Set(small?.steps.map((step) => step.kind).filter((name) => !/^add_(type|constant)_/.test(name)))].join(
     ' ',

@@ -77,7 +77,9 @@ test('a planted crash and a planted invalid output are each filed once, shrunk, 
   expect(reduced.length).toBeLessThan(variant.length);
   expect(disassemble(reduced)).toContain('OpCopyObject');
 
-  expect(spvmorph(folder, ['repro', findings[0].folder]).status).toBe(1);
+  expect(disassemble(readShader(join(findings[1].folder, 'reduced.spv')).words)).toContain('OpBranchConditional');
+
+  expect(spvmorph(folder, ['repro', findings[0].folder, '--target', PLANTED_TARGET]).status).toBe(1);
   writeCompiler(folder, [INVALID], 'newer');
   const newer = ['--target', 'cmd:./newer {in} {out}'];
   expect(spvmorph(folder, ['repro', findings[0].folder, ...newer]).status).toBe(0);
@@ -87,12 +89,15 @@ test('a planted crash and a planted invalid output are each filed once, shrunk, 
 
 test('only a bug that is not known gives exit 1', () => {
   const folder = plantedFolder([CRASH]);
-  const campaign = (...flags: string[]) => spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '2', ...flags]);
-  expect(campaign('--exit-zero').status).toBe(0);
-  expect(campaign().status).toBe(1);
+  const campaign = (...flags: string[]) => spvmorph(folder, [...CAMPAIGN, ...MATRICES, ...flags]);
+  expect(campaign('--runs', '1', '--exit-zero').status).toBe(0);
+  expect(campaign('--runs', '2').status).toBe(1);
   expect(spvmorph(folder, ['known', 'out', '--known', 'known.json', '--note', 'reported']).status).toBe(0);
-  const { status, stdout } = campaign('--known', 'known.json', '--json');
-  expect([status, JSON.parse(stdout)]).toMatchObject([0, { runs: 2, findings: 1, newFindings: 0 }]);
+  const { status, stdout } = campaign('--runs', '3', '--known', 'known.json', '--json');
+  expect([status, JSON.parse(stdout)]).toMatchObject([
+    0,
+    { runs: 3, findings: 1, newFindings: 0, knownEntries: [{ bugs: 1, hits: 3 }] },
+  ]);
   expect(findingsIn(join(folder, 'out'))).toMatchObject([{ known: { note: 'reported' } }]);
 });
 
@@ -102,16 +107,6 @@ test('a pattern overrides signatures', () => {
   expect(findingsIn(join(folder, 'out'))).toMatchObject([{ signature: 'is odd', hits: 4, shrunk: true }]);
 });
 
-test.each<[string, PlantedBug, object]>([
-  ['the seed shows too', ['OpStore', 'kill -SEGV $$'], { 'seed-fails': 3 }],
-  ['does not come again', ['OpTypeMatrix', 'if [ -e once ]; then rm once; else : > once; exit 1; fi'], { flaky: 3 }],
-  ['says "not supported"', ['OpTypeMatrix', 'echo "error: matrices are not supported"; exit 1'], { skip: 3 }],
-])('a failure that %s is counted, not filed', (_, bug, outcomes) => {
-  const folder = plantedFolder([bug]);
-  expect(spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '3']).status).toBe(0);
-  expect(summaryIn(join(folder, 'out'))).toMatchObject({ findings: 0, discarded: 0, targets: [{ outcomes }] });
-});
-
 test('a variant that spirv-val rejects is discarded and saved, and no target is blamed', () => {
   const folder = plantedFolder([CRASH]);
   const strict = `#!/bin/sh\nif '${requireTool('spirv-dis')}' - | grep -q OpTypeMatrix; then echo 'no matrices' >&2; exit 1; fi\n`;
@@ -119,7 +114,7 @@ test('a variant that spirv-val rejects is discarded and saved, and no target is 
   const { status } = spvmorph(folder, [...CAMPAIGN, ...MATRICES, '--runs', '2'], {
     SPIRV_VAL: join(folder, 'strict-val'),
   });
-  expect([status, summaryIn(join(folder, 'out'))]).toMatchObject([0, { runs: 2, discarded: 2, findings: 0 }]);
+  expect([status, summaryIn(join(folder, 'out'))]).toMatchObject([2, { runs: 2, discarded: 2, findings: 0 }]);
   expect(readFileSync(join(folder, 'out/discarded/seed-1-run-0/reason.txt'), 'utf8')).toContain('invalid: no matrices');
 });
 
@@ -163,7 +158,9 @@ test('a worker that has grown large is replaced', () => {
 
 test('a config file drives a campaign, and a broken seed is reported and skipped', () => {
   const folder = plantedFolder([['OpTypeMatrix', 'echo "error: $MODE $3"; exit 1']]);
-  const targets = [{ name: 'mine', target: PLANTED_TARGET, args: ['quickly'], env: { MODE: 'strict' } }];
+  const targets = [
+    { name: 'mine', target: PLANTED_TARGET, args: ['quickly'], env: { MODE: 'strict' }, publicEnv: ['MODE'] },
+  ];
   writeFileSync(join(folder, 'seeds', 'cut.spv'), 'abc');
   copyFileSync(join(folder, 'seeds', 'tiny.spvasm'), join(folder, 'seeds', 'misfit.spvasm'));
   writeFileSync(join(folder, 'seeds', 'misfit.inputs.json'), '{"version": 1, "entryPoint": "other"}');

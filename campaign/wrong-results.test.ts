@@ -17,6 +17,7 @@ test('each planted miscompilation is found and shrunk', () => {
     length: 6,
     runs: 1,
     jobs: 1,
+    reduceCalls: 0,
   };
   writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
   expect(spvmorph(folder, ['campaign', '--config', 'config.json']).status).toBe(1);
@@ -27,7 +28,7 @@ test('each planted miscompilation is found and shrunk', () => {
   const swapped = findings.find(({ target }) => target === 'swapped subtraction')?.folder ?? '';
   const [expected, actual] = ['expected.txt', 'actual.txt'].map((name) => readFileSync(join(swapped, name), 'utf8'));
   expect(actual).not.toBe(expected);
-  expect(spvmorph(folder, ['repro', swapped]).status).toBe(1);
+  expect(spvmorph(folder, ['repro', swapped, '--config', 'config.json']).status).toBe(1);
   expect(spvmorph(folder, ['repro', swapped, '--target', 'cmd:cp {in} {out}']).status).toBe(0);
 });
 
@@ -38,6 +39,6 @@ test('a compiler that only copies gives no finding and no discarded run', () => 
   expect(summaryIn(join(folder, 'out'))).toMatchObject({
     discards: [],
     findings: 0,
-    targets: [{ outcomes: { pass: 150 } }],
+    targets: [{ outcomes: { pass: 150 }, compared: expect.toSatisfy((count) => count > 100) }],
   });
 });

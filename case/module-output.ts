@@ -99,9 +99,10 @@ export class ModuleOutput {
     for (const [file, content] of this.changesFor(written, willChange)) {
       const before = contentOf(file);
       if (file === path && !policy.isInBatch) continue;
+      // The side files of `x.spv` are those of `x.spvasm` too.
+      if (twin && !statOf(path) && statOf(twin)) throw refusal(file, `what belongs to ${twin}`);
       if (!before) continue;
       if (isInput(file)) throw refusal(file, 'this input');
-      if (twin && statOf(twin)) throw refusal(file, `a file that belongs to ${twin}`);
       const isSequence = file === sides.sequence || file === sides.sequenceJson;
       // A sequence goes with the module that is being replaced.
       const isOfModule = isSequence && !policy.isInBatch && statOf(path) && unlessBadInput(() => parseSequence(before));

@@ -47,8 +47,14 @@ describe('fuzz', () => {
     const { stdout, stderr } = run('fuzz . --count 3 --out out --seed 1 --length 10 --except split_block --json');
     expect(JSON.parse(stdout)).toMatchObject({ seed: 1, variants: 3 });
     expect(stderr).toMatch(/skipped broken.spv/);
-    expect(readdirSync(join(folder, 'out')).sort()).toEqual(
-      ['in-0', 'in-2', 'other-1'].flatMap((stem) => [`${stem}.spv`, `${stem}.transformations`]),
+    expect(
+      readdirSync(join(folder, 'out'))
+        .filter((name) => !name.endsWith('.facts'))
+        .sort(),
+    ).toEqual(
+      ['in-0', 'in-2', 'other-1'].flatMap((stem) =>
+        ['inputs.json', 'spv', 'transformations'].map((end) => `${stem}.${end}`),
+      ),
     );
   });
 

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { corpusSamples } from '../test-support/samples.ts';
+import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { initialGuidance, nextGuidance } from './guidance.ts';
 import { randomFor } from './random.ts';
+import { corpusSource } from './sources.ts';
 import { generate } from './variants/generate.ts';
 
 test('a combination is novel only until a window has held it', () => {
@@ -34,4 +36,18 @@ test('a kind with a low bias joins fewer swarms', () => {
     return variants.filter(({ novelty }) => novelty.set_selection_control).length;
   };
   expect(uses(0.1)).toBeLessThan(uses(3));
+});
+
+test('a seed whose runs end in a filed hang is drawn less often', () => {
+  const reports = Array.from({ length: 20 }, (_, at) => ({
+    seedId: at % 2 ? 'slow' : 'quick',
+    novelty: {},
+    hit: at % 2 ? 'filed-hang' : 'none',
+  }));
+  const guidance = nextGuidance(initialGuidance, reports);
+  const source = corpusSource(['slow', 'quick'].map((id) => ({ id, open: () => id })));
+  const choose = new Chooser(randomFor(1));
+  expect(
+    Array.from({ length: 200 }, () => source.draw(choose, guidance)).filter((id) => id === 'slow').length,
+  ).toBeLessThan(40);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { saysUnsupported } from './excuses.ts';
 import { messageSignature, normalise, topFrames } from './signature.ts';
 
 test.each([

@@ -153,3 +153,12 @@ export function isAnyRunning(text: string): boolean {
     }
   });
 }
+
+/** The text of every file in a folder, and of what is packed in base 64 inside them. */
+export function everythingIn(folder: string): string {
+  const unfold = (text: string): string =>
+    [text, ...(text.match(/[\w+/]{16,}=*/g) ?? []).map((run) => Buffer.from(run, 'base64').toString('latin1'))].join();
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .map((entry) => (entry.isFile() ? unfold(readFileSync(join(entry.parentPath, entry.name), 'latin1')) : entry.name))
+    .join();
+}

@@ -2,18 +2,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CampaignOptions, runCampaign } from '../campaign/campaign.ts';
 import type { Summary } from '../campaign/report/summary.ts';
-import type { Analysis, Dossier, Hit, Runner, RunResult, Symptom } from '../campaign/tasks.ts';
-import { packFiles } from '../case/packing.ts';
+import type { Analysis, Filing, PackedHit, Runner, RunResult, Task, Trial } from '../campaign/tasks.ts';
+import { type PackedCase, packFiles } from '../case/packing.ts';
+import type { Files } from '../files/write.ts';
 import type { Guidance } from '../fuzz/guidance.ts';
 import { randomFor } from '../fuzz/random.ts';
-import { parseTarget } from '../targets/spec.ts';
-import type { Files } from '../targets/target.ts';
+import type { Symptom } from '../judge/outcome.ts';
+import { describeTarget, parseTarget } from '../targets/spec.ts';
 
 export interface Script {
   /** What the target shows on a run, if it fails. */
   symptom(index: number, guidance: Guidance | undefined): Symptom | undefined;
-  analysis?(hit: Hit): Partial<Analysis>;
-  files?(hit: Hit): Files;
+  analysis?(run: number): Partial<Analysis>;
+  files?(): Files;
+  /** Holds a task up until it resolves. */
+  wait?(task: Task): Promise<unknown> | undefined;
   readonly slots?: number;
   readonly signal?: AbortSignal;
 }
@@ -24,32 +27,40 @@ const usage = { ownMs: 5, childMs: 20, residentBytes: 0 };
 function runOf(script: Script, index: number, guidance: Guidance | undefined): RunResult {
   const symptom = script.symptom(index, guidance);
   const kind = index % 3 === 0 ? 'split_block' : 'add_dead_block';
-  const trial = symptom
-    ? ({ verdict: 'hit', symptom, configurationIndex: 0, log: '' } as const)
-    : ({ verdict: 'pass' } as const);
+  // The log stands in for the case.
+  const hit = { target: TARGET, case: {} as PackedCase, configuration: [], log: `${index}`, rate: 1, donors: [] };
+  const trial: Trial = symptom
+    ? { target: TARGET, kind: 'failed', hit: { ...symptom, ...hit } }
+    : { target: TARGET, kind: 'pass', compared: true };
   return {
     index,
     shader: 'shader',
+    seedId: 'seed',
     steps: { [kind]: 2 },
     novelty: { [kind]: [index] },
-    trials: [{ target: TARGET, ...trial }],
+    trials: [trial],
   };
 }
 
-function dossierOf(script: Script, hit: Hit): Dossier {
+function filingOf(script: Script, hit: PackedHit, asItStands: boolean): Filing {
   const analysis: Analysis = {
-    outcome: 'complete',
+    outcome: asItStands ? 'out-of-calls' : 'complete',
     configuration: ['--ccp'],
     kinds: ['add_dead_block'],
+    instructions: [],
     entries: 2,
     originalEntries: 100,
     calls: 20,
+    rate: 1,
     shader: 'shader',
+    source: 'corpus',
+    donors: [],
     validation: {},
     command: 'spirv-opt --ccp variant.spv -o output.spv',
     versions: ['spirv-opt: 1'],
+    targetSpec: describeTarget(parseTarget(TARGET)),
   };
-  return { analysis: { ...analysis, ...script.analysis?.(hit) }, files: packFiles(script.files?.(hit) ?? {}) };
+  return { analysis: { ...analysis, ...script.analysis?.(Number(hit.log)) }, files: packFiles(script.files?.() ?? {}) };
 }
 
 /** With several slots, answers come out of order. */
@@ -63,10 +74,12 @@ export function scriptedCampaign(
   const random = randomFor(slots);
   const runner: Runner = {
     slots,
-    runsPerTask: Math.min(slots, 3),
+    runsPerTask: slots > 2 ? 3 : 1,
     async run(task) {
       for (let turns = random.nextInt(1, slots); turns > 0; turns--) await nextTurn();
-      if (task.type === 'shrink') return { runs: [], dossier: dossierOf(script, task.hit), usage };
+      await script.wait?.(task);
+      if (task.type === 'control') return { usage };
+      if (task.type === 'shrink') return { filing: filingOf(script, task.hit, task.asItStands), usage };
       return { runs: task.indexes.map((index) => runOf(script, index, task.guidance)), usage };
     },
     hurry() {},
@@ -74,9 +87,9 @@ export function scriptedCampaign(
   };
   const defaults: CampaignOptions = {
     out,
-    seed: 1,
+    randomSeed: 1,
     generation: {},
-    shaders: [],
+    corpus: [],
     donors: [],
     skippedFiles: [],
     targets: [parseTarget(TARGET)],

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { readSequence } from '../../case/sequence-files.ts';
+import { findingsIn, PLANTED_TARGET, plantedFolder } from '../../test-support/campaigns.ts';
 import { binary, scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { dataFolder } from '../../test-support/samples.ts';
 
@@ -42,9 +43,13 @@ test('many jobs bring no warning from Node', () => {
 
 test("spirv-fuzz's form needs no --, and keeps to its step limit and prefix", () => {
   const { folder } = setUp(`echo "$1" >> calls; ${IS_LARGE}`);
+  writeFileSync(join(folder, 'try_0001.spv'), 'mine');
   const flags = ['--shrink=in.transformations', '--shrinker-step-limit=2', '--shrinker-temp-file-prefix=try_'];
   expect(spvmorph(folder, [seed, '-o', 'out.spv', ...flags, './my test']).stderr).toMatch(/step limit/);
-  expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe('try_0000.spv\ntry_0001.spv\ntry_0002.spv\n');
+  expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe(
+    [0, 2, 3, 4, 5, 6].map((number) => `try_000${number}.spv\n`).join(''),
+  );
+  expect(readFileSync(join(folder, 'try_0001.spv'), 'utf8')).toBe('mine');
 });
 
 test.each([
@@ -82,4 +87,52 @@ test('Ctrl-C keeps the best result so far', async () => {
   expect(await once(child, 'exit')).toEqual([130, null]);
   expect(entriesLeft()).toBeLessThan(30);
   expect(readdirSync(env.TMPDIR)).toEqual([]);
+});
+
+const COUNT_CALL = 'echo >> calls; n=$(wc -l < calls)';
+
+test.each(['shrink', 'reduce'])('%s ends with the bug although the test wrongly says yes now and then', (command) => {
+  const { folder, args } = setUp(`${COUNT_CALL}; [ $((n % 5)) = 2 ] || ${IS_LARGE}`);
+  const words =
+    command === 'shrink' ? args() : ['reduce', 'in.spv', '-o', 'out.spv', '--step-limit', '40', '--', './my test'];
+  expect(spvmorph(folder, words)).toMatchObject({ status: 0, stderr: expect.stringContaining('flaky') });
+  expect(readFileSync(join(folder, 'out.spv')).length).toBeGreaterThanOrEqual(readFileSync(seed).length + 3 * 16);
+});
+
+test.each([
+  ['exit 127', /has stopped working/],
+  ['exit 1', /no longer interesting/],
+])('a test that turns into `%s` midway is an error', (ending, complaint) => {
+  const { run } = setUp(`${COUNT_CALL}; [ $n -gt 4 ] && ${ending}; ${IS_LARGE}`);
+  expect(run()).toMatchObject({ status: 2, stderr: expect.stringMatching(complaint) });
+});
+
+test('shrinking again does not replace a finished result by a larger one', () => {
+  const { run, entriesLeft } = setUp(IS_LARGE);
+  run();
+  expect(run('--step-limit', '1').stderr).toContain('earlier run is kept');
+  expect(entriesLeft()).toBe(3);
+});
+
+test("with --target, the target's failure is the test, for a sequence, a module and a finding", () => {
+  const folder = plantedFolder([['OpTypeMatrix', 'echo "fatal: matrix"; kill -ABRT $$']]);
+  const run = (line: string) => spvmorph(folder, [...line.split(' '), '--target', PLANTED_TARGET]);
+  const only = '--only add_type_matrix --length 3 --seed 1';
+  spvmorph(folder, `fuzz seeds/tiny.spvasm -o big.spv ${only}`.split(' '));
+  run(`campaign --corpus seeds --runs 1 --out out --shrink-calls 0 --reduce-calls 0 ${only}`);
+  const finding = `out/findings/${findingsIn(join(folder, 'out'))[0].id}`;
+  for (const input of ['seeds/tiny.spvasm big.transformations', finding])
+    expect(JSON.parse(run(`shrink ${input} -o small.spv --json`).stdout)).toMatchObject({
+      outcome: 'complete',
+      entries: 1,
+    });
+  for (const input of ['big.spv', finding]) {
+    expect(JSON.parse(run(`reduce ${input} -o least.spvasm --json`).stdout).instructions).toBeLessThan(16);
+    expect(readFileSync(join(folder, 'least.spvasm'), 'utf8')).toContain('OpTypeMatrix');
+  }
+  expect(spvmorph(folder, ['show', finding]).stdout).toMatch(/^\+.*OpTypeMatrix/m);
+  expect(run('reduce seeds/tiny.spvasm -o none.spv')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not interesting'),
+  });
 });

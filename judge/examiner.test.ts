@@ -1,18 +1,19 @@
-import { writeFileSync } from 'node:fs';
+import { closeSync, copyFileSync, openSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readShader } from '../corpus/shader.ts';
 import { randomFor } from '../fuzz/random.ts';
-import { minimiseArguments } from '../judge/argument-list.ts';
+import { CannotStart } from '../process/run-program.ts';
 import { requireValidator } from '../spirv/validator/validator.ts';
+import { minimiseArguments } from '../targets/argument-list.ts';
+import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import { scratchFolder } from '../test-support/cli.ts';
+import { examinerFor as open, subjectFor } from '../test-support/examining.ts';
 import { dataFolder } from '../test-support/samples.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
-import { openTarget, parseTarget, type TargetChoices } from './spec.ts';
 
 const seed = readShader(join(dataFolder, 'replay-cases', 'seeds', 'struct-lights.spv'), { targetEnv: 'vulkan1.1' });
-const subject = { seed, words: seed.words };
-const open = (text: string, choices?: TargetChoices) => openTarget(parseTarget(text, choices), validate);
+const subject = subjectFor(seed);
 
 /** A program that runs these shell commands. */
 function script(text: string): string {
@@ -38,7 +39,7 @@ test.each([
   ['mkdir "$2"', { kind: 'invalid-output', signature: 'no output file' }],
 ])('a command that does `%s`', async (text, outcome) => {
   const target = open('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
-  expect(await target.run(subject, [])).toMatchObject(outcome);
+  expect(await target.examine(subject, [])).toMatchObject(outcome);
 });
 
 function setVariable(name: string, value: string): void {
@@ -51,8 +52,8 @@ test.each([
   ['head -c 400 "$1" > "$2"', 'invalid-output'],
 ])('where spirv-val dies on the output of `%s`, our own checker decides', async (text, kind) => {
   setVariable('SPIRV_VAL', script('kill -SEGV $$'));
-  const spec = parseTarget('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
-  expect(await openTarget(spec, requireValidator('Testing')).run(subject, [])).toMatchObject({ kind });
+  const target = open('cmd:./tool {in} {out}', { cwd: join(script(text), '..') }, requireValidator('Testing'));
+  expect(await target.examine(subject, [])).toMatchObject({ kind });
 });
 
 test('an environment that spirv-val does not know is a complaint', () => {
@@ -61,18 +62,20 @@ test('an environment that spirv-val does not know is a complaint', () => {
 
 test("a tool's variable may hold a relative path, and is named if it holds no program", async () => {
   setVariable('SPIRV_OPT', relative('.', requireTool('spirv-opt')));
-  expect(await open('spirv-opt', { cwd: dataFolder }).run(subject, [])).toEqual({ kind: 'pass' });
+  expect(await open('spirv-opt', { cwd: dataFolder }).examine(subject, [])).toMatchObject({ kind: 'pass' });
   setVariable('SPIRV_OPT', 'no/such/program');
-  expect(() => open('spirv-opt')).toThrow('SPIRV_OPT=no/such/program is no program');
+  expect(() => open('spirv-opt').target).toThrow('SPIRV_OPT=no/such/program is no program');
 });
 
 test('a command that hangs', async () => {
-  expect(await open('cmd:sh -c "sleep 100" {in}', { timeMs: 100 }).run(subject, [])).toMatchObject({ kind: 'hang' });
+  expect(await open('cmd:sh -c "sleep 100" {in}', { timeMs: 100 }).examine(subject, [])).toMatchObject({
+    kind: 'hang',
+  });
 });
 
 test('a silent crash of a native program is traced', async () => {
   requireTool('gdb');
-  const outcome = await open(`cmd:sh -c 'ulimit -c 0; kill -SEGV $$' {in}`).run(subject, []);
+  const outcome = await open(`cmd:sh -c 'ulimit -c 0; kill -SEGV $$' {in}`).examine(subject, []);
   expect(outcome).toMatchObject({ kind: 'crash', log: expect.stringMatching(/^#0 .*kill/m) });
 });
 
@@ -83,26 +86,26 @@ test.each([
   ['cmd:no-such-compiler {in}', 'no-such-compiler: not on PATH'],
   ['spirv-opt:/no/such/file', '/no/such/file: there is no such program'],
 ])('%s is refused', (text, message) => {
-  expect(() => open(text)).toThrow(message);
+  expect(() => open(text).target).toThrow(message);
 });
 
 test('spirv-opt knows every pass that is drawn', async () => {
   const target = open('spirv-opt');
-  const drawn = Array.from({ length: 60 }, (_, at) => target.configurations(randomFor(1, at))).flat(2);
+  const drawn = Array.from({ length: 60 }, (_, at) => target.target.configurations(randomFor(1, at))).flat(2);
   const empty = readShader(join(dataFolder, 'replay-cases', 'seeds', 'flat-gradient.spv'));
-  expect(await target.run({ seed: empty, words: empty.words }, [...new Set(drawn)])).toEqual({ kind: 'pass' });
+  expect(await target.examine(subjectFor(empty), [...new Set(drawn)])).toMatchObject({ kind: 'pass' });
 });
 
 test('a spirv-opt that refuses the module without any pass is not blamed', async () => {
   const complain = 'echo "error: line 3: Invalid opcode: 9000"; exit 1';
-  expect(await open(`spirv-opt:${script(complain)}`).run(subject, ['-O'])).toMatchObject({ kind: 'skip' });
+  expect(await open(`spirv-opt:${script(complain)}`).examine(subject, ['-O'])).toMatchObject({ kind: 'skip' });
   const inPass = script(`case "$*" in *--ccp*) ${complain};; esac; exec '${requireTool('spirv-opt')}' "$@"`);
-  expect(await open(`spirv-opt:${inPass}`).run(subject, ['--ccp'])).toMatchObject({ kind: 'error' });
+  expect(await open(`spirv-opt:${inPass}`).examine(subject, ['--ccp'])).toMatchObject({ kind: 'error' });
 });
 
 test('-O is minimised to the passes that matter', async () => {
   const stillFails = async (passes: readonly string[]) => /--merge-return.*--ccp/.test(passes.join());
-  expect(await open('spirv-opt').minimise?.(['-O'], stillFails)).toEqual(['--merge-return', '--ccp']);
+  expect(await open('spirv-opt').target.minimise?.(['-O'], stillFails)).toEqual(['--merge-return', '--ccp']);
 });
 
 test('an argument that can go only after another has gone, goes', async () => {
@@ -112,13 +115,48 @@ test('an argument that can go only after another has gone, goes', async () => {
 
 test("spirv-cross's GLSL is compiled again", async () => {
   const target = open('spirv-cross');
-  const [glsl, ...others] = target.configurations(randomFor(1));
-  for (const flags of [glsl, ...others]) expect(await target.run(subject, flags)).toEqual({ kind: 'pass' });
+  const [glsl, ...others] = target.target.configurations(randomFor(1));
+  for (const flags of [glsl, ...others]) expect(await target.examine(subject, flags)).toMatchObject({ kind: 'pass' });
   const broken = script(
     `'${requireTool('spirv-cross')}' "$@"; for out; do :; done; echo 'int f() { return _12; }' >> "$out"`,
   );
-  expect(await open(`spirv-cross:${broken}`).run(subject, glsl)).toMatchObject({
+  expect(await open(`spirv-cross:${broken}`).examine(subject, glsl)).toMatchObject({
     kind: 'invalid-output',
     signature: 'ERROR: _ : undeclared identifier',
   });
+});
+
+test("merge-return's refusal is a bug once its precondition is met, as it is in -O and in every random list", async () => {
+  const refuse =
+    'echo "error: line 0: Module contains unreachable blocks during merge return.  Run dead branch elimination before merge return."; exit 1';
+  const target = open(
+    `spirv-opt:${script(`case "$*" in *-O*|*merge-return*) ${refuse};; esac; exec '${requireTool('spirv-opt')}' "$@"`)}`,
+  );
+  expect(await target.examine(subject, ['-O'])).toMatchObject({ kind: 'error' });
+  expect(await target.examine(subject, ['--merge-return'])).toMatchObject({ kind: 'skip' });
+  const lists = Array.from({ length: 60 }, (_, at) => target.target.configurations(randomFor(1, at))).flat();
+  expect(lists.flat()).toContain('--merge-return');
+  expect(lists.filter((list) => !meetsPreconditions(list))).toEqual([]);
+});
+
+test('of a stored configuration, only known passes and the own arguments are passed on', async () => {
+  const stored = ['--ccp', '-Oconfig=list', '-o', '/tmp/x', '--scalar-replacement=100', '--no-such-pass', '--mine=yes'];
+  expect(await open('spirv-opt', { args: ['--mine=yes'] }).adopt(stored)).toEqual([
+    '--ccp',
+    '--scalar-replacement=100',
+    '--mine=yes',
+  ]);
+  expect(await open('spirv-cross').adopt(['--hlsl', '--output', 'x', '--shader-model', '60'])).toEqual([
+    '--hlsl',
+    '--shader-model',
+    '60',
+  ]);
+});
+
+test('a program that is being written cannot be started', async () => {
+  const path = join(scratchFolder(), 'cc');
+  copyFileSync('/bin/true', path);
+  const linker = openSync(path, 'r+');
+  onTestFinished(() => closeSync(linker));
+  await expect(open('cmd:./cc {in}', { cwd: join(path, '..') }).examine(subject, [])).rejects.toThrow(CannotStart);
 });

@@ -1,13 +1,16 @@
 import { PNG } from 'pngjs';
 import { afterAll, expect, test } from 'vitest';
-import { randomFor } from '../../fuzz/random.ts';
-import { generate } from '../../fuzz/variants/generate.ts';
-import { assemble } from '../../spirv/text/assemble.ts';
-import { compileGlsl, LIMITS, softwareIcds } from '../../test-support/drivers.ts';
-import { corpusDonors, corpusSamples } from '../../test-support/samples.ts';
-import { vulkanTarget } from './target.ts';
+import { bareCaseOf } from '../case/reference.ts';
+import { randomFor } from '../fuzz/random.ts';
+import { generate } from '../fuzz/variants/generate.ts';
+import { assemble } from '../spirv/text/assemble.ts';
+import { compileGlsl, LIMITS, softwareIcds } from '../test-support/drivers.ts';
+import { examinerFor, subjectFor } from '../test-support/examining.ts';
+import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
+import { caseOfCandidate } from './candidates.ts';
+import { subjectOf } from './outcome.ts';
 
-const target = vulkanTarget({ location: softwareIcds()[0], args: undefined, env: {}, cwd: '.', ...LIMITS });
+const target = examinerFor(`vulkan:${softwareIcds()[0]}`, LIMITS);
 afterAll(() => target.close());
 
 const stripes = (spot) =>
@@ -18,7 +21,7 @@ const stripes = (spot) =>
   );
 const seed = stripes('0.0');
 // To the target, a variant that really differs looks like one that the driver got wrong.
-const miscompiled = { seed, words: stripes('1.0').words };
+const miscompiled = subjectFor(seed, stripes('1.0').words);
 
 test.each(['state-machine', 'discard-mask', 'bone-blend'])('a variant of %s passes', async (name) => {
   const shader = corpusSamples().find((sample) => sample.name === name);
@@ -28,11 +31,11 @@ test.each(['state-machine', 'discard-mask', 'bone-blend'])('a variant of %s pass
     donors: corpusDonors(),
   });
   expect(words.length).toBeGreaterThan(shader.words.length);
-  expect(await target.run({ seed: shader, words }, [])).toEqual({ kind: 'pass' });
+  expect(await target.examine(subjectFor(shader, words), [])).toEqual({ kind: 'pass', compared: true });
 });
 
 test('a wrong picture is stored as expected, actual and difference', async () => {
-  const failure = await target.run(miscompiled, []);
+  const failure = await target.examine(miscompiled, []);
   expect(failure).toMatchObject({ kind: 'wrong-result', log: expect.stringContaining('(2, 1)') });
   const files = failure.files();
   const redPixels = (name) => {
@@ -45,7 +48,7 @@ test('a wrong picture is stored as expected, actual and difference', async () =>
 });
 
 test('results are not judged when only crashes count', async () => {
-  expect(await target.run(miscompiled, [], { crashesOnly: true })).toEqual({ kind: 'pass' });
+  expect(await target.examine(miscompiled, [], { endingOnly: true })).toEqual({ kind: 'pass', compared: false });
 });
 
 test('a module with undefined behaviour is compiled but not run', async () => {
@@ -54,14 +57,17 @@ test('a module with undefined behaviour is compiled but not run', async () => {
     layout(buffer_reference) buffer Cell { uint value; };
     void main() { Cell(uvec2(16u, gl_LocalInvocationIndex)).value = 1u; }`;
   const wild = compileGlsl('null-pointer.comp', source);
-  expect(await target.run({ seed: wild, words: wild.words }, [])).toEqual({ kind: 'pass' });
+  expect(await target.examine(subjectFor(wild), [])).toEqual({ kind: 'pass', compared: false });
   const tame = compileGlsl('idle.comp', 'void main() {}');
-  expect(await target.run({ seed: tame, words: wild.words }, [], { crashesOnly: true })).toEqual({ kind: 'pass' });
+  expect(await target.examine(subjectOf(caseOfCandidate(bareCaseOf(tame), wild.words, true)), [])).toEqual({
+    kind: 'pass',
+    compared: false,
+  });
 });
 
 test('another stage is skipped', async () => {
   const shader = compileGlsl('idle.geom', 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}');
-  expect(await target.run({ seed: shader, words: shader.words }, [])).toMatchObject({ kind: 'skip' });
+  expect(await target.examine(subjectFor(shader), [])).toMatchObject({ kind: 'skip' });
 });
 
 test('the AmberScript holds the module, its inputs and the expected values', () => {
@@ -71,7 +77,7 @@ test('the AmberScript holds the module, its inputs and the expected values', () 
       `layout(binding = 3) buffer B { int n; float f; } BLEND; void main() { BLEND.n = ${step}; BLEND.f = 1.5; }`,
     );
   const { words } = sum(5);
-  const { command, files } = target.reproduction({ seed: sum(-2), words }, [], 'variant.spv', 'wrong-result');
+  const { command, files } = target.reproduction(subjectFor(sum(-2), words), [], 'variant.spv', 'wrong-result');
   const script = files['variant.amber'];
   expect(command).toMatch(/^VK_ICD_FILENAMES=\S+ amber .* variant\.amber$/);
   // Amber reads a shader up to the first END, wherever that stands.
@@ -85,6 +91,6 @@ test('the AmberScript holds the module, its inputs and the expected values', () 
 
 test('the AmberScript may check a large buffer', () => {
   const seed = compileGlsl('big.comp', 'layout(binding = 0) buffer B { uint v[200000]; }; void main() { v[1] = 1u; }');
-  const { files } = target.reproduction({ seed, words: seed.words }, [], 'variant.spv', 'wrong-result');
+  const { files } = target.reproduction(subjectFor(seed), [], 'variant.spv', 'wrong-result');
   expect(String(files?.['variant.amber']).match(/^EXPECT /gm)).toHaveLength(200_000);
 });
