@@ -9,6 +9,7 @@ import type { Configuration, Job, Observation, Reproduction, Target } from '../t
 import { vulkanComplaint } from '../targets/vulkan/validity.ts';
 import { failureOfDriver, failureOfProgram, namesIn, type Reading } from './endings.ts';
 import { statesLimit } from './excuses.ts';
+import { apartFromLayers } from './layers.ts';
 import { checkResults } from './meaning.ts';
 import { type FailureKind, isFailure, type Outcome, type Subject } from './outcome.ts';
 import { checkOutput } from './output-check.ts';
@@ -107,7 +108,8 @@ export class Examiner {
   private async observe(subject: Subject, configuration: Configuration, attempt: Attempt): Promise<Observation> {
     const { timeMs = 2 * this.spec.timeMs, signal } = attempt;
     const started = performance.now();
-    const observation = await this.target.run(jobOf(subject), configuration, { timeMs, signal });
+    const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal });
+    const observation = await apartFromLayers(seen, subject.references);
     if (observation.kind === 'compiled' || observation.kind === 'executed') this.pace.note(performance.now() - started);
     if (!('printed' in observation)) return observation;
     // Signatures are made from masked text, since they keep a part of a word as readily as all of it.

@@ -41,10 +41,18 @@ export interface ProgramFailed extends Omit<ProgramResult, 'output'> {
   trace(): Promise<string>;
 }
 
+/** The Vulkan layers that stood between us and a driver. */
+export interface Layers {
+  readonly names: readonly string[];
+  /** Makes the same call on the same device with the layers turned off. */
+  runWithout(): Promise<Observation>;
+}
+
 export interface DriverFailed extends Pick<ProgramFailed, 'printed' | 'ending' | 'exceeded' | 'trace'> {
   readonly kind: 'driver-failed';
   /** A call returned an error, and the device is still there. */
   readonly survived: boolean;
+  readonly layers?: Layers;
 }
 
 /** A program exited 0. */
@@ -61,6 +69,7 @@ export interface Compiled {
 export interface Executed {
   readonly kind: 'executed';
   readonly outputs: readonly Outputs[];
+  readonly layers?: Layers;
 }
 
 /** What happened. It says nothing about whose fault that is. */

@@ -20,7 +20,7 @@ export type Event<Message> =
 const POLL_MS = 200;
 
 /** The command that starts the child, from the bundle or, in tests and benchmarks, from its source. */
-function childCommand({ loaders }: DriverSetting): string[] {
+function childCommand({ loaders, device }: DriverSetting): string[] {
   const script = import.meta.url.endsWith('.ts')
     ? [
         '--import',
@@ -28,7 +28,7 @@ function childCommand({ loaders }: DriverSetting): string[] {
         fileURLToPath(new URL('vulkan.child.ts', import.meta.url)),
       ]
     : [packagePath('dist', 'vulkan.child.js')];
-  return [process.execPath, ...script, JSON.stringify(loaders)];
+  return [process.execPath, ...script, JSON.stringify({ loaders, device })];
 }
 
 /** The driver's part of the stack when the job crashes again under the debugger. */

@@ -14,9 +14,19 @@ type RunOptions = Pick<TargetSettings, 'memoryBytes'> & Call;
 const START_MS = 120_000;
 /** Drivers leak, so a child is replaced now and then. */
 const JOBS_PER_PROCESS = 2000;
+/** The loader's variables that turn layers on or off. */
+const NO_LAYERS = {
+  VK_INSTANCE_LAYERS: '',
+  VK_LOADER_LAYERS_ENABLE: '',
+  VK_LOADER_LAYERS_ALLOW: '',
+  VK_LOADER_LAYERS_DISABLE: '~all~',
+};
 
 /** A Vulkan driver in a child process, which is started again after whatever ends it. One job runs at a time. */
 export class Driver {
+  /** The layers that the loader put above the driver, once it has started. */
+  layers: readonly string[] = [];
+  private bare: Driver | undefined;
   private process: DriverProcess | undefined;
   private setting: DriverSetting | undefined;
   private description: string | undefined;
@@ -38,6 +48,15 @@ export class Driver {
     return this.setting?.env.VK_DRIVER_FILES ?? this.icd;
   }
 
+  /** The same device, once this one has started, in a process of its own with every layer off that can be turned off. */
+  withoutLayers(): Driver {
+    const { loaders, env } = this.setting as DriverSetting;
+    this.bare ??= new Driver(this.icd);
+    // A layer may be what put this device first.
+    this.bare.setting = { loaders, env: { ...env, ...NO_LAYERS }, device: this.description };
+    return this.bare;
+  }
+
   private candidates(): DriverSetting[] {
     if (this.setting) return [this.setting];
     const isChosen =
@@ -49,13 +68,14 @@ export class Driver {
   }
 
   private async start(): Promise<DriverProcess> {
-    this.close();
+    this.stop();
     let problem: string | undefined;
     for (const setting of this.candidates()) {
       const child = new DriverProcess(setting);
       const event = await child.next<Greeting>(START_MS);
       if (event.kind === 'message' && 'description' in event.message) {
         [this.process, this.setting, this.description] = [child, setting, event.message.description];
+        this.layers = event.message.layers;
         return child;
       }
       child.kill();
@@ -80,7 +100,7 @@ export class Driver {
     if (answer?.kind === 'done') return { kind: 'done', outputs: outputsOf(plan, answer.outputs) };
     if (answer?.kind === 'unsupported') return { kind: 'unable', reason: answer.message };
     if (answer?.kind === 'fault') throw new Error(answer.message);
-    this.close();
+    this.stop();
     const setting = this.setting as DriverSetting;
     return {
       kind: 'driver-failed',
@@ -93,6 +113,11 @@ export class Driver {
   }
 
   close(): void {
+    this.stop();
+    this.bare?.close();
+  }
+
+  private stop(): void {
     this.process?.kill();
     this.process = undefined;
   }

@@ -141,6 +141,25 @@ export const CORE_FEATURES = `- - imageCubeArray independentBlend geometryShader
   shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing shaderClipDistance shaderCullDistance
   shaderFloat64 shaderInt64 shaderInt16 shaderResourceResidency shaderResourceMinLod - - - - - - - - - - -`;
 
+/**
+ * VkPhysicalDeviceVulkan12Features, the only way to ask for `subgroupBroadcastDynamicId`. It takes the place of the
+ * structures of the extensions that Vulkan 1.2 took in, which must not stand beside it.
+ */
+export const VULKAN_12_FEATURES = [
+  51,
+  `- - storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8 shaderBufferInt64Atomics
+  shaderSharedInt64Atomics shaderFloat16 shaderInt8 - ${EXTENSIONS.VK_EXT_descriptor_indexing.features?.[1]}
+  - scalarBlockLayout - uniformBufferStandardLayout shaderSubgroupExtendedTypes - - - bufferDeviceAddress - -
+  ${EXTENSIONS.VK_KHR_vulkan_memory_model.features?.[1]} - - subgroupBroadcastDynamicId`,
+] as const;
+
+export const PORTABILITY_SUBSET = 'VK_KHR_portability_subset';
+/** What a device with that extension may lack, and every other has. */
+export const PORTABILITY_FEATURES = [
+  1000163000,
+  '- - - - - - mutableComparisonSamplers - - - shaderSampleRateInterpolationFunctions - - - -',
+] as const;
+
 export const membersOf = (list: string): string[] => list.split(/\s+/);
 
 /** In the order of the bits of VkSubgroupFeatureFlags. */
@@ -169,10 +188,13 @@ export const subgroupOperations = (kind: (typeof SUBGROUP_OPERATIONS)[number]): 
 export const subgroupsIn = (stage: Stage): string => `subgroup operations in ${stage} shaders`;
 export const floatControl = (mode: (typeof FLOAT_CONTROLS)[number], width: number): string =>
   `shader${mode}Float${width}`;
+export const independence = (kind: 'denormBehavior' | 'roundingMode', widths: '32-bit' | 'all'): string =>
+  `${kind}Independence for ${widths} floats`;
 
-/** Where each limit lies in VkPhysicalDeviceProperties, in bytes. */
+/** Where each limit lies in VkPhysicalDeviceProperties, in bytes. Those that start with `min` are negative. */
 export const LIMIT_OFFSETS = {
   maxUniformBufferRange: 320,
+  maxStorageBufferRange: 324,
   maxPushConstantsSize: 328,
   maxBoundDescriptorSets: 360,
   maxPerStageDescriptorSamplers: 364,
@@ -180,15 +202,26 @@ export const LIMIT_OFFSETS = {
   maxPerStageDescriptorStorageBuffers: 372,
   maxPerStageDescriptorSampledImages: 376,
   maxPerStageDescriptorStorageImages: 380,
+  maxPerStageResources: 388,
   maxVertexInputAttributes: 424,
+  maxVertexInputBindings: 428,
   maxVertexOutputComponents: 440,
   maxFragmentInputComponents: 496,
   maxFragmentOutputAttachments: 500,
+  maxFragmentCombinedOutputResources: 508,
   maxComputeSharedMemorySize: 512,
   maxComputeWorkGroupInvocations: 528,
   'maxComputeWorkGroupSize[0]': 532,
   'maxComputeWorkGroupSize[1]': 536,
   'maxComputeWorkGroupSize[2]': 540,
+  minTexelOffset: 632,
+  maxTexelOffset: 636,
+  minTexelGatherOffset: 640,
+  maxTexelGatherOffset: 644,
+  maxColorAttachments: 688,
+  maxClipDistances: 724,
+  maxCullDistances: 728,
+  maxCombinedClipAndCullDistances: 732,
 } as const;
 
 export type Limit = keyof typeof LIMIT_OFFSETS;

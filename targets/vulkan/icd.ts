@@ -49,6 +49,8 @@ export interface DriverSetting {
   /** The loaders to try, in order. */
   readonly loaders: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** The description of the device to prefer. */
+  readonly device?: string | undefined;
 }
 
 /** What a process needs to use one ICD or, without one, the drivers that the system has registered. */

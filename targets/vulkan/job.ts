@@ -22,7 +22,7 @@ export function locationFormat(type: NumberType): TexelFormat {
 }
 
 export interface Requirements {
-  /** Features and extensions as Vulkan names them, and the words that features.ts makes for versions and subgroups. */
+  /** Features and extensions as Vulkan names them, and the words that features.ts makes for versions and subgroups. `A or B` takes either. */
   readonly features: readonly string[];
   readonly limits: Readonly<Partial<Record<Limit, number>>>;
 }
@@ -58,4 +58,5 @@ export type Answer =
   | { readonly kind: 'fault'; readonly message: string };
 
 /** The child's first message: the device that it opened, or why there is none. */
-export type Greeting = { readonly description: string } | { readonly problem: string };
+export type Greeting =
+  { readonly description: string; readonly layers: readonly string[] } | { readonly problem: string };

@@ -1,16 +1,16 @@
 // What a device must have before it may be given a module.
 
 import type { Descriptor, ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
-import { hasDecoration } from '../../spirv/decorations.ts';
-import { type Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { decorationsOf, hasDecoration, WHOLE } from '../../spirv/decorations.ts';
+import { BuiltIn, type Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { enumerantName, enumerantNamed } from '../../spirv/grammar.ts';
-import type { Id } from '../../spirv/instruction.ts';
-import { integerValueOf } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { decodeString } from '../../spirv/strings.ts';
-import { pointeeOf } from '../../spirv/types.ts';
+import { elementCountOf, elementTypeOf, pointeeOf } from '../../spirv/types.ts';
+import { layoutFeatures, sharedBytes } from './block-layout.ts';
 import { EXTENSIONS, FLOAT_CONTROLS, floatControl, spirvVersion, subgroupOperations, subgroupsIn } from './features.ts';
 import type { Requirements } from './job.ts';
+import { offsetLimits, usageFeatures } from './usage.ts';
 
 type CapabilityName = keyof typeof Capability;
 
@@ -81,15 +81,15 @@ const OTHERS: Readonly<Partial<Record<CapabilityName, string | readonly string[]
   Geometry: 'geometryShader',
   Tessellation: 'tessellationShader',
   SampledCubeArray: 'imageCubeArray',
-  InterpolationFunction: 'sampleRateShading',
+  InterpolationFunction: ['sampleRateShading', 'shaderSampleRateInterpolationFunctions'],
   SparseResidency: 'shaderResourceResidency',
   MinLod: 'shaderResourceMinLod',
   MultiView: 'multiview',
   ShaderNonUniform: 'VK_EXT_descriptor_indexing',
   PhysicalStorageBufferAddresses: 'bufferDeviceAddress',
-  Int64Atomics: ['shaderBufferInt64Atomics', 'shaderSharedInt64Atomics'],
-  AtomicFloat32AddEXT: ['shaderBufferFloat32AtomicAdd', 'shaderSharedFloat32AtomicAdd'],
-  AtomicFloat64AddEXT: ['shaderBufferFloat64AtomicAdd', 'shaderSharedFloat64AtomicAdd'],
+  Int64Atomics: 'shaderBufferInt64Atomics or shaderSharedInt64Atomics',
+  AtomicFloat32AddEXT: 'shaderBufferFloat32AtomicAdd or shaderSharedFloat32AtomicAdd or shaderImageFloat32AtomicAdd',
+  AtomicFloat64AddEXT: 'shaderBufferFloat64AtomicAdd or shaderSharedFloat64AtomicAdd',
   DotProduct: 'shaderIntegerDotProduct',
   DotProductInputAll: 'shaderIntegerDotProduct',
   DotProductInput4x8Bit: 'shaderIntegerDotProduct',
@@ -150,29 +150,26 @@ function isWritable(module: Module, { kind, variable }: Descriptor): boolean {
   return kind.startsWith('storage') && !hasDecoration(module, variable, Decoration.NonWritable);
 }
 
-/** The bytes of a type with nothing between its numbers. */
-function packedSize(module: Module, type: Id): number {
-  const { opcode, operands = [] } = module.definition(type) ?? {};
-  switch (opcode) {
-    case Op.TypeInt:
-    case Op.TypeFloat:
-      return operands[0] / 8;
-    case Op.TypeVector:
-    case Op.TypeMatrix:
-      return operands[1] * packedSize(module, operands[0]);
-    case Op.TypeArray:
-      return Number(integerValueOf(module, operands[1]) ?? 1) * packedSize(module, operands[0]);
-    case Op.TypeStruct:
-      return operands.reduce((sum, member) => sum + packedSize(module, member), 0);
-    default:
-      return 4;
-  }
+/** The length of the longest array that is the built-in, whether a variable or a member of a block. */
+function builtInLength(module: Module, builtIn: BuiltIn): number {
+  const lengths = module.withOpcode(Op.Variable).flatMap(({ id, typeId }) => {
+    const type = pointeeOf(module, typeId);
+    return [...decorationsOf(module, id), ...decorationsOf(module, type)]
+      .filter(({ decoration, literals }) => decoration === Decoration.BuiltIn && literals[0] === builtIn)
+      .map(({ member }) => elementCountOf(module, member === WHOLE ? type : elementTypeOf(module, type, member)));
+  });
+  return Math.max(0, ...lengths);
 }
 
 export function requirementsOf(module: Module, shader: ShaderInterface): Requirements {
   const { stage, descriptors, workgroupSize } = shader;
   const shared = module.withOpcode(Op.Variable).filter(({ operands }) => operands[0] === StorageClass.Workgroup);
-  const features = new Set([...declaredFeatures(module), ...modeFeatures(module)]);
+  const features = new Set([
+    ...declaredFeatures(module),
+    ...modeFeatures(module),
+    ...usageFeatures(module, stage),
+    ...layoutFeatures(module),
+  ]);
   if ([...features].some((name) => name.endsWith('subgroup operations'))) {
     features.add(subgroupsIn(stage));
     if (['shaderInt8', 'shaderInt16', 'shaderInt64', 'shaderFloat16'].some((name) => features.has(name)))
@@ -186,24 +183,37 @@ export function requirementsOf(module: Module, shader: ShaderInterface): Require
   const count = (...kinds: Descriptor['kind'][]): number =>
     descriptors.reduce((sum, descriptor) => sum + (kinds.includes(descriptor.kind) ? descriptor.count : 0), 0);
   const span = (slots: readonly StageSlot[]): number => Math.max(0, ...slots.map(({ location }) => location + 1));
+  const colours = stage === 'fragment' ? span(shader.outputs) : 0;
+  const [clips, culls] = [BuiltIn.ClipDistance, BuiltIn.CullDistance].map((builtIn) => builtInLength(module, builtIn));
+  const largest = (wanted: Descriptor['kind']): number =>
+    Math.max(0, ...descriptors.map((one) => (one.kind === wanted && 'size' in one ? one.size : 0)));
   const byStage: Requirements['limits'] = {
     compute: {
-      maxComputeSharedMemorySize: shared.reduce(
-        (sum, { typeId }) => sum + packedSize(module, pointeeOf(module, typeId)),
-        0,
-      ),
+      maxComputeSharedMemorySize: sharedBytes(module, shared),
       maxComputeWorkGroupInvocations: workgroupSize[0] * workgroupSize[1] * workgroupSize[2],
       ...Object.fromEntries(workgroupSize.map((size, axis) => [`maxComputeWorkGroupSize[${axis}]`, size])),
     },
-    vertex: { maxVertexInputAttributes: span(shader.inputs), maxVertexOutputComponents: 4 * span(shader.outputs) },
+    vertex: {
+      maxVertexInputAttributes: span(shader.inputs),
+      maxVertexInputBindings: new Set(shader.inputs.map(({ location }) => location)).size,
+      maxVertexOutputComponents: 4 * span(shader.outputs),
+    },
     fragment: {
       maxFragmentInputComponents: 4 * span(shader.inputs),
-      maxFragmentOutputAttachments: span(shader.outputs),
+      maxFragmentOutputAttachments: colours,
+      maxColorAttachments: colours,
+      maxFragmentCombinedOutputResources: colours + count('storage-buffer', 'storage-image', 'storage-texel-buffer'),
     },
   }[stage];
   const limits = {
     ...byStage,
-    maxUniformBufferRange: Math.max(0, ...descriptors.map((one) => (one.kind === 'uniform-buffer' ? one.size : 0))),
+    ...offsetLimits(module),
+    maxClipDistances: clips,
+    maxCullDistances: culls,
+    maxCombinedClipAndCullDistances: clips + culls,
+    maxUniformBufferRange: largest('uniform-buffer'),
+    maxStorageBufferRange: largest('storage-buffer'),
+    maxPerStageResources: descriptors.reduce((sum, one) => sum + one.count, colours) - count('sampler'),
     maxPushConstantsSize: shader.pushConstantSize,
     maxBoundDescriptorSets: Math.max(0, ...descriptors.map(({ set }) => set + 1)),
     maxPerStageDescriptorSamplers: count('sampler', 'combined-image-sampler'),

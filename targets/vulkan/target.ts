@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { shellCommand } from '../shell-command.ts';
-import type { Target, TargetSettings } from '../target.ts';
+import type { Call, DriverFailed, Executed, Job, Observation, Target, TargetSettings, Unable } from '../target.ts';
 import { amberTest } from './amber/script.ts';
 import { Driver } from './driver.ts';
 import { planJob } from './plan.ts';
@@ -12,21 +12,28 @@ export function vulkanTarget(settings: TargetSettings): Target {
   if (args?.length) throw new InputError('the vulkan target takes no arguments; a driver is set up through "env"');
   const driver = new Driver(location === undefined ? undefined : resolve(cwd, location), env);
 
+  async function runOn(chosen: Driver, { words, inputs }: Job, call: Call): Promise<Executed | DriverFailed | Unable> {
+    const outputs: Outputs[] = [];
+    for (const set of inputs.length > 0 ? inputs : [undefined]) {
+      const plan = planJob(words, set);
+      if ('kind' in plan) return { kind: 'unable', reason: plan.message };
+      const result = await chosen.run(plan, { ...call, memoryBytes });
+      if (result.kind !== 'done') return result;
+      if (plan.job.work) outputs.push(result.outputs);
+    }
+    return { kind: 'executed', outputs };
+  }
+
   return {
     versions: async () => [await driver.describe()],
     configurations: () => [[]],
     knows: async () => false,
 
-    async run({ words, inputs }, _, call) {
-      const outputs: Outputs[] = [];
-      for (const set of inputs.length > 0 ? inputs : [undefined]) {
-        const plan = planJob(words, set);
-        if ('kind' in plan) return { kind: 'unable', reason: plan.message };
-        const result = await driver.run(plan, { ...call, memoryBytes });
-        if (result.kind !== 'done') return result;
-        if (plan.job.work) outputs.push(result.outputs);
-      }
-      return { kind: 'executed', outputs };
+    async run(job, _, call) {
+      const observation = await runOn(driver, job, call);
+      if (observation.kind === 'unable' || driver.layers.length === 0) return observation;
+      const runWithout = (): Promise<Observation> => runOn(driver.withoutLayers(), job, call);
+      return { ...observation, layers: { names: driver.layers, runWithout } };
     },
 
     reproduction({ job, file, evidence, reference }) {

@@ -9,6 +9,7 @@ const RETURNING_RESULT = {
   CreateInstance: 'InstanceCreateInfo* * out',
   EnumerateInstanceExtensionProperties: '* * *',
   EnumeratePhysicalDevices: '* * *',
+  EnumerateDeviceLayerProperties: '* * *',
   EnumerateDeviceExtensionProperties: '* * * *',
   GetPhysicalDeviceImageFormatProperties: '* u u u u u *',
   CreateDevice: '* DeviceCreateInfo* * out',

@@ -30,7 +30,7 @@ export class Bindings {
 
   constructor(
     private readonly scope: Scope,
-    job: Job,
+    private readonly job: Job,
     private readonly work: Work,
     setLayouts: readonly Handle[],
   ) {
@@ -105,6 +105,9 @@ export class Bindings {
     const isStorage = input.kind === 'storage-texel-buffer';
     const features = isStorage ? FORMAT_FEATURES.storageTexels : FORMAT_FEATURES.uniformTexels;
     this.scope.device.requireFormat(input.format, 'buffer', features, `a ${input.kind}`);
+    const hasAtomics = this.job.requirements.features.some((name) => name.startsWith('shaderImageFloat32'));
+    if (isStorage && hasAtomics && input.format === 'r32-sfloat')
+      this.scope.device.requireFormat(input.format, 'buffer', FORMAT_FEATURES.texelAtomics, 'atomics on texels');
     const usage = BUFFER_USAGE[isStorage ? 'storage-texel-buffer' : 'uniform-texel-buffer'];
     const { buffer, size } = this.addBuffer(
       { ...input, addresses: [] },
@@ -130,6 +133,7 @@ export class Bindings {
   }
 
   private createSampler({ filter, address, compares }: SamplerInput): Handle {
+    if (compares) this.scope.device.require({ features: ['mutableComparisonSamplers'], limits: {} });
     return this.scope.create('Sampler', {
       magFilter: Number(filter === 'linear'),
       minFilter: Number(filter === 'linear'),

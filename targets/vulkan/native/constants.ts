@@ -37,6 +37,7 @@ export const MEMORY = { deviceLocal: 0x1, hostVisibleAndCoherent: 0x6 } as const
 export const FORMAT_FEATURES = {
   uniformTexels: 0x8,
   storageTexels: 0x10,
+  texelAtomics: 0x20,
   vertices: 0x40,
   linearFilter: 0x1000,
 } as const;

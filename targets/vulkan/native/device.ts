@@ -6,13 +6,17 @@ import {
   EXTENSIONS,
   FLOAT_CONTROLS,
   floatControl,
+  independence,
   LIMIT_OFFSETS,
   type Limit,
   membersOf,
+  PORTABILITY_FEATURES,
+  PORTABILITY_SUBSET,
   SUBGROUP_OPERATIONS,
   spirvVersion,
   subgroupOperations,
   subgroupsIn,
+  VULKAN_12_FEATURES,
 } from '../features.ts';
 import type { Requirements } from '../job.ts';
 import { Api, type Handle, Unsupported } from './api.ts';
@@ -27,6 +31,9 @@ const PREFERENCE = [2, 1, 3, 4, 0];
 const GRAPHICS_AND_COMPUTE = 0x3;
 const HEADER_BYTES = 16;
 const EXTENSION_BYTES = 260;
+const LAYER_BYTES = 520;
+/** VkShaderFloatControlsIndependence. */
+const INDEPENDENCE = { all: 1, none: 2 };
 
 const TYPE = {
   features: 1000059000,
@@ -74,23 +81,30 @@ export class Device {
   readonly queueFamily: number;
   readonly queue: Handle;
   readonly description: string;
+  /** The layers that are active above the driver. */
+  readonly layers: readonly string[];
   /** The property flags of each memory type. */
   readonly memoryTypes: readonly number[];
   private readonly properties: Buffer;
   private readonly features = new Set<string>();
   private addressFunction: ((...parameters: unknown[]) => unknown) | undefined;
 
-  constructor(loader: string) {
+  /** `wanted` is the description of a device to prefer. */
+  constructor(loader: string, wanted = '') {
     const api = new Api(loader);
     this.api = api;
+    const isWanted = (properties: Buffer): number => Number(wanted.startsWith(`${textAt(properties, 20)},`));
     const [best] = api
       .enumerate('EnumeratePhysicalDevices', 8, createInstance(api))
       .map((bytes) => this.inspect(bytes.readBigUInt64LE()))
       .filter(({ queueFamily }) => queueFamily >= 0)
-      .sort((a, b) => a.rank - b.rank);
+      .sort((a, b) => isWanted(b.properties) - isWanted(a.properties) || a.rank - b.rank);
     if (!best) throw new Error('no device can both draw and compute');
     ({ physical: this.physical, properties: this.properties, queueFamily: this.queueFamily } = best);
 
+    this.layers = api
+      .enumerate('EnumerateDeviceLayerProperties', LAYER_BYTES, this.physical)
+      .map((bytes) => textAt(bytes, 0));
     const version = this.properties.readUInt32LE(0);
     const minor = Math.min((version >>> 12) & 0x3ff, NEWEST_VULKAN);
     this.handle = this.create(minor);
@@ -130,17 +144,28 @@ export class Device {
       .map((bytes) => textAt(bytes, 0));
     const isCore = (name: string): boolean => (EXTENSIONS[name]?.core ?? Number.POSITIVE_INFINITY) <= minor;
     const usable = Object.keys(EXTENSIONS).filter((name) => isCore(name) || offered.includes(name));
-    const enabled = [...usable, 'VK_KHR_portability_subset'].filter((name) => !isCore(name) && offered.includes(name));
+    const enabled = [...usable, PORTABILITY_SUBSET].filter((name) => !isCore(name) && offered.includes(name));
     const groups = [
       [TYPE.features, CORE_FEATURES] as const,
-      ...usable.map((name) => EXTENSIONS[name].features).filter((group) => group !== undefined),
+      ...(minor >= 2 ? [VULKAN_12_FEATURES] : []),
+      ...(offered.includes(PORTABILITY_SUBSET) ? [PORTABILITY_FEATURES] : []),
+      ...usable
+        .filter((name) => minor < 2 || EXTENSIONS[name].core !== 2)
+        .map((name) => EXTENSIONS[name].features)
+        .filter((group) => group !== undefined),
     ];
 
     const { head, bodies } = makeChain(groups.map(([type]) => type));
     api.call('GetPhysicalDeviceFeatures2', physical, head);
     for (const name of usable) features.add(name);
+    if (!offered.includes(PORTABILITY_SUBSET))
+      for (const name of membersOf(PORTABILITY_FEATURES[1])) features.add(name);
     for (const [group, body] of bodies.entries()) {
-      for (const [at, name] of membersOf(groups[group][1]).entries()) {
+      const members = membersOf(groups[group][1]);
+      // With the memory model on but not its device scope, ordinary atomics would be forbidden.
+      const scope = members.indexOf('vulkanMemoryModelDeviceScope');
+      if (scope >= 0 && !body.readUInt32LE(4 * scope)) body.fill(0, 4 * (scope - 1), 4 * (scope + 2));
+      for (const [at, name] of members.entries()) {
         if (name === '-') body.writeUInt32LE(0, 4 * at);
         else if (body.readUInt32LE(4 * at)) features.add(name);
       }
@@ -167,21 +192,27 @@ export class Device {
         if (subgroup.readUInt32LE(4) & bit) features.add(subgroupsIn(stage as Stage));
       for (const [bit, kind] of SUBGROUP_OPERATIONS.entries())
         if (subgroup.readUInt32LE(8) & (1 << bit)) features.add(subgroupOperations(kind));
+      if (subgroup.readUInt32LE(12)) features.add('quadOperationsInAllStages');
     }
     if (features.has('VK_KHR_shader_float_controls')) {
       const floats = this.extendedProperties(TYPE.floats);
       const controls = FLOAT_CONTROLS.flatMap((mode) => [16, 32, 64].map((width) => floatControl(mode, width)));
       for (const [at, name] of controls.entries()) if (floats.readUInt32LE(8 + 4 * at)) features.add(name);
+      for (const [at, kind] of (['denormBehavior', 'roundingMode'] as const).entries()) {
+        if (floats.readUInt32LE(4 * at) !== INDEPENDENCE.none) features.add(independence(kind, '32-bit'));
+        if (floats.readUInt32LE(4 * at) === INDEPENDENCE.all) features.add(independence(kind, 'all'));
+      }
     }
   }
 
   /** Throws `Unsupported` unless the device has it all. */
   require({ features, limits }: Requirements): void {
-    const lacking = features.find((name) => !this.features.has(name));
+    const lacking = features.find((names) => !names.split(' or ').some((name) => this.features.has(name)));
     if (lacking) throw new Unsupported(`the device lacks ${lacking}`);
     for (const [limit, needed] of Object.entries(limits)) {
-      const most = this.properties.readUInt32LE(LIMIT_OFFSETS[limit as Limit]);
-      if (needed > most) throw new Unsupported(`the device's ${limit} is only ${most}`);
+      const [offset, isLower] = [LIMIT_OFFSETS[limit as Limit], limit.startsWith('min')];
+      const bound = isLower ? this.properties.readInt32LE(offset) : this.properties.readUInt32LE(offset);
+      if (isLower ? needed < bound : needed > bound) throw new Unsupported(`the device's ${limit} is only ${bound}`);
     }
   }
 
