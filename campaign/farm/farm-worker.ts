@@ -1,19 +1,14 @@
 // A machine of a farm. From the queue it takes shaders and run indexes; what it runs is set on this machine alone.
-import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Worker } from 'bullmq';
 import { InputError } from '../../files/input-error.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
 import type { Plan } from '../plan.ts';
-import type { Task, TaskResult } from '../tasks.ts';
-import { Pool } from '../worker/pool.ts';
-import { currentBuild, HANDED_BACK, KEY_PREFIX, type Notice, readNotices, readPlan } from './notices.ts';
+import { currentBuild, type Notice, readNotices, readPlan } from './notices.ts';
 import { briefly, type Say, Server } from './server.ts';
+import { Shift } from './shift.ts';
 
 const POLL_MS = 500;
 const ANSWER_MS = 30_000;
-/** A task whose worker has been silent for this long goes to another. */
-const LOCK_MS = 8000;
 /** After the server restarts empty, a campaign needs a moment to post its notice again. */
 const MAX_MISSED_NOTICES = 10;
 
@@ -47,71 +42,6 @@ function objectionTo({ build, targets }: Notice, own: readonly TargetSpec[]): st
   return build === currentBuild() ? undefined : `it runs spvmorph ${build}, and this is ${currentBuild()}`;
 }
 
-/** The work for one campaign. */
-class Shift {
-  /** Set when this machine cannot go on, as when a compiler is gone or the disk is full. */
-  trouble: InputError | undefined;
-  missedNotices = 0;
-  tasks = 0;
-  readonly pool: Pool;
-  private readonly worker: Worker<Task, TaskResult>;
-  private readonly inHand = new Set<(error: Error) => void>();
-  private isEnding = false;
-
-  constructor(
-    server: Server,
-    readonly notice: Notice,
-    plan: Plan,
-    { targets, jobs }: FarmWorkerOptions,
-  ) {
-    const specs = plan.targets.flatMap((target) => counterpartOf(target, plan.targets, targets) ?? []);
-    if (specs.length < plan.targets.length)
-      throw new InputError(`${server.shown}: a campaign's plan contradicts its notice`);
-    this.pool = new Pool(plan, specs, jobs);
-    this.worker = new Worker(notice.id, ({ data }) => this.carryOut(data), {
-      connection: server.client,
-      prefix: KEY_PREFIX,
-      concurrency: jobs,
-      lockDuration: LOCK_MS,
-      lockRenewTime: LOCK_MS / 2,
-      stalledInterval: LOCK_MS / 4,
-      maxStalledCount: 1000,
-      runRetryDelay: POLL_MS,
-    });
-    // These are outages, which the connection tells of, and lost jobs, which the coordinator posts again.
-    this.worker.on('error', () => {});
-  }
-
-  async end(): Promise<void> {
-    this.isEnding = true;
-    const closing = this.worker.close();
-    for (const handBack of this.inHand) handBack(new Error(HANDED_BACK));
-    await this.pool.close();
-    await briefly(closing);
-  }
-
-  private async carryOut(task: Task): Promise<TaskResult> {
-    if (this.isEnding || this.trouble) throw new Error(HANDED_BACK);
-    let handBack = (_: Error): void => {};
-    try {
-      const result = await new Promise<TaskResult>((resolve, reject) => {
-        handBack = reject;
-        this.inHand.add(reject);
-        this.pool.run(task).then(resolve, reject);
-      });
-      this.tasks++;
-      return result;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.trouble = error;
-      void this.worker.pause(true);
-      throw new Error(`${hostname()}: ${error.message}`);
-    } finally {
-      this.inHand.delete(handBack);
-    }
-  }
-}
-
 class FarmWorker {
   private shift: Shift | undefined;
   private readonly declined = new Set<string>();
@@ -126,7 +56,8 @@ class FarmWorker {
     const { signal, idleMs = Number.POSITIVE_INFINITY } = this.options;
     try {
       while (!signal.aborted && performance.now() - this.lastBusy < idleMs) {
-        if (this.shift?.trouble) throw this.shift.trouble;
+        const trouble = this.server.trouble ?? this.shift?.trouble;
+        if (trouble) throw trouble;
         await this.look();
         await sleep(POLL_MS);
       }
@@ -137,7 +68,7 @@ class FarmWorker {
 
   private async look(): Promise<void> {
     const { shift, server, options } = this;
-    const notices = await this.ask(() => readNotices(server.client));
+    const notices = await this.ask(() => server.check().then(() => readNotices(server.client)));
     if (!notices) return;
     if (shift) {
       const notice = notices.find(({ id }) => id === shift.notice.id);
@@ -145,20 +76,28 @@ class FarmWorker {
       if (notice?.phase === 'end-search' || notice?.phase === 'end-all') shift.pool.hurry(notice.phase);
       const isOver = notice && (notice.phase === 'ended' || notice.session !== shift.notice.session);
       if (isOver || shift.missedNotices > MAX_MISSED_NOTICES) await this.endShift();
+      else await this.ask(() => shift.upkeep());
       this.lastBusy = performance.now();
       return;
     }
     const notice = notices.find((candidate) => candidate.phase !== 'ended' && this.accepts(candidate));
     const plan = notice && (await this.ask(() => readPlan(server.client, notice)));
     if (!notice || !plan) return;
+    const specs = plan.targets.flatMap((target) => counterpartOf(target, plan.targets, options.targets) ?? []);
+    if (specs.length < plan.targets.length)
+      throw new InputError(`${server.shown}: a campaign's plan contradicts its notice`);
     options.say(`joining campaign ${notice.id}`);
-    this.shift = new Shift(server, notice, plan, options);
+    const joined = new Shift(server, notice, plan, specs, options.jobs, options.say);
+    this.shift = joined;
+    await this.ask(() => joined.upkeep());
     this.lastBusy = performance.now();
   }
 
   /** Undefined while the server is away. */
   private async ask<T>(question: () => Promise<T>): Promise<T | undefined> {
-    return this.server.client.status === 'ready' ? briefly(question(), ANSWER_MS) : undefined;
+    return this.server.client.status === 'ready'
+      ? briefly(this.server.unlessTroubled(question()), ANSWER_MS)
+      : undefined;
   }
 
   private accepts(notice: Notice): boolean {
@@ -181,12 +120,12 @@ class FarmWorker {
 
 /** Serves one campaign after another, until `signal` fires. */
 export async function workForFarm(options: FarmWorkerOptions): Promise<void> {
-  const server = new Server(options.address);
-  await server.connect(options.say);
+  const server = new Server(options.address, options.say);
+  await server.connect();
   options.say(`waiting for work from ${server.shown}, for ${options.targets.map(({ name }) => name).join(', ')}`);
   try {
     await new FarmWorker(server, options).run();
   } finally {
-    server.client.disconnect();
+    server.close();
   }
 }
