@@ -4,26 +4,77 @@ import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Failure } from './outcome.ts';
 
-const UNSUPPORTED =
-  /\bun(?:supported|implemented)\b|\b(?:not|n't|only) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't|cannot) (?:\w+ )?support\b|\bno support\b|\bonly supports\b|\bdoes not formally\b|\bCannot trivially\b|\bInvalid group operation\b|\bCannot use 64-bit\b|\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b|\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i;
+const matchesAny = (text: string, patterns: readonly RegExp[]): boolean => patterns.some((one) => one.test(text));
+
+/** The ways in which any tool says that it lacks a feature. */
+const UNSUPPORTED = [
+  /\bun(?:supported|implemented)\b|\bno support\b|\bonly supports\b/i,
+  /(?:\bnot|n't|\bonly) (?:\w+ ){0,2}(?:supported|implemented)\b|(?:not|n't) (?:\w+ )?support\b/i,
+  /\b(?:requires?|needs?|required for) (?:at least )?(?:GLSL|ESSL|MSL|HLSL|Metal|SM|shader model|Vulkan)\b/i,
+  /\b(?:unknown|unrecognized|invalid) (?:capability|extension|extended instruction import|SPIR-V (?:binary )?version)/i,
+];
+
+/** A tool that owns up to a fault has one, whatever else it says. */
+const OWN_FAULT = /\binternal (?:compiler )?error\b|\bassert(?:ion)?\b|\bunreachable executed\b|\bbug\b/i;
+
+/** glslang's `ERROR: FILE:LINE: 'TOKEN' : MESSAGE`, as a signature has it. */
+const GLSLANG_COMPLAINT = /^ERROR: .*_ : /;
+
+/** Most of what glslang calls not supported is wrong GLSL, such as a feature used without its extension. These are not. */
+const GLSLANG_LIMITS = [
+  /\bextension not supported|\bnot (?:yet )?implemented/,
+  /\bcurrent targeted SPIR-V version|\brequires (?:a |at least )?SPIR-V/,
+  /\b(?:binding|set|location|index|constant id) is too large|\btoo large(?:[,;] (?:see|must be less)| for)|\bgl_Max/,
+  /\bdepth (?:limit )?exceeded/,
+];
 
 /** Whether a tool's complaint only says that it lacks a feature, which is no bug. */
 export function saysUnsupported(complaint: string): boolean {
-  return UNSUPPORTED.test(complaint);
+  if (OWN_FAULT.test(complaint)) return false;
+  return matchesAny(complaint, GLSLANG_COMPLAINT.test(complaint) ? GLSLANG_LIMITS : UNSUPPORTED);
 }
 
-/** An exception that names a shading language or a width tells what that language lacks. */
-const LIMIT_OF_LANGUAGE =
-  /threw an exception:.*\b(?:GLSL|ESSL|HLSL|MSL|Metal|SM ?\d|[Ss]hader model|packing|Cannot use \d+-bit)/;
+/** An exception of SPIRV-Cross: caught, left to the C++ runtime, or in a build that aborts in place of throwing. */
+const CROSS_EXCEPTION =
+  /(?:SPIRV-Cross threw an exception|There was a compiler error|CompilerError'\s+what\(\)): *(.*)/;
+
+const CROSS_LIMITS = [
+  ...UNSUPPORTED,
+  // One that names a language or a platform tells what that lacks.
+  /\b(?:GLSL|ESSL|HLSL|MSL|Metal|SM ?\d|[Ss]hader [Mm]odel|OpenGL ES|desktop GL|legacy|iOS|macOS|this platform)/,
+  /\bonly available\b|\bsupported from\b|\brequires? (?:non-es|argument buffer|rich descriptor)|\bNeed GL_|^Only .* supported/,
+  /\bcannot be expressed\b|\b(?:re)?packing\b|\bpacked struct\b|\bArrayStride of 3\b|\bstride smaller than\b|\blayout workaround\b/,
+  /\bflattened\b|^Cannot flatten|\bdivisible by the size\b|\bnot be flattened\b/,
+  /^Cannot (?:use \d+-bit|use texel buffers|use more than one builtin|declare pointer-to-pointer|represent|query levels)/,
+  /^Cannot (?:do atomics on Cube|load (?:array|tessellation))|\bdirectly (?:from (?:an )?IO variable|to an SSBO)/,
+  /^Array size for C\w+Distance|\bstruct in block cannot be empty|^Invalid group operation|^ID bound exceeds/,
+  /^Runtime sized variables must|^Spec constant evaluation must|^All locations .* exhausted|\bwill not work\b/,
+];
+
+/** These read like limits, but guard code that SPIRV-Cross means never to reach. */
+const CROSS_FAULTS = [
+  OWN_FAULT,
+  /\bhandled specially\b|\bcomputed manually\b|\bretrieved by a function\b|\bderived from the auxiliary\b/,
+  /\bblock terminator\b|^Cannot end a function/,
+];
+
+/** A module that spirv-opt cannot even read is told apart by a call with no passes, so only the passes' limits are here. */
+const OPTIMISER_LIMITS = [
+  /\bID overflow\b|\bUnknown flag\b|\bunimplemented\b|\bMixed stage shader module\b/,
+  // --graphics-robust-access
+  /\bCan(?: only|'t) process\b|\bCan't handle indices\b|\bAddressing model must be Logical\b/,
+  // The passes that split arrays of descriptors, and --spread-volatile-semantics
+  /\bVariable cannot be replaced\b|\bUnable to legalize multidimensional\b|\btarget for Volatile semantics\b/,
+];
 
 export function statesLimit(type: TargetSpec['type'], configuration: Configuration, failure: Failure): boolean {
   const { kind, signature, log } = failure;
-  // A build of SPIRV-Cross that cannot catch its own exception still only refuses.
-  if (kind === 'crash') return type === 'spirv-cross' && /CompilerError/.test(signature) && saysUnsupported(signature);
-  if (kind !== 'error') return false;
-  if (type === 'spirv-cross' && LIMIT_OF_LANGUAGE.test(log)) return true;
-  if (type === 'spirv-opt' && /ID overflow|Unknown flag/i.test(signature)) return true;
+  if (type === 'vulkan' || (kind !== 'error' && kind !== 'crash')) return false;
+  const thrown = CROSS_EXCEPTION.exec(log)?.[1];
+  if (thrown !== undefined) return matchesAny(thrown, CROSS_LIMITS) && !matchesAny(thrown, CROSS_FAULTS);
+  if (kind === 'crash') return false;
+  if (type !== 'spirv-opt') return saysUnsupported(signature);
   // A pass may ask for another before it. Where that one did come before it, as in -O, the refusal is a bug.
-  if (type === 'spirv-opt' && /Run .* before/i.test(signature)) return !meetsPreconditions(configuration);
-  return type !== 'vulkan' && saysUnsupported(signature);
+  if (/Run dead branch elimination before/.test(signature)) return !meetsPreconditions(configuration);
+  return matchesAny(signature, OPTIMISER_LIMITS);
 }
