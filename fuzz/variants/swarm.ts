@@ -19,6 +19,12 @@ export interface KindSelection {
 /** The share of the kinds that a variant uses. Leaving kinds out lets the others pile up, and unmasks rarer bugs. */
 const SHARES = [0.1, 0.2, 0.35, 0.6];
 
+/**
+ * The fixed share of variants that may use a kind which hides other bugs. Several passes of spirv-opt leave a module
+ * alone if it has a decoration group. This share gives one to about 1 variant in 100.
+ */
+const RARE: { readonly [K in Kind]?: number } = { group_decoration: 0.03 };
+
 /** The kinds that one variant uses, with their weights. */
 export class Swarm {
   private readonly thresholds: number[] = [];
@@ -86,6 +92,6 @@ export function drawSwarm(
   const allowed = selectKinds(selection).filter(({ needsPinnedInputs }) => isPinned || !needsPinnedInputs);
   if (selection.only || selection.allKinds) return new Swarm(choose, allowed);
   const share = choose.oneOf(SHARES);
-  const members = allowed.filter(({ kind }) => choose.chance(share * (bias?.[kind] ?? 1)));
+  const members = allowed.filter(({ kind }) => choose.chance(RARE[kind] ?? share * (bias?.[kind] ?? 1)));
   return new Swarm(choose, members.length > 0 ? members : allowed);
 }
