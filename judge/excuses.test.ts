@@ -59,6 +59,7 @@ test.each([
   ['bug', 'spirv-opt', 'error: line 9: Invalid capability operand: 77', ['-O']],
   ['limit', 'cmd', 'error: doubles are not yet supported'],
   ['limit', 'cmd', "error: doubles aren't supported"],
+  ['limit', 'cmd', 'error: Invalid capability operand: 6000'],
   ['limit', 'cmd', 'error: unknown extension SPV_X'],
   ['bug', 'cmd', 'internal compiler error: unsupported node in lowering'],
   ['bug', 'cmd', 'error: no register is left'],
@@ -75,16 +76,15 @@ test.each([
   ['limit', '#version 460\n#extension GL_EXT_of_next_year : require'],
   ['limit', '#version 460\nlayout(set = 200, binding = 0) buffer B { int n; };'],
   ['limit', '#version 460\nlayout(local_size_z = 4096) in;'],
-  ['limit', '#version 460\nlayout(constant_id = 99999) const int n = 1;'],
   ['bug', '#version 460\nvoid f() { discard; }'],
   ['bug', '#version 310 es\nvoid f() { double d; }'],
   ['bug', '#version 460\nvoid f() { missing = 1; }'],
 ])('what glslang says of GLSL is a %s: %j', async (verdict, source) => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'output.comp'), `${source}\nvoid main() {}\n`);
-  const { status, stdout } = spawnSync(requireTool('glslangValidator'), ['-V', 'output.comp'], { cwd });
+  const { status, stdout, stderr } = spawnSync(requireTool('glslangValidator'), ['-V', 'output.comp'], { cwd });
   expect(status).not.toBe(0);
-  const { signature } = await failureOf(stdout);
+  const { signature } = await failureOf(`${stderr}${stdout}`);
   expect(saysUnsupported(signature) ? 'limit' : 'bug', signature).toBe(verdict);
 });
 

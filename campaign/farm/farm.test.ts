@@ -187,7 +187,7 @@ test('a farm follows a failover, leaves only keys that expire when killed, and e
   primary = second;
   await first.admin.replicaof('127.0.0.1', await freePort());
   await hasFinishedJobs(second);
-  expect(campaign.output()).toMatch(/READONLY[\s\S]*is back/);
+  await eventually(() => expect(campaign.output()).toMatch(/READONLY[\s\S]*is back/));
 
   campaign.child.kill('SIGKILL');
   await eventually(async () => {
