@@ -85,8 +85,8 @@ class FarmRunner implements Runner {
     if (!this.hasHadWorker && !server.trouble) this.say('no worker joined this campaign');
     const tidy = async (): Promise<void> => {
       await this.polling;
-      // A full server still lets keys be deleted.
-      await Promise.allSettled([postNotice(server.client, this.notice, this.plan), queue.obliterate({ force: true })]);
+      await postNotice(server.client, this.notice, this.plan);
+      await queue.obliterate({ force: true });
       await queue.close();
     };
     await briefly(tidy());
