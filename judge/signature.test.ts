@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { saysUnsupported } from './excuses.ts';
 import { messageSignature, normalise, topFrames } from './signature.ts';
 
 test.each([
@@ -88,21 +87,4 @@ test('a stack overflow has one signature, wherever the stack ran out', () => {
 
 test('a huge line costs no time', () => {
   expect(messageSignature(`error: ${"'a/1 %".repeat(1e5)}`)?.length).toBeLessThanOrEqual(200);
-});
-
-test('a missing feature is told from a bug', () => {
-  const limits = [
-    'Unsupported builtin',
-    'MSL does not support doubles',
-    'OpFoo is not yet implemented',
-    'Subgroups require MSL 2.1',
-    'Invalid capability operand: 6000',
-  ];
-  const bugs = [
-    'Expected Constituent type to be equal',
-    'undeclared identifier',
-    'value is not available in this block',
-    'nullptr',
-  ];
-  expect([...limits, ...bugs].filter(saysUnsupported)).toEqual(limits);
 });

@@ -123,7 +123,8 @@ const COMPLAINT =
   /error|fatal|fail|exception|assert|abort|panic|crash|invalid|unreachable|corrupt|cannot|unexpected|segmentation|\bbug\b|\bICE\b/i;
 const NO_ERRORS =
   /\b(?:0|no|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failures?|failed) ?[:=] ?0\s*(?:$|[,;])/gi;
-const ASIDE = /^(?:\S+: )?\W*(?:warning|note|info|debug)\b|^\s*#\d+ |^\s*at .*:\d+|^\s*(?:throw|raise) /i;
+const ASIDE =
+  /^(?:\S+: )?\W*(?:warning|note|info|debug)\b|^\s*#\d+ |^\s*at .*:\d+|^\s*(?:throw|raise) |^SPIR-V is not generated/i;
 /** What a shell prints about a child that died: it says no more than the exit status. */
 const OBITUARY =
   /^(?:.*: line \d+: +\d+ )?(?:Segmentation fault|Aborted|Bus error|Illegal instruction|Killed)(?: +\(core dumped\)|$| {2})/;

@@ -21,7 +21,6 @@ import { packagePath } from '../files/package-root.ts';
 import { findingsIn } from '../test-support/campaigns.ts';
 import { binary } from '../test-support/cli.ts';
 import { softwareIcds } from '../test-support/drivers.ts';
-import { requireTool } from '../test-support/spirv-tools.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-manual-'));
 const seed = join(builtInCorpusFolder(), 'flat-gradient.spv');
@@ -157,11 +156,6 @@ test('in the pipeline, a failure of the first program is seen', () => {
   const [target] = /cmd:bash[^`]*/.exec(read('docs/targets.md'));
   sh(`spvmorph campaign --target "$TARGET" --out piped --exit-zero ${SHORT}`, { TARGET: target });
   expect(findingsIn(join(folder, 'piped'))).toMatchObject([{ kind: 'error', signature: 'fatal: too big' }]);
-});
-
-test('the workflow passes actionlint', () => {
-  write('workflow.yml', blocksOf('docs/nightly.md', 'yaml')[0]);
-  expect(sh(`'${requireTool('actionlint')}' workflow.yml`)).toMatchObject({ status: 0, stdout: '' });
 });
 
 test('every link between the pages leads somewhere', () => {

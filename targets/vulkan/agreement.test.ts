@@ -81,7 +81,7 @@ describe.each(softwareIcds())('%s', (icd) => {
     const skipped = [];
     for (const { name, oracle, plan } of plans) {
       const result = await driver.run(plan, LIMITS);
-      if (result.kind === 'skip') skipped.push(`${name}: ${result.reason}`);
+      if (result.kind === 'unable') skipped.push(`${name}: ${result.reason}`);
       else
         expect
           .soft(result.kind === 'done' ? oracle.compareOutputs(result.outputs) : result, name)

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../files/input-error.ts';
+import { failureOfDriver } from '../../judge/endings.ts';
 import { scratchFolder } from '../../test-support/cli.ts';
 import { compileGlsl, LIMITS, oracleFor, softwareIcds } from '../../test-support/drivers.ts';
 import { requireTool } from '../../test-support/spirv-tools.ts';
@@ -35,17 +36,18 @@ test('a crash comes with a backtrace, and the next job runs', async () => {
     layout(binding = 0) buffer B { uint n; };
     void main() { Cell(uvec2((n & 15u) * 16u + 16u, 0u)).value = 1u; }`,
   );
-  const result = await driver.run(planJob(words, oracle.inputs), LIMITS);
+  const ending = await driver.run(planJob(words, oracle.inputs), LIMITS);
+  const result = await failureOfDriver(ending, {});
   expect(result).toMatchObject({ kind: 'crash', signature: expect.stringContaining('SIGSEGV') });
   expect(result.log).toMatch(/^#0 /m);
-  const untraced = await driver.run(planJob(words, oracle.inputs), { ...LIMITS, untraced: true });
+  const untraced = await failureOfDriver(ending, { untraced: true });
   expect(untraced).toMatchObject({ kind: 'crash', signature: 'SIGSEGV', log: 'SIGSEGV' });
   await expectToWork();
 });
 
 test('a job that does not end is a hang, and the next job runs', async () => {
   const endless = planJob(counter.words, { ...oracle.inputs, workgroups: [65535, 65535, 1] });
-  expect(await driver.run(endless, { ...LIMITS, timeMs: 300 })).toMatchObject({ kind: 'hang' });
+  expect(await driver.run(endless, { ...LIMITS, timeMs: 300 })).toMatchObject({ exceeded: 'time' });
   await expectToWork();
 });
 
@@ -61,7 +63,7 @@ test('a lost device is a crash, and the next job gets a new one', async () => {
   const failing = new Driver(icd, { NODE_OPTIONS: `--import=${pathToFileURL(plant)}` });
   onTestFinished(() => failing.close());
   await expectToWork(failing);
-  expect(await failing.run(ordinary, LIMITS)).toMatchObject({
+  expect(await failureOfDriver(await failing.run(ordinary, LIMITS), {})).toMatchObject({
     kind: 'crash',
     signature: expect.stringContaining('DEVICE_LOST'),
   });
@@ -80,7 +82,7 @@ test.each([
   ],
 ])('what the device lacks is a reason to skip: %s', async (source, reason) => {
   const plan = planJob(compileGlsl('large.comp', source).words, undefined);
-  expect(await driver.run(plan, LIMITS)).toEqual({ kind: 'skip', reason: expect.stringMatching(reason) });
+  expect(await driver.run(plan, LIMITS)).toEqual({ kind: 'unable', reason: expect.stringMatching(reason) });
 });
 
 test.each([
