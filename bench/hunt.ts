@@ -68,7 +68,7 @@ function variantAt(index: number): string | undefined {
       '--target-env',
       'vulkan1.1',
     ].map(String);
-    execFileSync(process.execPath, [packagePath('dist', 'spvmorph.js'), 'fuzz', seedFolder, ...words, ...fuzzFlags], {
+    execFileSync(process.execPath, [packagePath('dist', 'spvmorph.cjs'), 'fuzz', seedFolder, ...words, ...fuzzFlags], {
       stdio: 'pipe',
     });
   }

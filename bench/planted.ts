@@ -19,7 +19,7 @@ const { values } = parseArgs({
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-planted-'));
 
 function campaign(...flags: string[]): Summary {
-  const words = [packagePath('dist', 'spvmorph.js'), 'campaign', '--seed', values.seed, '--exit-zero', '--json'];
+  const words = [packagePath('dist', 'spvmorph.cjs'), 'campaign', '--seed', values.seed, '--exit-zero', '--json'];
   const stdio = ['ignore', 'pipe', 'inherit'] as const;
   return JSON.parse(
     execFileSync(process.execPath, [...words, ...flags], { cwd: folder, stdio: [...stdio] }).toString(),

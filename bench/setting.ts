@@ -6,7 +6,7 @@ export type Row = Readonly<Record<string, string | number | undefined>>;
 export type Bench = (scratch: string) => Row[] | Promise<Row[]>;
 
 /** The built command. */
-export const spvmorph: readonly string[] = [process.execPath, packagePath('dist', 'spvmorph.js')];
+export const spvmorph: readonly string[] = [process.execPath, packagePath('dist', 'spvmorph.cjs')];
 
 /** spirv-fuzz, where there is one to compare with. */
 export const peer: string | undefined = process.env.SPIRV_FUZZ || undefined;

@@ -23,7 +23,7 @@ const { values, positionals } = parseArgs({
 const rowMs = parseDuration(values.time, '--time') / ROWS;
 const out = values.out ?? mkdtempSync(join(tmpdir(), 'spvmorph-steady-'));
 const flags = positionals.length > 0 ? positionals : ['--target', 'spirv-opt', 'spirv-cross', 'vulkan'];
-const words = [packagePath('dist', 'spvmorph.js'), 'campaign', '--time', values.time, '--out', out, '--exit-zero'];
+const words = [packagePath('dist', 'spvmorph.cjs'), 'campaign', '--time', values.time, '--out', out, '--exit-zero'];
 const campaign = spawn(process.execPath, [...words, ...flags], { stdio: ['ignore', 'ignore', 'inherit'] });
 
 const mebibytes = (bytes: number): number => Math.round(bytes / 2 ** 20);

@@ -52,6 +52,7 @@ export function writeBatch({ folder, count, stemOf, pattern, make, overwrite }: 
   makeFolder(folder);
   for (let index = 0; index < count; index++) {
     const written = checked.has(index) ? checked.get(index) : make(index);
-    if (written) outputAt(index).write(written, { isChecked: true });
+    if (written && occupied.has(stemOf(index))) outputAt(index).write(written);
+    else if (written) outputAt(index).writeNew(written);
   }
 }

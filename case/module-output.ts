@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { InputError, unlessBadInput } from '../files/input-error.ts';
 import { checkOutputPath, isInput, refusal, statOf } from '../files/output-guard.ts';
 import { decodeText, STANDARD_STREAM } from '../files/read.ts';
-import { bufferOf, type FileContent, writeAtomically } from '../files/write.ts';
+import { bufferOf, type FileContent, writeAtomically, writeViaDraft } from '../files/write.ts';
 import { encodeSequence } from '../proto/binary-codec.ts';
 import { factsFromJson, factsToJson, sequenceToJson } from '../proto/json-codec.ts';
 import type { Sequence, StepSequence } from '../proto/sequence.ts';
@@ -115,8 +115,14 @@ export class ModuleOutput {
     }
   }
 
-  write(written: Written, { isChecked = false } = {}): void {
-    if (!isChecked && !this.isChecked) this.check(written);
+  /** For a name of a batch under which there is nothing yet. */
+  writeNew(written: Written): void {
+    for (const [path, content] of this.filesFor(written))
+      if (content !== undefined) writeViaDraft(path, content, `${path}.${process.pid}.draft`);
+  }
+
+  write(written: Written): void {
+    if (!this.isChecked) this.check(written);
     if (this.isStream) writeAtomically(this.path, this.moduleContent(written));
     for (const [path, content] of this.isStream ? [] : this.changesFor(written, false)) {
       if (content === undefined) rmSync(path, { force: true });
@@ -134,7 +140,7 @@ export class ModuleOutput {
   }
 
   /** The module comes last, so that it is never there without the rest. */
-  private changesFor(written: Written, willChange: boolean): Change[] {
+  private filesFor(written: Written): Change[] {
     const { sides, policy } = this;
     const { sequence, from } = written;
     const { facts, inputs } = from ? companionsOf(from) : { facts: undefined, inputs: undefined };
@@ -145,10 +151,16 @@ export class ModuleOutput {
     if (sequence) wanted.push([sides.sequence, encodeSequence(sequence)]);
     if (sequence && !policy.isInBatch) wanted.push([sides.sequenceJson, sequenceToJson(sequence)]);
     wanted.push([this.path, this.moduleContent(written)]);
-    return wanted.filter(([path, content], at) => {
+    return wanted;
+  }
+
+  private changesFor(written: Written, willChange: boolean): Change[] {
+    const { sides } = this;
+    const { sequence } = written;
+    return this.filesFor(written).filter(([path, content]) => {
       const before = contentOf(path);
       if (!before || content === undefined) return before !== undefined || content !== undefined;
-      const isSequence = at > 1 && path !== this.path;
+      const isSequence = path === sides.sequence || path === sides.sequenceJson;
       if (isSequence && willChange) return true;
       if (before.equals(bufferOf(content))) return false;
       // An input that says the same in another spelling stays as the user keeps it.

@@ -120,7 +120,7 @@ test('random commands change no input and no bystander, except a file that they 
     if (line.includes('OUT') && !isInput) delete before[named];
     expect(contents()).toMatchObject(before);
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  fc.assert(property, { seed: 1, numRuns: 40, endOnFailure: true });
   expect(successes).toBeGreaterThan(5);
 });
 

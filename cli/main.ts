@@ -39,8 +39,8 @@ function withDashes(value: unknown): unknown {
 
 async function parseAndRun(words: readonly string[], command: Command | undefined): Promise<number> {
   const wanted = commandNamed(words[0]);
-  const parser = yargs(words.map((word) => (word === STANDARD_STREAM ? DASH : word)))
-    .scriptName('spvmorph')
+  const parser = yargs(words.slice(wanted ? 1 : 0).map((word) => (word === STANDARD_STREAM ? DASH : word)))
+    .scriptName(wanted ? `spvmorph ${words[0]}` : 'spvmorph')
     .locale('en')
     .version(productVersion())
     .alias('h', 'help')
@@ -53,12 +53,12 @@ async function parseAndRun(words: readonly string[], command: Command | undefine
     .wrap(Math.min(process.stdout.columns || 100, 120))
     .epilogue(wanted ? '' : SPIRV_FUZZ_HELP)
     .strict()
-    .demandCommand(1, 'name a command')
     .fail((message, error) => {
       throw message ? new InputError(`${message}; see \`spvmorph ${wanted ? `${words[0]} ` : ''}--help\``) : error;
     });
-  for (const [usage, purpose] of wanted ? [wanted] : COMMANDS)
-    parser.command(usage, purpose, (inner) => command?.options(inner));
+  // As the default command, its help is laid out only when someone asks for it.
+  if (wanted) parser.command(wanted[0].replace(words[0], '$$0'), wanted[1], (inner) => command?.options(inner));
+  else for (const [usage, purpose] of COMMANDS) parser.demandCommand(1, 'name a command').command(usage, purpose);
   const parsed = parser.parseSync();
   for (const [name, value] of Object.entries(parsed)) parsed[name] = withDashes(value);
   if (parsed.json && [parsed.output, parsed.png].includes(STANDARD_STREAM))
@@ -68,6 +68,8 @@ async function parseAndRun(words: readonly string[], command: Command | undefine
 
 /** Answers the exit status. */
 export async function runCommandLine(given: readonly string[]): Promise<number> {
+  // The hook that removes drafts would end the process on this signal. Ignored, it is a failed write.
+  process.on('SIGXFSZ', () => {});
   // A reader that has seen enough, as `head` has, is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;

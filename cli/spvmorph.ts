@@ -5,5 +5,7 @@ import module from 'node:module';
 Reflect.get(module, 'enableCompileCache')?.();
 // This stands if the work is left hanging, so that it cannot pass for success.
 process.exitCode = 2;
-const { runCommandLine } = await import('./main.ts');
-process.exitCode = await runCommandLine(process.argv.slice(2));
+const { runCommandLine }: typeof import('./main.ts') = module.createRequire(import.meta.url)('./main.cjs');
+runCommandLine(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

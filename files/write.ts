@@ -1,4 +1,4 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { STANDARD_STREAM } from './read.ts';
 import { fileError } from './system-error.ts';
@@ -13,9 +13,6 @@ export function bufferOf(content: FileContent): Buffer {
   return Buffer.from(content.buffer, content.byteOffset, content.byteLength);
 }
 
-// The library's hook for removing drafts would end the process on this signal. Ignored, it is a failed write.
-process.on('SIGXFSZ', () => {});
-
 /**
  * The file is never seen half written. It keeps its mode, and a link stays a link. `flush` is for what cannot be made
  * again, and waits for the disk.
@@ -28,6 +25,17 @@ export function writeAtomically(path: string, content: FileContent, { flush = fa
     // The library's own write does not notice when a full disk takes only part of the content.
     else writeFileAtomic.sync(path, '', { fsync: flush, tmpfileCreated: (draft) => writeFileSync(draft, content) });
   } catch (error) {
+    throw fileError(path, 'write', error);
+  }
+}
+
+/** Writes a file in a folder whose names are ours, by way of `draft`. That is several times quicker than the above. */
+export function writeViaDraft(path: string, content: FileContent, draft: string, { flush = false } = {}): void {
+  try {
+    writeFileSync(draft, content, { flush });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
     throw fileError(path, 'write', error);
   }
 }

@@ -4,7 +4,7 @@ import { InputError } from '../files/input-error.ts';
 import type { Messages, SequenceOrigin } from './messages.generated.ts';
 import { messageType } from './plain-messages.ts';
 import { infoOf, type Kind, kindInfos } from './schema.ts';
-import type { Entry, Sequence, StepSequence } from './sequence.ts';
+import type { Entry, Sequence, Step, StepSequence } from './sequence.ts';
 
 const LENGTH_DELIMITED = 2;
 const tagOf = (field: number): number => (field << 3) | LENGTH_DELIMITED;
@@ -13,34 +13,44 @@ const ORIGIN_TAG = tagOf(1000);
 
 const kindsByTag = new Map(kindInfos.map((info) => [tagOf(info.number), info]));
 
-/** Its bytes, one field after another. protobuf reads several occurrences of a sub-message as their concatenation. */
+/** The bytes that each step was read from. A replay writes most steps back as they came, which then costs nothing. */
+const wireForms = new WeakMap<Step, Uint8Array>();
+
+/** protobuf reads several occurrences of a sub-message as their concatenation. */
 function decodeMessage<Message>(name: string, occurrences: readonly Uint8Array[]): Message {
   const type = messageType(name);
   return type.toPlain(type.reflection.decode(occurrences.length === 1 ? occurrences[0] : Buffer.concat(occurrences)));
 }
 
 /** Of the members of the oneof the last counts. Only the kinds that a file uses are ever compiled by protobufjs. */
-function decodeEntry(bytes: Uint8Array): Entry {
-  const reader = protobuf.Reader.create(bytes);
-  let [member, label] = [0, 'none'];
+function decodeEntry(reader: protobuf.Reader): Entry {
+  const end = reader.uint32() + reader.pos;
+  if (end > reader.len) throw new RangeError('the entry outruns the file');
+  let member = 0;
+  let unknown = 0;
   let occurrences: Uint8Array[] = [];
-  while (reader.pos < reader.len) {
+  while (reader.pos < end) {
     const tag = reader.uint32();
     if (kindsByTag.has(tag)) {
-      occurrences = tag === member ? [...occurrences, reader.bytes()] : [reader.bytes()];
+      if (tag !== member) occurrences = [];
+      occurrences.push(reader.bytes());
       member = tag;
     } else {
       reader.skipType(tag & 7);
-      label = `number ${tag >>> 3}`;
+      unknown = tag >>> 3;
     }
   }
+  if (reader.pos !== end) throw new Error('a field outruns its entry');
   const info = kindsByTag.get(member);
-  if (!info) return { kind: undefined, label };
-  return { kind: info.kind, message: decodeMessage<Messages[Kind]>(info.type, occurrences) };
+  if (!info) return { kind: undefined, label: unknown ? `number ${unknown}` : 'none' };
+  const step = { kind: info.kind, message: decodeMessage<Messages[Kind]>(info.type, occurrences) };
+  if (occurrences.length === 1) wireForms.set(step, occurrences[0]);
+  return step;
 }
 
 export function decodeSequence(bytes: Uint8Array): Sequence {
-  const reader = protobuf.Reader.create(bytes);
+  // A copy, as steps keep views of it.
+  const reader = protobuf.Reader.create(new Uint8Array(bytes));
   const entries: Entry[] = [];
   const records: Uint8Array[] = [];
   let origin: SequenceOrigin | undefined;
@@ -48,7 +58,7 @@ export function decodeSequence(bytes: Uint8Array): Sequence {
   try {
     while (reader.pos < reader.len) {
       const tag = reader.uint32();
-      if (tag === ENTRY_TAG) entries.push(decodeEntry(reader.bytes()));
+      if (tag === ENTRY_TAG) entries.push(decodeEntry(reader));
       else if (tag === ORIGIN_TAG) {
         records.push(reader.bytes());
         origin = decodeMessage('SequenceOrigin', records);
@@ -86,9 +96,12 @@ export function encodeSequence({ entries, origin }: StepSequence): Uint8Array {
     const { length, ...rest } = origin;
     for (const piece of [{ length }, rest]) encodeMessage('SequenceOrigin', piece, writer.uint32(ORIGIN_TAG));
   }
-  for (const { kind, message } of entries) {
-    const { type, number } = infoOf(kind);
-    encodeMessage(type, message, writer.uint32(ENTRY_TAG).fork().uint32(tagOf(number)));
+  for (const step of entries) {
+    const { type, number } = infoOf(step.kind);
+    const wireForm = wireForms.get(step);
+    writer.uint32(ENTRY_TAG).fork().uint32(tagOf(number));
+    if (wireForm) writer.bytes(wireForm);
+    else encodeMessage(type, step.message, writer);
     writer.ldelim();
   }
   return writer.finish();

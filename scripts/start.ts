@@ -19,7 +19,7 @@ const words = [
   ...given,
 ];
 console.error(`+ spvmorph ${words.join(' ')}`);
-const campaign = spawn(process.execPath, [packagePath('dist', 'spvmorph.js'), ...words], { stdio: 'inherit' });
+const campaign = spawn(process.execPath, [packagePath('dist', 'spvmorph.cjs'), ...words], { stdio: 'inherit' });
 // Ctrl-C reaches the campaign by itself, which then writes its summary.
 process.on('SIGINT', () => {}).on('SIGTERM', () => campaign.kill());
 campaign.on('exit', (status) => process.exit(status ?? 1));

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { packagePath } from '../files/package-root.ts';
 
 /** The built command; `npm test` builds it first. */
-export const binary = packagePath('dist', 'spvmorph.js');
+export const binary = packagePath('dist', 'spvmorph.cjs');
 
 /** An empty folder that goes when the test ends. Its name is one that a shell would trip over. */
 export function scratchFolder(): string {

@@ -32,7 +32,7 @@ const planKey = (session: string): string => `${KEY_PREFIX}:plan:${session}`;
 /** Another build may make other variants from the same draws, or judge them otherwise. */
 export function currentBuild(folder = packagePath('dist')): string {
   const hash = createHash('sha256');
-  const parts = readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const parts = readdirSync(folder).filter((name) => /\.c?js$/.test(name));
   for (const name of parts.sort()) hash.update(name).update(readFileSync(join(folder, name)));
   return `${productVersion()}+${hash.digest('hex').slice(0, 8)}`;
 }

@@ -6,7 +6,7 @@ import { isFolder, isInside, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import { formatJson } from '../../files/json.ts';
 import { fileError } from '../../files/system-error.ts';
-import { type FileContent, makeFolder } from '../../files/write.ts';
+import { type FileContent, makeFolder, writeViaDraft } from '../../files/write.ts';
 import type { Guidance } from '../../fuzz/guidance.ts';
 import { findingsOf } from '../findings/findings.ts';
 import { holdsCampaign, type Loaded, loadCampaign, readSample } from './loading.ts';
@@ -92,16 +92,11 @@ export class CampaignFolder {
   }
 
   write(path: string, content: FileContent): void {
-    const draft = join(this.drafts, 'file');
-    try {
-      writeFileSync(draft, content, { flush: true });
-      renameSync(draft, path);
-      const folder = openSync(dirname(path), 'r');
-      fsyncSync(folder);
-      closeSync(folder);
-    } catch (error) {
-      throw fileError(path, 'write', error);
-    }
+    writeViaDraft(path, content, join(this.drafts, 'file'), { flush: true });
+    // The new name must be on the disk too, before anything that relies on it.
+    const folder = openSync(dirname(path), 'r');
+    fsyncSync(folder);
+    closeSync(folder);
   }
 
   /** The folder appears whole or not at all. */

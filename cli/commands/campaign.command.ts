@@ -49,8 +49,8 @@ export default defineCommand({
         ...generationFlags,
         ...validationFlags,
       })
-      .example('$0 campaign --target spirv-opt --time 10m --out out', 'A tool on PATH')
-      .example('$0 campaign --target "cmd:mycc {in} -o {out}" --runs 1000 --out out', 'Any compiler'),
+      .example('$0 --target spirv-opt --time 10m --out out', 'A tool on PATH')
+      .example('$0 --target "cmd:mycc {in} -o {out}" --runs 1000 --out out', 'Any compiler'),
 
   async run(flags) {
     if (flags.printSchema) {

@@ -58,8 +58,8 @@ export default defineCommand({
         },
         ...validationFlags,
       })
-      .example('$0 fuzz in.spv -o out.spv', 'One variant')
-      .example('$0 fuzz shaders --count 100 --out variants', 'Many'),
+      .example('$0 in.spv -o out.spv', 'One variant')
+      .example('$0 shaders --count 100 --out variants', 'Many'),
 
   async run(flags) {
     const { output, out, count = 1 } = flags;

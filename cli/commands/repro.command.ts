@@ -32,7 +32,7 @@ export default defineCommand({
         'any-failure': { type: 'boolean', describe: 'Exit 1 also if the module now fails in another way' },
         ...jsonFlag,
       })
-      .example('git bisect run sh -c "make || exit 125; $0 repro FINDING --target spirv-opt:./spirv-opt"', ''),
+      .example('git bisect run sh -c "make || exit 125; $0 FINDING --target spirv-opt:./spirv-opt"', ''),
 
   async run(flags) {
     const { target, config, timeout } = flags;
