@@ -1,10 +1,12 @@
 // Finds the guards by working back from each refusal and hazard, through constants and named functions.
 import { dirname, resolve } from 'node:path';
-import { isCallOf, type Node, nodesIn, type Site, type Source, siteOf } from '../../test-support/guards/sources.ts';
+import { isCallOf, type Node, nodesIn, type Site, type Source, siteOf } from './sources.ts';
 
 /** An expression that leads to a refusal or a hazard when its truth is `firesOn`. */
 export interface Guard extends Site {
   readonly firesOn: boolean;
+  /** What it gives then, once it is deleted. */
+  readonly standIn: unknown;
 }
 
 type Outcome = (node: Node) => boolean;
@@ -15,7 +17,7 @@ const NEVER_CONDITIONS = ['Literal', 'ObjectExpression', 'ArrayExpression', 'New
 
 const isFunction = (node: Node) => /Function(Declaration|Expression)$/.test(node.type);
 const isNothing = (node: Node) => node.type === 'Identifier' && node.name === 'undefined';
-const isReason = (node: Node) => node.type === 'Literal' && /^[a-z]\w*(-\w+)+$/.test(String(node.value));
+const isReason = (node: Node) => node.type === 'Literal' && /^[a-z]\w*(-[\w.]+)+$/.test(String(node.value));
 
 function isObjection(node: Node): boolean {
   if (node.type === 'ConditionalExpression') return isObjection(node.consequent) && isObjection(node.alternate);
@@ -75,9 +77,10 @@ export function findGuards(sources: readonly Source[]): Guard[] {
       for (const alternative of [node.left, node.right]) add(source, alternative, firesOn);
     } else if (node.type === 'ConditionalExpression') {
       addBranches(source, node, isBad);
-      for (const branch of [node.consequent, node.alternate]) add(source, branch, firesOn);
+      const branches = [node.consequent, node.alternate];
+      for (const branch of branches) add(source, branch, firesOn, !branches.some(isBad));
     } else {
-      if (counts) guards.set(node, { ...siteOf(source, node), firesOn });
+      if (counts) guards.set(node, { ...siteOf(source, node), firesOn, standIn: !firesOn || undefined });
       if (followed[Number(firesOn)].has(node)) return;
       followed[Number(firesOn)].add(node);
       follow(source, node, firesOn, isBad);
@@ -88,7 +91,9 @@ export function findGuards(sources: readonly Source[]): Guard[] {
     const addPart = (part: Node) => add(source, part, firesOn, false);
     if (node.type === 'LogicalExpression') [node.left, node.right].forEach(addPart);
     else if (node.type === 'ChainExpression') addPart(node.expression);
-    else if (node.type === 'Identifier') {
+    else if (node.type === 'BinaryExpression' && isNothing(node.right)) {
+      if ((node.operator === '===') === firesOn) add(source, node.left, false, false);
+    } else if (node.type === 'Identifier') {
       const definition = definitionOf(source, node.name, node.start);
       if (definition) add(...definition, firesOn, false);
     } else if (node.type === 'CallExpression') {
@@ -101,7 +106,8 @@ export function findGuards(sources: readonly Source[]): Guard[] {
       const inner = [...nodesIn(node.body, (at) => !isFunction(at))];
       const results = inner.flatMap((at) => (at.type === 'ReturnStatement' && at.argument) || []);
       for (const at of inner) if (at.type !== 'ConditionalExpression') addBranches(source, at, isBad);
-      for (const result of results) add(source, result, firesOn, results.length > 1 && result.type !== 'Identifier');
+      const answersPlanOrNothing = !firesOn && node.returnType?.typeAnnotation.type !== 'TSBooleanKeyword';
+      for (const result of results) add(source, result, firesOn, results.length > 1 && !answersPlanOrNothing);
     }
   }
 
@@ -115,4 +121,18 @@ export function findGuards(sources: readonly Source[]): Guard[] {
     }
   }
   return [...guards.values()].sort((a, b) => a.path.localeCompare(b.path) || a.start - b.start);
+}
+
+/** Each place where a reason is spelt out, as a guard whose deletion gives another reason. */
+export function findReasons(source: Source): Guard[] {
+  const reasons = [...nodesIn(source.program)].flatMap((node): Node[] => {
+    if (isCallOf(node, 'refuse') || isCallOf(node, 'accept'))
+      return node.arguments.filter((at) => at.type === 'Literal' && typeof at.value === 'string');
+    if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate].filter(isReason);
+    if (node.type === 'LogicalExpression') return [node.right].filter(isReason);
+    if (node.type === 'Property' && node.key.type === 'Identifier' && ['refusal', 'hazard'].includes(node.key.name))
+      return [node.value].filter(isReason);
+    return node.type === 'ReturnStatement' && node.argument ? [node.argument].filter(isReason) : [];
+  });
+  return reasons.map((node) => ({ ...siteOf(source, node), firesOn: true, standIn: 'another-reason' }));
 }
