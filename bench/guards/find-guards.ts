@@ -1,6 +1,6 @@
 // Finds the guards by working back from each refusal and hazard, through constants and named functions.
 import { dirname, resolve } from 'node:path';
-import { isCallOf, type Node, nodesIn, type Site, type Source, siteOf } from './sources.ts';
+import { argumentsOf, type Node, nodesIn, type Site, type Source, siteOf } from './sources.ts';
 
 /** An expression that leads to a refusal or a hazard when its truth is `firesOn`. */
 export interface Guard extends Site {
@@ -18,13 +18,12 @@ const NEVER_CONDITIONS = ['Literal', 'ObjectExpression', 'ArrayExpression', 'New
 const isFunction = (node: Node) => /Function(Declaration|Expression)$/.test(node.type);
 const isNothing = (node: Node) => node.type === 'Identifier' && node.name === 'undefined';
 const isReason = (node: Node) => node.type === 'Literal' && /^[a-z]\w*(-[\w.]+)+$/.test(String(node.value));
+const hazardsIn = (node: Node) => argumentsOf(node, 'accept').slice(1);
 
 function isObjection(node: Node): boolean {
   if (node.type === 'ConditionalExpression') return isObjection(node.consequent) && isObjection(node.alternate);
-  return isReason(node) || isCallOf(node, 'refuse') || (isCallOf(node, 'accept') && isSureHazard(node.arguments[1]));
+  return isReason(node) || argumentsOf(node, 'refuse').length > 0 || hazardsIn(node).some(isObjection);
 }
-
-const isSureHazard = (node: Node | undefined) => node !== undefined && isObjection(node);
 
 function returnedBy(statement: Node | undefined): Node | undefined {
   if (statement?.type === 'BlockStatement') return returnedBy(statement.body.at(-1));
@@ -114,7 +113,7 @@ export function findGuards(sources: readonly Source[]): Guard[] {
   for (const source of sources) {
     for (const node of nodesIn(source.program)) {
       addBranches(source, node, isObjection);
-      if (isCallOf(node, 'accept') && node.arguments[1]) add(source, node.arguments[1], true);
+      for (const hazard of hazardsIn(node)) add(source, hazard, true);
       // A reason that is passed on: `if (obstacle) return obstacle`, `if (typeof loop === 'string') return loop`.
       if (node.type === 'IfStatement' && PASSES_ON.test(source.text.slice(node.start, node.end)))
         add(source, node.test, true);
@@ -126,8 +125,10 @@ export function findGuards(sources: readonly Source[]): Guard[] {
 /** Each place where a reason is spelt out, as a guard whose deletion gives another reason. */
 export function findReasons(source: Source): Guard[] {
   const reasons = [...nodesIn(source.program)].flatMap((node): Node[] => {
-    if (isCallOf(node, 'refuse') || isCallOf(node, 'accept'))
-      return node.arguments.filter((at) => at.type === 'Literal' && typeof at.value === 'string');
+    if (node.type === 'CallExpression')
+      return [...argumentsOf(node, 'refuse'), ...hazardsIn(node)].filter(
+        (at) => at.type === 'Literal' && typeof at.value === 'string',
+      );
     if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate].filter(isReason);
     if (node.type === 'LogicalExpression') return [node.right].filter(isReason);
     if (node.type === 'Property' && node.key.type === 'Identifier' && ['refusal', 'hazard'].includes(node.key.name))

@@ -46,8 +46,11 @@ export function* nodesIn(node: Node, enters: (node: Node) => boolean = () => tru
   for (const child of Object.values(node).flat()) if (child?.type) yield* nodesIn(child, enters);
 }
 
-export const isCallOf = (node: Node, name: string): node is ESTree.CallExpression =>
-  node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === name;
+/** The arguments of a call of the named function, or none. */
+export const argumentsOf = (node: Node, name: string): readonly Node[] =>
+  node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === name
+    ? node.arguments
+    : [];
 
 /** Makes each site, which may hold others, the last argument of a call whose text up to there `opening` gives. */
 export function wrapSites<S extends Site>(text: string, sites: readonly S[], opening: (site: S) => string): string {

@@ -120,6 +120,15 @@ test.each([
       predicate({ valueId: 16, comparison: Op.FOrdLessThan, boundId: id('infinity') }),
     ],
   ],
+  [
+    'no-place-for-it: the id has gone to a constant',
+    [
+      record(),
+      ['renumber_id', { id: 11, freshId: 70 }],
+      ['add_constant_null', { freshId: 11, typeId: id('int') }],
+      predicate(),
+    ],
+  ],
   ['id-in-use: for a guard', [...known, guard({ freshId: 10 })]],
   ['no-such-predicate: a constant', [...known, guard({ predicateId: id('true') })]],
   ['no-such-predicate: not yet computed', [...known, select({ use: useAt(id('int_1'), at(11, Op.IAdd), 0) })]],
