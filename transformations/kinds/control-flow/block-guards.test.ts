@@ -1,8 +1,8 @@
 // The refusals and hazards of the kinds that cut, join, order and wrap blocks.
 
 import { LoopControl, Op } from '../../../spirv/enums.generated.ts';
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { at, pairs } from '../../../test-support/fixture.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
 import { addLoopPreheader } from './add-loop-preheader.ts';
 import { addSelectionMerge } from './add-selection-merge.ts';
 import { adjustBranchWeights } from './adjust-branch-weights.ts';

@@ -1,7 +1,7 @@
 // The refusals of the kinds that add and change dead code.
 
 import { Op } from '../../../spirv/enums.generated.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { addDeadBlock } from './add-dead-block.ts';
 import { addDeadBreak } from './add-dead-break.ts';
 import { addDeadContinue } from './add-dead-continue.ts';

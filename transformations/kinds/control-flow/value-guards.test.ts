@@ -1,8 +1,8 @@
 // The refusals and hazards of the kinds that move and copy values.
 
 import { Op } from '../../../spirv/enums.generated.ts';
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { at, pairs } from '../../../test-support/fixture.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
 import { addExitPhi } from './add-exit-phi.ts';
 import { duplicateRegionWithSelection } from './duplicate-region-with-selection.ts';
 import { flattenConditionalBranch } from './flatten-conditional-branch.ts';

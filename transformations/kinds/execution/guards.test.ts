@@ -3,9 +3,9 @@
 import { expect, test } from 'vitest';
 import { applyStep, checkEntry, replay } from '../../../replay/replayer.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
+import { sketch, testGuards } from '../../../test-support/block-sketch.ts';
 import { at, contextOf, expectHazard, useAt } from '../../../test-support/fixture.ts';
 import { pinInputs } from '../../../test-support/pinning.ts';
-import { sketch, testGuards } from '../../../test-support/sketch.ts';
 import { foldUntakenBranch } from './fold-untaken-branch.ts';
 import { mutateUnexecutedInstruction } from './mutate-unexecuted-instruction.ts';
 import { pruneUnexecutedInstruction } from './prune-unexecuted-instruction.ts';
@@ -121,7 +121,7 @@ test.each([
     ],
   ],
   [
-    'no-place-for-it: the id has gone to a constant',
+    'values-not-recorded: the id has gone to a constant',
     [
       record(),
       ['renumber_id', { id: 11, freshId: 70 }],

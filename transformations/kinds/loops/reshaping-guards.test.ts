@@ -1,8 +1,8 @@
 // The refusals and hazards of the kinds that reshape loops.
 
 import { Op } from '../../../spirv/enums.generated.ts';
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { at, pairs } from '../../../test-support/fixture.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
 import { addSwappingPhis } from './add-swapping-phis.ts';
 import { moveContinueTarget } from './move-continue-target.ts';
 import { moveWorkIntoLoopHeader } from './move-work-into-loop-header.ts';

@@ -1,7 +1,7 @@
 // The refusals of the kinds that change switches.
 
 import { Op } from '../../../spirv/enums.generated.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { addCaseForDefault } from './add-case-for-default.ts';
 import { addDeadCase } from './add-dead-case.ts';
 import { permuteSwitchCases } from './permute-switch-cases.ts';

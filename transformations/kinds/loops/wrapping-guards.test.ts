@@ -1,7 +1,7 @@
 // The refusals and hazards of the kinds that wrap regions.
 
+import { testGuards } from '../../../test-support/block-sketch.ts';
 import { pairs } from '../../../test-support/fixture.ts';
-import { testGuards } from '../../../test-support/sketch.ts';
 import { addEndlessLoop } from './add-endless-loop.ts';
 import { makeSingleBlockLoop } from './make-single-block-loop.ts';
 import { runRegionsInLoop } from './run-regions-in-loop.ts';
