@@ -21,6 +21,8 @@ import { findGuards, findReasons, type Guard } from './guards/find-guards.ts';
 import { filesAt, isTestFile, readSource, wrapSites } from './guards/sources.ts';
 
 const ROOT = packagePath('transformations');
+/** It would be read only once, on import, unless it became a getter. */
+const REASON_IN_TABLE = /\b(refusal|hazard): (globalThis\.guard\([^()]*'\))/g;
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -57,7 +59,7 @@ async function printSurvivors(guards: readonly Guard[]): Promise<void> {
       text,
       guards.filter(({ path }) => path === file),
       opening,
-    );
+    ).replace(REASON_IN_TABLE, 'get $1() { return $2; }');
   process.env.PATH += delimiter + packagePath('.tools', 'bin');
   const vitest = await startVitest(
     'test',
