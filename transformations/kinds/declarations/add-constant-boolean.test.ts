@@ -16,4 +16,9 @@ test('it may be irrelevant', () => {
 test('refuses: id-in-use', () =>
   expectRefusal(addConstantBoolean, { ...message, freshId: given.id('int') }, given, 'id-in-use'));
 
+test('refuses: no-boolean-type', () => {
+  const bare = fixture({ module: 'OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450' });
+  expectRefusal(addConstantBoolean, message, bare, 'no-boolean-type');
+});
+
 testLaws(addConstantBoolean);

@@ -37,4 +37,36 @@ test('hazard: constituent-has-no-fixed-value', () =>
     'constituent-has-no-fixed-value',
   ));
 
+const odd = fixture({
+  header: 'OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"',
+  annotations: 'OpDecorate %2 Block OpDecorate %3 SpecId 0',
+  globals: `
+    %2 = OpTypeStruct %int
+    %3 = OpSpecConstant %int 1 %4 = OpTypeArray %int %3
+    %5 = OpConstant %int 70000 %6 = OpTypeArray %int %5
+    %7 = OpTypeFloat 16 BFloat16KHR %8 = OpTypeStruct %7 %9 = OpConstantNull %7
+    %12 = OpTypeStruct %int`,
+  body: '%10 = OpLabel %11 = OpUndef %int OpReturn',
+  facts: [{ idIsIrrelevant: { resultId: 5 } }],
+});
+
+test.each([
+  ['not-a-composite-type', 2, [5]],
+  ['wrong-constituent-count', 4, []],
+  ['wrong-constituent-count', 6, new Array(70_000).fill(5)],
+  ['storage-only-type', 8, [9]],
+  ['wrong-constituent-type', 12, [99]],
+  ['constituent-is-not-constant', 12, [11]],
+])('refuses: %s, for type %i', (reason, typeId, constituentId) =>
+  expectRefusal(addConstantComposite, { ...message, typeId, constituentId }, odd, reason),
+);
+
+test('an irrelevant constituent has no fixed value', () =>
+  expectHazard(
+    addConstantComposite,
+    { freshId: 50, typeId: 12, constituentId: [5], isIrrelevant: false },
+    odd,
+    'constituent-has-no-fixed-value',
+  ));
+
 testLaws(addConstantComposite);

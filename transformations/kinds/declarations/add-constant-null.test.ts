@@ -20,6 +20,20 @@ test.each([
   ['type-has-no-null', { typeId: given.id('int_ptr') }],
   ['type-has-no-null', { typeId: given.id('void') }],
   ['storage-only-type', { typeId: given.id('half') }],
+  ['type-has-no-null', { typeId: 99 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addConstantNull, { ...message, ...change }, given, reason));
+
+test.each([
+  ['VariablePointers', 'Function'],
+  ['VariablePointersStorageBuffer', 'Workgroup'],
+])('with %s, a member that points to %s memory has no null', (capability, storageClass) => {
+  const globals = `%2 = OpTypePointer ${storageClass} %int %3 = OpTypeStruct %2`;
+  expectRefusal(
+    addConstantNull,
+    { freshId: 50, typeId: 3 },
+    fixture({ header: `OpCapability ${capability}`, globals }),
+    'type-has-no-null',
+  );
+});
 
 testLaws(addConstantNull);

@@ -20,6 +20,8 @@ test.each([
   ['pointer-type', { typeId: given.id('int_ptr') }],
   ['not-a-data-type', { typeId: given.id('void') }],
   ['storage-only-type', { typeId: given.id('half') }],
+  ['not-a-data-type', { typeId: given.id('void_fn') }],
+  ['not-a-data-type', { typeId: given.id('int_0') }],
 ])('refuses: %s', (reason, change) => expectRefusal(addGlobalUndef, { ...message, ...change }, given, reason));
 
 testLaws(addGlobalUndef);

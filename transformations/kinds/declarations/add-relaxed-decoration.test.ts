@@ -34,6 +34,7 @@ test.each([
   ['not-numeric', { resultId: 24 }],
   ['block-is-live', { resultId: 11 }],
   ['already-decorated', { resultId: 22 }],
+  ['not-numeric', { resultId: 99 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addRelaxedDecoration, { ...message, ...change }, given, reason));
 
 test('hazard: not-32-bit', () => expectHazard(addRelaxedDecoration, { ...message, resultId: 23 }, given, 'not-32-bit'));

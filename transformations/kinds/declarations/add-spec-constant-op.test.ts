@@ -27,11 +27,19 @@ test.each([
   ['operation-not-allowed', { opcode: Op.FAdd }],
   ['result-is-invalid', { typeId: given.id('float') }],
   ['result-is-invalid', { operand: [given.id('int_1'), 50].map(idOperand) }],
+  ['operation-not-allowed', { opcode: Op.UConvert }],
+  ['result-is-invalid', { opcode: Op.VectorShuffle, operand: new Array(70_000).fill(idOperand(1)) }],
 ])('refuses: %s', (reason, change) => expectRefusal(addSpecConstantOp, { ...message, ...change }, given, reason));
 
 test.each([
   ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('int_0')].map(idOperand) }],
   ['may-divide-by-zero', { operand: [given.id('int_1'), given.id('open')].map(idOperand) }],
 ])('hazard: %s', (reason, change) => expectHazard(addSpecConstantOp, { ...message, ...change }, given, reason));
+
+test('refuses: storage-only-type', () => {
+  const storing = fixture({ header: 'OpCapability StorageBuffer16BitAccess', globals: '%2 = OpTypeInt 16 1' });
+  const narrowing = { freshId: 50, typeId: 2, opcode: Op.SConvert, operand: [idOperand(storing.id('int_1'))] };
+  expectRefusal(addSpecConstantOp, narrowing, storing, 'storage-only-type');
+});
 
 testLaws(addSpecConstantOp);

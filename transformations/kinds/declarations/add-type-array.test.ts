@@ -26,9 +26,15 @@ test.each([
   ['not-a-length', { sizeId: given.id('int_0') }],
   ['not-a-length', { sizeId: given.id('float_1') }],
   ['not-a-length', { allowSpecConstant: false }],
+  ['not-a-data-type', { elementTypeId: given.id('int_0') }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypeArray, { ...message, ...change }, given, reason));
 
 test('hazard: element-is-not-plain-data', () =>
   expectHazard(addTypeArray, { ...message, elementTypeId: given.id('blocks') }, given, 'element-is-not-plain-data'));
+
+test('a length of 64 bits is refused', () => {
+  const wide = fixture({ header: 'OpCapability Int64', globals: '%2 = OpTypeInt 64 0 %3 = OpConstant %2 1' });
+  expectRefusal(addTypeArray, { ...message, elementTypeId: 2, sizeId: 3 }, wide, 'not-a-length');
+});
 
 testLaws(addTypeArray);

@@ -18,6 +18,7 @@ test.each([
   ['id-in-use', { freshId: given.id('int') }],
   ['width-not-allowed', { width: 16 }],
   ['already-declared', { width: 32 }],
+  ['width-not-allowed', { width: 24 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypeFloat, { ...message, ...change }, given, reason));
 
 testLaws(addTypeFloat);

@@ -19,6 +19,7 @@ test.each([
   ['void-parameter', { argumentTypeId: [given.id('void')] }],
   ['too-many-parameters', { argumentTypeId: new Array(256).fill(given.id('int')) }],
   ['already-declared', { argumentTypeId: [] }],
+  ['not-a-data-type', { returnTypeId: given.id('int_0') }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypeFunction, { ...message, ...change }, given, reason));
 
 testLaws(addTypeFunction);

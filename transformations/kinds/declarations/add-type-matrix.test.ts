@@ -21,6 +21,8 @@ test.each([
   ['not-a-float-vector', { columnTypeId: given.id('ints') }],
   ['size-not-allowed', { columnCount: 5 }],
   ['already-declared', { columnCount: 2 }],
+  ['not-a-float-vector', { columnTypeId: given.id('float') }],
+  ['size-not-allowed', { columnCount: 1 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypeMatrix, { ...message, ...change }, given, reason));
 
 testLaws(addTypeMatrix);

@@ -18,11 +18,22 @@ test.each([
   ['id-in-use', { freshId: given.id('int') }],
   ['not-a-data-type', { baseTypeId: given.id('int_0') }],
   ['storage-class-not-allowed', { storageClass: StorageClass.Generic }],
+  ['not-a-data-type', { baseTypeId: given.id('void_fn') }],
+  ['storage-class-not-allowed', { storageClass: StorageClass.AtomicCounter }],
+  ['storage-class-not-allowed', { storageClass: StorageClass.PhysicalStorageBuffer }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypePointer, { ...message, ...change }, given, reason));
 
 test.each([['storage-class-not-in-vulkan', { storageClass: StorageClass.CrossWorkgroup }]])(
   'hazard: %s',
   (reason, change) => expectHazard(addTypePointer, { ...message, ...change }, given, reason),
 );
+
+test('before SPIR-V 1.3, StorageBuffer needs an extension', () =>
+  expectRefusal(
+    addTypePointer,
+    { ...message, storageClass: StorageClass.StorageBuffer },
+    fixture({ version: '1.0' }),
+    'storage-class-not-allowed',
+  ));
 
 testLaws(addTypePointer);

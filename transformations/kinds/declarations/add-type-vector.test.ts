@@ -19,6 +19,19 @@ test.each([
   ['not-a-scalar-type', { componentTypeId: given.id('pair') }],
   ['size-not-allowed', { componentCount: 8 }],
   ['already-declared', { componentCount: 2 }],
+  ['size-not-allowed', { componentCount: 1 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addTypeVector, { ...message, ...change }, given, reason));
+
+const bare = (header) =>
+  fixture({
+    module: `OpCapability Shader OpCapability Linkage ${header} OpMemoryModel Logical GLSL450 %1 = OpTypeFloat 32`,
+  });
+
+test.each([
+  ['OpCapability Vector16', 5],
+  ['OpCapability LongVectorEXT OpExtension "SPV_EXT_long_vector"', 0],
+])('%s does not allow %i components', (header, componentCount) =>
+  expectRefusal(addTypeVector, { ...message, componentTypeId: 1, componentCount }, bare(header), 'size-not-allowed'),
+);
 
 testLaws(addTypeVector);

@@ -34,6 +34,8 @@ test.each([
     'operand-cannot-change',
     { use: useAt(given.id('int_0'), at(13, Op.AccessChain), 1), replacementId: given.id('no_int') },
   ],
+  ['same-constant', { use: useAt(given.id('nothing'), at(12, Op.FAdd), 0) }],
+  ['no-such-use', { use: useAt(given.id('float_0'), at(12, Op.FAdd), 1) }],
 ])('refuses: %s', (reason, change) => expectRefusal(replaceConstantWithNull, { ...message, ...change }, given, reason));
 
 testLaws(replaceConstantWithNull);

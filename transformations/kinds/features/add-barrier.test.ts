@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { SYNCHRONISATION_GLOBALS } from '../../../test-support/declarations.ts';
-import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addBarrier } from './add-barrier.ts';
 
@@ -41,6 +41,38 @@ test.each([
   ['wrong-scope', { memoryScopeId: 25 }],
   ['wrong-semantics', { semanticsId: 25 }],
   ['cannot-insert-here', { insertBefore: at(10, Op.BranchConditional) }],
+  ['cannot-insert-here', { insertBefore: at(99, Op.Branch) }],
+  ['wrong-scope', { memoryScopeId: 99 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addBarrier, { ...message, ...change }, given, reason));
+
+const other = (parts) =>
+  fixture({
+    stage: 'GLCompute',
+    globals:
+      '%22 = OpConstant %uint 2 %23 = OpConstant %uint 264 %24 = OpConstant %uint 256 %25 = OpConstant %uint 8 %26 = OpConstant %uint 1 %27 = OpConstant %uint 72',
+    functions: '%30 = OpFunction %void Pure %void_fn %31 = OpLabel OpReturn OpFunctionEnd',
+    ...parts,
+  });
+const atStart = { ...message, insertBefore: at(1, Op.Return) };
+const inFragment = { executionScopeId: 0, memoryScopeId: 26, semanticsId: 27 };
+
+test.each([
+  ['wrong-semantics', { semanticsId: 24 }, 'GLCompute'],
+  ['wrong-semantics', { semanticsId: 25 }, 'GLCompute'],
+  ['may-diverge', { insertBefore: at(31, Op.Return) }, 'GLCompute'],
+  ['wrong-semantics', { ...inFragment, semanticsId: 23 }, 'Fragment'],
+  ['wrong-scope', { ...inFragment, memoryScopeId: 22 }, 'Fragment'],
+  ['wrong-scope', { ...inFragment, executionScopeId: 22 }, 'Fragment'],
+])('refuses: %s, for %j in %s', (reason, change, stage) =>
+  expectRefusal(addBarrier, { ...atStart, ...change }, other({ stage }), reason),
+);
+
+test('hazard: breaks-function-control', () =>
+  expectHazard(
+    addBarrier,
+    { ...message, insertBefore: at(31, Op.Return), executionScopeId: 0 },
+    other(),
+    'breaks-function-control',
+  ));
 
 testLaws(addBarrier);

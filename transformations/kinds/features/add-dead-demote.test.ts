@@ -29,4 +29,13 @@ test.each([
   ['not-a-fragment-shader', { stage: 'Vertex' }],
 ])('refuses: %s', (reason, change) => expectRefusal(addDeadDemote, message, fixture({ ...parts, ...change }), reason));
 
+test.each([at(99, Op.Branch), at(10, Op.BranchConditional)])('refuses: cannot-insert-here', (insertBefore) =>
+  expectRefusal(addDeadDemote, { insertBefore }, fixture(parts), 'cannot-insert-here'),
+);
+
+test('a module without entry points is of no stage', () => {
+  const module = 'OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450';
+  expectRefusal(addDeadDemote, message, fixture({ module }), 'not-a-fragment-shader');
+});
+
 testLaws(addDeadDemote);

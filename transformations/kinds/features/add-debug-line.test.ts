@@ -25,6 +25,9 @@ test('a line comes with its file', () => {
 test.each([
   ['id-in-use', { fileId: 10 }],
   ['parts-merge-from-branch', { instruction: at(10, Op.BranchConditional) }],
+  ['no-such-instruction', { instruction: at(99, Op.Branch) }],
+  ['not-a-literal-string', { fileName: 'a\0b' }],
+  ['not-a-literal-string', { fileName: 'a'.repeat(1025) }],
 ])('refuses: %s', (reason, change) => expectRefusal(addDebugLine, { ...message, ...change }, given, reason));
 
 testLaws(addDebugLine);

@@ -39,6 +39,22 @@ test.each([
   ['name-in-use', { name: 'first' }],
   ['not-a-plain-name', { name: 'main' }],
   ['id-in-use', { freshLabelId: 0 }],
+  ['not-a-plain-name', { name: 'a b' }],
+  ['id-in-use', { freshFunctionId: 0 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addEntryPoint, { ...message, ...change }, given, reason));
+
+test.each([
+  ['no-such-entry-point', 'OpEntryPoint TessellationControl %1 "a"'],
+  ['no-such-entry-point', 'OpEntryPoint Vertex %1 "a" OpEntryPoint GLCompute %1 "b"'],
+  ['lists-built-in-block', 'OpEntryPoint Vertex %1 "a" %8'],
+])('refuses: %s, after %s', (reason, entryPoints) => {
+  const module = `
+    OpCapability Tessellation OpMemoryModel Logical GLSL450 ${entryPoints}
+    OpDecorate %6 Block OpMemberDecorate %6 0 BuiltIn PointSize
+    %2 = OpTypeVoid %3 = OpTypeFunction %2
+    %5 = OpTypeFloat 32 %6 = OpTypeStruct %5 %7 = OpTypePointer Output %6 %8 = OpVariable %7 Output
+    %1 = OpFunction %2 None %3 %4 = OpLabel OpReturn OpFunctionEnd`;
+  expectRefusal(addEntryPoint, { ...message, freshFunctionId: 0, freshLabelId: 0 }, fixture({ module }), reason);
+});
 
 testLaws(addEntryPoint);

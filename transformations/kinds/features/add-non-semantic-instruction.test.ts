@@ -32,8 +32,34 @@ test.each([
   ['id-in-use', { freshSetId: 50 }],
   ['cannot-insert-here', { afterFunctionId: 10 }],
   ['operand-not-available', { afterFunctionId: 30, operandId: [11] }],
+  ['cannot-insert-here', { insertBefore: at(99, Op.Return) }],
+  ['operand-not-available', { operandId: new Array(9).fill(20) }],
+  ['operand-not-available', { insertBefore: at(11, Op.CopyObject), operandId: [11] }],
 ])('refuses: %s', (reason, change) =>
   expectRefusal(addNonSemanticInstruction, { ...message, ...change }, given, reason),
 );
+
+test.each([
+  ['cannot-insert-here', { insertBefore: at(12, Op.Variable) }],
+  ['operand-not-available', { operandId: [12] }],
+])('refuses: %s, at a variable', (reason, change) => {
+  const body = '%11 = OpLabel %12 = OpVariable %int_ptr Function OpReturn';
+  expectRefusal(addNonSemanticInstruction, { ...message, operandId: [], ...change }, fixture({ body }), reason);
+});
+
+test.each([
+  ['type-not-declared', '%1 = OpTypeBool'],
+  ['cannot-insert-here', '%1 = OpTypeVoid'],
+])('refuses: %s, after an imported function', (reason, result) => {
+  const module = `
+    OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 OpDecorate %30 LinkageAttributes "f" Import
+    ${result} %2 = OpTypeFunction %1 %30 = OpFunction %1 None %2 OpFunctionEnd`;
+  expectRefusal(
+    addNonSemanticInstruction,
+    { ...message, afterFunctionId: 30, operandId: [] },
+    fixture({ module }),
+    reason,
+  );
+});
 
 testLaws(addNonSemanticInstruction);

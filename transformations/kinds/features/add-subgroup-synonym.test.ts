@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
-import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addSubgroupSynonym } from './add-subgroup-synonym.ts';
 
@@ -38,9 +38,36 @@ test.each([
   ['wrong-constant', { constantId: 22 }],
   ['wrong-constant', { scopeId: 22 }],
   ['wrong-type', { opcode: Op.GroupNonUniformLogicalOr }],
+  ['id-in-use', { freshId: 11 }],
+  ['wrong-constant', { constantId: given.id('int_0') }],
+  ['wrong-type', { opcode: Op.GroupNonUniformUMin, constantId: 22 }],
+  ['wrong-type', { opcode: Op.GroupNonUniformIAdd, constantId: 22, valueId: given.id('float_1') }],
+  ['wrong-type', { opcode: Op.GroupNonUniformIAdd, constantId: 22, valueId: given.id('true') }],
 ])('refuses: %s', (reason, change) => expectRefusal(addSubgroupSynonym, { ...message, ...change }, given, reason));
 
 test('refuses a fragment shader', () =>
   expectRefusal(addSubgroupSynonym, message, adding('', '', 'Fragment'), 'not-a-compute-shader'));
+
+const holding = (parts) =>
+  fixture({
+    stage: 'GLCompute',
+    header: 'OpCapability Int64',
+    globals: '%20 = OpConstant %uint 3 %21 = OpConstant %uint 0 %22 = OpTypeInt 64 1 %23 = OpConstant %22 1',
+    functions:
+      '%30 = OpFunction %void Pure %void_fn %10 = OpLabel %11 = OpCopyObject %int %int_1 OpReturn OpFunctionEnd',
+    ...parts,
+  });
+
+test.each([
+  ['needs-spirv-1.3', 11, { version: '1.2' }],
+  ['cannot-have-synonyms', 11, { facts: [{ blockIsDeadFact: { blockId: 10 } }] }],
+  ['cannot-have-synonyms', 11, { facts: [{ idIsIrrelevant: { resultId: 11 } }] }],
+  ['wrong-type', 23, {}],
+])('refuses: %s, for value %i', (reason, valueId, parts) =>
+  expectRefusal(addSubgroupSynonym, { ...message, valueId }, holding(parts), reason),
+);
+
+test('hazard: breaks-function-control', () =>
+  expectHazard(addSubgroupSynonym, message, holding(), 'breaks-function-control'));
 
 testLaws(addSubgroupSynonym);

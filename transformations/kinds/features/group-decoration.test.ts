@@ -45,4 +45,38 @@ test.each([
   ['wrong-group', { groupId: 21 }],
 ])('refuses: %s', (reason, change) => expectRefusal(groupDecoration, { ...message, ...change }, given, reason));
 
+const GROUP = 'OpDecorate %20 Block %50 = OpDecorationGroup';
+
+test.each([
+  ['no-such-decoration', 50, 'Block', 'OpDecorate %50 Block %50 = OpDecorationGroup'],
+  ['decoration-is-not-groupable', 20, 'BufferBlock', 'OpDecorate %20 BufferBlock'],
+  ['storage-only-type', 23, 'RelaxedPrecision', 'OpDecorate %23 RelaxedPrecision'],
+  ['wrong-group', 20, 'Block', GROUP],
+  ['wrong-group', 20, 'Block', `OpDecorate %50 BufferBlock ${GROUP}`],
+  ['wrong-group', 20, 'Block', `OpDecorate %50 Block OpDecorate %50 GLSLShared ${GROUP}`],
+])('refuses: %s, for %i and %s in %s', (reason, targetId, name, annotations) => {
+  const header = 'OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"';
+  const shader = fixture({
+    header,
+    annotations,
+    globals: `${globals} %22 = OpTypeFloat 16 BFloat16KHR %23 = OpConstantNull %22`,
+  });
+  expectRefusal(
+    groupDecoration,
+    { ...message, targetId, isMember: false, decoration: Decoration[name] },
+    shader,
+    reason,
+  );
+});
+
+test('a struct with the same decoration is no group', () => {
+  const shader = fixture({ globals, annotations: 'OpDecorate %20 Block OpDecorate %21 Block' });
+  expectRefusal(
+    groupDecoration,
+    { ...message, isMember: false, decoration: Decoration.Block, groupId: 21 },
+    shader,
+    'wrong-group',
+  );
+});
+
 testLaws(groupDecoration);

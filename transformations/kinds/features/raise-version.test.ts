@@ -40,6 +40,23 @@ test.each([
   ['has-buffer-block', 4, { ...laidOut, annotations: `${laidOut.annotations} OpDecorate %20 BufferBlock` }],
   ['variable-has-a-layout', 5, { ...laidOut, globals: `${laidOut.globals} %21 = OpTypePointer Private %20` }],
   ['branch-targets-are-equal', 6, { body: '%10 = OpLabel OpBranchConditional %true %11 %11 %11 = OpLabel OpReturn' }],
+  ['has-buffer-block', 4, { annotations: 'OpDecorate %20 BufferBlock %20 = OpDecorationGroup' }],
+  [
+    'sampled-image-of-buffer',
+    6,
+    {
+      header: 'OpCapability SampledBuffer',
+      globals: '%20 = OpTypeImage %float Buffer 0 0 0 1 Unknown %21 = OpTypeSampledImage %20',
+    },
+  ],
+  [
+    'unknown-variables',
+    4,
+    {
+      header: 'OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"',
+      globals: '%20 = OpTypeUntypedPointerKHR StorageBuffer %21 = OpUntypedVariableKHR %20 StorageBuffer',
+    },
+  ],
 ])('refuses: %s', (reason, minorVersion, parts) =>
   expectRefusal(raiseVersion, { minorVersion }, fixture(parts), reason),
 );

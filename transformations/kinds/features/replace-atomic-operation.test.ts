@@ -65,4 +65,35 @@ test.each([
   ),
 );
 
+const inBuffer = (line, decoration = 'Restrict') =>
+  fixture({
+    stage: 'GLCompute',
+    facts: dead,
+    annotations: `OpDecorate %2 Block OpMemberDecorate %2 0 Offset 0 OpMemberDecorate %2 1 Offset 4 OpDecorate %4 ${decoration}`,
+    globals: `${SYNCHRONISATION_GLOBALS}
+      %2 = OpTypeStruct %int %float %3 = OpTypePointer StorageBuffer %2 %4 = OpVariable %3 StorageBuffer
+      %5 = OpTypePointer StorageBuffer %int %6 = OpTypePointer StorageBuffer %float`,
+    body: `
+      %10 = OpLabel %7 = OpAccessChain %5 %4 %int_0 %8 = OpAccessChain %6 %4 %int_1 OpReturn
+      %11 = OpLabel ${line} OpReturn`,
+  });
+const LOAD = '%30 = OpAtomicLoad %int %7 %26 %25';
+
+test.each([
+  ['id-in-use', 'AtomicLoad', 'AtomicOr', inBuffer(LOAD), { freshId: 30 }],
+  ['wrong-constant', 'AtomicLoad', 'AtomicOr', inBuffer(LOAD), { constantId: 25 }],
+  ['no-such-form', 'AtomicStore', 'AtomicExchange', inBuffer(LOAD), {}],
+  ['no-such-form', 'AtomicLoad', 'AtomicOr', inBuffer(LOAD, 'NonWritable'), {}],
+  ['no-such-form', 'AtomicLoad', 'AtomicOr', inBuffer('%30 = OpAtomicLoad %float %8 %26 %25'), {}],
+  ['no-such-form', 'AtomicStore', 'AtomicExchange', inBuffer('OpAtomicStore %7 %26 %25 %27', 'NonReadable'), {}],
+  ['no-such-form', 'AtomicIAdd', 'AtomicIIncrement', inBuffer('%30 = OpAtomicIAdd %int %7 %26 %25 %int_2'), {}],
+])('refuses: %s, from %s to %s', (reason, from, to, given, change) =>
+  expectRefusal(
+    replaceAtomicOperation,
+    { atomic: at(11, Op[from]), opcode: Op[to], constantId: 27, freshId: 50, ...change },
+    given,
+    reason,
+  ),
+);
+
 testLaws(replaceAtomicOperation);

@@ -40,6 +40,8 @@ test.each([
   ['block-does-not-kill', 1, Op.Kill],
   ['wrong-opcode', 21, Op.Return],
   ['caller-would-go-on', 21, Op.DemoteToHelperInvocation],
+  ['block-does-not-kill', 99, Op.Kill],
+  ['wrong-opcode', 21, Op.Kill],
 ])('refuses: %s', (reason, blockId, opcode) => {
   const functions = '%20 = OpFunction %void None %void_fn %21 = OpLabel OpKill OpFunctionEnd';
   expectRefusal(replaceKill, { blockId, opcode }, fixture({ functions }), reason);

@@ -21,4 +21,18 @@ test.each([
   ['not-a-literal-string', { name: 'a\0b' }],
 ])('refuses: %s', (reason, change) => expectRefusal(setDebugName, { ...message, ...change }, given, reason));
 
+test.each([
+  ['cannot-be-named', { targetId: 2 }],
+  ['cannot-be-named', { targetId: 11 }],
+  ['storage-only-type', { targetId: 4 }],
+  ['no-such-member', { targetId: 3, isMember: true }],
+])('refuses: %s, for %j', (reason, change) => {
+  const shader = fixture({
+    header: 'OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16" %2 = OpExtInstImport "GLSL.std.450"',
+    globals: '%3 = OpTypeFloat 16 BFloat16KHR %4 = OpConstantNull %3',
+    body: '%10 = OpLabel %11 = OpExtInst %int %2 SAbs %int_1 OpReturn',
+  });
+  expectRefusal(setDebugName, { ...message, ...change }, shader, reason);
+});
+
 testLaws(setDebugName);

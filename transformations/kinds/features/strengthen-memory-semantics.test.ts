@@ -29,4 +29,22 @@ test.each([
   expectRefusal(strengthenMemorySemantics, { ...message, ...change }, given, reason),
 );
 
+// 2 acquires, 4 releases, 8 does both and 16 is sequential; 64, 128 and 256 are classes of memory.
+test.each([
+  ['invocation-scope-is-relaxed', 4, 0, 66],
+  ['not-stronger', 2, 66, 66],
+  ['not-stronger', 2, 66, 264],
+  ['not-stronger', 2, 66, 194],
+  ['not-stronger', 2, 66, 68],
+  ['not-stronger', 2, 0, 2],
+  ['not-stronger', 2, 80, 72],
+])('refuses: %s, at scope %i from %i to %i', (reason, scope, from, to) => {
+  const shader = fixture({
+    stage: 'GLCompute',
+    globals: `%22 = OpConstant %uint ${scope} %23 = OpConstant %uint ${from} %24 = OpConstant %uint ${to}`,
+    body: '%10 = OpLabel OpControlBarrier %22 %22 %23 OpReturn',
+  });
+  expectRefusal(strengthenMemorySemantics, { ...message, instruction: at(10, Op.ControlBarrier) }, shader, reason);
+});
+
 testLaws(strengthenMemorySemantics);

@@ -41,4 +41,50 @@ test.each([
 test('refuses a module older than 1.3', () =>
   expectRefusal(useStorageBufferClass, message, fixture({ ...parts, version: '1.0' }), 'needs-spirv-1.3'));
 
+const using = (globals, line = '', functions = '') =>
+  fixture({
+    ...parts,
+    header: 'OpCapability VariablePointers',
+    validation: { relaxLogicalPointer: true },
+    globals: `${parts.globals}\n${globals}`,
+    body: `%10 = OpLabel ${line} OpReturn`,
+    functions,
+  });
+const taking = (type) =>
+  `%30 = OpFunction %void None %2 %31 = OpFunctionParameter ${type} %32 = OpLabel OpReturn OpFunctionEnd`;
+const CHAIN = '%11 = OpAccessChain %23 %22 %int_0';
+
+test.each([
+  ['is a member', using('%2 = OpTypeStruct %20 %int')],
+  ['is in other memory', using('%2 = OpTypePointer Private %20 %3 = OpVariable %2 Private')],
+  ['is a parameter', using('%2 = OpTypeFunction %void %21', '', taking('%21'))],
+  ['is passed', using('%2 = OpTypeFunction %void %23', `${CHAIN} %12 = OpFunctionCall %void %30 %11`, taking('%23'))],
+  [
+    'is returned',
+    using(
+      '%2 = OpTypeFunction %23',
+      '',
+      `%30 = OpFunction %23 None %2 %31 = OpLabel ${CHAIN} OpReturnValue %11 OpFunctionEnd`,
+    ),
+  ],
+  ['is stored', using('%2 = OpTypePointer Function %23', `%3 = OpVariable %2 Function ${CHAIN} OpStore %3 %11`)],
+  ['is packed', using('%2 = OpTypeStruct %23', `${CHAIN} %12 = OpCompositeConstruct %2 %11`)],
+  ['passes an OpPhi', using('', `${CHAIN} OpBranch %12 %12 = OpLabel %13 = OpPhi %23 %11 %10`)],
+])('refuses a buffer that %s', (_, shader) => expectRefusal(useStorageBufferClass, message, shader, 'pointer-escapes'));
+
+test('refuses a plain struct, and a group', () => {
+  const shader = fixture({
+    annotations: 'OpDecorate %21 BufferBlock %21 = OpDecorationGroup',
+    globals: '%20 = OpTypeStruct %int',
+  });
+  for (const structId of [20, 21])
+    expectRefusal(useStorageBufferClass, { ...message, structId }, shader, 'not-a-buffer-block');
+});
+
+test('refuses: has-uniform-facts', () => {
+  const uniformBufferElementDescriptor = { descriptorSet: 0, binding: 0, index: [0] };
+  const facts = [{ constantUniformFact: { uniformBufferElementDescriptor, constantWord: [1] } }];
+  expectRefusal(useStorageBufferClass, message, fixture({ ...parts, facts }), 'has-uniform-facts');
+});
+
 testLaws(useStorageBufferClass);

@@ -24,6 +24,34 @@ test("a barrier's memory scope grows and its execution scope stays", () => {
 test.each([
   ['not-wider', { scopeId: 25 }],
   ['not-wider', { instruction: at(10, Op.MemoryBarrier), scopeId: 22 }],
+  ['not-an-atomic-or-barrier', { instruction: at(99, Op.ControlBarrier) }],
 ])('refuses: %s', (reason, change) => expectRefusal(widenMemoryScope, { ...message, ...change }, given, reason));
+
+test.each([
+  ['not-wider', '%2 %2 %uint_0'],
+  ['not-wider', '%2 %uint_0 %3'],
+  ['not-an-atomic-or-barrier', '%2 %2 %4'],
+  ['not-an-atomic-or-barrier', '%2 %4 %3'],
+])('refuses: %s, for a control barrier on %s', (reason, operands) => {
+  const shader = fixture({
+    stage: 'GLCompute',
+    facts: [{ idIsIrrelevant: { resultId: 4 } }],
+    globals: '%2 = OpConstant %uint 2 %3 = OpConstant %uint 264 %4 = OpConstant %uint 0 %26 = OpConstant %uint 1',
+    body: `%10 = OpLabel OpControlBarrier ${operands} OpReturn`,
+  });
+  expectRefusal(widenMemoryScope, message, shader, reason);
+});
+
+test.each([
+  ['Vulkan', 'OpCapability VulkanMemoryModel', 1],
+  ['GLSL450', '', 5],
+])('the %s memory model lacks a scope', (model, capability, scope) => {
+  const module = `; Version: 1.5
+    OpCapability Shader OpCapability Linkage ${capability} OpMemoryModel Logical ${model}
+    %1 = OpTypeVoid %2 = OpTypeFunction %1 %3 = OpTypeInt 32 0
+    %22 = OpConstant %3 2 %23 = OpConstant %3 264 %26 = OpConstant %3 ${scope}
+    %4 = OpFunction %1 None %2 %10 = OpLabel OpControlBarrier %22 %22 %23 OpReturn OpFunctionEnd`;
+  expectRefusal(widenMemoryScope, message, fixture({ module }), 'not-wider');
+});
 
 testLaws(widenMemoryScope);
