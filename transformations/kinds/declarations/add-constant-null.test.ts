@@ -36,4 +36,12 @@ test.each([
   );
 });
 
+test('a pointer to a buffer has no null without variable pointers', () =>
+  expectRefusal(
+    addConstantNull,
+    { freshId: 50, typeId: 3 },
+    fixture({ globals: '%2 = OpTypePointer StorageBuffer %int %3 = OpTypeStruct %2' }),
+    'type-has-no-null',
+  ));
+
 testLaws(addConstantNull);

@@ -1,6 +1,7 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { statement } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
-import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { contextOf, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { idOperand } from '../../shared/values/message-operands.ts';
 import { addSpecConstantOp } from './add-spec-constant-op.ts';
@@ -40,6 +41,22 @@ test('refuses: storage-only-type', () => {
   const storing = fixture({ header: 'OpCapability StorageBuffer16BitAccess', globals: '%2 = OpTypeInt 16 1' });
   const narrowing = { freshId: 50, typeId: 2, opcode: Op.SConvert, operand: [idOperand(storing.id('int_1'))] };
   expectRefusal(addSpecConstantOp, narrowing, storing, 'storage-only-type');
+});
+
+test('the id that spirv-fuzz spends on a DebugNoLine is not free', () => {
+  const context = contextOf(
+    fixture({
+      header: 'OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"',
+      annotations: '%3 = OpString "a"',
+      globals: '%4 = OpExtInst %void %2 DebugSource %3',
+      body: '%10 = OpLabel %5 = OpExtInst %void %2 DebugLine %4 %uint_1 %uint_1 %uint_0 %uint_0 OpNop OpReturn',
+    }),
+  );
+  const { module, edit } = context;
+  edit.insertBefore(module.block(10).terminator, statement(Op.Nop));
+  expect(addSpecConstantOp.check(context, { ...message, freshId: module.bound }).refusal).toBe(
+    'id-goes-to-a-debug-mark',
+  );
 });
 
 testLaws(addSpecConstantOp);

@@ -25,6 +25,7 @@ test.each([
   ['needs-shader-capability', addNoContractionDecoration, { resultId: 13 }],
   ['needs-shader-capability', addRelaxedDecoration, { resultId: 13 }],
   ['operation-not-allowed', addSpecConstantOp, quantising],
+  ['operation-not-allowed', addSpecConstantOp, { ...quantising, opcode: Op.Transpose }],
   ['no-matrix-capability', addTypeMatrix, { columnTypeId: 4, columnCount: 2 }],
   ['storage-class-not-allowed', addTypePointer, { storageClass: StorageClass.Private, baseTypeId: 3 }],
   ['storage-class-not-allowed', addTypePointer, { storageClass: StorageClass.StorageBuffer, baseTypeId: 3 }],

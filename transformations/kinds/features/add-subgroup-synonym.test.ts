@@ -60,7 +60,7 @@ const holding = (parts) =>
 
 test.each([
   ['needs-spirv-1.3', 11, { version: '1.2' }],
-  ['cannot-have-synonyms', 11, { facts: [{ blockIsDeadFact: { blockId: 10 } }] }],
+  ['cannot-have-synonyms', 20, { facts: [{ blockIsDeadFact: { blockId: 10 } }] }],
   ['cannot-have-synonyms', 11, { facts: [{ idIsIrrelevant: { resultId: 11 } }] }],
   ['wrong-type', 23, {}],
 ])('refuses: %s, for value %i', (reason, valueId, parts) =>

@@ -66,4 +66,11 @@ test.each([
 test('hazard: breaks-function-control', () =>
   expectHazard(makeAccessAtomic, message, loading({}), 'breaks-function-control'));
 
+test('an untyped pointer has no atomics', () => {
+  const header = 'OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"';
+  const globals = '%2 = OpTypeUntypedPointerKHR StorageBuffer %3 = OpUntypedVariableKHR %2 StorageBuffer';
+  const body = '%10 = OpLabel %11 = OpLoad %int %3 OpReturn';
+  expectRefusal(makeAccessAtomic, message, fixture({ header, globals, body }), 'class-has-no-atomics');
+});
+
 testLaws(makeAccessAtomic);

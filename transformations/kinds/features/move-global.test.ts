@@ -27,16 +27,18 @@ test.each([
   ['not-a-movable-global', { globalId: 99 }],
 ])('refuses: %s', (reason, change) => expectRefusal(moveGlobal, { ...message, ...change }, given, reason));
 
-const FORWARD = 'OpTypeForwardPointer %20 PhysicalStorageBuffer';
 const uses = Array.from({ length: 65 }, (_, index) => `%${100 + index} = OpTypeStruct %20`).join(' ');
 
 test.each([
   ['not-a-movable-global', '%19 = OpTypeStruct %1 %20 = OpTypeStruct %1'],
   [
     'not-a-movable-global',
-    '%19 = OpTypeStruct %1 %1 %18 = OpConstant %1 0 %20 = OpConstantComposite %19 %18 %18 OpConstantCompositeContinuedINTEL',
+    `%20 = OpTypeStruct %1 OpTypeForwardPointer %30 PhysicalStorageBuffer %30 = OpTypePointer PhysicalStorageBuffer %20`,
   ],
-  ['not-a-movable-global', `${FORWARD} %19 = OpTypeStruct %20 %20 = OpTypePointer PhysicalStorageBuffer %19`],
+  [
+    'not-a-movable-global',
+    `OpTypeForwardPointer %20 PhysicalStorageBuffer %19 = OpTypeStruct %20 %20 = OpTypePointer PhysicalStorageBuffer %19`,
+  ],
   ['not-a-movable-global', '%20 = OpExtInst %2 %9 1'],
   [
     'not-a-movable-global',
@@ -45,8 +47,8 @@ test.each([
   ['use-before-definition', `%20 = OpTypeStruct %1 %19 = OpTypeBool %21 = OpTypeFloat 32 ${uses}`, 21],
 ])('refuses: %s, row %#', (reason, text, beforeId = 3) => {
   const module = `; Version: 1.6
-    OpCapability Shader OpCapability Linkage OpCapability PhysicalStorageBufferAddresses OpCapability LongCompositesINTEL
-    OpExtension "SPV_INTEL_long_composites" %9 = OpExtInstImport "NonSemantic.Other"
+    OpCapability Shader OpCapability Linkage OpCapability PhysicalStorageBufferAddresses
+    %9 = OpExtInstImport "NonSemantic.Other"
     OpMemoryModel PhysicalStorageBuffer64 GLSL450 %1 = OpTypeInt 32 0 %2 = OpTypeVoid %3 = OpTypeFunction %2 ${text}`;
   expectRefusal(moveGlobal, { globalId: 20, beforeId }, fixture({ module }), reason);
 });

@@ -54,4 +54,10 @@ test.each([
   expectRefusal(widenMemoryScope, message, fixture({ module }), 'not-wider');
 });
 
+test('an instruction on two constants is no barrier', () => {
+  const body = '%10 = OpLabel %11 = OpSelect %uint %true %22 %23 OpReturn';
+  const shader = fixture({ stage: 'GLCompute', globals: SYNCHRONISATION_GLOBALS, body });
+  expectRefusal(widenMemoryScope, { ...message, instruction: at(11, Op.Select) }, shader, 'not-an-atomic-or-barrier');
+});
+
 testLaws(widenMemoryScope);

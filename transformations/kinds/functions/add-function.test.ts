@@ -67,6 +67,10 @@ function messagesFor(work = 'OpIMul') {
   return { dead, livesafe };
 }
 
+const changing =
+  (id, change) =>
+  ({ instruction }) => ({ instruction: instruction.map((at) => (at.resultId === id ? { ...at, ...change } : at)) });
+
 test('a function that is not livesafe is dead', () => {
   const { facts } = expectRewrite(addFunction, messagesFor().dead, adding(false));
   expect(facts.deadBlocks.ids.toSorted()).toEqual([22, 24, 27, 28]);
@@ -86,6 +90,17 @@ test.each([
   ['invalid-function', ({ instruction }) => ({ instruction: instruction.filter(({ resultId }) => resultId !== 26) })],
   ['cannot-be-made-livesafe', () => ({ loopLimiterInfo: [] })],
   ['cannot-be-made-livesafe', () => ({ accessChainClampingInfo: [] })],
+  ['not-a-function', changing(26, { resultTypeId: 0 })],
+  ['not-a-function', changing(26, { resultId: 0 })],
+  ['not-a-function', changing(24, { inputOperand: [{ operandType: 1, operandData: [1] }] })],
+  ['not-a-function', ({ instruction }) => ({ instruction: instruction.slice(1) })],
+  ['not-a-function', ({ instruction }) => ({ instruction: [...instruction, instruction.at(-1)] })],
+  ['not-a-function', ({ instruction }) => ({ instruction: instruction.filter(({ resultId }) => resultId !== 24) })],
+  ['not-a-function', ({ instruction }) => ({ instruction: [instruction[0], instruction.at(-1)] })],
+  [
+    'not-a-function',
+    ({ instruction }) => ({ instruction: instruction.toSpliced(5, 0, instruction[1]).toSpliced(1, 1) }),
+  ],
 ])('refuses: %s', (reason, change) => {
   const { livesafe } = messagesFor();
   expectRefusal(addFunction, { ...livesafe, ...change(livesafe) }, adding(true), reason);

@@ -4,7 +4,7 @@ import { testLaws } from '../../../test-support/laws.ts';
 import { addParameter } from './add-parameter.ts';
 
 const given = fixture({
-  globals: '+ %51 = OpTypeFunction %void %int',
+  globals: '%8 = OpUndef %int\n+ %51 = OpTypeFunction %void %int',
   body: `
     %10 = OpLabel
      %9 = OpVariable %int_ptr Function
@@ -42,5 +42,8 @@ test.each([
   ['wrong-argument', { callParameterIds: [] }],
   ['id-in-use', { functionTypeFreshId: 50 }],
 ])('refuses: %s', (reason, change) => expectRefusal(addParameter, { ...message, ...change }, given, reason));
+
+test('hazard: undefined-argument', () =>
+  expectHazard(addParameter, { ...message, callParameterIds: pairs({ 11: 8 }) }, given, 'undefined-argument'));
 
 testLaws(addParameter);

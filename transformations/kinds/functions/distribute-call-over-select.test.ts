@@ -97,6 +97,60 @@ test('a derivative suits neither form', () => {
   expectRefusal(distributeCallOverSelect, { ...message, argumentIndex: 1 }, given, 'argument-is-no-select');
 });
 
+const BRANCH = `${SQUARE} OpSelectionMerge %29 None OpBranchConditional %true %28 %29 %28 = OpLabel OpBranch %29 %29 = OpLabel`;
+const LOCAL = '%24 = OpVariable %8 Function';
+const datum = (object) => ({ object, index: [] });
+
+test.each([
+  ['may-race', `%24 = OpLoad %float %31 ${SQUARE}`],
+  ['callee-may-be-undefined', `${LOCAL} %25 = OpCopyObject %8 %24 %26 = OpLoad %float %24 ${BRANCH}`],
+  ['callee-may-be-undefined', `${LOCAL} %26 = OpLoad %float %24 OpStore %24 %21 ${BRANCH}`],
+  ['callee-may-be-undefined', `%24 = OpFNegate %float %34 ${BRANCH}`],
+  ['callee-may-be-undefined', `%24 = OpFMod %float %21 %21 ${BRANCH}`],
+  [
+    'callee-has-facts',
+    `${SQUARE} %24 = OpFNegate %float %21`,
+    [{ dataSynonymFact: { data1: datum(23), data2: datum(24) } }],
+  ],
+])('no second call: %s, for %s', (reason, work, facts = []) => {
+  const globals = `
+    %8 = OpTypePointer Function %float %30 = OpTypePointer Workgroup %float %31 = OpVariable %30 Workgroup
+    %34 = OpUndef %float`;
+  expectRefusal(distributeCallOverSelect, message, shader('%float', work, '', { globals, facts }), reason);
+});
+
+const selecting = ({ type = '%int', select = '%true %int_0 %int_1', result = '%int', before = '', after = '' }) =>
+  fixture({
+    version: '1.4',
+    header:
+      'OpCapability VariablePointers OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16" OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Other"',
+    annotations: 'OpDecorate %block Block',
+    globals: `
+      %maybe = OpUndef %bool %some = OpUndef %int %block = OpTypeStruct %int
+      %bools = OpTypeVector %bool 2 %neither = OpConstantNull %bools %ints = OpTypeVector %int 2 %zeros = OpConstantNull %ints
+      %narrow = OpTypeFloat 16 BFloat16KHR %tiny = OpConstantNull %narrow
+      %pointer = OpTypePointer Workgroup %int %null = OpConstantNull %pointer %5 = OpTypeFunction ${result} ${type}`,
+    body: `%10 = OpLabel ${before} %11 = OpSelect ${type} ${select} %12 = OpFunctionCall ${result} %20 %11 ${after} OpReturn`,
+    functions: `%20 = OpFunction ${result} None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel OpUnreachable OpFunctionEnd`,
+  });
+
+test.each([
+  ['no-such-call', { ...message, functionCallId: 99 }, {}],
+  ['too-few-ids', { ...branching, spareId: [50] }, {}],
+  ['condition-is-a-vector', branching, { type: '%ints', select: '%neither %zeros %zeros' }],
+  ['operand-cannot-be-passed', branching, { type: '%narrow', select: '%true %tiny %tiny' }],
+  ['condition-is-undefined', branching, { select: '%maybe %int_0 %int_1' }],
+  ['condition-is-undefined', branching, { before: '%9 = OpLogicalNot %bool %maybe', select: '%9 %int_0 %int_1' }],
+  ['result-cannot-pass-a-phi', branching, { result: '%void', after: '%13 = OpExtInst %void %2 1 %12' }],
+  ['result-cannot-pass-a-phi', branching, { result: '%block' }],
+  ['in-stray-code', branching, { before: 'OpReturn %13 = OpLabel' }],
+  ['result-cannot-be-selected', message, { result: '%void' }],
+  ['callee-may-be-undefined', message, { select: '%true %int_0 %some' }],
+  ['callee-may-be-undefined', message, { type: '%pointer', select: '%true %null %null' }],
+])('refuses: %s, row %#', (reason, step, parts) =>
+  expectRefusal(distributeCallOverSelect, step, selecting(parts), reason),
+);
+
 testFiringRate('distribute_call_over_select');
 
 testLaws(distributeCallOverSelect);

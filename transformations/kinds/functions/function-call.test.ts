@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
-import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { functionCall } from './function-call.ts';
 
@@ -84,5 +84,38 @@ test('before SPIR-V 1.3, a barrier may be called only in a stage that has workgr
   expectRewrite(functionCall, { ...message, argumentId: [] }, waiting('GLCompute'));
   expectRefusal(functionCall, { ...message, argumentId: [] }, waiting('Vertex'), 'callee-needs-another-stage');
 });
+
+test.each([
+  ['id-in-use', { freshId: 20 }],
+  ['no-such-function', { calleeId: 99 }],
+  ['no-place-for-a-call', { instructionToInsertBefore: at(99, Op.Return) }],
+  ['no-place-for-a-call', { instructionToInsertBefore: at(9, Op.Variable) }],
+  ['wrong-argument', { argumentId: [] }],
+])('refuses: %s', (reason, change) => expectRefusal(functionCall, { ...message, ...change }, shader([dead]), reason));
+
+const taking = (type, facts) =>
+  fixture({
+    facts,
+    header: 'OpCapability VariablePointers',
+    globals: `
+      %4 = OpTypePointer Workgroup %int %5 = OpTypeFunction %void ${type} %6 = OpVariable %4 Workgroup
+      %7 = OpConstantNull %4 %8 = OpUndef %int %13 = OpConstant %int 3
+      %12 = OpVariable %4 Workgroup %2 = OpTypePointer Private %int %3 = OpVariable %2 Private`,
+    functions: `
+      %30 = OpFunction %void Pure %void_fn %10 = OpLabel %9 = OpAccessChain %4 %12 OpReturn OpFunctionEnd
+      %20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel OpStore %3 %int_1 OpReturn OpFunctionEnd`,
+  });
+
+test.each([9, 7])('pointer %i is no memory object', (id) =>
+  expectRefusal(functionCall, { ...message, argumentId: [id] }, taking('%4', [dead]), 'wrong-argument'),
+);
+
+test.each([
+  ['variable-is-new-to-entry-point', '%4', 6, dead],
+  ['undefined-argument', '%int', 8, livesafe],
+  ['breaks-function-control', '%int', 13, livesafe],
+])('hazard: %s', (reason, type, id, fact) =>
+  expectHazard(functionCall, { ...message, argumentId: [id] }, taking(type, [fact]), reason),
+);
 
 testLaws(functionCall);

@@ -309,6 +309,75 @@ test('a negative constant may become an index only where addresses are physical'
   expectRewrite(inlineFunction, message, physical);
 });
 
+const CALL = '%11 = OpFunctionCall %int %20 %int_1';
+const atEnd = (call) => `%10 = OpLabel ${call} OpBranch %12 %12 = OpLabel OpReturn`;
+const either = (ending) =>
+  `OpSelectionMerge %24 None OpBranchConditional %true %23 %24 %23 = OpLabel ${ending} %24 = OpLabel`;
+const others = {
+  header: `
+    OpCapability Int64 OpExtension "SPV_KHR_terminate_invocation"
+    OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Other"`,
+  globals: `${globals}
+    %7 = OpConstant %float 2 %8 = OpTypeInt 64 0 %9 = OpConstant %8 0
+    %3 = OpTypeStruct %int %4 = OpConstantNull %3 %40 = OpTypeFunction %3
+    %41 = OpTypePointer Private %3 %42 = OpVariable %41 Private %43 = OpTypeFunction %void %int_ptr`,
+  annotations: 'OpDecorate %3 Block',
+  body: atEnd(CALL),
+  functions: counting,
+};
+const returningBlock = (work) => ({
+  body: atEnd('%11 = OpFunctionCall %3 %20'),
+  functions: `%20 = OpFunction %3 None %40 %22 = OpLabel ${work} OpFunctionEnd`,
+});
+const passing = (argument, more = '') => ({
+  body: atEnd(
+    `%13 = OpVariable %int_ptr Function %14 = OpAccessChain %44 %42 %int_0 %11 = OpFunctionCall %void %20 ${argument} ${more}`,
+  ),
+  globals: `${others.globals} %44 = OpTypePointer Private %int`,
+  functions: '%20 = OpFunction %void None %43 %21 = OpFunctionParameter %int_ptr %22 = OpLabel OpReturn OpFunctionEnd',
+});
+const OWN_CONTINUE_TARGET = `
+  %10 = OpLabel OpBranch %12 %12 = OpLabel ${CALL} OpLoopMerge %15 %12 None OpBranchConditional %true %13 %15
+  %13 = OpLabel OpBranch %12 %15 = OpLabel OpReturn`;
+const STRANDS_A_BLOCK = callee(`
+  OpBranch %23 %23 = OpLabel OpLoopMerge %28 %25 None OpBranchConditional %true %24 %25 %24 = OpLabel OpReturnValue %int_2
+  %25 = OpLabel %26 = OpLoad %3 %42 OpBranchConditional %true %23 %28
+  %28 = OpLabel %29 = OpCompositeExtract %int %26 0 OpReturnValue %29`);
+const mapping = (more) => ({ ...plain, resultIdMap: [...plain.resultIdMap, ...pairs(more)] });
+
+test.each([
+  ['no-such-call', { ...plain, functionCallId: 99 }, {}],
+  ['argument-has-another-type', plain, { ...passing('%14'), validation: { beforeHlslLegalization: true } }],
+  ['id-in-use', mapping({ 26: 20 }), {}],
+  ['too-few-ids', { ...plain, resultIdMap: copiesOf(23) }, {}],
+  ['renames-what-is-not-copied', mapping({ 21: 50 }), { functions: callee('OpReturnValue %int_1') }],
+  ['renames-what-is-not-copied', mapping({ 4: 50 }), returningBlock('OpReturnValue %4')],
+  ['needs-the-general-form', plain, { ...passing('%13'), annotations: 'OpName %11 "call"' }],
+  ['needs-the-general-form', plain, { functions: callee(`${either('OpReturnValue %21')} OpReturnValue %21`) }],
+  ['needs-the-general-form', plain, { functions: callee('OpUnreachable') }],
+  [
+    'result-is-invalid',
+    plain,
+    {
+      body: atEnd(CALL).replace('OpReturn', '%13 = OpCopyObject %int %11 OpReturn'),
+      functions: callee('OpTerminateInvocation'),
+    },
+  ],
+  ['wrong-selector', { ...general(), switchSelectorId: 7 }, {}],
+  ['wrong-selector', { ...general(), switchSelectorId: 9 }, {}],
+  ['too-few-ids', { ...general(), spareId: [50] }, {}],
+  ['in-stray-code', general(), { body: `%10 = OpLabel OpReturn %12 = OpLabel ${CALL} OpReturn` }],
+  ['loop-header-has-two-bodies', general(), { body: OWN_CONTINUE_TARGET }],
+  ['void-result-is-used', general(), passing('%13', '%15 = OpExtInst %void %2 1 %11')],
+  ['loses-parameter-decoration', general(), { ...passing('%13'), annotations: 'OpDecorate %21 Volatile' }],
+  ['result-cannot-pass-a-phi', general(), returningBlock('OpReturnValue %4 %23 = OpLabel OpReturnValue %4')],
+  ['result-cannot-pass-a-phi', general(), returningBlock('OpKill %23 = OpLabel OpReturnValue %4')],
+  ['result-cannot-pass-a-phi', general(), returningBlock(`${either('OpReturnValue %4')} OpKill`)],
+  ['cannot-be-repaired', general(), { functions: STRANDS_A_BLOCK, overflowFrom: 70 }],
+])('refuses: %s, row %#', (reason, message, parts) =>
+  expectRefusal(inlineFunction, message, fixture({ ...others, ...parts }), reason),
+);
+
 testFiringRate('inline_function');
 
 testLaws(inlineFunction);

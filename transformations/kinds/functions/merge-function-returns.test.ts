@@ -1,5 +1,12 @@
-import { test } from 'vitest';
-import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { expect, test } from 'vitest';
+import {
+  contextOf,
+  expectHazard,
+  expectRefusal,
+  expectRewrite,
+  fixture,
+  pairs,
+} from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { mergeFunctionReturns } from './merge-function-returns.ts';
 
@@ -19,6 +26,7 @@ const shader = ({ work = '', result = '%int_2', facts = [] } = {}) =>
             OpLoopMerge %26 %25 None
             OpBranchConditional %true %23 %25
       %23 = OpLabel
+      %31 = OpCopyObject %int %int_1
     -       OpReturnValue %int_1
     +       OpBranch %26
       %25 = OpLabel
@@ -52,6 +60,10 @@ const message = {
   returnMergingInfo: [{ mergeBlockId: 26, isReturningId: 54, maybeReturnValId: 55, opphiToSuitableId: [] }],
 };
 
+const suiting = (id) => ({
+  returnMergingInfo: [{ ...message.returnMergingInfo[0], opphiToSuitableId: pairs({ 27: id }) }],
+});
+
 test('a return in a loop breaks twice, with the first value of each type as placeholder', () => {
   expectRewrite(mergeFunctionReturns, message, shader());
 });
@@ -70,6 +82,11 @@ test.each([
   ['too-few-ids', { returnMergingInfo: [] }, {}],
   ['id-in-use', { returnValId: 54 }, {}],
   ['wrong-placeholder', { anyReturnableValId: 29 }, {}],
+  ['entry-does-not-end-in-branch', { functionId: 99 }, {}],
+  ['no-boolean-constants', {}, { facts: [{ idIsIrrelevant: { resultId: shader().id('true') } }] }],
+  ['no-boolean-constants', {}, { facts: [{ idIsIrrelevant: { resultId: shader().id('false') } }] }],
+  ['wrong-placeholder', suiting(29), {}],
+  ['wrong-placeholder', suiting(31), {}],
 ])('refuses: %s', (reason, change, parts) =>
   expectRefusal(mergeFunctionReturns, { ...message, ...change }, shader(parts), reason),
 );
@@ -101,5 +118,45 @@ test("a return may not skip what an outer loop's OpPhi takes over its back edge"
   });
   expectRefusal(mergeFunctionReturns, { ...message, functionId: given.id('main') }, given, 'breaks-dominance');
 });
+
+test('an OpPhi that has a synonym would come to hold a placeholder', () => {
+  const [data1, data2] = [27, 29].map((object) => ({ object, index: [] }));
+  expectHazard(
+    mergeFunctionReturns,
+    message,
+    shader({ facts: [{ dataSynonymFact: { data1, data2 } }] }),
+    'falsifies-facts',
+  );
+});
+
+const returning = (type, blocks) =>
+  fixture({
+    header: 'OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"',
+    validation: { relaxLogicalPointer: true },
+    globals: `%2 = OpTypeSampler %3 = OpTypeFloat 16 BFloat16KHR %4 = OpTypeStruct %int ${type === '%void' ? '' : `%5 = OpTypeFunction ${type}`}`,
+    functions: `%20 = OpFunction ${type} None ${type === '%void' ? '%void_fn' : '%5'} %21 = OpLabel OpBranch %22 %22 = OpLabel ${blocks} OpFunctionEnd`,
+  });
+const loop = (exit, merge, latch = 'OpBranchConditional %true %22 %26') => `
+  OpLoopMerge %26 %25 None OpBranchConditional %true %23 %25 %23 = OpLabel ${exit} %25 = OpLabel ${latch} %26 = OpLabel ${merge}`;
+const RETURN_STRUCT = '%24 = OpCompositeConstruct %4 %int_1 OpReturnValue %24';
+const ONWARD = 'OpBranch %28 %28 = OpLabel OpUnreachable';
+
+test.each([
+  ['result-cannot-pass-a-phi', '%int_ptr', 'OpUnreachable'],
+  ['result-cannot-pass-a-phi', '%2', 'OpUnreachable'],
+  ['result-cannot-pass-a-phi', '%3', 'OpUnreachable'],
+  ['merge-block-does-work', '%void', loop('OpReturn', 'OpReturn')],
+  ['breaks-dominance', '%void', loop('OpReturn', ONWARD, 'OpBranch %22')],
+  ['wrong-placeholder', '%4', loop(RETURN_STRUCT, ONWARD)],
+])('refuses: %s, for a result of %s', (reason, type, blocks) =>
+  expectRefusal(mergeFunctionReturns, message, returning(type, blocks), reason),
+);
+
+test.each([
+  ['%void', loop('OpReturn', ONWARD)],
+  ['%4', RETURN_STRUCT],
+])('only a result that leaves a loop needs a placeholder: %s', (type, blocks) =>
+  expect(mergeFunctionReturns.isApplicable(contextOf(returning(type, blocks)), message)).toBe(true),
+);
 
 testLaws(mergeFunctionReturns);

@@ -38,6 +38,42 @@ test.each([
   ['cannot-be-outlined', { root: at(13, Op.Phi) }],
   ['wrong-control', { functionControl: 8 }],
   ['too-few-ids', { spareId: [50] }],
+  ['no-such-instruction', { root: at(99, Op.FAdd) }],
+  ['cannot-be-outlined', { root: at(16, Op.Return) }],
 ])('refuses: %s', (reason, change) => expectRefusal(outlineExpression, { ...message, ...change }, given, reason));
+
+const many = Array.from({ length: 33 }, (_, index) => `%${100 + index}`);
+const SAMPLE = 'OpImageSampleImplicitLod %vec4 %13 %origin';
+
+test.each([
+  ['cannot-be-outlined', 'IsHelperInvocationEXT %bool', ''],
+  ['cannot-be-outlined', 'AccessChain %int_ptr %9', ''],
+  ['input-cannot-be-passed', 'Load %int %13', '%13 = OpAccessChain %int_ptr %9 OpBranch %12 %12 = OpLabel'],
+  ['input-cannot-be-passed', 'Load %int %21', ''],
+  ['input-cannot-be-passed', 'CompositeExtract %int %22 0', ''],
+  ['input-cannot-be-passed', 'FConvert %float %23', ''],
+  ['input-cannot-be-passed', SAMPLE.slice(2), `%13 = OpSampledImage %sampled %24 %25 %14 = ${SAMPLE}`],
+  [
+    'input-cannot-be-passed',
+    `CompositeConstruct %row ${many.join(' ')}`,
+    many.map((id) => `${id} = OpCopyObject %int %int_1`).join(' '),
+  ],
+])('refuses: %s, row %#', (reason, root, before) => {
+  const shader = fixture({
+    version: '1.6',
+    header: 'OpCapability DemoteToHelperInvocation OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"',
+    annotations: 'OpDecorate %block Block',
+    globals: `
+      %in = OpTypePointer Input %int %block = OpTypeStruct %int %narrow = OpTypeFloat 16 BFloat16KHR
+      %image = OpTypeImage %float 2D 0 0 0 1 Unknown %sampler = OpTypeSampler %sampled = OpTypeSampledImage %image
+      %vec4 = OpTypeVector %float 4 %origin = OpConstantNull %vec4 %size = OpConstant %int 33 %row = OpTypeArray %int %size
+      %5 = OpTypeFunction %void %in %block %narrow %image %sampler`,
+    functions: `
+      %20 = OpFunction %void None %5 %21 = OpFunctionParameter %in %22 = OpFunctionParameter %block
+      %23 = OpFunctionParameter %narrow %24 = OpFunctionParameter %image %25 = OpFunctionParameter %sampler
+      %10 = OpLabel %9 = OpVariable %int_ptr Function ${before} %15 = Op${root} OpReturn OpFunctionEnd`,
+  });
+  expectRefusal(outlineExpression, { ...message, root: at(15, Op[root.split(' ')[0]]), depth: 0 }, shader, reason);
+});
 
 testLaws(outlineExpression);

@@ -32,7 +32,10 @@ test('a whole variable is copied in and out', () => {
   +       OpStore %9 %52
           OpReturn`;
   const globals = '%5 = OpTypeFunction %void %int_ptr';
-  expectRewrite(replaceAccessChainArgs, message, fixture({ globals, body, functions: callee('%int_ptr', INCREMENT) }));
+  const given = fixture({ globals, body, functions: callee('%int_ptr', INCREMENT) });
+  expectRewrite(replaceAccessChainArgs, message, given);
+  expectRefusal(replaceAccessChainArgs, { ...message, functionCallId: 99 }, given, 'no-such-call');
+  expectRefusal(replaceAccessChainArgs, { ...message, spareId: [50, 51] }, given, 'too-few-ids');
 });
 
 const PRIVATE_PAIR = `

@@ -64,4 +64,14 @@ test('an entry point keeps its signature', () =>
     'signature-is-fixed',
   ));
 
+test('a load cannot take over just any decoration of the call', () => {
+  const shader = fixture({
+    annotations: 'OpDecorate %11 NoContraction',
+    globals: '%5 = OpTypeFunction %float',
+    body: '%10 = OpLabel %11 = OpFunctionCall %float %20 OpReturn',
+    functions: '%20 = OpFunction %float None %5 %21 = OpLabel OpReturnValue %float_1 OpFunctionEnd',
+  });
+  expectRefusal(returnThroughMemory, message, shader, 'unsupported-result');
+});
+
 testLaws(returnThroughMemory);

@@ -36,6 +36,26 @@ test.each([
   ['wrong-condition', { conditionId: given.id('int_1') }],
   ['wrong-other-value', { otherId: given.id('uint_1') }],
   ['argument-cannot-be-selected', { argumentIndex: 1 }],
+  ['id-in-use', { freshId: 11 }],
+  ['argument-cannot-be-selected', { functionCallId: 99 }],
 ])('refuses: %s', (reason, change) => expectRefusal(selectArgument, { ...message, ...change }, given, reason));
+
+test.each([
+  ['wrong-condition', { conditionId: 2 }],
+  ['wrong-other-value', { otherId: 3 }],
+  ['changes-the-argument', { conditionId: 4 }],
+  ['argument-cannot-be-selected', { argumentIndex: 1, otherId: 7 }],
+])('refuses: %s, for %j', (reason, change) => {
+  const shader = fixture({
+    facts: [{ idIsIrrelevant: { resultId: 4 } }],
+    globals: `
+      %2 = OpUndef %bool %3 = OpUndef %int %4 = OpConstantFalse %bool
+      %6 = OpTypeVector %int 2 %7 = OpConstantNull %6 %5 = OpTypeFunction %void %int %6`,
+    body: '%10 = OpLabel %11 = OpFunctionCall %void %20 %int_1 %7 OpReturn',
+    functions:
+      '%20 = OpFunction %void None %5 %21 = OpFunctionParameter %int %22 = OpFunctionParameter %6 %23 = OpLabel OpReturn OpFunctionEnd',
+  });
+  expectRefusal(selectArgument, { ...message, ...change }, shader, reason);
+});
 
 testLaws(selectArgument);

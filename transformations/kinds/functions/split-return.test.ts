@@ -42,4 +42,45 @@ test('invocations that return apart need not meet again for what the caller does
   expectRefusal(splitReturn, message, shader('OpFNegate', '%12 = OpDPdx %float %11'), 'tail-is-convergent');
 });
 
+const OPEN = '%10 = OpLabel OpSelectionMerge %12 None';
+const NEGATIVE = '%13 = OpPhi %int %int_0 %10 %6 %11 %14 = OpAccessChain %5 %4 %13';
+
+test.each([
+  ['no-such-block', '%10 = OpLabel'],
+  ['does-not-branch-to-a-return', '%11 = OpLabel OpBranch %12 %12 = OpLabel OpBranch %13 %13 = OpLabel'],
+  [
+    'does-not-branch-to-a-return',
+    `${OPEN} OpBranchConditional %true %11 %12 %11 = OpLabel OpBranchConditional %true %12 %12 %12 = OpLabel`,
+  ],
+  ['cannot-return-from-here', '%10 = OpLabel OpBranch %12 %11 = OpLabel OpBranch %12 %12 = OpLabel'],
+  [
+    'breaks-block-order',
+    `${OPEN} OpBranchConditional %true %11 %13 %11 = OpLabel OpBranch %12 %12 = OpLabel`,
+    '%13 = OpLabel OpBranch %12',
+  ],
+  ['tail-needs-the-edge', '%11 = OpLabel OpBranch %12 %12 = OpLabel'],
+  [
+    'tail-needs-the-edge',
+    `${OPEN} OpSwitch %int_0 %11 %11 = OpLabel OpBranch %12 %12 = OpLabel %13 = OpPhi %int %int_0 %11`,
+  ],
+  [
+    'negative-constant-index',
+    `${OPEN} OpBranchConditional %true %11 %12 %11 = OpLabel OpBranch %12 %12 = OpLabel ${NEGATIVE}`,
+  ],
+  [
+    'too-few-ids',
+    `${OPEN} OpSwitch %int_0 %11 %11 = OpLabel OpBranch %12 %12 = OpLabel %13 = OpCopyObject %int %int_0`,
+  ],
+])('refuses: %s, row %#', (reason, start, end = '') => {
+  const globals = `
+    %2 = OpTypeArray %int %int_2 %3 = OpTypePointer Private %2 %4 = OpVariable %3 Private
+    %5 = OpTypePointer Private %int %6 = OpConstant %int -1`;
+  expectRefusal(
+    splitReturn,
+    { ...message, blockId: 11 },
+    fixture({ globals, body: `${start} OpReturn ${end}` }),
+    reason,
+  );
+});
+
 testLaws(splitReturn);

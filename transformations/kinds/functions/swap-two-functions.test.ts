@@ -15,8 +15,12 @@ test('what lies between the two stays', () => {
   expectRewrite(swapTwoFunctions, { functionId1: 40, functionId2: 20 }, given);
 });
 
-test('both must be functions', () =>
-  expectRefusal(swapTwoFunctions, { functionId1: 20, functionId2: 21 }, given, 'no-such-function'));
+test.each([
+  [20, 21],
+  [21, 20],
+])('both must be functions', (functionId1, functionId2) =>
+  expectRefusal(swapTwoFunctions, { functionId1, functionId2 }, given, 'no-such-function'),
+);
 
 test('a non-semantic instruction moves with the function before it, unless it would then name a later one', () => {
   const header = 'OpExtension "SPV_KHR_non_semantic_info"\n%9 = OpExtInstImport "NonSemantic.Other"';
@@ -27,6 +31,9 @@ test('a non-semantic instruction moves with the function before it, unless it wo
   const message = { functionId1: 20, functionId2: 30 };
   expectRewrite(swapTwoFunctions, message, noting(30));
   expectRefusal(swapTwoFunctions, message, noting(20), 'reorders-non-semantic-instructions');
+  const user = empty('', 30).replace('OpReturn', '%41 = OpExtInst %void %9 1 %40 OpReturn');
+  const functions = `${empty('', 20)} %40 = OpExtInst %void %9 1 ${user}`;
+  expectRefusal(swapTwoFunctions, message, fixture({ header, functions }), 'reorders-non-semantic-instructions');
 });
 
 testLaws(swapTwoFunctions);

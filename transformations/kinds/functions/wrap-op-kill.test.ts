@@ -72,6 +72,16 @@ test.each([
   expectRefusal(wrapOpKill, { ...inCallee, ...change }, returning('%int_2'), reason),
 );
 
+test('OpUndef stands in only for plain data', () => {
+  const functions = '%20 = OpFunction %4 None %5 %21 = OpLabel OpKill OpFunctionEnd';
+  expectRefusal(
+    wrapOpKill,
+    inCallee,
+    fixture({ globals: '%4 = OpTypeSampler %5 = OpTypeFunction %4', functions }),
+    'wrong-return-value',
+  );
+});
+
 testFiringRate('wrap_op_kill', (module) =>
   module.entryPoints.toArray().every(({ operands }) => operands[0] === ExecutionModel.Fragment),
 );
