@@ -36,12 +36,9 @@ test.each([
   );
 });
 
-test('a pointer to a buffer has no null without variable pointers', () =>
-  expectRefusal(
-    addConstantNull,
-    { freshId: 50, typeId: 3 },
-    fixture({ globals: '%2 = OpTypePointer StorageBuffer %int %3 = OpTypeStruct %2' }),
-    'type-has-no-null',
-  ));
+test.each([2, 3])('without variable pointers, a pointer to a buffer has no null: type %i', (typeId) => {
+  const globals = '%2 = OpTypePointer StorageBuffer %int %3 = OpTypeStruct %2';
+  expectRefusal(addConstantNull, { freshId: 50, typeId }, fixture({ globals }), 'type-has-no-null');
+});
 
 testLaws(addConstantNull);

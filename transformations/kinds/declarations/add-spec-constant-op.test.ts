@@ -29,7 +29,6 @@ test.each([
   ['result-is-invalid', { typeId: given.id('float') }],
   ['result-is-invalid', { operand: [given.id('int_1'), 50].map(idOperand) }],
   ['operation-not-allowed', { opcode: Op.UConvert }],
-  ['result-is-invalid', { opcode: Op.VectorShuffle, operand: new Array(70_000).fill(idOperand(1)) }],
 ])('refuses: %s', (reason, change) => expectRefusal(addSpecConstantOp, { ...message, ...change }, given, reason));
 
 test.each([
@@ -56,6 +55,18 @@ test('the id that spirv-fuzz spends on a DebugNoLine is not free', () => {
   edit.insertBefore(module.block(10).terminator, statement(Op.Nop));
   expect(addSpecConstantOp.check(context, { ...message, freshId: module.bound }).refusal).toBe(
     'id-goes-to-a-debug-mark',
+  );
+});
+
+test('an instruction has at most 65,535 words', () => {
+  const header = 'OpCapability LongVectorEXT OpExtension "SPV_EXT_long_vector"';
+  const long = fixture({ header, globals: '%2 = OpTypeVector %int 70000 %3 = OpConstantNull %2' });
+  const operand = [3, 3, ...new Array(70_000).fill(0)].map(idOperand);
+  expectRefusal(
+    addSpecConstantOp,
+    { freshId: 50, typeId: 2, opcode: Op.VectorShuffle, operand },
+    long,
+    'result-is-invalid',
   );
 });
 

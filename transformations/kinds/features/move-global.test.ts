@@ -39,6 +39,7 @@ test.each([
     'not-a-movable-global',
     `OpTypeForwardPointer %20 PhysicalStorageBuffer %19 = OpTypeStruct %20 %20 = OpTypePointer PhysicalStorageBuffer %19`,
   ],
+  ['not-a-movable-global', '%20 = OpTypeRayQueryKHR'],
   ['not-a-movable-global', '%20 = OpExtInst %2 %9 1'],
   [
     'not-a-movable-global',
@@ -48,7 +49,7 @@ test.each([
 ])('refuses: %s, row %#', (reason, text, beforeId = 3) => {
   const module = `; Version: 1.6
     OpCapability Shader OpCapability Linkage OpCapability PhysicalStorageBufferAddresses
-    %9 = OpExtInstImport "NonSemantic.Other"
+    OpCapability RayQueryKHR OpExtension "SPV_KHR_ray_query" %9 = OpExtInstImport "NonSemantic.Other"
     OpMemoryModel PhysicalStorageBuffer64 GLSL450 %1 = OpTypeInt 32 0 %2 = OpTypeVoid %3 = OpTypeFunction %2 ${text}`;
   expectRefusal(moveGlobal, { globalId: 20, beforeId }, fixture({ module }), reason);
 });

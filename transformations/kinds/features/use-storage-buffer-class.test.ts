@@ -44,7 +44,7 @@ test('refuses a module older than 1.3', () =>
 const using = (globals, line = '', functions = '') =>
   fixture({
     ...parts,
-    header: 'OpCapability VariablePointers',
+    header: 'OpCapability VariablePointers OpExtension "SPV_AMD_gcn_shader" %4 = OpExtInstImport "SPV_AMD_gcn_shader"',
     validation: { relaxLogicalPointer: true },
     globals: `${parts.globals}\n${globals}`,
     body: `%10 = OpLabel ${line} OpReturn`,
@@ -69,6 +69,7 @@ test.each([
   ],
   ['is stored', using('%2 = OpTypePointer Function %23', `%3 = OpVariable %2 Function ${CHAIN} OpStore %3 %11`)],
   ['is packed', using('%2 = OpTypeStruct %23', `${CHAIN} %12 = OpCompositeConstruct %2 %11`)],
+  ['goes to an extension', using('', `${CHAIN} %12 = OpExtInst %float %4 CubeFaceIndexAMD %11`)],
   ['passes an OpPhi', using('', `${CHAIN} OpBranch %12 %12 = OpLabel %13 = OpPhi %23 %11 %10`)],
 ])('refuses a buffer that %s', (_, shader) => expectRefusal(useStorageBufferClass, message, shader, 'pointer-escapes'));
 

@@ -2,9 +2,17 @@ import { expect, test } from 'vitest';
 import { randomFor } from '../../../fuzz/random.ts';
 import { generate } from '../../../fuzz/variants/generate.ts';
 import { replay } from '../../../replay/replayer.ts';
+import { statement } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { readModule } from '../../../spirv/read-module.ts';
-import { expectHazard, expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
+import {
+  contextOf,
+  expectHazard,
+  expectRefusal,
+  expectRewrite,
+  fixture,
+  pairs,
+} from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { corpusDonors, corpusSamples } from '../../../test-support/samples.ts';
 import { validate } from '../../../test-support/spirv-tools.ts';
@@ -139,6 +147,21 @@ test('simpler bodies are valid wherever they apply, and lead down to a bare retu
     if (sizes[0] === 4) smallest++;
   }
   expect(smallest).toBe(10);
+});
+
+test('the id that spirv-fuzz spends on a DebugNoLine is not free', () => {
+  const given = fixture({
+    header: 'OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"',
+    annotations: '%3 = OpString "a"',
+    globals: '%4 = OpExtInst %void %2 DebugSource %3',
+    body: '%10 = OpLabel %5 = OpExtInst %void %2 DebugLine %4 %uint_1 %uint_1 %uint_0 %uint_0 OpNop OpReturn',
+  });
+  const context = contextOf(given);
+  const { module, edit } = context;
+  const { terminator, label, fn } = module.block(10);
+  edit.insertBefore(terminator, statement(Op.Nop));
+  const message = deadFunction(module, [fn.definition.copy(module.bound), label.copy(50), statement(Op.Return)], 0);
+  expect(addFunction.check(context, message).refusal).toBe('id-goes-to-a-debug-mark');
 });
 
 testLaws(addFunction);

@@ -1,6 +1,6 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { testFiringRate } from '../../../test-support/firing-rate.ts';
-import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { contextOf, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { distributeCallOverSelect } from './distribute-call-over-select.ts';
 
@@ -131,7 +131,8 @@ const selecting = ({ type = '%int', select = '%true %int_0 %int_1', result = '%i
       %narrow = OpTypeFloat 16 BFloat16KHR %tiny = OpConstantNull %narrow
       %pointer = OpTypePointer Workgroup %int %null = OpConstantNull %pointer %5 = OpTypeFunction ${result} ${type}`,
     body: `%10 = OpLabel ${before} %11 = OpSelect ${type} ${select} %12 = OpFunctionCall ${result} %20 %11 ${after} OpReturn`,
-    functions: `%20 = OpFunction ${result} None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel OpUnreachable OpFunctionEnd`,
+    functions: `%20 = OpFunction ${result} None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel
+      ${result === '%int' ? 'OpReturnValue %int_1' : 'OpUnreachable'} OpFunctionEnd`,
   });
 
 test.each([
@@ -150,6 +151,12 @@ test.each([
 ])('refuses: %s, row %#', (reason, step, parts) =>
   expectRefusal(distributeCallOverSelect, step, selecting(parts), reason),
 );
+
+test('what was observed in the callee holds only for the old argument', () => {
+  const context = contextOf(shader('%float', SQUARE, ''));
+  context.facts.observations.addValues(context.module.definition(23), { values: [0], isRange: false });
+  expect(distributeCallOverSelect.check(context, message).refusal).toBe('callee-has-facts');
+});
 
 testFiringRate('distribute_call_over_select');
 

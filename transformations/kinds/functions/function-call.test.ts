@@ -102,11 +102,12 @@ const taking = (type, facts) =>
       %7 = OpConstantNull %4 %8 = OpUndef %int %13 = OpConstant %int 3
       %12 = OpVariable %4 Workgroup %2 = OpTypePointer Private %int %3 = OpVariable %2 Private`,
     functions: `
-      %30 = OpFunction %void Pure %void_fn %10 = OpLabel %9 = OpAccessChain %4 %12 OpReturn OpFunctionEnd
+      %30 = OpFunction %void Pure %void_fn %10 = OpLabel %9 = OpAccessChain %4 %12
+      %14 = OpSelect %4 %true %12 %12 OpReturn OpFunctionEnd
       %20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel OpStore %3 %int_1 OpReturn OpFunctionEnd`,
   });
 
-test.each([9, 7])('pointer %i is no memory object', (id) =>
+test.each([9, 7, 14])('pointer %i is no memory object', (id) =>
   expectRefusal(functionCall, { ...message, argumentId: [id] }, taking('%4', [dead]), 'wrong-argument'),
 );
 

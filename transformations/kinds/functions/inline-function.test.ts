@@ -1,7 +1,8 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { testFiringRate } from '../../../test-support/firing-rate.ts';
 import { expectHazard, expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { Context } from '../../engine/context.ts';
 import { inlineFunction } from './inline-function.ts';
 
 /** Copies are numbered from 100 above their originals, and spare ids from 50. */
@@ -336,9 +337,6 @@ const passing = (argument, more = '') => ({
   globals: `${others.globals} %44 = OpTypePointer Private %int`,
   functions: '%20 = OpFunction %void None %43 %21 = OpFunctionParameter %int_ptr %22 = OpLabel OpReturn OpFunctionEnd',
 });
-const OWN_CONTINUE_TARGET = `
-  %10 = OpLabel OpBranch %12 %12 = OpLabel ${CALL} OpLoopMerge %15 %12 None OpBranchConditional %true %13 %15
-  %13 = OpLabel OpBranch %12 %15 = OpLabel OpReturn`;
 const STRANDS_A_BLOCK = callee(`
   OpBranch %23 %23 = OpLabel OpLoopMerge %28 %25 None OpBranchConditional %true %24 %25 %24 = OpLabel OpReturnValue %int_2
   %25 = OpLabel %26 = OpLoad %3 %42 OpBranchConditional %true %23 %28
@@ -367,7 +365,6 @@ test.each([
   ['wrong-selector', { ...general(), switchSelectorId: 9 }, {}],
   ['too-few-ids', { ...general(), spareId: [50] }, {}],
   ['in-stray-code', general(), { body: `%10 = OpLabel OpReturn %12 = OpLabel ${CALL} OpReturn` }],
-  ['loop-header-has-two-bodies', general(), { body: OWN_CONTINUE_TARGET }],
   ['void-result-is-used', general(), passing('%13', '%15 = OpExtInst %void %2 1 %11')],
   ['loses-parameter-decoration', general(), { ...passing('%13'), annotations: 'OpDecorate %21 Volatile' }],
   ['result-cannot-pass-a-phi', general(), returningBlock('OpReturnValue %4 %23 = OpLabel OpReturnValue %4')],
@@ -377,6 +374,14 @@ test.each([
 ])('refuses: %s, row %#', (reason, message, parts) =>
   expectRefusal(inlineFunction, message, fixture({ ...others, ...parts }), reason),
 );
+
+test('a loop header with two bodies has no room, though only an older validator lets it in', () => {
+  const body = `
+    %10 = OpLabel OpBranch %12 %12 = OpLabel ${CALL} OpLoopMerge %15 %14 None OpBranchConditional %true %13 %16
+    %13 = OpLabel OpBranch %14 %16 = OpLabel OpBranch %14 %14 = OpLabel OpBranch %12 %15 = OpLabel OpReturn`;
+  const context = new Context(fixture({ ...others, body }).before);
+  expect(inlineFunction.check(context, general()).refusal).toBe('loop-header-has-two-bodies');
+});
 
 testFiringRate('inline_function');
 

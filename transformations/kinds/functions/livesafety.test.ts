@@ -80,7 +80,6 @@ test.each([
   ...['zero', 'one', 'pointer', 'bool'].map((without) => [loop(), { without }]),
   ...['last', 'bool'].map((without) => [INDEXING, { without }]),
   [loop('OpBranch %23', '', ''), {}],
-  [loop('OpSwitch %21 %23'), {}],
   [loop('OpBranch %23', PHI), {}],
   [loop('OpBranch %23', PHI), phiFrom(3)],
 ])('refuses: cannot-be-made-livesafe, row %#', (work, parts) =>

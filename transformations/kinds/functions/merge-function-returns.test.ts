@@ -159,4 +159,14 @@ test.each([
   expect(mergeFunctionReturns.isApplicable(contextOf(returning(type, blocks)), message)).toBe(true),
 );
 
+test('an OpPhi needs a placeholder even where it gains no edge', () => {
+  const inner = loop('OpReturn', 'OpBranch %42 %41 = OpLabel OpBranch %40 %42 = OpLabel');
+  const blocks = `
+    OpBranch %40 %40 = OpLabel %43 = OpCompositeConstruct %4 %int_1 OpLoopMerge %42 %41 None OpBranch %44 %44 = OpLabel
+    ${inner.replace('%true %22', '%true %44')} %45 = OpPhi %4 %43 %26 ${ONWARD}`;
+  const outer = { mergeBlockId: 42, isReturningId: 56, maybeReturnValId: 57, opphiToSuitableId: [] };
+  const both = { ...message, returnMergingInfo: [...message.returnMergingInfo, outer] };
+  expectRefusal(mergeFunctionReturns, both, returning('%void', blocks), 'wrong-placeholder');
+});
+
 testLaws(mergeFunctionReturns);

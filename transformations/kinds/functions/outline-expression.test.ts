@@ -48,7 +48,12 @@ const SAMPLE = 'OpImageSampleImplicitLod %vec4 %13 %origin';
 test.each([
   ['cannot-be-outlined', 'IsHelperInvocationEXT %bool', ''],
   ['cannot-be-outlined', 'AccessChain %int_ptr %9', ''],
-  ['input-cannot-be-passed', 'Load %int %13', '%13 = OpAccessChain %int_ptr %9 OpBranch %12 %12 = OpLabel'],
+  [
+    'input-cannot-be-passed',
+    'Load %int %13',
+    '%13 = OpAccessChain %int_ptr %9 OpBranch %12 %12 = OpLabel',
+    { relaxLogicalPointer: true },
+  ],
   ['input-cannot-be-passed', 'Load %int %21', ''],
   ['input-cannot-be-passed', 'CompositeExtract %int %22 0', ''],
   ['input-cannot-be-passed', 'FConvert %float %23', ''],
@@ -58,8 +63,9 @@ test.each([
     `CompositeConstruct %row ${many.join(' ')}`,
     many.map((id) => `${id} = OpCopyObject %int %int_1`).join(' '),
   ],
-])('refuses: %s, row %#', (reason, root, before) => {
+])('refuses: %s, row %#', (reason, root, before, validation = {}) => {
   const shader = fixture({
+    validation,
     version: '1.6',
     header: 'OpCapability DemoteToHelperInvocation OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"',
     annotations: 'OpDecorate %block Block',

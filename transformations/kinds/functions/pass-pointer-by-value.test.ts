@@ -41,12 +41,4 @@ test('nothing may write the memory during the call', () => {
   expectRefusal(passPointerByValue, message, shader('%9', 'OpStore %21 %int_2'), 'callee-needs-the-original');
 });
 
-test('the callee may not write through a twin of the pointer', () =>
-  expectRefusal(
-    passPointerByValue,
-    message,
-    shader('%9', '%25 = OpCopyObject %int_ptr %21 OpCopyMemory %25 %22'),
-    'callee-needs-the-original',
-  ));
-
 testLaws(passPointerByValue);

@@ -58,4 +58,14 @@ test.each([
   expectRefusal(selectArgument, { ...message, ...change }, shader, reason);
 });
 
+test('a pointer cannot be selected', () => {
+  const shader = fixture({
+    version: '1.4',
+    globals: '%5 = OpTypeFunction %void %int_ptr',
+    body: '%10 = OpLabel %9 = OpVariable %int_ptr Function %11 = OpFunctionCall %void %20 %9 OpReturn',
+    functions: '%20 = OpFunction %void None %5 %21 = OpFunctionParameter %int_ptr %22 = OpLabel OpReturn OpFunctionEnd',
+  });
+  expectRefusal(selectArgument, { ...message, otherId: 9 }, shader, 'argument-cannot-be-selected');
+});
+
 testLaws(selectArgument);

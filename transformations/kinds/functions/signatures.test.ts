@@ -59,6 +59,12 @@ test.each([
   ['unsupported-parameter', passPointerByValue, {}, { type: '%6' }],
   ['unsupported-parameter', passPointerByValue, {}, { type: '%11' }],
   ['unsupported-parameter', passPointerByValue, {}, { type: '%4', decorations: 'OpDecorate %21 Restrict' }],
+  [
+    'callee-needs-the-original',
+    passPointerByValue,
+    {},
+    { type: '%4', body: '%22 = OpLabel %25 = OpLoad %2 %21 Volatile OpUnreachable' },
+  ],
   ['too-few-ids', passPointerByValue, { spareId: [] }, { type: '%4' }],
   ['not-a-changeable-parameter', passValueByPointer, {}, exported],
   ['unsupported-parameter', passValueByPointer, {}, { type: '%4' }],
