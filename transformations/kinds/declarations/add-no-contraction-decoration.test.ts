@@ -34,7 +34,8 @@ test.each([
   const module = `; Version: 1.3
     OpCapability Shader OpCapability Linkage ${capability} OpMemoryModel Logical GLSL450 ${annotation}
     %1 = OpTypeFloat 32 %2 = OpTypeFunction %1 %1
-    %4 = OpFunction %1 None %2 %5 = OpFunctionParameter %1 %6 = OpLabel %3 = OpFNegate %1 %5 OpReturnValue %3 OpFunctionEnd`;
+    %4 = OpFunction %1 None %2 %5 = OpFunctionParameter %1
+    %6 = OpLabel %3 = OpFNegate %1 %5 OpReturnValue %3 OpFunctionEnd`;
   expectRefusal(addNoContractionDecoration, { resultId: 3 }, fixture({ module }), 'has-fast-math-modes');
 });
 

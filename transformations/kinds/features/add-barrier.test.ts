@@ -48,8 +48,8 @@ test.each([
 const other = (parts) =>
   fixture({
     stage: 'GLCompute',
-    globals:
-      '%22 = OpConstant %uint 2 %23 = OpConstant %uint 264 %24 = OpConstant %uint 256 %25 = OpConstant %uint 8 %26 = OpConstant %uint 1 %27 = OpConstant %uint 72',
+    globals: `%22 = OpConstant %uint 2 %23 = OpConstant %uint 264 %24 = OpConstant %uint 256
+        %25 = OpConstant %uint 8 %26 = OpConstant %uint 1 %27 = OpConstant %uint 72`,
     functions: '%30 = OpFunction %void Pure %void_fn %31 = OpLabel OpReturn OpFunctionEnd',
     ...parts,
   });

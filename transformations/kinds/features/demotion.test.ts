@@ -12,7 +12,8 @@ const shader = (listed) =>
     facts: [{ blockIsDeadFact: { blockId: 21 } }],
     module: `; Version: 1.3
       OpCapability Shader OpMemoryModel Logical GLSL450
-      OpEntryPoint Fragment %10 "main" ${listed} OpExecutionMode %10 OriginUpperLeft OpDecorate %5 BuiltIn HelperInvocation
+      OpEntryPoint Fragment %10 "main" ${listed}
+      OpExecutionMode %10 OriginUpperLeft OpDecorate %5 BuiltIn HelperInvocation
       %1 = OpTypeVoid %2 = OpTypeFunction %1 %3 = OpTypeBool %4 = OpTypePointer Input %3 %5 = OpVariable %4 Input
       %10 = OpFunction %1 None %2 %11 = OpLabel OpKill OpFunctionEnd
       %20 = OpFunction %1 Pure %2 %21 = OpLabel OpReturn OpFunctionEnd`,

@@ -12,7 +12,8 @@ const kernel = (line) =>
   fixture({
     module: `; Version: 1.3
       OpCapability Addresses OpCapability Linkage OpCapability Kernel OpMemoryModel Physical64 OpenCL
-      %1 = OpTypeVoid %2 = OpTypeFunction %1 %3 = OpTypeInt 32 0 %4 = OpTypePointer Workgroup %3 %5 = OpVariable %4 Workgroup
+      %1 = OpTypeVoid %2 = OpTypeFunction %1 %3 = OpTypeInt 32 0
+      %4 = OpTypePointer Workgroup %3 %5 = OpVariable %4 Workgroup
       %6 = OpTypeFloat 32 %7 = OpConstant %6 1 %8 = OpTypeBool
       %20 = OpConstant %3 0 %21 = OpConstant %3 1 %22 = OpConstant %3 2 %23 = OpConstant %3 72 %24 = OpConstant %3 264
       %9 = OpFunction %1 None %2 %10 = OpLabel ${line} OpReturn OpFunctionEnd`,

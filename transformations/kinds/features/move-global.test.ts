@@ -33,11 +33,13 @@ test.each([
   ['not-a-movable-global', '%19 = OpTypeStruct %1 %20 = OpTypeStruct %1'],
   [
     'not-a-movable-global',
-    `%20 = OpTypeStruct %1 OpTypeForwardPointer %30 PhysicalStorageBuffer %30 = OpTypePointer PhysicalStorageBuffer %20`,
+    `%20 = OpTypeStruct %1 OpTypeForwardPointer %30 PhysicalStorageBuffer
+      %30 = OpTypePointer PhysicalStorageBuffer %20`,
   ],
   [
     'not-a-movable-global',
-    `OpTypeForwardPointer %20 PhysicalStorageBuffer %19 = OpTypeStruct %20 %20 = OpTypePointer PhysicalStorageBuffer %19`,
+    `OpTypeForwardPointer %20 PhysicalStorageBuffer
+      %19 = OpTypeStruct %20 %20 = OpTypePointer PhysicalStorageBuffer %19`,
   ],
   ['not-a-movable-global', '%20 = OpTypeRayQueryKHR'],
   ['not-a-movable-global', '%20 = OpExtInst %2 %9 1'],

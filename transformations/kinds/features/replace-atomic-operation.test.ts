@@ -69,7 +69,8 @@ const inBuffer = (line, decoration = 'Restrict') =>
   fixture({
     stage: 'GLCompute',
     facts: dead,
-    annotations: `OpDecorate %2 Block OpMemberDecorate %2 0 Offset 0 OpMemberDecorate %2 1 Offset 4 OpDecorate %4 ${decoration}`,
+    annotations: `OpDecorate %2 Block OpMemberDecorate %2 0 Offset 0
+      OpMemberDecorate %2 1 Offset 4 OpDecorate %4 ${decoration}`,
     globals: `${SYNCHRONISATION_GLOBALS}
       %2 = OpTypeStruct %int %float %3 = OpTypePointer StorageBuffer %2 %4 = OpVariable %3 StorageBuffer
       %5 = OpTypePointer StorageBuffer %int %6 = OpTypePointer StorageBuffer %float`,

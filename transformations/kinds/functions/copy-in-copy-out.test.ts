@@ -15,7 +15,8 @@ const passing = ([typeA, a], work, { b: [typeB, b] = ['%int', '%int_0'], annotat
     header: 'OpCapability VariablePointers OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers"',
     annotations: `
       OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 OpDecorate %old_block BufferBlock
-      OpMemberDecorate %old_block 0 Offset 0 OpMemberDecorate %inner 0 Offset 0 OpDecorate %marked Block ${annotations}`,
+      OpMemberDecorate %old_block 0 Offset 0
+      OpMemberDecorate %inner 0 Offset 0 OpDecorate %marked Block ${annotations}`,
     globals: `
       %row = OpTypeArray %int %int_2 %p_row = OpTypePointer Private %row %table = OpVariable %p_row Private
       %p = OpTypePointer Private %int %single = OpVariable %p Private
@@ -23,10 +24,12 @@ const passing = ([typeA, a], work, { b: [typeB, b] = ['%int', '%int_0'], annotat
       %s = OpTypePointer StorageBuffer %int %s_inner = OpTypePointer StorageBuffer %inner
       %ssbo = OpVariable %s_block StorageBuffer %ssbo2 = OpVariable %s_block StorageBuffer
       %old_block = OpTypeStruct %int %u_block = OpTypePointer Uniform %old_block %old = OpVariable %u_block Uniform
-      %u = OpTypePointer Uniform %int %any = OpTypeUntypedPointerKHR StorageBuffer %untyped = OpUntypedVariableKHR %any StorageBuffer
+      %u = OpTypePointer Uniform %int %any = OpTypeUntypedPointerKHR StorageBuffer
+      %untyped = OpUntypedVariableKHR %any StorageBuffer
       %marked = OpTypeStruct %int %p_marked = OpTypePointer Private %marked %whole = OpVariable %p_marked Private
-      %plain = OpTypeStruct %int %p_plain = OpTypePointer Private %plain %simple = OpVariable %p_plain Private
-      %caller = OpTypeFunction %void %p %int_ptr %int %callee = OpTypeFunction %void ${typeA} ${typeB} %helper = OpTypeFunction %void %s`,
+      %plain = OpTypeStruct %int %p_plain = OpTypePointer Private %plain
+      %caller = OpTypeFunction %void %p %int_ptr %int
+      %callee = OpTypeFunction %void ${typeA} ${typeB} %helper = OpTypeFunction %void %s`,
     functions: `
       %30 = OpFunction %void None %caller %private = OpFunctionParameter %p %local = OpFunctionParameter %int_ptr
       %n = OpFunctionParameter %int %10 = OpLabel

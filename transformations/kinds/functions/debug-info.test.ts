@@ -24,7 +24,8 @@ const described = ({ type = '%int', argument = '%int_1', early = '', work = '' }
     body: `
       %10 = OpLabel %8 = OpVariable %int_ptr Function %9 = OpAccessChain %int_ptr %8
       %11 = OpFunctionCall %void %20 ${argument} OpBranch %12 %12 = OpLabel OpReturn`,
-    functions: `%20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type} ${early} %22 = OpLabel ${work} OpReturn OpFunctionEnd`,
+    functions: `%20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type} ${early}
+      %22 = OpLabel ${work} OpReturn OpFunctionEnd`,
   });
 const DECLARE = '%23 = OpExtInst %void %2 DebugDeclare %45 %21 %46';
 const DEFINE = '%23 = OpExtInst %void %2 DebugFunctionDefinition %44 %20';

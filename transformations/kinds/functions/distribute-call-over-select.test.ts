@@ -97,7 +97,8 @@ test('a derivative suits neither form', () => {
   expectRefusal(distributeCallOverSelect, { ...message, argumentIndex: 1 }, given, 'argument-is-no-select');
 });
 
-const BRANCH = `${SQUARE} OpSelectionMerge %29 None OpBranchConditional %true %28 %29 %28 = OpLabel OpBranch %29 %29 = OpLabel`;
+const BRANCH = `${SQUARE} OpSelectionMerge %29 None OpBranchConditional %true %28 %29
+  %28 = OpLabel OpBranch %29 %29 = OpLabel`;
 const LOCAL = '%24 = OpVariable %8 Function';
 const datum = (object) => ({ object, index: [] });
 
@@ -122,15 +123,17 @@ test.each([
 const selecting = ({ type = '%int', select = '%true %int_0 %int_1', result = '%int', before = '', after = '' }) =>
   fixture({
     version: '1.4',
-    header:
-      'OpCapability VariablePointers OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16" OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Other"',
+    header: `OpCapability VariablePointers OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"
+        OpExtension "SPV_KHR_non_semantic_info" %2 = OpExtInstImport "NonSemantic.Other"`,
     annotations: 'OpDecorate %block Block',
     globals: `
       %maybe = OpUndef %bool %some = OpUndef %int %block = OpTypeStruct %int
-      %bools = OpTypeVector %bool 2 %neither = OpConstantNull %bools %ints = OpTypeVector %int 2 %zeros = OpConstantNull %ints
+      %bools = OpTypeVector %bool 2 %neither = OpConstantNull %bools
+      %ints = OpTypeVector %int 2 %zeros = OpConstantNull %ints
       %narrow = OpTypeFloat 16 BFloat16KHR %tiny = OpConstantNull %narrow
       %pointer = OpTypePointer Workgroup %int %null = OpConstantNull %pointer %5 = OpTypeFunction ${result} ${type}`,
-    body: `%10 = OpLabel ${before} %11 = OpSelect ${type} ${select} %12 = OpFunctionCall ${result} %20 %11 ${after} OpReturn`,
+    body: `%10 = OpLabel ${before} %11 = OpSelect ${type} ${select}
+      %12 = OpFunctionCall ${result} %20 %11 ${after} OpReturn`,
     functions: `%20 = OpFunction ${result} None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel
       ${result === '%int' ? 'OpReturnValue %int_1' : 'OpUnreachable'} OpFunctionEnd`,
   });

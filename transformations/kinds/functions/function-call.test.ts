@@ -104,7 +104,8 @@ const taking = (type, facts) =>
     functions: `
       %30 = OpFunction %void Pure %void_fn %10 = OpLabel %9 = OpAccessChain %4 %12
       %14 = OpSelect %4 %true %12 %12 OpReturn OpFunctionEnd
-      %20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type} %22 = OpLabel OpStore %3 %int_1 OpReturn OpFunctionEnd`,
+      %20 = OpFunction %void None %5 %21 = OpFunctionParameter ${type}
+      %22 = OpLabel OpStore %3 %int_1 OpReturn OpFunctionEnd`,
   });
 
 test.each([9, 7, 14])('pointer %i is no memory object', (id) =>

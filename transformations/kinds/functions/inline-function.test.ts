@@ -332,13 +332,15 @@ const returningBlock = (work) => ({
 });
 const passing = (argument, more = '') => ({
   body: atEnd(
-    `%13 = OpVariable %int_ptr Function %14 = OpAccessChain %44 %42 %int_0 %11 = OpFunctionCall %void %20 ${argument} ${more}`,
+    `%13 = OpVariable %int_ptr Function %14 = OpAccessChain %44 %42 %int_0
+      %11 = OpFunctionCall %void %20 ${argument} ${more}`,
   ),
   globals: `${others.globals} %44 = OpTypePointer Private %int`,
   functions: '%20 = OpFunction %void None %43 %21 = OpFunctionParameter %int_ptr %22 = OpLabel OpReturn OpFunctionEnd',
 });
 const STRANDS_A_BLOCK = callee(`
-  OpBranch %23 %23 = OpLabel OpLoopMerge %28 %25 None OpBranchConditional %true %24 %25 %24 = OpLabel OpReturnValue %int_2
+  OpBranch %23 %23 = OpLabel OpLoopMerge %28 %25 None OpBranchConditional %true %24 %25
+  %24 = OpLabel OpReturnValue %int_2
   %25 = OpLabel %26 = OpLoad %3 %42 OpBranchConditional %true %23 %28
   %28 = OpLabel %29 = OpCompositeExtract %int %26 0 OpReturnValue %29`);
 const mapping = (more) => ({ ...plain, resultIdMap: [...plain.resultIdMap, ...pairs(more)] });

@@ -23,7 +23,8 @@ const kernel = (work, type = '%4') =>
       OpDecorate %40 LinkageAttributes "imported" Import OpDecorate %30 LinkageAttributes "exported" Export
       %1 = OpTypeVoid %2 = OpTypeInt 32 0 %3 = OpConstant %2 0 %4 = OpTypePointer Function %2
       %6 = OpTypePointer Workgroup %2 %7 = OpVariable %6 Workgroup %8 = OpTypePointer Generic %2
-      %9 = OpTypeBool %19 = OpConstantTrue %9 %5 = OpTypeFunction %1 ${type} %17 = OpTypeFunction %1 %2 %18 = OpTypeFunction %2 %2
+      %9 = OpTypeBool %19 = OpConstantTrue %9 %5 = OpTypeFunction %1 ${type}
+      %17 = OpTypeFunction %1 %2 %18 = OpTypeFunction %2 %2
       %40 = OpFunction %1 None %5 %41 = OpFunctionParameter ${type} OpFunctionEnd
       %30 = OpFunction %1 None %5 %31 = OpFunctionParameter ${type} %10 = OpLabel OpBranch %12
       %12 = OpLabel %11 = OpFunctionCall %1 %20 %31 OpBranch %13

@@ -14,7 +14,8 @@ const KERNEL =
 const GLOBALS = `
   %void = OpTypeVoid %void_fn = OpTypeFunction %void %uint = OpTypeInt 32 0 %2 = OpConstant %uint 3
   %float = OpTypeFloat 32 %3 = OpConstant %float 3 %long = OpTypeInt 64 0 %4 = OpConstant %long 3 %5 = OpUndef %uint
-  %6 = OpConstant %uint 6 %row = OpTypeArray %uint %2 %row_ptr = OpTypePointer Function %row %zeros = OpConstantNull %row
+  %6 = OpConstant %uint 6 %row = OpTypeArray %uint %2
+  %row_ptr = OpTypePointer Function %row %zeros = OpConstantNull %row
   %shared = OpTypePointer Workgroup %uint %7 = OpVariable %shared Workgroup
   %zero = OpConstant %uint 0
   %one = OpConstant %uint 1
@@ -55,7 +56,8 @@ const loop = (
   merge = '',
   exit = 'OpSelectionMerge %27 None OpSwitch %21 %27 1 %29 %29 = OpLabel OpBranch %26 %27 = OpLabel',
 ) =>
-  `OpBranch %23 %23 = OpLabel OpLoopMerge %26 %25 None OpBranch %24 %24 = OpLabel ${exit} OpBranch %25 %25 = OpLabel ${latch} %26 = OpLabel ${merge}`;
+  `OpBranch %23 %23 = OpLabel OpLoopMerge %26 %25 None OpBranch %24 ` +
+  `%24 = OpLabel ${exit} OpBranch %25 %25 = OpLabel ${latch} %26 = OpLabel ${merge}`;
 const INDEXING = '%24 = OpVariable %row_ptr Function %zeros %25 = OpAccessChain %pointer %24 %21';
 const PHI = '%28 = OpPhi %uint %21 %29';
 const phiFrom = (id) => ({

@@ -133,11 +133,14 @@ const returning = (type, blocks) =>
   fixture({
     header: 'OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"',
     validation: { relaxLogicalPointer: true },
-    globals: `%2 = OpTypeSampler %3 = OpTypeFloat 16 BFloat16KHR %4 = OpTypeStruct %int ${type === '%void' ? '' : `%5 = OpTypeFunction ${type}`}`,
-    functions: `%20 = OpFunction ${type} None ${type === '%void' ? '%void_fn' : '%5'} %21 = OpLabel OpBranch %22 %22 = OpLabel ${blocks} OpFunctionEnd`,
+    globals: `%2 = OpTypeSampler %3 = OpTypeFloat 16 BFloat16KHR
+      %4 = OpTypeStruct %int ${type === '%void' ? '' : `%5 = OpTypeFunction ${type}`}`,
+    functions: `%20 = OpFunction ${type} None ${type === '%void' ? '%void_fn' : '%5'}
+      %21 = OpLabel OpBranch %22 %22 = OpLabel ${blocks} OpFunctionEnd`,
   });
 const loop = (exit, merge, latch = 'OpBranchConditional %true %22 %26') => `
-  OpLoopMerge %26 %25 None OpBranchConditional %true %23 %25 %23 = OpLabel ${exit} %25 = OpLabel ${latch} %26 = OpLabel ${merge}`;
+  OpLoopMerge %26 %25 None OpBranchConditional %true %23 %25
+  %23 = OpLabel ${exit} %25 = OpLabel ${latch} %26 = OpLabel ${merge}`;
 const RETURN_STRUCT = '%24 = OpCompositeConstruct %4 %int_1 OpReturnValue %24';
 const ONWARD = 'OpBranch %28 %28 = OpLabel OpUnreachable';
 

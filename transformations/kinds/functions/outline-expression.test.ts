@@ -72,7 +72,8 @@ test.each([
     globals: `
       %in = OpTypePointer Input %int %block = OpTypeStruct %int %narrow = OpTypeFloat 16 BFloat16KHR
       %image = OpTypeImage %float 2D 0 0 0 1 Unknown %sampler = OpTypeSampler %sampled = OpTypeSampledImage %image
-      %vec4 = OpTypeVector %float 4 %origin = OpConstantNull %vec4 %size = OpConstant %int 33 %row = OpTypeArray %int %size
+      %vec4 = OpTypeVector %float 4 %origin = OpConstantNull %vec4
+      %size = OpConstant %int 33 %row = OpTypeArray %int %size
       %5 = OpTypeFunction %void %in %block %narrow %image %sampler`,
     functions: `
       %20 = OpFunction %void None %5 %21 = OpFunctionParameter %in %22 = OpFunctionParameter %block

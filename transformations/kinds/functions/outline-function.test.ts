@@ -156,8 +156,10 @@ const crossing = ({ before = '', inside = '', after = '', decoration = '', valid
     validation,
     module: `; Version: 1.4
       OpCapability Shader OpCapability Linkage OpCapability BFloat16TypeKHR OpExtension "SPV_KHR_bfloat16"
-      OpMemoryModel Logical GLSL450 OpDecorate %block Block OpMemberDecorate %built_ins 0 BuiltIn VertexIndex ${decoration}
-      %int = OpTypeInt 32 1 %one = OpConstant %int 1 %pointer = OpTypePointer Function %int %narrow = OpTypeFloat 16 BFloat16KHR
+      OpMemoryModel Logical GLSL450 OpDecorate %block Block
+      OpMemberDecorate %built_ins 0 BuiltIn VertexIndex ${decoration}
+      %int = OpTypeInt 32 1 %one = OpConstant %int 1
+      %pointer = OpTypePointer Function %int %narrow = OpTypeFloat 16 BFloat16KHR
       %block = OpTypeStruct %int %built_ins = OpTypeStruct %int %5 = OpTypeFunction %int
       %20 = OpFunction %int None %5 %10 = OpLabel %9 = OpVariable %pointer Function ${before} OpBranch %12
       %12 = OpLabel ${inside} OpBranch %17 %17 = OpLabel ${after} OpReturnValue %one OpFunctionEnd`,

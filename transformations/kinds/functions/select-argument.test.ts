@@ -52,8 +52,8 @@ test.each([
       %2 = OpUndef %bool %3 = OpUndef %int %4 = OpConstantFalse %bool
       %6 = OpTypeVector %int 2 %7 = OpConstantNull %6 %5 = OpTypeFunction %void %int %6`,
     body: '%10 = OpLabel %11 = OpFunctionCall %void %20 %int_1 %7 OpReturn',
-    functions:
-      '%20 = OpFunction %void None %5 %21 = OpFunctionParameter %int %22 = OpFunctionParameter %6 %23 = OpLabel OpReturn OpFunctionEnd',
+    functions: `%20 = OpFunction %void None %5 %21 = OpFunctionParameter %int
+        %22 = OpFunctionParameter %6 %23 = OpLabel OpReturn OpFunctionEnd`,
   });
   expectRefusal(selectArgument, { ...message, ...change }, shader, reason);
 });

@@ -18,7 +18,8 @@ const library = ({ type = '%2', result = '%2', decorations = '', count = 1, body
       %1 = OpTypeVoid %2 = OpTypeInt 32 1 %3 = OpConstant %2 0 %4 = OpTypePointer Function %2
       %6 = OpTypePointer Private %2 %7 = OpTypeStruct %2 %8 = OpTypePointer Input %2 %9 = OpTypeFloat 16 BFloat16KHR
       %10 = OpTypeStruct %2 %2 %11 = OpTypePointer Function %10 %12 = OpTypeFloat 32 %13 = OpTypePointer Private %12
-      %14 = OpTypePointer Workgroup %2 %16 = OpTypeStruct %2 %17 = OpTypePointer Private %16 %18 = OpConstantComposite %16 %3
+      %14 = OpTypePointer Workgroup %2 %16 = OpTypeStruct %2
+      %17 = OpTypePointer Private %16 %18 = OpConstantComposite %16 %3
       %23 = OpSpecConstant %2 2 %24 = OpTypeArray %2 %23
       %5 = OpTypeFunction ${result} ${`${type} `.repeat(count)}
       %20 = OpFunction ${result} None %5 %21 = OpFunctionParameter ${type}

@@ -12,10 +12,12 @@ const vertexShader = (work, version = '1.3') =>
     version,
     facts: [{ blockIsDeadFact: { blockId: 1 } }],
     header: `
-      OpCapability Geometry OpCapability RayTracingNV OpCapability InterpolationFunction OpCapability ShaderClockKHR OpCapability Int64
+      OpCapability Geometry OpCapability RayTracingNV
+      OpCapability InterpolationFunction OpCapability ShaderClockKHR OpCapability Int64
       OpExtension "SPV_NV_ray_tracing" OpExtension "SPV_KHR_shader_clock" %2 = OpExtInstImport "GLSL.std.450"`,
     globals: `
-      %3 = OpTypePointer Input %float %4 = OpVariable %3 Input %5 = OpTypePointer Uniform %float %6 = OpVariable %5 Uniform
+      %3 = OpTypePointer Input %float %4 = OpVariable %3 Input
+      %5 = OpTypePointer Uniform %float %6 = OpVariable %5 Uniform
       %7 = OpConstant %uint 72 %8 = OpTypeInt 64 0`,
     functions: `%20 = OpFunction %void None %void_fn %21 = OpLabel ${work} OpReturn OpFunctionEnd`,
   });

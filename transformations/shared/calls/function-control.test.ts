@@ -11,7 +11,8 @@ test.each([
   const { module } = contextOf(
     fixture({
       module: `
-      OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %10 "main" %1 = OpTypeVoid %2 = OpTypeFunction %1
+      OpCapability Shader OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %10 "main" %1 = OpTypeVoid %2 = OpTypeFunction %1
       %10 = OpFunction %1 ${control} %2 %11 = OpLabel %12 = OpFunctionCall %1 %20 OpReturn OpFunctionEnd
       %20 = OpFunction %1 None %2 %21 = OpLabel OpReturn OpFunctionEnd`,
     }),
