@@ -1,3 +1,5 @@
+import { END } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -73,6 +75,18 @@ test('a texel is not copied, even in a dead block', () => {
     initializerId: image.id('int_0'),
   };
   expectHazard(addCopyMemory, step, image, 'special-memory');
+});
+
+testGuards(addCopyMemory, {
+  given: '%11 = OpVariable %Function_int Function; %Private_int',
+  message: { ...message, instructionDescriptor: END, initializerId: '%int_0' },
+  refusals: {
+    'no-insertion-point': [{ instructionDescriptor: at(77, Op.Return) }],
+    'not-copyable': ['%11 = OpVariable %UniformConstant_struct_sampler UniformConstant'],
+    'needs-alignment': ['%11 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0'],
+    'wrong-initialiser': [{ initializerId: '%undef_int' }],
+  },
+  hazards: { 'type-does-not-suit-a-variable': [['%11 = OpVariable %Private_strided Private', { initializerId: '%null_strided' }]] },
 });
 
 testLaws(addCopyMemory);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { StorageClass } from '../../../spirv/enums.generated.ts';
 import { contextOf, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -48,5 +49,23 @@ test('hazard: stage-has-no-workgroups', () =>
     given,
     'stage-has-no-workgroups',
   ));
+
+const SHARED = { typeId: '%Workgroup_int', storageClass: StorageClass.Workgroup, initializerId: 0 };
+
+testGuards(addGlobalVariable, {
+  given: '',
+  message: { ...message, typeId: '%Private_int', initializerId: 0 },
+  accepted: [SHARED, ['version 1.4', SHARED]],
+  refusals: {
+    'wrong-initialiser': [
+      { initializerId: '%uint_1' },
+      { ...SHARED, initializerId: '%int_1' },
+      ['%5 = OpSpecConstantComposite %int2 %int_1 %spec', { typeId: '%Private_int2', initializerId: 5 }],
+    ],
+    'type-cannot-be-held': [{ typeId: '%Private_void' }, { typeId: '%Private_half' }],
+    'workgroup-memory-has-a-layout': [['version 1.4; OpCapability WorkgroupMemoryExplicitLayoutKHR; OpExtension "SPV_KHR_workgroup_memory_explicit_layout"', SHARED]],
+  },
+  hazards: { 'type-does-not-suit-a-variable': [{ typeId: '%Private_strided' }] },
+});
 
 testLaws(addGlobalVariable);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -41,5 +42,11 @@ test('hazard: type-does-not-suit-a-variable', () =>
     given,
     'type-does-not-suit-a-variable',
   ));
+
+testGuards(addLocalVariable, {
+  given: '',
+  message: { ...message, typeId: '%Function_int', functionId: '%main', initializerId: '%int_1' },
+  refusals: { 'not-a-function-pointer': [{ typeId: '%Private_int' }], 'wrong-initialiser': [{ initializerId: 77 }] },
+});
 
 testLaws(addLocalVariable);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -42,5 +43,25 @@ test.each([
   ['id-in-use', { valueFreshId: 51 }],
   ['source-cannot-be-copied', { loadId: 15 }],
 ])('refuses: %s', (reason, change) => expectRefusal(loadThroughCopy, { ...message, ...change }, given, reason));
+
+testGuards(loadThroughCopy, {
+  given: '%11 = OpVariable %Private_int2 Private; %Function_int2; %Function_int; ...; %12 = OpAccessChain %Private_int %11 %int_1; %13 = OpLoad %int %12',
+  message,
+  refusals: {
+    'id-in-use': [{ valueFreshId: 0, chainFreshId: 12 }],
+    'source-cannot-be-copied': [
+      { loadId: 77 },
+      '%13 = OpCopyObject %Private_int %12',
+      '%12 = OpVariable %Private_int Private',
+      'OpCapability VariablePointers; %12 = OpAccessChain %Workgroup_int %null_Workgroup_int2 %int_1',
+      '%11 = OpVariable %Private_strided Private',
+      '%11 = OpVariable %Private_array100_int Private',
+      'unreachable block',
+      '%13 = OpLoad %int %12 Volatile',
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %12 NonUniform',
+    ],
+    'no-pointer-type': ['-%Function_int'],
+  },
+});
 
 testLaws(loadThroughCopy);

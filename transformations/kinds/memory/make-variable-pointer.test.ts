@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
@@ -72,5 +73,40 @@ test.each([
   ['wrong-other-pointer', { otherId: 13 }],
   ['not-a-detour', { opcode: Op.CopyObject }],
 ])('refuses: %s', (reason, change) => expectRefusal(makeVariablePointer, { ...message, ...change }, given, reason));
+
+const chainInto = (type: string, part: string, indexes: string) => `%11 = OpAccessChain %Workgroup_${part} %var_Workgroup_${type} ${indexes}; %12 = OpLoad %${part} %11`;
+
+testGuards(makeVariablePointer, {
+  given: `...; ${chainInto('int2', 'int', '%int_0')}`,
+  message: { ...message, use: useAt(11, at(12, Op.Load), 0), conditionId: '%true', otherId: 11 },
+  refusals: {
+    'id-in-use': [['%Function_Workgroup_int', { opcode: Op.Load, variableFreshId: 50 }]],
+    'pointer-cannot-vary': [
+      { use: useAt(11, at(12, Op.Store), 0) },
+      ['%12 = OpCopyObject %Workgroup_int %11', { use: useAt(11, at(12, Op.CopyObject), 0) }],
+      ['OpCapability VariablePointers; %12 = OpUndef %int OpStore %var_StorageBuffer_block_int %undef_block_int OpStore %var_Function_Workgroup_int %11', { use: useAt(11, at(12, Op.Store, 1), 1) }],
+      'unreachable block',
+      `stage Kernel; ${chainInto('uint2', 'uint', '%uint_0')}`,
+      '%11 = OpFunctionParameter %Workgroup_int',
+      '%11 = OpAccessChain %StorageBuffer_int %var_StorageBuffer_array2_block_int %int_0 %int_0',
+      'OpDecorate %var_Workgroup_int2 Volatile',
+      '%11 = OpVariable %StorageBuffer_block_int StorageBuffer; %12 = OpLoad %block_int %11',
+      '%11 = OpVariable %Workgroup_struct_matrix Workgroup; %12 = OpLoad %struct_matrix %11',
+      chainInto('matrix', 'float2', '%int_0'),
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',
+    ],
+    'pointer-unavailable': [
+      ['%11 = OpVariable %Workgroup_int Workgroup', { opcode: Op.Phi }],
+      ['OpBranch %20 %20 = OpLabel', { opcode: Op.Phi }],
+      ['%11 = OpCopyObject %Workgroup_int %var_Workgroup_int OpBranch %30 %20 = OpLabel OpBranch %30 %30 = OpLabel', { opcode: Op.Phi }],
+    ],
+    'no-pointer-type': [{ opcode: Op.Load }],
+    'condition-unknown': ['irrelevant %true'],
+    'wrong-other-pointer': [
+      { otherId: '%var_Workgroup_int2' },
+      ['%12 = OpLoad %int %11 %13 = OpCopyObject %Workgroup_int %11', { otherId: 13 }],
+    ],
+  },
+});
 
 testLaws(makeVariablePointer);

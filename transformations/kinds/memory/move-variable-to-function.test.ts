@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -34,5 +35,24 @@ test('chains are retyped, and the initialiser stays', () => {
 
 test('refuses: not-private-to-one-entry-point', () =>
   expectRefusal(moveVariableToFunction, { ...message, variableId: 12 }, given, 'not-private-to-one-entry-point'));
+
+testGuards(moveVariableToFunction, {
+  given: '%11 = OpVariable %Private_int Private; %Function_int; %12 = OpLoad %int %11',
+  message,
+  refusals: {
+    'not-private-to-one-entry-point': [
+      { variableId: 77 },
+      ['%5 = OpConstant %int 6; %13 = OpSNegate %int %5', { variableId: 5 }],
+      '%11 = OpVariable %Workgroup_int Workgroup',
+      '%5 = OpFunctionParameter %int',
+    ],
+    'variable-cannot-move': [
+      '%11 = OpVariable %Private_strided Private; %12 = OpLoad %strided %11',
+      'OpDecorate %11 Volatile',
+      '%13 = OpFunctionCall %void %takes_Private_int %11',
+    ],
+    'no-pointer-type': ['-%Function_int'],
+  },
+});
 
 testLaws(moveVariableToFunction);

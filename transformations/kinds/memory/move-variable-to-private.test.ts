@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -48,5 +49,15 @@ test.each([
   ['no-pointer-type', { variableId: 12 }],
   ['breaks-function-control', { variableId: 47 }],
 ])('refuses: %s', (reason, change) => expectRefusal(moveVariableToPrivate, { ...message, ...change }, given, reason));
+
+testGuards(moveVariableToPrivate, {
+  given: '%42 = OpVariable %Function_uint Function; %Private_uint',
+  message,
+  refusals: {
+    'not-a-local-variable': ['%42 = OpCopyObject %Function_uint %var_Function_uint'],
+    'function-may-be-reentered': ['%5 = OpFunctionParameter %int; livesafe %helper'],
+    'variable-cannot-move': ['stage Kernel; -%Private_uint', 'before legalisation; OpCapability VariablePointers; OpStore %var_Function_Function_uint %42'],
+  },
+});
 
 testLaws(moveVariableToPrivate);

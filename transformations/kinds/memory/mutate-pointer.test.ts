@@ -1,3 +1,5 @@
+import { END } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -46,5 +48,14 @@ test.each([
 
 test('hazard: may-race', () =>
   expectHazard(mutatePointer, { ...message, pointerId: given.id('shared') }, given, 'may-race'));
+
+testGuards(mutatePointer, {
+  given: '%11 = OpVariable %Function_int Function; irrelevant %int_0',
+  message: { ...message, insertBefore: END },
+  refusals: {
+    'no-insertion-point': [{ insertBefore: at(77, Op.Return) }],
+    'no-irrelevant-zero': ['%11 = OpVariable %Function_block_int Function; %5 = OpConstantComposite %block_int %int_0; irrelevant %5'],
+  },
+});
 
 testLaws(mutatePointer);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
@@ -55,5 +56,27 @@ test.each([
   ['use-cannot-change', { use: useAt(5, at(21, Op.Phi), 0) }],
   ['not-a-twin', { twinTypeId: given.id('other') }],
 ])('refuses: %s', (reason, change) => expectRefusal(passThroughTwinType, { ...message, ...change }, given, reason));
+
+testGuards(passThroughTwinType, {
+  given: '%type = OpTypeArray %int %uint_2; %twin = OpTypeArray %int %uint_2; %5 = OpUndef %type; %11 = OpCopyObject %type %5',
+  message: { ...message, twinTypeId: '%twin', freshIds: Array.from({ length: 40 }, (_, at) => 50 + at) },
+  accepted: ['%twin = OpTypeArray %int %int_2'],
+  refusals: {
+    'use-cannot-change': [{ use: useAt(5, at(11, Op.Load), 0) }, 'version 1.5; OpCapability ShaderNonUniform; OpDecorate %5 NonUniform'],
+    'not-a-twin': [
+      { twinTypeId: '%type' },
+      '%type = OpTypeVector %int 2',
+      '%type = OpTypeStruct %int; %twin = OpTypeRuntimeArray %int',
+      '%type = OpTypeStruct; %twin = OpTypeStruct',
+      '%type = OpTypeArray %int %uint_17; %twin = OpTypeArray %int %uint_17',
+      '%type = OpTypeArray %strided %uint_2; %twin = OpTypeArray %strided %uint_2',
+      '%twin = OpTypeArray %uint %uint_2',
+      '%twin = OpTypeArray %int %uint_3',
+      'OpDecorate %twin ArrayStride 4',
+      '%type = OpTypeStruct %int; %twin = OpTypeStruct %int; OpDecorate %type GLSLShared',
+    ],
+    'id-in-use': [{ freshIds: [50, 51, 52, 53, 54, 11] }],
+  },
+});
 
 testLaws(passThroughTwinType);

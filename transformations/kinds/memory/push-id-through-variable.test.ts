@@ -1,3 +1,5 @@
+import { END } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -57,5 +59,14 @@ test.each([
   ['function-may-be-reentered', { ...throughPrivate, instructionDescriptor: at(41, Op.Return) }],
   ['breaks-function-control', { ...throughPrivate, instructionDescriptor: at(43, Op.Return) }],
 ])('hazard: %s', (reason, change) => expectHazard(pushIdThroughVariable, { ...message, ...change }, given, reason));
+
+testGuards(pushIdThroughVariable, {
+  given: '%11 = OpCopyObject %int %int_1; %Function_int',
+  message: { ...message, initializerId: '%int_0', instructionDescriptor: END },
+  refusals: {
+    'no-insertion-point': [['%12 = OpVariable %Function_int Function', { valueId: '%int_1', instructionDescriptor: at(12, Op.Variable) }]],
+    'value-unavailable': [{ valueId: '%int' }, { valueId: '%gives_int' }],
+  },
+});
 
 testLaws(pushIdThroughVariable);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
@@ -68,5 +69,22 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(replaceConstantWithUniform, { ...message, ...change }, given, reason),
 );
+
+testGuards(replaceConstantWithUniform, {
+  given: `%4 = OpVariable %Uniform_block_int Uniform; OpDecorate %4 DescriptorSet 0 OpDecorate %4 Binding 0;
+    %Uniform_int; %int_0; %5 = OpConstant %int 2; %11 = OpSNegate %int %5`,
+  facts: [{ constantUniformFact: { uniformBufferElementDescriptor: element, constantWord: [2] } }],
+  message: { ...message, idUseDescriptor: useAt(5, at(11, Op.SNegate), 0) },
+  refusals: {
+    'values-differ': ['%5 = OpSpecConstant %int 2', '%5 = OpConstant %uint 2'],
+    'no-pointer-type': ['-%Uniform_int', 'OpDecorate %Uniform_int ArrayStride 4'],
+    'no-index-constant': ['-%int_0'],
+  },
+  hazards: {
+    'operand-not-known-to-be-replaceable': [['%11 = OpAccessChain %UniformConstant_sampler %var_UniformConstant_array3_sampler %5', { idUseDescriptor: useAt(5, at(11, Op.AccessChain), 1) }]],
+    'breaks-function-control': ['%main = OpFunction %void Const %void_fn'],
+    'buffer-may-be-written': ['%block_int = OpTypeStruct %int; OpDecorate %block_int BufferBlock; OpMemberDecorate %block_int 0 Offset 0'],
+  },
+});
 
 testLaws(replaceConstantWithUniform);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -41,5 +42,21 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(replaceCopyMemoryWithLoadStore, { ...message, ...change }, given, reason),
 );
+
+const ADDRESS = 'OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0; OpCopyMemory %11 %12 Aligned 4';
+
+testGuards(replaceCopyMemoryWithLoadStore, {
+  given: '%11 = OpVariable %Function_int Function; %12 = OpVariable %Function_int Function; OpCopyMemory %11 %12',
+  message: { ...message, copyMemoryInstructionDescriptor: at(10, Op.CopyMemory) },
+  refusals: {
+    'not-loadable': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int',
+      'OpCapability VariablePointers; %12 = OpConstantNull %Workgroup_int',
+      '%11 = OpVariable %StorageBuffer_block_list StorageBuffer; %12 = OpCopyObject %StorageBuffer_block_list %11',
+    ],
+    'needs-alignment': [`%11 = ${ADDRESS}`, `%12 = ${ADDRESS}`],
+  },
+  hazards: { 'not-plain-data': ['%11 = OpVariable %Function_sampler Function; %12 = OpVariable %UniformConstant_sampler UniformConstant'] },
+});
 
 testLaws(replaceCopyMemoryWithLoadStore);

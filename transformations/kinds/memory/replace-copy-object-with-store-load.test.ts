@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { StorageClass } from '../../../spirv/enums.generated.ts';
 import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -41,5 +42,11 @@ test.each([
 
 test('hazard: drops-decorations', () =>
   expectHazard(replaceCopyObjectWithStoreLoad, { ...message, copyObjectResultId: 14 }, given, 'drops-decorations'));
+
+testGuards(replaceCopyObjectWithStoreLoad, {
+  given: '%12 = OpCopyObject %int %int_1; %Function_int',
+  message: { ...message, variableInitializerId: '%null_int' },
+  hazards: { 'type-does-not-suit-a-variable': [['%12 = OpCopyObject %strided %null_strided; %Function_strided', { variableInitializerId: '%null_strided' }]] },
+});
 
 testLaws(replaceCopyObjectWithStoreLoad);

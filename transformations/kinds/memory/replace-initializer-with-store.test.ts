@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -37,5 +38,21 @@ test('an entry point fills a Private variable', () => {
 
 test('refuses: no-movable-initialiser', () =>
   expectRefusal(replaceInitializerWithStore, { ...message, variableId: 12 }, given, 'no-movable-initialiser'));
+
+testGuards(replaceInitializerWithStore, {
+  given: '%11 = OpVariable %Private_int Private %int_1',
+  message,
+  refusals: {
+    'no-movable-initialiser': [
+      { variableId: 77 },
+      '%11 = OpIAdd %int %int_1 %int_1',
+      '%11 = OpVariable %Private_block_int Private %null_block_int',
+      'OpDecorate %11 Volatile',
+      '%11 = OpVariable %Workgroup_int Workgroup %null_int',
+      'OpCapability Linkage',
+      '%main = OpFunction %void Pure %void_fn',
+    ],
+  },
+});
 
 testLaws(replaceInitializerWithStore);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -44,5 +45,25 @@ test.each([
   ['not-a-load-of-a-simple-variable', { loadId: 32 }],
   ['nothing-stored-yet', { loadId: 13 }],
 ])('refuses: %s', (reason, change) => expectRefusal(replaceLoadWithPhi, { ...message, ...change }, given, reason));
+
+testGuards(replaceLoadWithPhi, {
+  given: '%11 = OpVariable %Function_int Function; OpStore %11 %int_1; ...; %31 = OpLoad %int %11',
+  message: { loadId: 31, predecessorToFreshId: [] },
+  accepted: ['OpName %11 "a"; OpBranch %30 %30 = OpLabel'],
+  refusals: {
+    'not-a-load-of-a-simple-variable': [
+      { loadId: 77 },
+      '%31 = OpExtInst %void %debug DebugDeclare %debug_local %11 %debug_expression',
+      '%11 = OpVariable %Private_int Private',
+      '%31 = OpLoad %int %11 Volatile',
+      '%11 = OpVariable %Function_sampler Function; OpStore %11 %undef_sampler; %31 = OpLoad %sampler %11',
+      'OpDecorate %11 RelaxedPrecision',
+      'unreachable block',
+    ],
+    'value-is-irrelevant': ['irrelevant %int_1'],
+    // Each of these predecessors has to load, and so needs an id.
+    'id-in-use': ['irrelevant %int_1; OpBranch %30 %30 = OpLabel', 'OpBranch %30 %20 = OpLabel OpStore %11 %int_2 OpBranch %30 %30 = OpLabel'],
+  },
+});
 
 testLaws(replaceLoadWithPhi);

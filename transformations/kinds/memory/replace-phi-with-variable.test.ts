@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -32,5 +33,15 @@ test.each([
   ['no-pointer-type', { phiId: 23 }],
   ['wrong-initialiser', { initializerId: given.id('uint_0') }],
 ])('refuses: %s', (reason, change) => expectRefusal(replacePhiWithVariable, { ...message, ...change }, given, reason));
+
+testGuards(replacePhiWithVariable, {
+  given: '%Function_int; OpBranch %20 %20 = OpLabel; %21 = OpPhi %int %int_1 %10',
+  message,
+  refusals: {
+    'not-a-phi': ['%21 = OpCopyObject %int %int_1'],
+    'no-pointer-type': ['%Function_strided; %21 = OpPhi %strided %null_strided %10'],
+    'used-among-phis': ['%22 = OpExtInst %void %debug DebugValue %debug_local %21 %debug_expression; %23 = OpPhi %int %int_1 %10'],
+  },
+});
 
 testLaws(replacePhiWithVariable);

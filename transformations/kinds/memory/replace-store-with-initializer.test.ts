@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -30,5 +31,19 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(replaceStoreWithInitializer, { ...message, ...change }, given, reason),
 );
+
+testGuards(replaceStoreWithInitializer, {
+  given: '%11 = OpVariable %Function_int Function; ...; OpStore %11 %int_1',
+  message: { store: at(10, Op.Store) },
+  refusals: {
+    'not-a-first-store-of-a-constant': [
+      { store: at(77, Op.Store) },
+      ['%11 = OpVariable %Function_int2 Function; -OpStore %11; %12 = OpAccessChain %Function_int %11 %int_1', { store: at(12, Op.AccessChain) }],
+      '%11 = OpVariable %Private_int Private',
+      'OpStore %11 %undef_int',
+      'OpStore %11 %int_1 Volatile',
+    ],
+  },
+});
 
 testLaws(replaceStoreWithInitializer);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -26,5 +27,14 @@ test.each([
   ['pointer-cannot-be-retyped', { pointerId: 12 }],
   ['not-a-twin', { pointerTypeId: given.id('private_ptr') }],
 ])('refuses: %s', (reason, change) => expectRefusal(retypePointer, { ...message, ...change }, given, reason));
+
+testGuards(retypePointer, {
+  given: '%11 = OpVariable %Function_int Function; %twin = OpTypePointer Function %int',
+  message: { ...message, pointerTypeId: '%twin' },
+  refusals: {
+    'pointer-cannot-be-retyped': [{ pointerId: 77 }, '%11 = OpCopyObject %Function_int %var_Function_int', 'OpDecorate %Function_int ArrayStride 4'],
+    'not-a-twin': [{ pointerTypeId: '%Function_int' }, { pointerTypeId: 77 }, 'OpDecorate %twin ArrayStride 4'],
+  },
+});
 
 testLaws(retypePointer);

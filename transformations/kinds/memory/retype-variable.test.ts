@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -67,5 +68,21 @@ test.each([
   ['not-a-twin', { pointerTypeId: given.id('array_ptr') }],
   ['not-a-twin', { pointerTypeId: given.id('resizable_ptr') }],
 ])('refuses: %s', (reason, change) => expectRefusal(retypeVariable, { ...message, ...change }, given, reason));
+
+testGuards(retypeVariable, {
+  given: '%11 = OpVariable %Function_pair Function; %twin = OpTypeStruct %int %float',
+  message: { ...message, pointerTypeId: '%Function_twin' },
+  refusals: {
+    'variable-cannot-be-retyped': [
+      { variableId: 77 },
+      '%11 = OpVariable %Function_int2 Function',
+      'OpDecorate %11 Volatile',
+      '%12 = OpAccessChain %Function_pair %11',
+      'OpCopyMemory %11 %var_Private_pair',
+      'before legalisation; OpCapability VariablePointers; OpStore %var_Function_Function_pair %11',
+    ],
+    'not-a-twin': [{ pointerTypeId: '%Private_twin' }],
+  },
+});
 
 testLaws(retypeVariable);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { MemoryAccess, Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -49,5 +50,21 @@ test.each([
   ['drops-volatile', { memoryAccessInstruction: at(14, Op.Load), memoryOperandsMask: 0 }],
   ['changes-other-bits', { memoryOperandsMask: MemoryAccess.Volatile }],
 ])('refuses: %s', (reason, change) => expectRefusal(setMemoryOperandsMask, { ...message, ...change }, given, reason));
+
+testGuards(setMemoryOperandsMask, {
+  given: 'version 1.5; %11 = OpVariable %Workgroup_int Workgroup; %12 = OpVariable %Workgroup_int Workgroup; OpCopyMemory %11 %12',
+  message: { ...second, memoryAccessInstruction: at(10, Op.CopyMemory) },
+  refusals: {
+    'not-a-memory-access': [{ memoryAccessInstruction: at(77, Op.Load) }],
+    'no-second-mask': [
+      ['%13 = OpLoad %int %11', { memoryAccessInstruction: at(13, Op.Load) }],
+      ['%13 = OpLoad %int %11 None', { memoryAccessInstruction: at(13, Op.Load), memoryOperandsMaskIndex: 2 }],
+    ],
+    'source-needs-its-operands': [
+      'OpCapability VulkanMemoryModel; OpMemoryModel Logical Vulkan; OpCopyMemory %11 %12 MakePointerVisible|NonPrivatePointer %uint_2',
+      '%12 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0; OpCopyMemory %11 %12 Aligned 4',
+    ],
+  },
+});
 
 testLaws(setMemoryOperandsMask);

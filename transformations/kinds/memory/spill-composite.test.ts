@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -47,5 +48,18 @@ test.each([
   ['not-an-element-operation', { instructionId: 11 }],
   ['no-pointer-type', { instructionId: 13 }],
 ])('refuses: %s', (reason, change) => expectRefusal(spillComposite, { ...message, ...change }, given, reason));
+
+testGuards(spillComposite, {
+  given: '%Function_int2; %Function_int; %int_1; %12 = OpCompositeExtract %int %null_int2 1',
+  message,
+  refusals: {
+    'not-an-element-operation': [
+      { instructionId: 77 },
+      '%12 = OpCompositeExtract %int %null_strided 1',
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %12 NonUniform',
+    ],
+    'no-index-constant': ['-%int_1'],
+  },
+});
 
 testLaws(spillComposite);

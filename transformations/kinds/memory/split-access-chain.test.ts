@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -41,5 +42,11 @@ test.each([
   ['no-such-chain', { headLength: 3 }],
   ['chain-is-decorated', { chainId: 13 }],
 ])('refuses: %s', (reason, change) => expectRefusal(splitAccessChain, { ...message, ...change }, given, reason));
+
+testGuards(splitAccessChain, {
+  given: '%Private_int2; %12 = OpAccessChain %Private_int %var_Private_struct_int2 %int_0 %int_1',
+  message,
+  refusals: { 'no-such-chain': [{ chainId: 77 }, '%12 = OpIAdd %int %int_1 %int_1'], 'no-pointer-type': ['-%Private_int2'] },
+});
 
 testLaws(splitAccessChain);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -65,5 +66,29 @@ test.each([
   ['id-in-use', { freshIds: [50, 51, 52] }],
   ['access-cannot-be-split', { access: at(13, Op.Load) }],
 ])('refuses: %s', (reason, change) => expectRefusal(splitMemoryAccess, { ...message, ...change }, given, reason));
+
+const loading = (storage: string, type: string) => `%11 = OpCopyObject %${storage}_${type} %var_${storage}_${type}; %14 = OpLoad %${type} %11`;
+const COPY = { access: at(14, Op.CopyMemory) };
+
+testGuards(splitMemoryAccess, {
+  given: `%Private_int; %int_0; %int_1; ${loading('Private', 'int2')}`,
+  message,
+  refusals: {
+    'access-cannot-be-split': [
+      { access: at(77, Op.Load) },
+      { access: at(11, Op.CopyObject) },
+      loading('Private', 'int'), loading('Private', 'array17_int'), loading('Uniform', 'block_int'), loading('Input', 'array2_int'),
+      `stage TessellationControl; ${loading('Output', 'int2')}`,
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %14 NonUniform',
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',
+      'OpDecorate %var_Private_int2 Volatile',
+      ['OpCapability VariablePointers; OpCopyMemory %11 %null_Workgroup_int2', COPY],
+      ['OpCopyMemory %11 %var_Input_int2; OpDecorate %var_Input_int2 Volatile', COPY],
+      ['OpCopyMemory %var_Output_int2 %11; OpDecorate %var_Output_int2 Volatile', COPY],
+    ],
+    'no-pointer-type': ['-%Private_int'],
+    'no-index-constant': ['-%int_1'],
+  },
+});
 
 testLaws(splitMemoryAccess);

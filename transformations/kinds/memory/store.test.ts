@@ -1,3 +1,5 @@
+import { END } from '../../../test-support/sketch.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -85,5 +87,28 @@ test.each([
 
 test('hazard: memory-may-be-read-only', () =>
   expectHazard(store, { ...message, ...inDeadBlock, pointerId: 13 }, given, 'memory-may-be-read-only'));
+
+const RAYS = 'version 1.4; %11 = OpVariable %HitAttributeKHR_int HitAttributeKHR';
+const BUFFER_BLOCK = 'OpDecorate %struct_int BufferBlock; OpMemberDecorate %struct_int 0 Offset 0';
+
+testGuards(store, {
+  given: '%11 = OpVariable %Workgroup_int Workgroup; ...; dead block',
+  message: { ...message, valueId: '%int_1', instructionToInsertBefore: END },
+  refusals: {
+    'no-insertion-point': [{ instructionToInsertBefore: at(77, Op.Return) }],
+    'read-only-pointer': [
+      '%11 = OpVariable %Input_int Input',
+      '%11 = OpVariable %UniformConstant_int UniformConstant',
+      '%11 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0',
+      [`%11 = OpVariable %Uniform_struct_int Uniform; ${BUFFER_BLOCK}; OpDecorate %11 NonWritable`, { valueId: '%undef_struct_int' }],
+      `stage AnyHitKHR; ${RAYS}`, `stage ClosestHitKHR; ${RAYS}`,
+      'version 1.4; stage AnyHitKHR; %11 = OpAccessChain %ShaderRecordBufferKHR_int %var_ShaderRecordBufferKHR_block_int %int_0',
+    ],
+    'wrong-value-type': [{ valueId: '%gives_int' }],
+    'needs-alignment': ['%11 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0'],
+    'wrong-scope': [{ isAtomic: true }],
+  },
+  hazards: { 'semantics-not-in-vulkan': [{ isAtomic: true, memoryScopeId: '%uint_4', memorySemanticsId: '%uint_256' }] },
+});
 
 testLaws(store);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
@@ -29,5 +30,14 @@ test.each([
   ['not-a-local-variable', { resultId1: 10 }],
   ['different-functions', { resultId1: 42 }],
 ])('refuses: %s', (reason, change) => expectRefusal(swapFunctionVariables, { ...message, ...change }, given, reason));
+
+testGuards(swapFunctionVariables, {
+  given: '%11 = OpVariable %Function_int Function; %13 = OpVariable %Function_int Function',
+  message,
+  refusals: {
+    'not-a-local-variable': ['%11 = OpUndef %int', '%13 = OpUndef %int'],
+    'passes-its-use': ['%11 = OpVariable %Function_int Function %12 = OpExtInst %void %debug DebugDeclare %debug_local %11 %debug_expression'],
+  },
+});
 
 testLaws(swapFunctionVariables);

@@ -1,3 +1,4 @@
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
@@ -54,5 +55,27 @@ test.each([
   ['id-in-use', { updatedFreshId: 51 }],
   ['access-cannot-be-widened', { access: at(16, Op.Store) }],
 ])('refuses: %s', (reason, change) => expectRefusal(widenMemoryAccess, { ...message, ...change }, given, reason));
+
+const into = (type: string, index = '%int_1') => `%12 = OpAccessChain %Private_int %var_Private_${type} ${index}`;
+
+testGuards(widenMemoryAccess, {
+  given: `...; ${into('int2')}; %13 = OpLoad %int %12`,
+  message: { ...message, access: at(13, Op.Load) },
+  refusals: {
+    'access-cannot-be-widened': [
+      { access: at(77, Op.Load) },
+      ['%13 = OpCopyObject %Private_int %12', { access: at(13, Op.CopyObject) }],
+      '%12 = OpVariable %Private_int Private',
+      into('int', ''), into('array2_int', '%spec'), into('int2', '%int_2'), into('array100_int'),
+      `${into('int2', '%spec')}; irrelevant %spec`,
+      '%13 = OpLoad %int %12 Volatile',
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %12 NonUniform',
+      'unreachable block',
+      '%12 = OpAccessChain %Workgroup_int %var_Workgroup_int2 %int_1',
+      ['%main = OpFunction %void Pure %void_fn; %13 = OpUndef %int OpStore %12 %13', { access: at(13, Op.Store) }],
+    ],
+    'no-pointer-type': [into('struct_int2', '%int_0 %int_1')],
+  },
+});
 
 testLaws(widenMemoryAccess);
