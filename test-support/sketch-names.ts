@@ -54,7 +54,8 @@ const PATTERNS: [RegExp, (name: string, ...parts: string[]) => string][] = [
   [/^var_([A-Za-z]+)_(\w+)$/, (name, storage, type) => `%${name} = OpVariable %${storage}_${type} ${storage}`],
   [
     /^([A-Z][A-Za-z]+)_(\w+)$/,
-    (name, storage, type) => `%${name} = OpTypePointer ${storage} %${type}; ${/^Physical/.test(storage) ? PHYSICAL : ''}`,
+    (name, storage, type) =>
+      `%${name} = OpTypePointer ${storage} %${type}; ${/^Physical/.test(storage) ? PHYSICAL : ''}`,
   ],
   // A function that returns the type, and one that takes it.
   [

@@ -1,6 +1,7 @@
 // Small modules written in one line. `;` parts the lines, which find their own sections, and the names of
 // sketch-names.ts declare themselves. The code starts at label %10 and ends with %99. Besides assembly, a line may be:
-//   version 1.4, stage Fragment, before legalisation   settings; a compute shader of SPIR-V 1.3 by default
+//   version 1.4, stage Fragment   by default, it is a compute shader of SPIR-V 1.3
+//   option relaxStructStore, target opengl4.5   how it is validated
 //   irrelevant %1, irrelevant-pointee %1, synonyms %1 %2, livesafe %helper   facts
 //   dead block, unreachable block   what follows stands in such a block, labelled %20
 //   %name   declares the name and no more
@@ -87,7 +88,8 @@ export function sketch(given: readonly string[], otherFacts: readonly Fact[] = [
     entryPoints.join('\n') || `OpEntryPoint ${stage} %main "main" ${listed.map((line) => namesIn(line)[0]).join(' ')}`,
     ...[/^OpExecutionMode/, /OpString/, /^OpName/, /^Op(Member|Group)?Decorat|OpDecorationGroup/].flatMap(take),
     ...globals,
-    parameters.length > 0 && `%helper_fn = OpTypeFunction %void ${parameters.map((line) => namesIn(line)[1]).join(' ')}`,
+    parameters.length > 0 &&
+      `%helper_fn = OpTypeFunction %void ${parameters.map((line) => namesIn(line)[1]).join(' ')}`,
     take(/^%main =/).at(-1),
     parameters.length > 0 && '%start = OpLabel OpReturn OpFunctionEnd %helper = OpFunction %void None %helper_fn',
     ...parameters,
@@ -98,9 +100,11 @@ export function sketch(given: readonly string[], otherFacts: readonly Fact[] = [
     ...lines,
   ];
   const facts = [...otherFacts];
-  const validation = { beforeHlslLegalization: remarks.includes('before legalisation') };
+  const [option, targetEnv] = [setting('option'), setting('target')];
+  const validation = { ...(option && { [option]: true }), targetEnv };
   const drawn = fixture({ module: module.filter(Boolean).join('\n'), facts, validation });
   for (const [word, ...names] of remarks.map((line) => line.split(' ')))
-    if (word in FACTS) facts.push(FACTS[word](...names.map((name) => Number(name.slice(1)) || drawn.id(name.slice(1)))));
+    if (word in FACTS)
+      facts.push(FACTS[word](...names.map((name) => Number(name.slice(1)) || drawn.id(name.slice(1)))));
   return drawn;
 }

@@ -1,8 +1,15 @@
 import { expect, test } from 'vitest';
 import { randomFor } from '../../fuzz/random.ts';
 import { generate } from '../../fuzz/variants/generate.ts';
+import { SynonymType } from '../../proto/messages.generated.ts';
+import { StorageClass } from '../../spirv/enums.generated.ts';
 import { fixture } from '../../test-support/fixture.ts';
+import { testGuards } from '../../test-support/guard-tables.ts';
+import { END } from '../../test-support/sketch.ts';
 import { validate } from '../../test-support/spirv-tools.ts';
+import { addLocalVariable } from '../kinds/memory/add-local-variable.ts';
+import { pushIdThroughVariable } from '../kinds/memory/push-id-through-variable.ts';
+import { addSynonym } from '../kinds/synonyms/add-synonym.ts';
 
 const { before: seed } = fixture({
   stage: 'GLCompute',
@@ -41,4 +48,41 @@ test('a conversion with a rounding mode is never put to another use than its sto
     const { words } = generate(seed, randomFor(1, index), { length: 80 });
     expect.soft(validate(words, {}), `variant ${index}`).toBeUndefined();
   }
+});
+
+const ROUNDED = 'OpCapability Float16; %11 = OpFConvert %half %float_1; %Function_half';
+
+testGuards(addSynonym, {
+  given: ROUNDED,
+  message: {
+    resultId: 11,
+    synonymType: SynonymType.COPY_OBJECT,
+    synonymFreshId: 50,
+    insertBefore: END,
+    allowDecorated: true,
+  },
+  refusals: { 'rounded-value-is-not-stored': ['OpDecorate %11 FPRoundingMode RTZ'] },
+});
+
+testGuards(pushIdThroughVariable, {
+  given: ROUNDED,
+  message: {
+    valueId: 11,
+    valueSynonymId: 50,
+    variableId: 51,
+    initializerId: '%null_half',
+    variableStorageClass: StorageClass.Function,
+    instructionDescriptor: END,
+  },
+  refusals: { 'rounded-value-is-not-stored': ['OpDecorate %11 FPRoundingMode RTZ'] },
+});
+
+testGuards(addLocalVariable, {
+  given: 'version 1.6; %5 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"',
+  message: { freshId: 50, typeId: '%Function_int', functionId: '%main', initializerId: '%int_1' },
+  refusals: {
+    'variable-after-non-semantic-instruction': [
+      '%main = OpFunction %void None %void_fn %6 = OpExtInst %void %5 DebugNoScope',
+    ],
+  },
 });

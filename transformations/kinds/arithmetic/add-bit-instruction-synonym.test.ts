@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addBitInstructionSynonym } from './add-bit-instruction-synonym.ts';
 
@@ -42,5 +43,26 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(addBitInstructionSynonym, { ...message, ...change }, given, reason),
 );
+
+const offsets = (count: number) => Array.from({ length: count }, (_, bit) => `%uint_${bit}`).join(';');
+
+testGuards(addBitInstructionSynonym, {
+  given: `${offsets(64)}; %11 = OpNot %uint %uint_2`,
+  message,
+  refusals: {
+    'not-a-scalar-bitwise-operation': [
+      { instructionResultId: 77 },
+      '%11 = OpSNegate %uint %uint_2',
+      '%11 = OpNot %int2 %null_int2',
+    ],
+    'no-bit-field-instructions': ['stage Kernel'],
+    'wrong-id-count': [{ freshIds: [...freshIds, 300] }],
+  },
+  hazards: {
+    'vulkan-wants-32-bit-fields': [
+      ['%11 = OpNot %long %long_2', { freshIds: Array.from({ length: 191 }, (_, at) => 100 + at) }],
+    ],
+  },
+});
 
 testLaws(addBitInstructionSynonym);

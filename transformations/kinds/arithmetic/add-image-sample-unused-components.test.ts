@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addImageSampleUnusedComponents } from './add-image-sample-unused-components.ts';
 
@@ -36,5 +37,18 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(addImageSampleUnusedComponents, { ...message, ...change }, given, reason),
 );
+
+testGuards(addImageSampleUnusedComponents, {
+  given:
+    'stage Fragment; %12 = OpCompositeConstruct %float3 %null_float2 %float_0; %14 = OpImageSampleImplicitLod %float4 %undef_sampled %null_float2',
+  message,
+  refusals: {
+    'not-an-image-sample': [{ instructionDescriptor: at(77, Op.ImageSampleImplicitLod) }],
+    'not-the-padded-coordinate': [
+      '%12 = OpFNegate %float2 %null_float2',
+      '%12 = OpCompositeConstruct %struct_float2 %null_float2',
+    ],
+  },
+});
 
 testLaws(addImageSampleUnusedComponents);

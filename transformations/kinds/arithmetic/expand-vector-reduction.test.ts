@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { expandVectorReduction } from './expand-vector-reduction.ts';
 
@@ -28,5 +29,16 @@ test.each([
   ['wrong-id-count', { freshIds: [50, 51, 52] }],
   ['id-in-use', { freshIds: [50, 51, 52, 53, 11] }],
 ])('refuses: %s', (reason, change) => expectRefusal(expandVectorReduction, { ...message, ...change }, given, reason));
+
+testGuards(expandVectorReduction, {
+  given: '%11 = OpAny %bool %null_bool3',
+  message,
+  refusals: {
+    'not-a-reduction': [
+      'OpCapability LongVectorEXT; OpExtension "SPV_EXT_long_vector"; %long_bools = OpTypeVectorIdEXT %bool %uint_3; %11 = OpAny %bool %undef_long_bools',
+      '%11 = OpLogicalNot %bool3 %null_bool3',
+    ],
+  },
+});
 
 testLaws(expandVectorReduction);

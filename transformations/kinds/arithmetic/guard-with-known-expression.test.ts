@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { guardWithKnownExpression } from './guard-with-known-expression.ts';
 
@@ -43,5 +44,26 @@ test.each([
 ])('refuses %s', (_, nodes) =>
   expectRefusal(guardWithKnownExpression, { ...message, node: nodes }, given, 'expression-has-no-value'),
 );
+
+const FRESH = Array.from({ length: 40 }, (_, at) => 50 + at);
+
+testGuards(guardWithKnownExpression, {
+  given: '%5 = OpConstant %uint 5; %11 = OpCopyObject %uint %5',
+  message: { ...message, node: [leaf('u32', 2)], freshIds: FRESH },
+  refusals: {
+    'no-such-use': ['%11 = OpSNegate %uint %5'],
+    'not-plain-data': [
+      'stage Kernel; OpCapability Vector16; %6 = OpTypeVector %uint 8; %5 = OpUndef %6; %11 = OpCopyObject %6 %5',
+    ],
+    'not-a-scalar-or-vector': ['%5 = OpConstantNull %pair; %11 = OpCopyObject %pair %5'],
+    'expression-has-no-value': [['stage Kernel', { node: [leaf('i32', 2)] }]],
+    'capability-not-allowed': [
+      ['version 1.0; target opengl4.5', { node: [leaf('u64', 2)] }],
+      ['stage Kernel', { node: [leaf('u64', 2)] }],
+    ],
+    'no-bit-field-instructions': [['stage Kernel', { node: [leaf('u32', 2), node('BitCount', 'u32', 0)] }]],
+    'no-glsl-instructions': [['stage Kernel', { node: [leaf('u32', 2), node('UMin', 'u32', 0, 0)] }]],
+  },
+});
 
 testLaws(guardWithKnownExpression);

@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { invertComparisonOperator } from './invert-comparison-operator.ts';
 
@@ -22,5 +23,12 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(invertComparisonOperator, { ...message, ...change }, given, reason),
 );
+
+testGuards(invertComparisonOperator, {
+  given: '%11 = OpFOrdLessThan %bool %float_0 %float_1',
+  message,
+  refusals: { 'not-a-comparison': [{ operatorId: 77 }] },
+  hazards: { 'loses-decorations': ['stage Kernel; OpDecorate %11 FPFastMathMode NotNaN'] },
+});
 
 testLaws(invertComparisonOperator);

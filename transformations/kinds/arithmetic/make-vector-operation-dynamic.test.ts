@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { makeVectorOperationDynamic } from './make-vector-operation-dynamic.ts';
 
@@ -31,5 +32,22 @@ test.each([
 test.each([['index-may-differ', { constantIndexId: 7 }]])('is a hazard: %s', (reason, change) =>
   expectHazard(makeVectorOperationDynamic, { ...message, ...change }, given, reason),
 );
+
+testGuards(makeVectorOperationDynamic, {
+  given: '...; %11 = OpCompositeExtract %int %null_int2 1',
+  message: { ...message, constantIndexId: '%int_1' },
+  refusals: {
+    'not-a-vector-operation': [{ instructionResultId: 77 }, '%11 = OpCompositeExtract %int %null_array2_int 1'],
+    'not-an-integer': [
+      { constantIndexId: 77 },
+      [
+        '%5 = OpAccessChain %StorageBuffer_short %var_StorageBuffer_block_short %int_0; %6 = OpLoad %short %5',
+        { constantIndexId: 6 },
+      ],
+    ],
+    'operand-not-available': [{ constantIndexId: 11 }, { constantIndexId: '%gives_int' }],
+  },
+  hazards: { 'index-may-differ': ['irrelevant %int_1'] },
+});
 
 testLaws(makeVectorOperationDynamic);

@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceAddSubMulWithCarryingExtended } from './replace-add-sub-mul-with-carrying-extended.ts';
 
@@ -31,5 +32,18 @@ test.each([
 test.each([['loses-decorations', { keepDecorations: false }]])('is a hazard: %s', (reason, change) =>
   expectHazard(replaceAddSubMulWithCarryingExtended, { ...message, ...change }, given, reason),
 );
+
+testGuards(replaceAddSubMulWithCarryingExtended, {
+  given: '%5 = OpTypeStruct %uint %uint; %11 = OpIAdd %uint %uint_1 %uint_1',
+  message,
+  refusals: {
+    'no-extended-form': [{ resultId: 77 }, '%11 = OpUDiv %uint %uint_1 %uint_1', '%11 = OpIAdd %uint %uint_1 %int_1'],
+    'decoration-needs-arithmetic': [
+      'version 1.4; OpDecorate %11 NoUnsignedWrap',
+      'version 1.4; OpDecorate %11 NoSignedWrap',
+    ],
+  },
+  hazards: { 'not-plain-data': ['OpMemberDecorate %5 0 Offset 0 OpMemberDecorate %5 1 Offset 4'] },
+});
 
 testLaws(replaceAddSubMulWithCarryingExtended);

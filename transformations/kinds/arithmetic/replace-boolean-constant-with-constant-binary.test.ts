@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceBooleanConstantWithConstantBinary } from './replace-boolean-constant-with-constant-binary.ts';
 
@@ -48,5 +49,30 @@ test.each([
 test.each([['operand-may-change', { lhsId: 6, rhsId: 7 }]])('is a hazard: %s', (reason, change) =>
   expectHazard(replaceBooleanConstantWithConstantBinary, { ...message, ...change }, given, reason),
 );
+
+testGuards(replaceBooleanConstantWithConstantBinary, {
+  given: '%11 = OpLogicalNot %bool %true; %5 = OpConstant %float 0; %6 = OpConstant %float 1',
+  message: { ...message, idUseDescriptor: useAt('%true', at(11, Op.LogicalNot), 0) },
+  refusals: {
+    'id-in-use': [{ freshIdForBinaryOperation: 11 }],
+    'comparison-differs': [
+      '%5 = OpSpecConstant %float 0',
+      '%6 = OpConstant %float 0x1p+128',
+      '%6 = OpConstant %double 1',
+      [
+        '%5 = OpSpecConstant %float 0',
+        { opcode: Op.ULessThan, idUseDescriptor: useAt('%false', at(11, Op.LogicalNot), 0) },
+      ],
+      [
+        '%6 = OpSpecConstant %float 1; %11 = OpLogicalNot %bool %false',
+        { idUseDescriptor: useAt('%false', at(11, Op.LogicalNot), 0) },
+      ],
+    ],
+  },
+  hazards: {
+    'operand-may-change': ['irrelevant %5'],
+    'loses-non-uniform': ['version 1.5; OpCapability ShaderNonUniform; OpDecorate %true NonUniform'],
+  },
+});
 
 testLaws(replaceBooleanConstantWithConstantBinary);

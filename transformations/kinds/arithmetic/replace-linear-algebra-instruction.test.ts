@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceLinearAlgebraInstruction } from './replace-linear-algebra-instruction.ts';
 
@@ -41,5 +42,23 @@ test.each([
 test.each([['loses-decorations', { copyDecorations: false }]])('is a hazard: %s', (reason, change) =>
   expectHazard(replaceLinearAlgebraInstruction, { ...message, ...change }, given, reason),
 );
+
+const COOPERATIVE = `version 1.5; OpCapability CooperativeMatrixKHR; OpExtension "SPV_KHR_cooperative_matrix";
+  OpCapability VulkanMemoryModel; OpMemoryModel Logical Vulkan;
+  %tile = OpTypeCooperativeMatrixKHR %float %uint_3 %uint_8 %uint_8 %uint_0`;
+
+testGuards(replaceLinearAlgebraInstruction, {
+  given: '%11 = OpDot %float %null_float2 %null_float2',
+  message,
+  refusals: {
+    'not-linear-algebra': [
+      ['%11 = OpFAdd %float2 %null_float2 %null_float2', { instructionDescriptor: at(11, Op.FAdd) }],
+      [
+        `${COOPERATIVE}; %11 = OpMatrixTimesScalar %tile %undef_tile %float_1`,
+        { instructionDescriptor: at(11, Op.MatrixTimesScalar) },
+      ],
+    ],
+  },
+});
 
 testLaws(replaceLinearAlgebraInstruction);

@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { accessChain } from './access-chain.ts';
 
 const given = fixture({
@@ -56,27 +56,47 @@ test.each([
 ])('hazard: %s', (reason, change) => expectHazard(accessChain, { ...message, ...change }, given, reason));
 
 testGuards(accessChain, {
-  given: '%11 = OpVariable %Function_array2_int Function; %Function_int; %int_1; %bool; ...; %12 = OpCopyObject %int %int_0',
+  given:
+    '%11 = OpVariable %Function_array2_int Function; %Function_int; %int_1; %bool; ...; %12 = OpCopyObject %int %int_0',
   message: { ...message, indexId: [12], instructionToInsertBefore: END },
   accepted: ['unreachable block', 'irrelevant %12; dead block'],
   refusals: {
     'no-insertion-point': [{ instructionToInsertBefore: at(77, Op.Return) }],
     'bad-index': [
-      { indexId: [77] }, { indexId: ['%float_0'] }, { indexId: ['%gives_int'] },
+      { indexId: [77] },
+      { indexId: ['%float_0'] },
+      { indexId: ['%gives_int'] },
       ['%11 = OpVariable %Function_pair Function', { indexId: ['%spec'] }],
       ['unreachable block', { instructionToInsertBefore: at(12, Op.CopyObject) }],
-      ['unreachable block; %21 = OpUndef %int; OpReturn %30 = OpLabel', { instructionToInsertBefore: at(21, Op.Return) }],
-      ['unreachable block; %40 = OpFunction %void None %void_fn %41 = OpLabel %42 = OpUndef %int OpReturn OpFunctionEnd', { indexId: [42] }],
+      [
+        'unreachable block; %21 = OpUndef %int; OpReturn %30 = OpLabel',
+        { instructionToInsertBefore: at(21, Op.Return) },
+      ],
+      [
+        'unreachable block; %40 = OpFunction %void None %void_fn %41 = OpLabel %42 = OpUndef %int OpReturn OpFunctionEnd',
+        { indexId: [42] },
+      ],
     ],
     'cannot-clamp': ['-%int_1', '-%bool'],
   },
   hazards: {
-    'special-memory': [['%11 = OpImageTexelPointer %Image_int %var_UniformConstant_image %null_int2 %uint_0', { indexId: [] }]],
-    'pointer-may-be-null': ['OpCapability VariablePointers; %Workgroup_int; %11 = OpCopyObject %Workgroup_array2_int %null_Workgroup_array2_int'],
+    'special-memory': [
+      ['%11 = OpImageTexelPointer %Image_int %var_UniformConstant_image %null_int2 %uint_0', { indexId: [] }],
+    ],
+    'pointer-may-be-null': [
+      'OpCapability VariablePointers; %Workgroup_int; %11 = OpCopyObject %Workgroup_array2_int %null_Workgroup_array2_int',
+    ],
     'element-may-be-absent': ['%11 = OpVariable %Input_array2_int Input; %Input_int'],
     'variable-is-new-to-entry-point': ['%11 = OpVariable %Input_int2 Input; %Input_int'],
-    'may-use-new-built-in': [['%11 = OpVariable %Output_struct_float Output; %Output_float; OpDecorate %struct_float Block; OpMemberDecorate %struct_float 0 BuiltIn PointSize', { indexId: ['%int_0'] }]],
-    'index-may-diverge': ['%11 = OpAccessChain %PushConstant_int2 %var_PushConstant_block_int2 %int_0; %PushConstant_int'],
+    'may-use-new-built-in': [
+      [
+        '%11 = OpVariable %Output_struct_float Output; %Output_float; OpDecorate %struct_float Block; OpMemberDecorate %struct_float 0 BuiltIn PointSize',
+        { indexId: ['%int_0'] },
+      ],
+    ],
+    'index-may-diverge': [
+      '%11 = OpAccessChain %PushConstant_int2 %var_PushConstant_block_int2 %int_0; %PushConstant_int',
+    ],
     'index-is-irrelevant': ['irrelevant %int_1'],
   },
 });

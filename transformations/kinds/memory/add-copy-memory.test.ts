@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { addCopyMemory } from './add-copy-memory.ts';
 
 const given = fixture({
@@ -86,7 +86,11 @@ testGuards(addCopyMemory, {
     'needs-alignment': ['%11 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0'],
     'wrong-initialiser': [{ initializerId: '%undef_int' }],
   },
-  hazards: { 'type-does-not-suit-a-variable': [['%11 = OpVariable %Private_strided Private', { initializerId: '%null_strided' }]] },
+  hazards: {
+    'type-does-not-suit-a-variable': [
+      ['%11 = OpVariable %Private_strided Private', { initializerId: '%null_strided' }],
+    ],
+  },
 });
 
 testLaws(addCopyMemory);

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { StorageClass } from '../../../spirv/enums.generated.ts';
 import { contextOf, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addGlobalVariable } from './add-global-variable.ts';
 
@@ -63,7 +63,12 @@ testGuards(addGlobalVariable, {
       ['%5 = OpSpecConstantComposite %int2 %int_1 %spec', { typeId: '%Private_int2', initializerId: 5 }],
     ],
     'type-cannot-be-held': [{ typeId: '%Private_void' }, { typeId: '%Private_half' }],
-    'workgroup-memory-has-a-layout': [['version 1.4; OpCapability WorkgroupMemoryExplicitLayoutKHR; OpExtension "SPV_KHR_workgroup_memory_explicit_layout"', SHARED]],
+    'workgroup-memory-has-a-layout': [
+      [
+        'version 1.4; OpCapability WorkgroupMemoryExplicitLayoutKHR; OpExtension "SPV_KHR_workgroup_memory_explicit_layout"',
+        SHARED,
+      ],
+    ],
   },
   hazards: { 'type-does-not-suit-a-variable': [{ typeId: '%Private_strided' }] },
 });

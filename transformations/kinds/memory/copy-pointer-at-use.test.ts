@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { copyPointerAtUse } from './copy-pointer-at-use.ts';
 
@@ -40,9 +40,15 @@ testGuards(copyPointerAtUse, {
       { use: useAt(11, at(12, Op.Load), 0) },
       '%11 = OpImageTexelPointer %Image_int %var_UniformConstant_image %null_int2 %uint_0',
       'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',
-      ['%11 = OpVariable %Private_int Private; %12 = OpFunctionCall %void %takes_Private_int %11', { use: useAt(11, at(12, Op.FunctionCall), 1) }],
+      [
+        '%11 = OpVariable %Private_int Private; %12 = OpFunctionCall %void %takes_Private_int %11',
+        { use: useAt(11, at(12, Op.FunctionCall), 1) },
+      ],
       ['%12 = OpCopyObject %Workgroup_int %11', { use: useAt(11, at(12, Op.CopyObject), 0) }],
-      ['OpCapability VariablePointers; OpStore %var_Function_Workgroup_int %11', { use: useAt(11, at(12, Op.Store), 1) }],
+      [
+        'OpCapability VariablePointers; OpStore %var_Function_Workgroup_int %11',
+        { use: useAt(11, at(12, Op.Store), 1) },
+      ],
     ],
   },
 });

@@ -1,8 +1,8 @@
-import { linesOf, sketch } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { linesOf, sketch } from '../../../test-support/sketch.ts';
 import { joinAccessChains } from './join-access-chains.ts';
 
 const given = fixture({
@@ -29,7 +29,8 @@ test('refuses: nothing-to-join', () =>
   expectRefusal(joinAccessChains, { ...message, chainId: 12 }, given, 'nothing-to-join'));
 
 testGuards(joinAccessChains, {
-  given: '...; %12 = OpAccessChain %Private_int2 %var_Private_struct_int2 %int_0; %13 = OpAccessChain %Private_int %12 %int_1',
+  given:
+    '...; %12 = OpAccessChain %Private_int2 %var_Private_struct_int2 %int_0; %13 = OpAccessChain %Private_int %12 %int_1',
   message,
   refusals: {
     'nothing-to-join': [
@@ -44,7 +45,12 @@ testGuards(joinAccessChains, {
 test('refuses a chain of more than 255 indexes', () => {
   const types = Array.from({ length: 256 }, (_, depth) => `%t${depth + 1}x = OpTypeArray %t${depth}x %uint_1`);
   const chains = `%12 = OpAccessChain %Private_t1x %var_Private_t256x ${'%int_0 '.repeat(255)}; %13 = OpAccessChain %Private_t0x %12 %int_0`;
-  expectRefusal(joinAccessChains, message, sketch(['%t0x = OpTypeBool', ...types, ...linesOf(chains)]), 'nothing-to-join');
+  expectRefusal(
+    joinAccessChains,
+    message,
+    sketch(['%t0x = OpTypeBool', ...types, ...linesOf(chains)]),
+    'nothing-to-join',
+  );
 });
 
 testLaws(joinAccessChains);

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { loadThroughCopy } from './load-through-copy.ts';
 
@@ -45,11 +45,13 @@ test.each([
 ])('refuses: %s', (reason, change) => expectRefusal(loadThroughCopy, { ...message, ...change }, given, reason));
 
 testGuards(loadThroughCopy, {
-  given: '%11 = OpVariable %Private_int2 Private; %Function_int2; %Function_int; ...; %12 = OpAccessChain %Private_int %11 %int_1; %13 = OpLoad %int %12',
+  given:
+    '%11 = OpVariable %Private_int2 Private; %Function_int2; %Function_int; ...; %12 = OpAccessChain %Private_int %11 %int_1; %13 = OpLoad %int %12',
   message,
   refusals: {
     'id-in-use': [{ valueFreshId: 0, chainFreshId: 12 }],
     'source-cannot-be-copied': [
+      '%5 = OpAccessChain %Uniform_half2 %var_Uniform_block_half2 %int_0; %12 = OpAccessChain %Uniform_half %5 %int_1; OpCapability UniformAndStorageBuffer16BitAccess; %13 = OpLoad %half %12',
       { loadId: 77 },
       '%13 = OpCopyObject %Private_int %12',
       '%12 = OpVariable %Private_int Private',

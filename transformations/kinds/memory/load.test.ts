@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { load } from './load.ts';
 
 const withLines = (live: string, dead: string) =>
@@ -88,17 +88,32 @@ test.each([
 
 testGuards(load, {
   given: '%11 = OpVariable %Workgroup_uint Workgroup; ...; dead block',
-  message: { ...message, isAtomic: true, memoryScopeId: '%uint_4', memorySemanticsId: '%uint_0', relaxedSemantics: true, instructionToInsertBefore: END },
+  message: {
+    ...message,
+    isAtomic: true,
+    memoryScopeId: '%uint_4',
+    memorySemanticsId: '%uint_0',
+    relaxedSemantics: true,
+    instructionToInsertBefore: END,
+  },
   refusals: {
     'no-insertion-point': [{ instructionToInsertBefore: at(77, Op.Return) }],
     'class-has-no-atomics': ['%11 = OpVariable %Private_uint Private'],
     'type-has-no-atomics': ['%11 = OpVariable %Workgroup_long Workgroup'],
     'wrong-scope': [{ memoryScopeId: '%ulong_4' }, ['%5 = OpSpecConstant %uint 4', { memoryScopeId: 5 }]],
-    'wrong-semantics': [['version 1.5; OpCapability VulkanMemoryModel; OpMemoryModel Logical Vulkan', { memorySemanticsId: '%uint_256', relaxedSemantics: false }]],
+    'wrong-semantics': [
+      [
+        'version 1.5; OpCapability VulkanMemoryModel; OpMemoryModel Logical Vulkan',
+        { memorySemanticsId: '%uint_256', relaxedSemantics: false },
+      ],
+    ],
   },
   hazards: {
     'atomic-needs-a-device-feature': ['%11 = OpVariable %Workgroup_float Workgroup'],
-    'atomic-on-this-memory': ['%11 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0', 'stage Kernel; -dead block'],
+    'atomic-on-this-memory': [
+      '%11 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0',
+      'stage Kernel; -dead block',
+    ],
   },
 });
 

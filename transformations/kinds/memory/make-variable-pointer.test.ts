@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { makeVariablePointer } from './make-variable-pointer.ts';
 
@@ -74,7 +74,8 @@ test.each([
   ['not-a-detour', { opcode: Op.CopyObject }],
 ])('refuses: %s', (reason, change) => expectRefusal(makeVariablePointer, { ...message, ...change }, given, reason));
 
-const chainInto = (type: string, part: string, indexes: string) => `%11 = OpAccessChain %Workgroup_${part} %var_Workgroup_${type} ${indexes}; %12 = OpLoad %${part} %11`;
+const chainInto = (type: string, part: string, indexes: string) =>
+  `%11 = OpAccessChain %Workgroup_${part} %var_Workgroup_${type} ${indexes}; %12 = OpLoad %${part} %11`;
 
 testGuards(makeVariablePointer, {
   given: `...; ${chainInto('int2', 'int', '%int_0')}`,
@@ -84,7 +85,10 @@ testGuards(makeVariablePointer, {
     'pointer-cannot-vary': [
       { use: useAt(11, at(12, Op.Store), 0) },
       ['%12 = OpCopyObject %Workgroup_int %11', { use: useAt(11, at(12, Op.CopyObject), 0) }],
-      ['OpCapability VariablePointers; %12 = OpUndef %int OpStore %var_StorageBuffer_block_int %undef_block_int OpStore %var_Function_Workgroup_int %11', { use: useAt(11, at(12, Op.Store, 1), 1) }],
+      [
+        'OpCapability VariablePointers; %12 = OpUndef %int OpStore %var_StorageBuffer_block_int %undef_block_int OpStore %var_Function_Workgroup_int %11',
+        { use: useAt(11, at(12, Op.Store, 1), 1) },
+      ],
       'unreachable block',
       `stage Kernel; ${chainInto('uint2', 'uint', '%uint_0')}`,
       '%11 = OpFunctionParameter %Workgroup_int',
@@ -98,7 +102,10 @@ testGuards(makeVariablePointer, {
     'pointer-unavailable': [
       ['%11 = OpVariable %Workgroup_int Workgroup', { opcode: Op.Phi }],
       ['OpBranch %20 %20 = OpLabel', { opcode: Op.Phi }],
-      ['%11 = OpCopyObject %Workgroup_int %var_Workgroup_int OpBranch %30 %20 = OpLabel OpBranch %30 %30 = OpLabel', { opcode: Op.Phi }],
+      [
+        '%11 = OpCopyObject %Workgroup_int %var_Workgroup_int OpBranch %30 %20 = OpLabel OpBranch %30 %30 = OpLabel',
+        { opcode: Op.Phi },
+      ],
     ],
     'no-pointer-type': [{ opcode: Op.Load }],
     'condition-unknown': ['irrelevant %true'],

@@ -1,8 +1,10 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { sketch } from '../../../test-support/sketch.ts';
+import { Context } from '../../engine/context.ts';
 import { moveInstructionDown } from './move-instruction-down.ts';
 
 const swapping = (first: string, second: string) =>
@@ -53,10 +55,14 @@ test.each([
 const BARRIER = 'OpMemoryBarrier %uint_2 %uint_264';
 const STORE = 'OpStore %11 %int_1';
 /** The first of the two instructions is moved. */
-const inTurn = (first: string, second: string, tellVariablesApart = true) => [`${first}; ${second}`, { instruction: at(10, Op[/Op(\w+)/.exec(first)[1]]), tellVariablesApart }];
+const inTurn = (first: string, second: string, tellVariablesApart = true) => [
+  `${first}; ${second}`,
+  { instruction: at(10, Op[/Op(\w+)/.exec(first)[1]]), tellVariablesApart },
+];
 
 testGuards(moveInstructionDown, {
-  given: '%11 = OpVariable %Function_int Function; %12 = OpVariable %Function_int Function; irrelevant-pointee %12; %13 = OpUndef %int',
+  given:
+    '%11 = OpVariable %Function_int Function; %12 = OpVariable %Function_int Function; irrelevant-pointee %12; %13 = OpUndef %int',
   message: { instruction: at(13, Op.Undef) },
   accepted: [inTurn(BARRIER, '%21 = OpUndef %int'), inTurn('OpStore %12 %int_1', LOAD, false)],
   refusals: {
@@ -67,17 +73,30 @@ testGuards(moveInstructionDown, {
     'no-room-below': [inTurn(LOAD, 'OpSelectionMerge %30 None OpSwitch %int_1 %30 %30 = OpLabel')],
     barrier: [inTurn(BARRIER, LOAD)],
     'accesses-may-conflict': [
-      inTurn(STORE, LOAD), inTurn(STORE, 'OpStore %11 %int_2'),
+      inTurn(STORE, LOAD),
+      inTurn(STORE, 'OpStore %11 %int_2'),
       inTurn('OpCopyMemory %11 %var_Private_int', 'OpCopyMemory %11 %11'),
       inTurn('OpStore %5 %int_1', `${LOAD}; %5 = OpFunctionParameter %Function_int`),
       inTurn(LOAD, 'OpStore %5 %int_1; %5 = OpFunctionParameter %Function_int'),
       inTurn('OpStore %var_Workgroup_int %int_1', '%21 = OpLoad %block_int %buffer'),
       inTurn('%20 = OpExtInst %float %glsl Frexp %float_1 %11', '%21 = OpLoad %int %11'),
       inTurn('%20 = OpExtInst %float %glsl Modf %float_1 %var_Private_float', '%21 = OpLoad %float %var_Private_float'),
-      inTurn('%20 = OpExtInst %float %glsl InterpolateAtCentroid %var_Input_float', `${STORE}; stage Fragment; OpCapability InterpolationFunction`, false),
+      inTurn(
+        '%20 = OpExtInst %float %glsl InterpolateAtCentroid %var_Input_float',
+        `${STORE}; stage Fragment; OpCapability InterpolationFunction`,
+        false,
+      ),
     ],
   },
   hazards: { 'accesses-may-conflict': [inTurn('OpCopyMemory %12 %11', STORE), inTurn(STORE, 'OpCopyMemory %12 %11')] },
+});
+
+test('passing an instruction that is newer than the grammar is a hazard', () => {
+  const { before } = sketch(['%13 = OpUndef %int', 'OpNop']);
+  const oneWord = 1 << 16;
+  const words = before.words.with(before.words.lastIndexOf(oneWord | Op.Nop), oneWord | 0xfff0);
+  const { hazard } = moveInstructionDown.check(new Context({ ...before, words }), moving(Op.Undef));
+  expect(hazard).toBe('passes-unknown-opcode');
 });
 
 testLaws(moveInstructionDown);

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { moveVariableToPrivate } from './move-variable-to-private.ts';
 
@@ -56,7 +56,10 @@ testGuards(moveVariableToPrivate, {
   refusals: {
     'not-a-local-variable': ['%42 = OpCopyObject %Function_uint %var_Function_uint'],
     'function-may-be-reentered': ['%5 = OpFunctionParameter %int; livesafe %helper'],
-    'variable-cannot-move': ['stage Kernel; -%Private_uint', 'before legalisation; OpCapability VariablePointers; OpStore %var_Function_Function_uint %42'],
+    'variable-cannot-move': [
+      'stage Kernel; -%Private_uint',
+      'option beforeHlslLegalization; OpCapability VariablePointers; OpStore %var_Function_Function_uint %42',
+    ],
   },
 });
 

@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { mutatePointer } from './mutate-pointer.ts';
 
 const given = fixture({
@@ -54,7 +54,9 @@ testGuards(mutatePointer, {
   message: { ...message, insertBefore: END },
   refusals: {
     'no-insertion-point': [{ insertBefore: at(77, Op.Return) }],
-    'no-irrelevant-zero': ['%11 = OpVariable %Function_block_int Function; %5 = OpConstantComposite %block_int %int_0; irrelevant %5'],
+    'no-irrelevant-zero': [
+      '%11 = OpVariable %Function_block_int Function; %5 = OpConstantComposite %block_int %int_0; irrelevant %5',
+    ],
   },
 });
 

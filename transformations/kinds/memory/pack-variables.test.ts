@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { packVariables } from './pack-variables.ts';
 
@@ -52,14 +52,21 @@ test.each([
   ['places-overlap', { member: [place(11, 'int_0'), place(12, 'uint_0')] }],
 ])('refuses: %s', (reason, change) => expectRefusal(packVariables, { ...message, ...change }, given, reason));
 
-const placing = (...members: [number, ...string[]][]) => ({ member: members.map(([variableId, ...indexId]) => ({ variableId, indexId })) });
+const placing = (...members: [number, ...string[]][]) => ({
+  member: members.map(([variableId, ...indexId]) => ({ variableId, indexId })),
+});
 
 testGuards(packVariables, {
   given: '%11 = OpVariable %Function_int Function',
   message: { ...message, pointerTypeId: '%Function_int2', ...placing([11, '%int_0']) },
   refusals: {
     'wrong-pointer-type': [{ pointerTypeId: '%Private_int2' }, { pointerTypeId: '%Function_strided' }],
-    'variable-cannot-be-packed': [placing([77, '%int_0']), placing([11, '%int_0'], [11, '%int_1']), 'OpDecorate %11 RelaxedPrecision', '%11 = OpVariable %Function_strided Function'],
+    'variable-cannot-be-packed': [
+      placing([77, '%int_0']),
+      placing([11, '%int_0'], [11, '%int_1']),
+      'OpDecorate %11 RelaxedPrecision',
+      '%11 = OpVariable %Function_strided Function',
+    ],
     'wrong-place': ['irrelevant %int_0', placing([11, '%long_0']), placing([11, '%spec'])],
     'places-overlap': [['%12 = OpVariable %Function_int2 Function', placing([11, '%int_0'], [12])]],
   },

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { passThroughTwinType } from './pass-through-twin-type.ts';
 
@@ -58,11 +58,15 @@ test.each([
 ])('refuses: %s', (reason, change) => expectRefusal(passThroughTwinType, { ...message, ...change }, given, reason));
 
 testGuards(passThroughTwinType, {
-  given: '%type = OpTypeArray %int %uint_2; %twin = OpTypeArray %int %uint_2; %5 = OpUndef %type; %11 = OpCopyObject %type %5',
+  given:
+    '%type = OpTypeArray %int %uint_2; %twin = OpTypeArray %int %uint_2; %5 = OpUndef %type; %11 = OpCopyObject %type %5',
   message: { ...message, twinTypeId: '%twin', freshIds: Array.from({ length: 40 }, (_, at) => 50 + at) },
   accepted: ['%twin = OpTypeArray %int %int_2'],
   refusals: {
-    'use-cannot-change': [{ use: useAt(5, at(11, Op.Load), 0) }, 'version 1.5; OpCapability ShaderNonUniform; OpDecorate %5 NonUniform'],
+    'use-cannot-change': [
+      { use: useAt(5, at(11, Op.Load), 0) },
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %5 NonUniform',
+    ],
     'not-a-twin': [
       { twinTypeId: '%type' },
       '%type = OpTypeVector %int 2',

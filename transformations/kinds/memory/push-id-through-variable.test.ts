@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { expect, test } from 'vitest';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { pushIdThroughVariable } from './push-id-through-variable.ts';
 
@@ -64,7 +64,9 @@ testGuards(pushIdThroughVariable, {
   given: '%11 = OpCopyObject %int %int_1; %Function_int',
   message: { ...message, initializerId: '%int_0', instructionDescriptor: END },
   refusals: {
-    'no-insertion-point': [['%12 = OpVariable %Function_int Function', { valueId: '%int_1', instructionDescriptor: at(12, Op.Variable) }]],
+    'no-insertion-point': [
+      ['%12 = OpVariable %Function_int Function', { valueId: '%int_1', instructionDescriptor: at(12, Op.Variable) }],
+    ],
     'value-unavailable': [{ valueId: '%int' }, { valueId: '%gives_int' }],
   },
 });

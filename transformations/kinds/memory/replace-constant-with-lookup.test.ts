@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceConstantWithLookup } from './replace-constant-with-lookup.ts';
 
@@ -45,17 +45,34 @@ test.each([
 );
 
 testGuards(replaceConstantWithLookup, {
-  given: '%5 = OpConstant %int 0; %6 = OpConstantNull %array2_int; %Function_array2_int; %Function_int; %11 = OpSNegate %int %5',
+  given:
+    '%5 = OpConstant %int 0; %6 = OpConstantNull %array2_int; %Function_array2_int; %Function_int; %11 = OpSNegate %int %5',
   message: { ...message, use: useAt(5, at(11, Op.SNegate), 0), tableId: 6, indexId: '%int_1' },
   refusals: {
     'use-cannot-change': [
       { use: useAt(5, at(11, Op.Not), 0) },
       ['%11 = OpAccessChain %Function_int %var_Function_pair %5', { use: useAt(5, at(11, Op.AccessChain), 1) }],
     ],
-    'wrong-place': ['%6 = OpConstantNull %int2', '%6 = OpConstantNull %array2_uint', { indexId: '%spec' }, { indexId: '%long_4294967296' }, { indexId: '%float_0' }],
-    'value-unknown': ['%5 = OpCopyObject %int %int_0', '%6 = OpUndef %array2_int', 'irrelevant %6', 'irrelevant %int_1'],
+    'wrong-place': [
+      '%6 = OpConstantNull %int2',
+      '%6 = OpConstantNull %array2_uint',
+      { indexId: '%spec' },
+      { indexId: '%long_4294967296' },
+      { indexId: '%float_0' },
+    ],
+    'value-unknown': [
+      '%5 = OpCopyObject %int %int_0',
+      '%6 = OpUndef %array2_int',
+      'irrelevant %6',
+      'irrelevant %int_1',
+    ],
     'storage-class-not-allowed': [{ storageClass: StorageClass.Workgroup }],
-    'breaks-function-control': [['%main = OpFunction %void Const %void_fn; %Private_array2_int; %Private_int', { storageClass: StorageClass.Private }]],
+    'breaks-function-control': [
+      [
+        '%main = OpFunction %void Const %void_fn; %Private_array2_int; %Private_int',
+        { storageClass: StorageClass.Private },
+      ],
+    ],
     'no-pointer-type': ['-%Function_int'],
   },
 });

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture, useAt } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceConstantWithUniform } from './replace-constant-with-uniform.ts';
 
@@ -81,9 +81,16 @@ testGuards(replaceConstantWithUniform, {
     'no-index-constant': ['-%int_0'],
   },
   hazards: {
-    'operand-not-known-to-be-replaceable': [['%11 = OpAccessChain %UniformConstant_sampler %var_UniformConstant_array3_sampler %5', { idUseDescriptor: useAt(5, at(11, Op.AccessChain), 1) }]],
+    'operand-not-known-to-be-replaceable': [
+      [
+        '%11 = OpAccessChain %UniformConstant_sampler %var_UniformConstant_array3_sampler %5',
+        { idUseDescriptor: useAt(5, at(11, Op.AccessChain), 1) },
+      ],
+    ],
     'breaks-function-control': ['%main = OpFunction %void Const %void_fn'],
-    'buffer-may-be-written': ['%block_int = OpTypeStruct %int; OpDecorate %block_int BufferBlock; OpMemberDecorate %block_int 0 Offset 0'],
+    'buffer-may-be-written': [
+      '%block_int = OpTypeStruct %int; OpDecorate %block_int BufferBlock; OpMemberDecorate %block_int 0 Offset 0',
+    ],
   },
 });
 

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceCopyMemoryWithLoadStore } from './replace-copy-memory-with-load-store.ts';
 
@@ -56,7 +56,11 @@ testGuards(replaceCopyMemoryWithLoadStore, {
     ],
     'needs-alignment': [`%11 = ${ADDRESS}`, `%12 = ${ADDRESS}`],
   },
-  hazards: { 'not-plain-data': ['%11 = OpVariable %Function_sampler Function; %12 = OpVariable %UniformConstant_sampler UniformConstant'] },
+  hazards: {
+    'not-plain-data': [
+      '%11 = OpVariable %Function_sampler Function; %12 = OpVariable %UniformConstant_sampler UniformConstant',
+    ],
+  },
 });
 
 testLaws(replaceCopyMemoryWithLoadStore);

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { StorageClass } from '../../../spirv/enums.generated.ts';
 import { expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceCopyObjectWithStoreLoad } from './replace-copy-object-with-store-load.ts';
 
@@ -46,7 +46,11 @@ test('hazard: drops-decorations', () =>
 testGuards(replaceCopyObjectWithStoreLoad, {
   given: '%12 = OpCopyObject %int %int_1; %Function_int',
   message: { ...message, variableInitializerId: '%null_int' },
-  hazards: { 'type-does-not-suit-a-variable': [['%12 = OpCopyObject %strided %null_strided; %Function_strided', { variableInitializerId: '%null_strided' }]] },
+  hazards: {
+    'type-does-not-suit-a-variable': [
+      ['%12 = OpCopyObject %strided %null_strided; %Function_strided', { variableInitializerId: '%null_strided' }],
+    ],
+  },
 });
 
 testLaws(replaceCopyObjectWithStoreLoad);

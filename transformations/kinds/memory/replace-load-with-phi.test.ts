@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceLoadWithPhi } from './replace-load-with-phi.ts';
 
@@ -52,6 +52,7 @@ testGuards(replaceLoadWithPhi, {
   accepted: ['OpName %11 "a"; OpBranch %30 %30 = OpLabel'],
   refusals: {
     'not-a-load-of-a-simple-variable': [
+      'option relaxStructStore; %twin = OpTypeStruct %int %float; %11 = OpVariable %Function_pair Function; OpStore %11 %undef_twin; %31 = OpLoad %pair %11',
       { loadId: 77 },
       '%31 = OpExtInst %void %debug DebugDeclare %debug_local %11 %debug_expression',
       '%11 = OpVariable %Private_int Private',
@@ -62,7 +63,10 @@ testGuards(replaceLoadWithPhi, {
     ],
     'value-is-irrelevant': ['irrelevant %int_1'],
     // Each of these predecessors has to load, and so needs an id.
-    'id-in-use': ['irrelevant %int_1; OpBranch %30 %30 = OpLabel', 'OpBranch %30 %20 = OpLabel OpStore %11 %int_2 OpBranch %30 %30 = OpLabel'],
+    'id-in-use': [
+      'irrelevant %int_1; OpBranch %30 %30 = OpLabel',
+      'OpBranch %30 %20 = OpLabel OpStore %11 %int_2 OpBranch %30 %30 = OpLabel',
+    ],
   },
 });
 

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replacePhiWithVariable } from './replace-phi-with-variable.ts';
 
@@ -40,7 +40,9 @@ testGuards(replacePhiWithVariable, {
   refusals: {
     'not-a-phi': ['%21 = OpCopyObject %int %int_1'],
     'no-pointer-type': ['%Function_strided; %21 = OpPhi %strided %null_strided %10'],
-    'used-among-phis': ['%22 = OpExtInst %void %debug DebugValue %debug_local %21 %debug_expression; %23 = OpPhi %int %int_1 %10'],
+    'used-among-phis': [
+      '%22 = OpExtInst %void %debug DebugValue %debug_local %21 %debug_expression; %23 = OpPhi %int %int_1 %10',
+    ],
   },
 });
 

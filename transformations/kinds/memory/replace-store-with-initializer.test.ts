@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { replaceStoreWithInitializer } from './replace-store-with-initializer.ts';
 
@@ -38,7 +38,10 @@ testGuards(replaceStoreWithInitializer, {
   refusals: {
     'not-a-first-store-of-a-constant': [
       { store: at(77, Op.Store) },
-      ['%11 = OpVariable %Function_int2 Function; -OpStore %11; %12 = OpAccessChain %Function_int %11 %int_1', { store: at(12, Op.AccessChain) }],
+      [
+        '%11 = OpVariable %Function_int2 Function; -OpStore %11; %12 = OpAccessChain %Function_int %11 %int_1',
+        { store: at(12, Op.AccessChain) },
+      ],
       '%11 = OpVariable %Private_int Private',
       'OpStore %11 %undef_int',
       'OpStore %11 %int_1 Volatile',

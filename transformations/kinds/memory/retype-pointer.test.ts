@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { retypePointer } from './retype-pointer.ts';
 
@@ -32,7 +32,11 @@ testGuards(retypePointer, {
   given: '%11 = OpVariable %Function_int Function; %twin = OpTypePointer Function %int',
   message: { ...message, pointerTypeId: '%twin' },
   refusals: {
-    'pointer-cannot-be-retyped': [{ pointerId: 77 }, '%11 = OpCopyObject %Function_int %var_Function_int', 'OpDecorate %Function_int ArrayStride 4'],
+    'pointer-cannot-be-retyped': [
+      { pointerId: 77 },
+      '%11 = OpCopyObject %Function_int %var_Function_int',
+      'OpDecorate %Function_int ArrayStride 4',
+    ],
     'not-a-twin': [{ pointerTypeId: '%Function_int' }, { pointerTypeId: 77 }, 'OpDecorate %twin ArrayStride 4'],
   },
 });

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { retypeVariable } from './retype-variable.ts';
 
@@ -74,12 +74,16 @@ testGuards(retypeVariable, {
   message: { ...message, pointerTypeId: '%Function_twin' },
   refusals: {
     'variable-cannot-be-retyped': [
+      'option relaxStructStore; OpStore %11 %undef_twin',
+      `%12 = OpFunctionCall %void %40 %null_pair %11; %5 = OpTypeFunction %void %pair %Function_pair;
+       %40 = OpFunction %void None %5 %41 = OpFunctionParameter %pair %42 = OpFunctionParameter %Function_pair
+       %43 = OpLabel OpReturn OpFunctionEnd`,
       { variableId: 77 },
       '%11 = OpVariable %Function_int2 Function',
       'OpDecorate %11 Volatile',
       '%12 = OpAccessChain %Function_pair %11',
       'OpCopyMemory %11 %var_Private_pair',
-      'before legalisation; OpCapability VariablePointers; OpStore %var_Function_Function_pair %11',
+      'option beforeHlslLegalization; OpCapability VariablePointers; OpStore %var_Function_Function_pair %11',
     ],
     'not-a-twin': [{ pointerTypeId: '%Private_twin' }],
   },

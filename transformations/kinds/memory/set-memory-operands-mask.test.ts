@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { MemoryAccess, Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { setMemoryOperandsMask } from './set-memory-operands-mask.ts';
 
@@ -52,7 +52,8 @@ test.each([
 ])('refuses: %s', (reason, change) => expectRefusal(setMemoryOperandsMask, { ...message, ...change }, given, reason));
 
 testGuards(setMemoryOperandsMask, {
-  given: 'version 1.5; %11 = OpVariable %Workgroup_int Workgroup; %12 = OpVariable %Workgroup_int Workgroup; OpCopyMemory %11 %12',
+  given:
+    'version 1.5; %11 = OpVariable %Workgroup_int Workgroup; %12 = OpVariable %Workgroup_int Workgroup; OpCopyMemory %11 %12',
   message: { ...second, memoryAccessInstruction: at(10, Op.CopyMemory) },
   refusals: {
     'not-a-memory-access': [{ memoryAccessInstruction: at(77, Op.Load) }],

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { splitAccessChain } from './split-access-chain.ts';
 
@@ -46,7 +46,10 @@ test.each([
 testGuards(splitAccessChain, {
   given: '%Private_int2; %12 = OpAccessChain %Private_int %var_Private_struct_int2 %int_0 %int_1',
   message,
-  refusals: { 'no-such-chain': [{ chainId: 77 }, '%12 = OpIAdd %int %int_1 %int_1'], 'no-pointer-type': ['-%Private_int2'] },
+  refusals: {
+    'no-such-chain': [{ chainId: 77 }, '%12 = OpIAdd %int %int_1 %int_1'],
+    'no-pointer-type': ['-%Private_int2'],
+  },
 });
 
 testLaws(splitAccessChain);

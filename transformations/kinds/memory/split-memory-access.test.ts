@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { splitMemoryAccess } from './split-memory-access.ts';
 
@@ -67,7 +67,8 @@ test.each([
   ['access-cannot-be-split', { access: at(13, Op.Load) }],
 ])('refuses: %s', (reason, change) => expectRefusal(splitMemoryAccess, { ...message, ...change }, given, reason));
 
-const loading = (storage: string, type: string) => `%11 = OpCopyObject %${storage}_${type} %var_${storage}_${type}; %14 = OpLoad %${type} %11`;
+const loading = (storage: string, type: string) =>
+  `%11 = OpCopyObject %${storage}_${type} %var_${storage}_${type}; %14 = OpLoad %${type} %11`;
 const COPY = { access: at(14, Op.CopyMemory) };
 
 testGuards(splitMemoryAccess, {
@@ -75,9 +76,17 @@ testGuards(splitMemoryAccess, {
   message,
   refusals: {
     'access-cannot-be-split': [
+      ['OpCapability Addresses; OpCopyMemorySized %11 %11 %uint_4', { access: at(14, Op.CopyMemorySized) }],
+      [
+        'option relaxStructStore; %twin = OpTypeStruct %int %float; OpStore %var_Private_pair %undef_twin',
+        { access: at(14, Op.Store) },
+      ],
       { access: at(77, Op.Load) },
       { access: at(11, Op.CopyObject) },
-      loading('Private', 'int'), loading('Private', 'array17_int'), loading('Uniform', 'block_int'), loading('Input', 'array2_int'),
+      loading('Private', 'int'),
+      loading('Private', 'array17_int'),
+      loading('Uniform', 'block_int'),
+      loading('Input', 'array2_int'),
       `stage TessellationControl; ${loading('Output', 'int2')}`,
       'version 1.5; OpCapability ShaderNonUniform; OpDecorate %14 NonUniform',
       'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',

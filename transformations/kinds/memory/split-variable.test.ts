@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { splitVariable } from './split-variable.ts';
 
@@ -44,8 +44,17 @@ testGuards(splitVariable, {
   given: '%11 = OpVariable %Function_int2 Function; %Function_int',
   message,
   refusals: {
-    'variable-cannot-be-split': [{ variableId: 77 }, '%11 = OpVariable %Function_strided Function', 'OpDecorate %11 RelaxedPrecision', '%12 = OpFunctionCall %void %takes_Function_int2 %11'],
-    'used-whole': ['%12 = OpAccessChain %Function_int2 %11', '%12 = OpAccessChain %Function_int %11 %spec', '%12 = OpAccessChain %Function_int %11 %int_2'],
+    'variable-cannot-be-split': [
+      { variableId: 77 },
+      '%11 = OpVariable %Function_strided Function',
+      'OpDecorate %11 RelaxedPrecision',
+      '%12 = OpFunctionCall %void %takes_Function_int2 %11',
+    ],
+    'used-whole': [
+      '%12 = OpAccessChain %Function_int2 %11',
+      '%12 = OpAccessChain %Function_int %11 %spec',
+      '%12 = OpAccessChain %Function_int %11 %int_2',
+    ],
     'no-pointer-type': ['-%Function_int'],
   },
 });

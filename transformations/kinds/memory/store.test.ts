@@ -1,9 +1,9 @@
-import { END } from '../../../test-support/sketch.ts';
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { store } from './store.ts';
 
 const withLines = (live: string, dead: string) =>
@@ -100,15 +100,21 @@ testGuards(store, {
       '%11 = OpVariable %Input_int Input',
       '%11 = OpVariable %UniformConstant_int UniformConstant',
       '%11 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0',
-      [`%11 = OpVariable %Uniform_struct_int Uniform; ${BUFFER_BLOCK}; OpDecorate %11 NonWritable`, { valueId: '%undef_struct_int' }],
-      `stage AnyHitKHR; ${RAYS}`, `stage ClosestHitKHR; ${RAYS}`,
+      [
+        `%11 = OpVariable %Uniform_struct_int Uniform; ${BUFFER_BLOCK}; OpDecorate %11 NonWritable`,
+        { valueId: '%undef_struct_int' },
+      ],
+      `stage AnyHitKHR; ${RAYS}`,
+      `stage ClosestHitKHR; ${RAYS}`,
       'version 1.4; stage AnyHitKHR; %11 = OpAccessChain %ShaderRecordBufferKHR_int %var_ShaderRecordBufferKHR_block_int %int_0',
     ],
     'wrong-value-type': [{ valueId: '%gives_int' }],
     'needs-alignment': ['%11 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0'],
     'wrong-scope': [{ isAtomic: true }],
   },
-  hazards: { 'semantics-not-in-vulkan': [{ isAtomic: true, memoryScopeId: '%uint_4', memorySemanticsId: '%uint_256' }] },
+  hazards: {
+    'semantics-not-in-vulkan': [{ isAtomic: true, memoryScopeId: '%uint_4', memorySemanticsId: '%uint_256' }],
+  },
 });
 
 testLaws(store);

@@ -1,6 +1,6 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { swapFunctionVariables } from './swap-function-variables.ts';
 
@@ -36,7 +36,9 @@ testGuards(swapFunctionVariables, {
   message,
   refusals: {
     'not-a-local-variable': ['%11 = OpUndef %int', '%13 = OpUndef %int'],
-    'passes-its-use': ['%11 = OpVariable %Function_int Function %12 = OpExtInst %void %debug DebugDeclare %debug_local %11 %debug_expression'],
+    'passes-its-use': [
+      '%11 = OpVariable %Function_int Function %12 = OpExtInst %void %debug DebugDeclare %debug_local %11 %debug_expression',
+    ],
   },
 });
 

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { toggleAccessChainInstruction } from './toggle-access-chain-instruction.ts';
 
@@ -54,7 +54,9 @@ testGuards(toggleAccessChainInstruction, {
   given: '...; %12 = OpAccessChain %Workgroup_int %var_Workgroup_int2 %int_1',
   message,
   refusals: { 'not-an-access-chain': [{ instructionDescriptor: at(77, Op.AccessChain) }] },
-  hazards: { 'bounds-not-proved': ['stage Kernel; %12 = OpAccessChain %Function_uint %var_Function_uint2 %undef_uint'] },
+  hazards: {
+    'bounds-not-proved': ['stage Kernel; %12 = OpAccessChain %Function_uint %var_Function_uint2 %undef_uint'],
+  },
 });
 
 testLaws(toggleAccessChainInstruction);

@@ -1,7 +1,7 @@
-import { testGuards } from '../../../test-support/guard-tables.ts';
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { widenMemoryAccess } from './widen-memory-access.ts';
 
@@ -63,10 +63,26 @@ testGuards(widenMemoryAccess, {
   message: { ...message, access: at(13, Op.Load) },
   refusals: {
     'access-cannot-be-widened': [
+      ['%13 = OpUndef %int OpCopyMemory %12 %var_Private_int', { access: at(13, Op.CopyMemory) }],
+      [
+        '%12 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0; %13 = OpUndef %int OpStore %12 %13',
+        { access: at(13, Op.Store) },
+      ],
+      [
+        'version 1.4; stage MeshEXT; %12 = OpAccessChain %Output_int %var_Output_array1_int %int_0; dead block; %13 = OpUndef %int OpStore %12 %13',
+        { access: at(13, Op.Store) },
+      ],
+      [
+        'option relaxStructStore; %twin = OpTypeStruct %int %float; %12 = OpAccessChain %Private_pair %var_Private_struct_pair %int_0; %13 = OpUndef %twin OpStore %12 %13',
+        { access: at(13, Op.Store) },
+      ],
       { access: at(77, Op.Load) },
       ['%13 = OpCopyObject %Private_int %12', { access: at(13, Op.CopyObject) }],
       '%12 = OpVariable %Private_int Private',
-      into('int', ''), into('array2_int', '%spec'), into('int2', '%int_2'), into('array100_int'),
+      into('int', ''),
+      into('array2_int', '%spec'),
+      into('int2', '%int_2'),
+      into('array100_int'),
       `${into('int2', '%spec')}; irrelevant %spec`,
       '%13 = OpLoad %int %12 Volatile',
       'version 1.5; OpCapability ShaderNonUniform; OpDecorate %12 NonUniform',

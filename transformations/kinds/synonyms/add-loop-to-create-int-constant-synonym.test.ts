@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { addLoopToCreateIntConstantSynonym } from './add-loop-to-create-int-constant-synonym.ts';
 
@@ -60,5 +61,47 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(addLoopToCreateIntConstantSynonym, { ...message, ...change }, given, reason),
 );
+
+testGuards(addLoopToCreateIntConstantSynonym, {
+  given: '%int_0; %int_1; %bool; OpBranch %20 %20 = OpLabel',
+  message: {
+    ...message,
+    constantId: '%uint_3',
+    initialValId: '%uint_3',
+    stepValId: '%uint_0',
+    numIterationsId: '%uint_2',
+  },
+  refusals: {
+    'not-an-integer-constant': [
+      { constantId: 77 },
+      { initialValId: '%float_0' },
+      { stepValId: '%null_uint' },
+      { numIterationsId: '%spec' },
+    ],
+    'irrelevant-constant': ['irrelevant %uint_2'],
+    'wrong-type': [{ initialValId: '%long_3' }, { stepValId: '%long_0' }],
+    'bad-iteration-count': [
+      { numIterationsId: '%long_2' },
+      { numIterationsId: '%uint_0' },
+      ['%5 = OpConstantComposite %int2 %int_1 %int_1', { numIterationsId: 5 }],
+    ],
+    'constant-not-declared': ['-%int_0', '-%int_1', '-%bool'],
+    'no-room-for-a-loop': [
+      [
+        'OpReturn %30 = OpLabel OpLoopMerge %32 %31 None OpBranch %31 %31 = OpLabel OpBranch %30 %32 = OpLabel',
+        { blockAfterLoopId: 30 },
+      ],
+      { blockAfterLoopId: 77 },
+      ['OpSelectionMerge %30 None OpSwitch %int_1 %30 %30 = OpLabel', { blockAfterLoopId: 30 }],
+      'OpLoopMerge %30 %21 None OpBranch %30 %21 = OpLabel OpBranch %20 %30 = OpLabel',
+      ['OpBranch %30 %21 = OpLabel OpBranch %30 %30 = OpLabel', { blockAfterLoopId: 30 }],
+      [
+        'OpSelectionMerge %30 None OpBranchConditional %true %21 %21 %21 = OpLabel OpBranch %30 %30 = OpLabel',
+        { blockAfterLoopId: 21 },
+      ],
+    ],
+    'dead-block': ['-OpBranch %20; dead block'],
+  },
+});
 
 testLaws(addLoopToCreateIntConstantSynonym);

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { SynonymType } from '../../../proto/messages.generated.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { addSynonym } from './add-synonym.ts';
 
@@ -67,6 +69,30 @@ test('a copy of a pointer to a texel is a hazard', () => {
       OpReturn`,
   });
   expectHazard(addSynonym, { ...message, insertBefore: at(11, Op.Return) }, image, 'special-memory');
+});
+
+const SAMPLED = '%11 = OpSampledImage %sampled %undef_texture %undef_sampler';
+
+testGuards(addSynonym, {
+  given: '%11 = OpCopyObject %int %int_2',
+  message: { ...message, insertBefore: END },
+  refusals: {
+    'dead-block': ['dead block'],
+    'parts-sampled-image-from-use': [`${SAMPLED}; OpBranch %20 %20 = OpLabel`],
+    'cannot-have-synonyms': [
+      { resultId: '%undef_int' },
+      { resultId: '%null_int' },
+      'irrelevant %11',
+      SAMPLED,
+      '%11 = OpFunctionCall %void %callee',
+    ],
+    'constant-not-declared': [
+      { resultId: '%true', synonymType: SynonymType.LOGICAL_OR },
+      ['%int_0; %11 = OpCopyObject %int2 %null_int2', { synonymType: SynonymType.ADD_ZERO }],
+      { synonymType: SynonymType.ADD_ZERO },
+    ],
+  },
+  hazards: { 'not-plain-data': ['%11 = OpLoad %sampler %var_UniformConstant_sampler'] },
 });
 
 testLaws(addSynonym);

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { COMPOSITE_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { compositeConstruct } from './composite-construct.ts';
 
@@ -32,5 +34,18 @@ test.each([
   ['wrong-components', { compositeTypeId: 2, component: [5] }],
   ['wrong-components', { compositeTypeId: 6 }],
 ])('refuses: %s', (reason, change) => expectRefusal(compositeConstruct, { ...message, ...change }, given, reason));
+
+testGuards(compositeConstruct, {
+  given: '',
+  message: { ...message, compositeTypeId: '%int2', component: ['%int_1', '%int_1'], instructionToInsertBefore: END },
+  refusals: {
+    'wrong-components': [
+      { component: ['%int_1', '%uint_1'] },
+      ['%5 = OpTypeArray %int %spec', { compositeTypeId: 5, component: [] }],
+      { compositeTypeId: '%pair', component: ['%int_1'] },
+    ],
+  },
+  hazards: { 'not-plain-data': [{ compositeTypeId: '%block_int', component: ['%int_1'] }] },
+});
 
 testLaws(compositeConstruct);

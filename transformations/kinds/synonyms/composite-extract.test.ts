@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { COMPOSITE_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { compositeExtract } from './composite-extract.ts';
 
@@ -28,5 +30,18 @@ test.each([
   ['no-such-part', { compositeId: 4 }],
   ['operand-not-available', { compositeId: 11 }],
 ])('refuses: %s', (reason, change) => expectRefusal(compositeExtract, { ...message, ...change }, given, reason));
+
+testGuards(compositeExtract, {
+  given: '%7 = OpUndef %int2',
+  message: { ...message, instructionToInsertBefore: END },
+  refusals: {
+    'storage-only-type': [
+      [
+        '%6 = OpAccessChain %StorageBuffer_half2 %var_StorageBuffer_block_half2 %int_0; %8 = OpLoad %half2 %6',
+        { compositeId: 8 },
+      ],
+    ],
+  },
+});
 
 testLaws(compositeExtract);

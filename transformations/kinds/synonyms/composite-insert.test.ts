@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { COMPOSITE_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { compositeInsert } from './composite-insert.ts';
 
@@ -36,5 +38,16 @@ test.each([
   ['wrong-type', { objectId: 5 }],
   ['operand-not-available', { objectId: 11, index: [1] }],
 ])('refuses: %s', (reason, change) => expectRefusal(compositeInsert, { ...message, ...change }, given, reason));
+
+testGuards(compositeInsert, {
+  given: '',
+  message: { ...message, compositeId: '%null_int2', objectId: '%int_1', index: [0], instructionToInsertBefore: END },
+  refusals: {
+    'no-such-part': [{ objectId: '%null_int2', index: [] }],
+    'wrong-type': [
+      ['OpCapability VariablePointers', { compositeId: '%undef_struct_Workgroup_int', objectId: '%var_Workgroup_int' }],
+    ],
+  },
+});
 
 testLaws(compositeInsert);

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { equationInstruction } from './equation-instruction.ts';
 
@@ -41,5 +43,30 @@ test.each([
   ['no-result-type', { inOperandId: [12] }],
   ['cannot-insert-here', { instructionToInsertBefore: at(9, Op.Variable) }],
 ])('refuses: %s', (reason, change) => expectRefusal(equationInstruction, { ...message, ...change }, given, reason));
+
+const applying = (opcode: Op, ...inOperandId: string[]) => ({ opcode, inOperandId });
+
+testGuards(equationInstruction, {
+  given: '%float; %bool',
+  message: { ...message, ...applying(Op.SNegate, '%int_1'), instructionToInsertBefore: END },
+  refusals: {
+    'operand-has-no-fixed-value': ['irrelevant %int_1'],
+    'no-result-type': [
+      applying(Op.SNegate, '%int_1', '%int_1'),
+      applying(Op.SNegate, '%float_1'),
+      applying(Op.IAdd, '%float_1', '%float_1'),
+      applying(Op.IAdd, '%int_1', '%long_1'),
+      applying(Op.LogicalNot, '%int_1'),
+      applying(Op.ConvertSToF, '%float_1'),
+      applying(Op.Bitcast, '%true'),
+    ],
+    'storage-only-type': [
+      [
+        '%5 = OpAccessChain %StorageBuffer_short %var_StorageBuffer_block_short %int_0; %6 = OpLoad %short %5; %half; OpCapability Float16',
+        applying(Op.ConvertSToF, 6),
+      ],
+    ],
+  },
+});
 
 testLaws(equationInstruction);

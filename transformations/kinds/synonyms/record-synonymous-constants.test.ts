@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { recordSynonymousConstants } from './record-synonymous-constants.ts';
 
@@ -34,5 +35,31 @@ test.each([
 ])('refuses: %s', (reason, change) =>
   expectRefusal(recordSynonymousConstants, { ...message, ...change }, given, reason),
 );
+
+const between = (constant1Id: string, constant2Id: string) => ({ constant1Id, constant2Id });
+
+testGuards(recordSynonymousConstants, {
+  given: '',
+  message: between('%int_1', '%uint_1'),
+  refusals: {
+    'irrelevant-constant': ['irrelevant %uint_1'],
+    'not-a-constant': [
+      { constant2Id: '%spec' },
+      { constant2Id: 77 },
+      ['%5 = OpSpecConstantComposite %int2 %int_1 %spec', between('%null_int2', 5)],
+    ],
+    'constants-differ': [
+      between('%int_0', '%float_0'),
+      between('%int_0', '%int_1'),
+      between('%true', '%false'),
+      between('%true', '%null_bool'),
+      between('%null_int', '%int_1'),
+      between('%null_int2', '%null_int3'),
+      between('%null_int', '%null_long'),
+      between('%null_float', '%null_int'),
+      ['%5 = OpConstantComposite %int2 %int_1 %int_1; %6 = OpConstantComposite %int2 %int_1 %int_2', between(5, 6)],
+    ],
+  },
+});
 
 testLaws(recordSynonymousConstants);

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { COMPOSITE_GLOBALS } from '../../../test-support/declarations.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { vectorShuffle } from './vector-shuffle.ts';
 
@@ -34,5 +36,20 @@ test.each([
   ['no-such-lane', { component: [0, 4] }],
   ['type-not-declared', { component: [0, 1, 2, 3] }],
 ])('refuses: %s', (reason, change) => expectRefusal(vectorShuffle, { ...message, ...change }, given, reason));
+
+testGuards(vectorShuffle, {
+  given: '%5 = OpCopyObject %int3 %null_int3',
+  message: { ...message, instructionToInsertBefore: END },
+  refusals: {
+    'id-in-use': [{ freshId: 5 }],
+    'not-a-vector': [{ vector1: 77 }],
+    'operand-not-available': [
+      { vector1: '%gives_int3' },
+      { instructionToInsertBefore: at(5, Op.CopyObject) },
+      ['%6 = OpUndef %int3', { vector1: 6, vector2: 6, instructionToInsertBefore: at(5, Op.CopyObject) }],
+    ],
+    'wrong-type': [{ vector2: '%null_float2' }],
+  },
+});
 
 testLaws(vectorShuffle);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { wrapVectorSynonym } from './wrap-vector-synonym.ts';
@@ -32,5 +33,17 @@ test.each([
   ['wrong-type', { vectorOperand2: 4 }],
   ['operand-not-available', { vectorOperand2: 12 }],
 ])('refuses: %s', (reason, change) => expectRefusal(wrapVectorSynonym, { ...message, ...change }, given, reason));
+
+testGuards(wrapVectorSynonym, {
+  given: '%4 = OpConstant %int 4; %5 = OpConstantComposite %int2 %4 %4; %11 = OpIMul %int %4 %4',
+  facts: [laneOf(5)],
+  message,
+  refusals: {
+    'id-in-use': [{ freshId: 11 }],
+    'not-scalar-arithmetic': [{ instructionId: 77 }, '%11 = OpSDiv %int %4 %4', '%11 = OpIMul %int2 %5 %5'],
+    'cannot-have-synonyms': ['irrelevant %11'],
+    'type-not-declared': ['%11 = OpIMul %uint %4 %4'],
+  },
+});
 
 testLaws(wrapVectorSynonym);

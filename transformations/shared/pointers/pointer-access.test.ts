@@ -1,11 +1,18 @@
-import { END } from '../../../test-support/sketch.ts';
 import { testGuards } from '../../../test-support/guard-tables.ts';
+import { END } from '../../../test-support/sketch.ts';
 import { load } from '../../kinds/memory/load.ts';
 import { store } from '../../kinds/memory/store.ts';
 
-const plain = { pointerId: 11, isAtomic: false, memoryScopeId: 0, memorySemanticsId: 0, instructionToInsertBefore: END };
+const plain = {
+  pointerId: 11,
+  isAtomic: false,
+  memoryScopeId: 0,
+  memorySemanticsId: 0,
+  instructionToInsertBefore: END,
+};
 /** %11 is a copy of a pointer to the variable %5, so that the function mentions that already. */
-const into = (storage: string, type: string) => `%5 = OpVariable %${storage}_${type} ${storage}; %11 = OpCopyObject %${storage}_${type} %5`;
+const into = (storage: string, type: string) =>
+  `%5 = OpVariable %${storage}_${type} ${storage}; %11 = OpCopyObject %${storage}_${type} %5`;
 const VARYING = 'OpCapability VariablePointers';
 const SECOND_ENTRY_POINT = `OpEntryPoint GLCompute %main "main"; OpEntryPoint Vertex %40 "other";
   %40 = OpFunction %void None %void_fn %41 = OpLabel %42 = OpLoad %int %11 OpReturn OpFunctionEnd`;
@@ -18,7 +25,12 @@ testGuards(load, {
     '%11 = OpFunctionParameter %Function_int',
     '%main = OpFunction %void Const %void_fn',
     '%11 = OpVariable %Workgroup_int Workgroup; dead block',
-    into('Input', 'int'), into('Output', 'int'), into('Uniform', 'block_int'), into('PushConstant', 'block_int'), into('UniformConstant', 'sampler'), into('Private', 'array2_int'),
+    into('Input', 'int'),
+    into('Output', 'int'),
+    into('Uniform', 'block_int'),
+    into('PushConstant', 'block_int'),
+    into('UniformConstant', 'sampler'),
+    into('Private', 'array2_int'),
   ],
   refusals: {
     'pointer-unavailable': [
@@ -30,11 +42,18 @@ testGuards(load, {
     ],
     'needs-alignment': ['%11 = OpConvertUToPtr %PhysicalStorageBuffer_int %ulong_0'],
     'mesh-output': [`version 1.4; stage MeshEXT; ${into('Output', 'array1_int')}`],
-    'not-loadable': [into('StorageBuffer', 'block_list'), into('StorageBuffer', 'block_half'), 'stage Kernel; %11 = OpFunctionParameter %Function_void'],
+    'not-loadable': [
+      into('StorageBuffer', 'block_list'),
+      into('StorageBuffer', 'block_half'),
+      'stage Kernel; %11 = OpFunctionParameter %Function_void',
+    ],
   },
   hazards: {
     'special-memory': ['%11 = OpImageTexelPointer %Image_int %var_UniformConstant_image %null_int2 %uint_0'],
-    'breaks-function-control': ['%main = OpFunction %void Const %void_fn; %11 = OpVariable %Private_int Private'],
+    'breaks-function-control': [
+      `${VARYING}; %main = OpFunction %void Const %void_fn; dead block; %11 = OpSelect %Workgroup_int %true %var_Workgroup_int %var_Workgroup_int`,
+      '%main = OpFunction %void Const %void_fn; %11 = OpVariable %Private_int Private',
+    ],
     'variable-is-new-to-entry-point': [
       'stage Fragment; %11 = OpVariable %Workgroup_int Workgroup; dead block',
       '%5 = OpFunctionParameter %int; %11 = OpVariable %Uniform_block_int Uniform',
@@ -56,7 +75,7 @@ testGuards(load, {
     ],
     'volatile-memory': [`${into('Input', 'int')}; OpDecorate %5 Volatile`],
     'may-race': [
-      'before legalisation; %11 = OpFunctionParameter %Function_int',
+      'option beforeHlslLegalization; %11 = OpFunctionParameter %Function_int',
       `stage TessellationControl; ${into('Output', 'int')}`,
       `${into('Uniform', 'struct_int')}; OpDecorate %struct_int BufferBlock; OpMemberDecorate %struct_int 0 Offset 0`,
       '%11 = OpFunctionParameter %Uniform_int',
@@ -82,10 +101,12 @@ testGuards(store, {
     ],
     'memory-may-be-read-only': [
       '%11 = OpFunctionParameter %Workgroup_int',
-      'before legalisation; %11 = OpFunctionParameter %Function_int',
+      'option beforeHlslLegalization; %11 = OpFunctionParameter %Function_int',
       '%5 = OpFunctionParameter %Function_int; OpDecorate %5 Restrict; %11 = OpCopyObject %Function_int %5',
       '%11 = OpAccessChain %StorageBuffer_int %buffer %int_0; OpMemberDecorate %block_int 0 NonWritable',
     ],
-    'writes-built-in': [[`stage Fragment; ${into('Output', 'float')}; OpDecorate %5 BuiltIn FragDepth`, { valueId: '%float_1' }]],
+    'writes-built-in': [
+      [`stage Fragment; ${into('Output', 'float')}; OpDecorate %5 BuiltIn FragDepth`, { valueId: '%float_1' }],
+    ],
   },
 });

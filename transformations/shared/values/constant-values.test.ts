@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { linesOf, sketch } from '../../../test-support/sketch.ts';
 import { contextOf } from '../../../test-support/fixture.ts';
+import { linesOf, sketch } from '../../../test-support/sketch.ts';
 import { constantWords } from './constant-values.ts';
 
 const wordsOf = (lines: string) => constantWords(contextOf(sketch(linesOf(lines))).module, 11);
@@ -20,12 +20,23 @@ test.each([
   '%11 = OpSpecConstantComposite %int2 %int_1 %spec',
   '%11 = OpCopyObject %int %int_1',
   ...[
-    '%int IAdd %int_1 %spec', '%int IAdd %int_1 %undef_int', '%long IAdd %long_1 %long_1',
-    '%uint UDiv %uint_1 %uint_0', '%uint UMod %uint_1 %uint_0', '%int SDiv %int_1 %int_0', '%int SDiv %int_minus2147483648 %int_minus1',
-    '%int SRem %int_minus1 %int_2', '%int SMod %int_1 %int_minus2',
-    '%int ShiftLeftLogical %int_1 %int_32', '%int ShiftRightLogical %int_1 %int_32', '%int ShiftRightArithmetic %int_1 %int_32',
+    '%int IAdd %int_1 %spec',
+    '%int2 CompositeInsert %spec %null_int2 0',
+    '%int IAdd %int_1 %undef_int',
+    '%long IAdd %long_1 %long_1',
+    '%uint UDiv %uint_1 %uint_0',
+    '%uint UMod %uint_1 %uint_0',
+    '%int SDiv %int_1 %int_0',
+    '%int SDiv %int_minus2147483648 %int_minus1',
+    '%int SRem %int_minus1 %int_2',
+    '%int SMod %int_1 %int_minus2',
+    '%int ShiftLeftLogical %int_1 %int_32',
+    '%int ShiftRightLogical %int_1 %int_32',
+    '%int ShiftRightArithmetic %int_1 %int_32',
     '%int2 VectorShuffle %null_int2 %null_int2 0 0xffffffff',
-    '%float QuantizeToF16 %float_2049', '%float QuantizeToF16 %float_65536', '%float QuantizeToF16 %5; %5 = OpConstant %float 0x1p-15',
+    '%float QuantizeToF16 %float_2049',
+    '%float QuantizeToF16 %float_65536',
+    '%float QuantizeToF16 %5; %5 = OpConstant %float 0x1p-15',
   ].map(folding),
 ])('%s has no known value', (lines) => expect(wordsOf(lines)).toBeUndefined());
 

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { linesOf, sketch } from '../../../test-support/sketch.ts';
 import { contextOf } from '../../../test-support/fixture.ts';
+import { linesOf, sketch } from '../../../test-support/sketch.ts';
 import { isSurelyDefined } from './defined-values.ts';
 
 const isDefined = (lines: string) => isSurelyDefined(contextOf(sketch(linesOf(lines))).module, 11);
-const loaded = (between: string, initialiser = '%int_1') => `%5 = OpVariable %Function_int Function ${initialiser}; ${between}; %11 = OpLoad %int %5`;
-const copies = (count: number) => Array.from({ length: count }, (_, at) => `%${101 + at} = OpCopyObject %int %${100 + at}`).join(';');
+const loaded = (between: string, initialiser = '%int_1') =>
+  `%5 = OpVariable %Function_int Function ${initialiser}; ${between}; %11 = OpLoad %int %5`;
+const copies = (count: number) =>
+  Array.from({ length: count }, (_, at) => `%${101 + at} = OpCopyObject %int %${100 + at}`).join(';');
 
 test.each([
   '%11 = OpShiftLeftLogical %int %spec %int_7',
@@ -43,6 +45,7 @@ test.each([
 ])('not surely defined: %s', (lines) => expect(isDefined(lines)).toBe(false));
 
 test('a long proof is given up', () => {
-  const chain = (count: number) => `%100 = OpCopyObject %int %int_1; ${copies(count)}; %11 = OpCopyObject %int %${100 + count}`;
+  const chain = (count: number) =>
+    `%100 = OpCopyObject %int %int_1; ${copies(count)}; %11 = OpCopyObject %int %${100 + count}`;
   expect([isDefined(chain(40)), isDefined(chain(60))]).toEqual([true, false]);
 });

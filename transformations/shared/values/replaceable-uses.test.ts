@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { contextOf, fixture } from '../../../test-support/fixture.ts';
-import { canReplaceUse, checkReplacement } from './replaceable-uses.ts';
+import { linesOf, sketch } from '../../../test-support/sketch.ts';
+import { canMakeSynonymOf, canReplaceUse, checkReplacement, fitsUse } from './replaceable-uses.ts';
 
 const given = fixture({
   version: '1.3',
@@ -57,4 +58,26 @@ test.each([
   const use = { user: context.module.definition(id), slot };
   const { refusal, hazard } = checkReplacement(context.module, use);
   expect([canReplaceUse(context, use), refusal ?? hazard]).toEqual([isAllowedUpstream, obstacle]);
+});
+
+test.each([
+  '%12 = OpUndef %int',
+  '%11 = OpTypeBool',
+  'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int',
+  'OpCapability VariablePointers; %11 = OpUndef %Workgroup_int',
+])('%%11 can have no synonym: %s', (lines) =>
+  expect(canMakeSynonymOf(contextOf(sketch(linesOf(lines))), 11)).toBe(false),
+);
+
+const FLOAT_ATOMICS = 'OpCapability AtomicFloat32AddEXT; OpExtension "SPV_EXT_shader_atomic_float_add"';
+
+test.each([
+  ['%11 = OpAccessChain %Private_int %var_Private_int2 %int_1', [1]],
+  ['%11 = OpShiftLeftLogical %long %long_1 %int_1', [1]],
+  ['%11 = OpAtomicIAdd %int %var_Workgroup_int %int_2 %int_0 %int_1', [1, 2]],
+  [`${FLOAT_ATOMICS}; %11 = OpAtomicFAddEXT %float %var_Workgroup_float %int_2 %int_0 %float_1`, [1, 2]],
+])('an unsigned word fits %s at %j', (lines, slots) => {
+  const { module } = contextOf(sketch(linesOf(lines)));
+  const user = module.definition(11);
+  expect(user.idSlots.filter((slot) => fitsUse(module, { user, slot }, module.typeOf(99)))).toEqual(slots);
 });
