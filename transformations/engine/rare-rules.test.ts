@@ -78,11 +78,14 @@ testGuards(pushIdThroughVariable, {
 });
 
 testGuards(addLocalVariable, {
-  given: 'version 1.6; %5 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"',
-  message: { freshId: 50, typeId: '%Function_int', functionId: '%main', initializerId: '%int_1' },
+  given: `version 1.6; %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"; %7 = OpFunctionParameter %int;
+    %debug_unit = OpExtInst %void %debug DebugCompilationUnit %uint_1 %uint_4 %debug_source %uint_2;
+    %debug_int = OpExtInst %void %debug DebugTypeBasic %file %uint_32 %uint_4 %uint_0;
+    %debug_local = OpExtInst %void %debug DebugLocalVariable %file %debug_int %debug_source %uint_1 %uint_1 %debug_unit %uint_4`,
+  message: { freshId: 50, typeId: '%Function_int', functionId: '%helper', initializerId: '%int_1' },
   refusals: {
     'variable-after-non-semantic-instruction': [
-      '%main = OpFunction %void None %void_fn %6 = OpExtInst %void %5 DebugNoScope',
+      '%7 = OpFunctionParameter %int %8 = OpExtInst %void %debug DebugValue %debug_local %7 %debug_expression',
     ],
   },
 });

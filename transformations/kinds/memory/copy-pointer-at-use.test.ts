@@ -37,6 +37,7 @@ testGuards(copyPointerAtUse, {
   message: { ...message, use: useAt(11, at(12, Op.AtomicIAdd), 0) },
   refusals: {
     'not-a-dereference': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int',
       { use: useAt(11, at(12, Op.Load), 0) },
       '%11 = OpImageTexelPointer %Image_int %var_UniformConstant_image %null_int2 %uint_0',
       'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',

@@ -83,6 +83,7 @@ testGuards(makeVariablePointer, {
   refusals: {
     'id-in-use': [['%Function_Workgroup_int', { opcode: Op.Load, variableFreshId: 50 }]],
     'pointer-cannot-vary': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int',
       { use: useAt(11, at(12, Op.Store), 0) },
       ['%12 = OpCopyObject %Workgroup_int %11', { use: useAt(11, at(12, Op.CopyObject), 0) }],
       [

@@ -37,6 +37,7 @@ testGuards(overwriteAfterLoad, {
   accepted: ['%14 = OpSDiv %int %13 %13'],
   refusals: {
     'not-a-load-of-own-memory': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int',
       { loadId: 77 },
       '%13 = OpCopyObject %Function_int %11',
       '%11 = OpVariable %Output_int Output',

@@ -74,6 +74,7 @@ testGuards(retypeVariable, {
   message: { ...message, pointerTypeId: '%Function_twin' },
   refusals: {
     'variable-cannot-be-retyped': [
+      '%11 = OpVariable %Function_array17_int Function',
       'option relaxStructStore; OpStore %11 %undef_twin',
       `%12 = OpFunctionCall %void %40 %null_pair %11; %5 = OpTypeFunction %void %pair %Function_pair;
        %40 = OpFunction %void None %5 %41 = OpFunctionParameter %pair %42 = OpFunctionParameter %Function_pair

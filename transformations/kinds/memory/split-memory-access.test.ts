@@ -76,6 +76,7 @@ testGuards(splitMemoryAccess, {
   message,
   refusals: {
     'access-cannot-be-split': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int2',
       ['OpCapability Addresses; OpCopyMemorySized %11 %11 %uint_4', { access: at(14, Op.CopyMemorySized) }],
       [
         'option relaxStructStore; %twin = OpTypeStruct %int %float; OpStore %var_Private_pair %undef_twin',

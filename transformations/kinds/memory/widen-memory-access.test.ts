@@ -65,7 +65,7 @@ testGuards(widenMemoryAccess, {
     'access-cannot-be-widened': [
       ['%13 = OpUndef %int OpCopyMemory %12 %var_Private_int', { access: at(13, Op.CopyMemory) }],
       [
-        '%12 = OpAccessChain %Uniform_int %var_Uniform_block_int %int_0; %13 = OpUndef %int OpStore %12 %13',
+        '%12 = OpAccessChain %Uniform_int %var_Uniform_block_int2 %int_0 %int_1; %13 = OpUndef %int OpStore %12 %13',
         { access: at(13, Op.Store) },
       ],
       [
@@ -79,7 +79,7 @@ testGuards(widenMemoryAccess, {
       { access: at(77, Op.Load) },
       ['%13 = OpCopyObject %Private_int %12', { access: at(13, Op.CopyObject) }],
       '%12 = OpVariable %Private_int Private',
-      into('int', ''),
+      '%12 = OpAccessChain %Private_int2 %var_Private_int2; %13 = OpLoad %int2 %12',
       into('array2_int', '%spec'),
       into('int2', '%int_2'),
       into('array100_int'),

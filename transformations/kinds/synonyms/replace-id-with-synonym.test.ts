@@ -65,6 +65,11 @@ testGuards(replaceIdWithSynonym, {
     ],
     // Replacing an id by itself is held to these rules alone.
     'operand-cannot-change': [
+      [
+        `stage Kernel; %5 = OpConstant %uint 1; %6 = OpConstant %uint 1;
+         %11 = OpPtrAccessChain %Workgroup_uint %var_Workgroup_struct_uint2 %uint_1 %uint_0 %5`,
+        using(Op.PtrAccessChain, 3),
+      ],
       ['%11 = OpAccessChain %Private_float %var_Private_pair %5', using(Op.AccessChain, 1, 5)],
       ['%11 = OpAtomicLoad %int %var_Workgroup_int %5 %int_0', using(Op.AtomicLoad, 1)],
       [
