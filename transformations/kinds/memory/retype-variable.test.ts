@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { retypeVariable } from './retype-variable.ts';
 
@@ -67,5 +68,26 @@ test.each([
   ['not-a-twin', { pointerTypeId: given.id('array_ptr') }],
   ['not-a-twin', { pointerTypeId: given.id('resizable_ptr') }],
 ])('refuses: %s', (reason, change) => expectRefusal(retypeVariable, { ...message, ...change }, given, reason));
+
+testGuards(retypeVariable, {
+  given: '%11 = OpVariable %Function_pair Function; %twin = OpTypeStruct %int %float',
+  message: { ...message, pointerTypeId: '%Function_twin' },
+  refusals: {
+    'variable-cannot-be-retyped': [
+      '%11 = OpVariable %Function_array17_int Function',
+      'option relaxStructStore; OpStore %11 %undef_twin',
+      `%12 = OpFunctionCall %void %40 %null_pair %11; %5 = OpTypeFunction %void %pair %Function_pair;
+       %40 = OpFunction %void None %5 %41 = OpFunctionParameter %pair %42 = OpFunctionParameter %Function_pair
+       %43 = OpLabel OpReturn OpFunctionEnd`,
+      { variableId: 77 },
+      '%11 = OpVariable %Function_int2 Function',
+      'OpDecorate %11 Volatile',
+      '%12 = OpAccessChain %Function_pair %11',
+      'OpCopyMemory %11 %var_Private_pair',
+      'option beforeHlslLegalization; OpCapability VariablePointers; OpStore %var_Function_Function_pair %11',
+    ],
+    'not-a-twin': [{ pointerTypeId: '%Private_twin' }],
+  },
+});
 
 testLaws(retypeVariable);
