@@ -32,7 +32,7 @@ test('made-up secrets are in no file of a campaign or a report, and the finding 
     '--only',
     'add_type_array',
     '--runs',
-    '12',
+    '40',
     '--seed',
     '1',
   ];

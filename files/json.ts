@@ -16,7 +16,9 @@ export function parseJson(text: string): unknown {
     value = parse(text);
   } catch (error) {
     if (!(error instanceof JSONError)) throw error;
-    throw new InputError(`broken JSON: ${error.message.split('\n\n')[0].replace(/\s+/g, ' ')}`);
+    const [cause] = error.message.replace(/ at position \d+.*/, '').split('\n\n');
+    const line = /^> *(\d+)/m.exec(error.rawCodeFrame ?? '')?.[1];
+    throw new InputError(`broken JSON: ${cause.replace(/\s+/g, ' ')}${line ? ` on line ${line}` : ''}`);
   }
   if (isTooDeep(value, 0)) throw new InputError(`JSON may be nested at most ${MAX_DEPTH} deep`);
   return value;

@@ -81,7 +81,9 @@ test.each([
       .replace(/vulkan:\S+/, `vulkan:${softwareIcds()[0]}`)
       .replace(/(?<!--out) out(?=\/findings| )/g, ' found')
       .replace('/ID', `/${findingsIn(join(folder, 'found'))[0].id}`);
-    const { status, stderr } = sh(isCampaign ? `rm -rf ${/--out (\S+)/.exec(words)[1]}; ${words} ${SHORT}` : words);
+    const { status, stderr } = sh(
+      isCampaign ? `rm -rf ${/--out (\S+)/.exec(words)[1]}; ${words} ${SHORT} --seed 2` : words,
+    );
     expect(status, `${line}\n${stderr}`).toBeLessThan(/^spvmorph (campaign|repro|report)/.test(line) ? 2 : 1);
   }
 });

@@ -12,7 +12,7 @@ function casesOf(target: string, summary: Summary, views: readonly FindingView[]
   const bug = (name: string, kind: string, message: string, details: string, note: string | undefined): TestCase =>
     note === undefined
       ? { name, verdict: 'failure', body: markup`<failure type="${kind}" message="${message}">${details}</failure>` }
-      : { name, verdict: 'skipped', body: markup`<skipped message="${`known bug ${note}`.trim()}"/>` };
+      : { name, verdict: 'skipped', body: markup`<skipped>${`known bug ${note}`.trim()}</skipped>` };
   const filed = views
     .filter(({ record }) => record.target === target)
     .map(({ record: { id, kind, signature, command, known }, log }) => {

@@ -83,6 +83,10 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
   expect(await card.innerText()).toContain(`+${MARKUP}`);
   expect(await card.locator('.command').innerText()).toMatch(/^cd findings\/\S+ && spirv-opt --ccp variant.spv/);
   expect(await card.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(8);
+  const xml = readFileSync(join(out, 'junit.xml'), 'utf8');
+  // Jenkins' schema has no `skipped` on the root, and none of its attributes on a skipped case.
+  expect(xml).not.toMatch(/<testsuites [^>]*skipped|<skipped \w/);
+  expect(xml.match(/<test\w+ [^>]* time="\d+\.\d{3}"/g)).toHaveLength(252);
   expect(junit).toEqual({ errors: 0, cases: 250, failures: 240, skipped: 10 });
   const markdown = readFileSync(join(out, 'summary.md'), 'utf8');
   expect(markdown).toContain(`${MARKUP.replace('|', '\\|')} \`\` |`);

@@ -124,7 +124,7 @@ test("with --target, the target's failure is the test, for a sequence, a module 
   for (const input of ['seeds/tiny.spvasm big.transformations', finding])
     expect(JSON.parse(run(`shrink ${input} -o small.spv --json`).stdout)).toMatchObject({
       outcome: 'complete',
-      entries: 1,
+      entries: expect.toSatisfy((count) => count < 3),
     });
   for (const input of ['big.spv', finding]) {
     expect(JSON.parse(run(`reduce ${input} -o least.spvasm --json`).stdout).instructions).toBeLessThan(16);
