@@ -13,19 +13,53 @@ const ORIGIN_TAG = tagOf(1000);
 
 const kindsByTag = new Map(kindInfos.map((info) => [tagOf(info.number), info]));
 
-/** The bytes that each step was read from. A replay writes most steps back as they came, which then costs nothing. */
-const wireForms = new WeakMap<Step, Uint8Array>();
+/** A step that knows where it was read from. A replay writes most steps back as they came, which then costs nothing. */
+class ReadStep implements Step {
+  readonly #file: Uint8Array;
+  readonly #start: number;
+  readonly #end: number;
+
+  constructor(
+    readonly kind: Kind,
+    readonly message: Messages[Kind],
+    reader: protobuf.Reader,
+    start: number,
+  ) {
+    this.#file = reader.buf;
+    this.#start = start;
+    this.#end = reader.pos;
+  }
+
+  get wireForm(): Uint8Array {
+    return this.#file.subarray(this.#start, this.#end);
+  }
+}
 
 /** protobuf reads several occurrences of a sub-message as their concatenation. */
 function decodeMessage<Message>(name: string, occurrences: readonly Uint8Array[]): Message {
   const type = messageType(name);
-  return type.toPlain(type.reflection.decode(occurrences.length === 1 ? occurrences[0] : Buffer.concat(occurrences)));
+  return type.toPlain(type.reflection.decode(Buffer.concat(occurrences))) as Message;
 }
 
-/** Of the members of the oneof the last counts. Only the kinds that a file uses are ever compiled by protobufjs. */
-function decodeEntry(reader: protobuf.Reader): Entry {
-  const end = reader.uint32() + reader.pos;
-  if (end > reader.len) throw new RangeError('the entry outruns the file');
+/** The usual entry, which has one field. Only the kinds that a file uses are ever compiled by protobufjs. */
+function decodeSingleField(reader: protobuf.Reader, end: number): Step | undefined {
+  const start = reader.pos;
+  const info = start < end ? kindsByTag.get(reader.uint32()) : undefined;
+  if (info && reader.uint32() + reader.pos === end) {
+    const { reflection, toPlain } = messageType(info.type);
+    return new ReadStep(
+      info.kind,
+      toPlain(reflection.decode(reader, end - reader.pos)) as Messages[Kind],
+      reader,
+      start,
+    );
+  }
+  reader.pos = start;
+  return undefined;
+}
+
+/** Of the members of the oneof the last counts. */
+function decodeFields(reader: protobuf.Reader, end: number): Entry {
   let member = 0;
   let unknown = 0;
   let occurrences: Uint8Array[] = [];
@@ -43,9 +77,13 @@ function decodeEntry(reader: protobuf.Reader): Entry {
   if (reader.pos !== end) throw new Error('a field outruns its entry');
   const info = kindsByTag.get(member);
   if (!info) return { kind: undefined, label: unknown ? `number ${unknown}` : 'none' };
-  const step = { kind: info.kind, message: decodeMessage<Messages[Kind]>(info.type, occurrences) };
-  if (occurrences.length === 1) wireForms.set(step, occurrences[0]);
-  return step;
+  return { kind: info.kind, message: decodeMessage<Messages[Kind]>(info.type, occurrences) };
+}
+
+function decodeEntry(reader: protobuf.Reader): Entry {
+  const end = reader.uint32() + reader.pos;
+  if (end > reader.len) throw new RangeError('the entry outruns the file');
+  return decodeSingleField(reader, end) ?? decodeFields(reader, end);
 }
 
 export function decodeSequence(bytes: Uint8Array): Sequence {
@@ -97,12 +135,13 @@ export function encodeSequence({ entries, origin }: StepSequence): Uint8Array {
     for (const piece of [{ length }, rest]) encodeMessage('SequenceOrigin', piece, writer.uint32(ORIGIN_TAG));
   }
   for (const step of entries) {
-    const { type, number } = infoOf(step.kind);
-    const wireForm = wireForms.get(step);
-    writer.uint32(ENTRY_TAG).fork().uint32(tagOf(number));
-    if (wireForm) writer.bytes(wireForm);
-    else encodeMessage(type, step.message, writer);
-    writer.ldelim();
+    writer.uint32(ENTRY_TAG);
+    if (step instanceof ReadStep) writer.bytes(step.wireForm);
+    else {
+      const { type, number } = infoOf(step.kind);
+      encodeMessage(type, step.message, writer.fork().uint32(tagOf(number)));
+      writer.ldelim();
+    }
   }
   return writer.finish();
 }

@@ -11,7 +11,7 @@ const kindsByKey = new Map(kindInfos.flatMap((info) => [[info.jsonName, info] as
 function fromJson<Message>(name: string, json: unknown, where: string): Message {
   const type = messageType(name);
   try {
-    return type.toPlain(protojson.fromJson(type.reflection, json));
+    return type.toPlain(protojson.fromJson(type.reflection, json)) as Message;
   } catch (error) {
     throw new InputError(`${where}: ${messageOf(error)}`);
   }

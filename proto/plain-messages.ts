@@ -8,6 +8,8 @@ type Fields = Record<string, unknown>;
 /** One message type, as protobufjs codes it and as kinds see it. */
 export class MessageType {
   readonly reflection: protobuf.Type;
+  /** The plain form of a message that protobufjs has read. */
+  readonly toPlain: (read: object) => unknown;
   /** What each field reads as when absent. A sub-message of spirv-fuzz's reads as an empty one, as it does in C++. */
   private readonly empty: Fields = {};
   private readonly parts = new Map<string, MessageType>();
@@ -20,22 +22,19 @@ export class MessageType {
       if (part) this.parts.set(field.name, part);
       this.empty[field.name] = field.repeated ? [] : !part ? field.typeDefault : isOptional ? undefined : part.empty;
     }
+    this.toPlain = this.converter();
   }
 
-  /** The plain form of a message that protobufjs has read. */
-  toPlain<Message>(read: object): Message {
-    const plain = { ...this.empty };
-    for (const name of Object.keys(read)) {
-      if (!(name in plain)) continue;
-      const value = (read as Fields)[name] as object;
-      const part = this.parts.get(name);
-      plain[name] = !part
-        ? value
-        : Array.isArray(value)
-          ? value.map((item) => part.toPlain(item))
-          : part.toPlain(value);
-    }
-    return plain as Message;
+  /** Generated as protobufjs generates its decoders: a loop over the fields takes longer than the decoding. */
+  private converter(): (read: object) => unknown {
+    const fields = Object.keys(this.empty).map((name) => {
+      const [read, part] = [`read.${name}`, `parts.${name}`];
+      if (!this.parts.has(name)) return `${name}: ${read} ?? empty.${name}`;
+      if (Array.isArray(this.empty[name])) return `${name}: ${read}.map(${part}.toPlain)`;
+      return `${name}: ${read} ? ${part}.toPlain(${read}) : empty.${name}`;
+    });
+    const scope = { empty: this.empty, parts: Object.fromEntries(this.parts) };
+    return protobuf.util.codegen(['read'])(`return { ${fields.join(', ')} }`)(scope) as (read: object) => unknown;
   }
 
   /** The message without the sub-messages that `toPlain` filled in, which must not be written back. */

@@ -2,7 +2,7 @@ import { readBatchList } from '../../case/batch-list.ts';
 import { writeBatch } from '../../case/batch-output.ts';
 import { ModuleOutput, type Written } from '../../case/module-output.ts';
 import { derivedFrom } from '../../case/origin.ts';
-import { InputError } from '../../files/input-error.ts';
+import { InputError, unlessBadInput } from '../../files/input-error.ts';
 import { type Remark, replay } from '../../replay/replayer.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
 import { anySeedFlag, integerFlag, jsonFlag, outputFlags, textFlag, validationFlags, validationOf } from '../flags.ts';
@@ -102,13 +102,18 @@ export default defineCommand({
       throw new InputError('give SHADER SEQUENCE -o OUT.spv, or --batch LIST.json --out DIR');
     }
     const cases = readBatchList(batch);
-    const seeds = new Map<string, OpenedShader>();
+    // First, as starting spirv-val costs the more the larger this process has grown.
+    const seeds = new Map(
+      [...new Set(cases.map(({ seed }) => seed))].map((path) => [
+        path,
+        unlessBadInput(() => openShader(path, validation)),
+      ]),
+    );
     const results: (Report | { error: string })[] = [];
     const make = (index: number): Written | undefined => {
       const paths = cases[index];
       try {
         const seed = seeds.get(paths.seed) ?? openShader(paths.seed, validation);
-        seeds.set(paths.seed, seed);
         const { report, written } = replayFile(seed, paths.case, flags);
         results[index] = report;
         return written;
