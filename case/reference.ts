@@ -1,9 +1,9 @@
 // What a seed must compute on a set of inputs, by the interpreter.
 import { LRUCache } from 'lru-cache';
-import { InputError } from '../files/input-error.ts';
+import { InputError, messageOf } from '../files/input-error.ts';
+import { type CompiledShader, compile } from '../interpreter/execute.ts';
 import { type InputOverrides, overridesFromJson } from '../interpreter/inputs-json.ts';
-import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
-import type { Failure } from '../interpreter/verdict.ts';
+import { type Oracle, oracleOn, prepareOracle } from '../interpreter/oracle.ts';
 import type { Case, InputSet, NamedSeed } from './case.ts';
 import { hashOf } from './digest.ts';
 import type { Seed } from './seed.ts';
@@ -14,20 +14,60 @@ export interface GivenSeed extends Seed {
   readonly overrides?: InputOverrides | undefined;
 }
 
-const references = new LRUCache<string, Map<InputSet, Oracle | Failure>>({ max: 256 });
+/** What is known of one module. */
+interface Known {
+  shader?: CompiledShader;
+  readonly references: Map<InputSet, Oracle | undefined>;
+  /** By the facts and overrides that the inputs were chosen for. */
+  readonly choices: Map<string, Choice>;
+}
 
-function referencesFor(words: Uint32Array): Map<InputSet, Oracle | Failure> {
-  const known = references.get(hashOf(words)) ?? new Map();
-  references.set(hashOf(words), known);
+type Choice = { readonly oracle: Oracle; readonly inputSet: InputSet } | { readonly whyNotRun: string };
+
+const modules = new LRUCache<string, Known>({ max: 256 });
+/** The reducer tries thousands of modules on the same inputs. */
+const parsedInputSets = new LRUCache<InputSet, InputOverrides>({
+  max: 16,
+  memoMethod: (text) => overridesFromJson(text),
+});
+
+function knownOf(words: Uint32Array): Known {
+  const hash = hashOf(words);
+  const known = modules.get(hash) ?? { references: new Map(), choices: new Map() };
+  modules.set(hash, known);
   return known;
 }
 
-/** Undefined if the seed is not well defined on these inputs, or the interpreter does not model it. */
-export function referenceOf({ words }: Pick<Seed, 'words'>, inputSet: InputSet): Oracle | undefined {
-  const known = referencesFor(words);
-  const answer = known.get(inputSet) ?? prepareOracle({ words, facts: [], overrides: overridesFromJson(inputSet) });
-  known.set(inputSet, answer);
-  return answer.kind === 'ready' ? answer : undefined;
+/**
+ * The reference on exactly these inputs, less any that the module does not declare. Undefined if it is not well defined
+ * on them, or the interpreter does not model it. Throws an `InputError` if they do not fit what it does declare.
+ */
+export function referenceOf({ words }: Pick<Seed, 'words'>, inputSet: InputSet, budget?: number): Oracle | undefined {
+  const known = knownOf(words);
+  if (!known.references.has(inputSet)) {
+    known.shader ??= compile(words);
+    const answer = oracleOn(known.shader, parsedInputSets.memo(inputSet), budget);
+    known.references.set(inputSet, answer.kind === 'ready' ? answer : undefined);
+  }
+  return known.references.get(inputSet);
+}
+
+/** The text of a reference's own inputs, under which `referenceOf` then finds it. */
+export function inputSetOf({ words }: Pick<Seed, 'words'>, reference: Oracle): InputSet {
+  const inputSet = reference.inputsJson();
+  knownOf(words).references.set(inputSet, reference);
+  return inputSet;
+}
+
+function chooseFor(given: GivenSeed): Choice {
+  try {
+    const oracle = prepareOracle(given);
+    return oracle.kind === 'ready' ? { oracle, inputSet: inputSetOf(given, oracle) } : { whyNotRun: oracle.message };
+  } catch (error) {
+    if (error instanceof InputError && given.overrides) throw error;
+    // Steps can be made and replayed for a module that nobody has validated, and which the interpreter trips over.
+    return { whyNotRun: `the interpreter cannot make sense of it: ${messageOf(error)}` };
+  }
 }
 
 /** One for each of the case's input sets that the interpreter can run. */
@@ -47,10 +87,12 @@ export interface BareCase extends Case {
 export function bareCaseOf(given: GivenSeed, { learn = false } = {}): BareCase {
   const { words, facts, validation, name } = given;
   const seed: NamedSeed = { words, facts, validation, name, source: 'corpus' };
-  const oracle = prepareOracle(given);
-  if (oracle.kind !== 'ready') return { seed, inputSets: [], steps: [], whyNotRun: oracle.message };
-  const inputSet = oracle.inputsJson();
-  referencesFor(words).set(inputSet, oracle);
+  const { choices } = knownOf(words);
+  const key = JSON.stringify([facts, given.overrides]);
+  const choice = choices.get(key) ?? chooseFor(given);
+  choices.set(key, choice);
+  if ('whyNotRun' in choice) return { seed, inputSets: [], steps: [], ...choice };
+  const { oracle, inputSet } = choice;
   const agreed = learn ? oracle.facts : given.overrides ? oracle.facts.slice(0, facts.length) : facts;
   return { seed: { ...seed, facts: agreed }, inputSets: [inputSet], steps: [] };
 }

@@ -2,61 +2,111 @@ import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import type { Inputs } from './inputs.ts';
 import { ControlFlow, type Observer } from './machine/control-flow.ts';
-import { orFailure } from './machine/halt.ts';
-import { Program, type Settings } from './machine/program.ts';
+import { Environment, type RunSettings } from './machine/environment.ts';
+import { orStop } from './machine/halt.ts';
+import type { Lane } from './machine/lane.ts';
+import { Program, type ProgramSettings } from './machine/program.ts';
 import type { Content } from './machine/regions.ts';
 import { bindResources } from './machine/resources.ts';
-import { forgetWideIntegers, OPEN } from './machine/scalars.ts';
 import { Scheduler } from './machine/scheduler.ts';
-import { StageRun } from './machine/stage.ts';
+import type { StageKind } from './machine/stage.ts';
+import { StageOutputs } from './machine/stage-outputs.ts';
 import type { Outputs } from './outputs.ts';
-import { findEntryPoint } from './reflection/entry-point.ts';
-import type { Failure } from './verdict.ts';
+import { findEntryPoint, type WantedEntryPoint } from './reflection/entry-point.ts';
+import { STAGES } from './stages/list.ts';
+import type { Stop } from './verdict.ts';
 
 /** In instructions executed, by all invocations together. */
 export const DEFAULT_BUDGET = 200_000_000;
-
-interface RunSettings extends Omit<Settings, 'specConstants'> {
-  readonly budget: number;
-  readonly observer?: Observer;
-}
+const KEPT_LANES = 8;
 
 export interface Run {
   readonly contents: ReadonlyMap<string, Content>;
   readonly steps: number;
-  /** The invocations that rounding may send down another path. */
+  /** The invocations that another implementation may send down another path. */
   readonly strayed: ReadonlySet<number>;
-  /** Whether another schedule may give other results. */
-  readonly heedsSchedule: boolean;
+  /** The bits of `Trait`. */
+  readonly traits: number;
+  /** Whether a load that may have been speculated came before a write that it races with. */
+  readonly hasRacyLoads: boolean;
 }
 
-/** Throws a `Halt` where the run gives no outputs. */
-export function execute(module: Module, inputs: Inputs, settings: RunSettings): Run {
-  forgetWideIntegers();
-  const program = new Program(module, { ...settings, specConstants: inputs.specConstants });
-  const entry = findEntryPoint(program, inputs);
-  program.placeLocals();
-  const resources = bindResources(program, inputs);
-  const stage = new StageRun(program, entry, inputs);
-  new Scheduler(program, new ControlFlow(program, settings.observer), stage, settings.budget).run(entry.fn);
-  const { steps, strayed, heedsSchedule } = program.environment;
-  // On its other path an invocation might have written anywhere.
-  if (strayed.size > 0) for (const { doubts } of resources.values()) doubts.fill(OPEN);
-  return { contents: new Map([...stage.outputs, ...resources]), steps, strayed, heedsSchedule };
+/** One entry point with its specialisation constants set. Each block is compiled when a run first gets there. */
+export class Executable {
+  private flow: ControlFlow | undefined = undefined;
+  private readonly spare: Lane[] = [];
+
+  constructor(
+    readonly program: Program,
+    private readonly observer?: Observer,
+  ) {}
+
+  /** Throws a `Halt` where the run gives no outputs. */
+  run(inputs: Inputs, settings: RunSettings): Run {
+    const { program } = this;
+    this.flow ??= new ControlFlow(program, this.observer);
+    program.wide.keep(program.wideConstants);
+    const environment = new Environment(program, settings);
+    const resources = bindResources(environment, inputs);
+    const outputs = new StageOutputs(program.capturedSlots, program.wide);
+    environment.outputs = outputs;
+    const invocations = program.entry.kind.begin(environment, inputs, outputs);
+    new Scheduler(environment, invocations, this.spare).run(this.flow.entryOf(program.entry.fn));
+    this.spare.splice(KEPT_LANES);
+    const { steps, strayed, traits, hasRacyLoads } = environment;
+    // A lane that is kept must not hold on to this run's memory.
+    environment.regions.length = environment.images.length = 0;
+    return { contents: new Map([...outputs.contents(), ...resources]), steps, strayed, traits, hasRacyLoads };
+  }
+}
+
+type Choice = WantedEntryPoint & Pick<ProgramSettings, 'specConstants'>;
+type Tracking = Omit<ProgramSettings, 'specConstants'>;
+
+/** A valid module that can be run on any number of inputs. */
+export class CompiledShader {
+  private readonly executables = new Map<string, Executable>();
+
+  constructor(
+    readonly module: Module,
+    private readonly stages: readonly StageKind[] = STAGES,
+  ) {}
+
+  /** For the entry point and specialisation constants of some inputs. Throws a `Halt` if it is not modelled. */
+  executableFor({ stage, entryPoint, specConstants = [] }: Choice, tracking: Tracking = {}): Executable {
+    const entry = findEntryPoint(this.module, this.stages, { stage, entryPoint });
+    const constants = specConstants.map(({ id, bytes }) => `${id}=${bytes}`);
+    const key = [
+      entry.fn.id,
+      entry.kind.name,
+      entry.name,
+      !tracking.tracksRounding,
+      !tracking.opensRemainders,
+      ...constants,
+    ].join(' ');
+    const executable = this.executables.get(key) ?? new Executable(new Program(entry, { ...tracking, specConstants }));
+    this.executables.set(key, executable);
+    return executable;
+  }
+
+  /** One run. What it leaves undefined has some value. */
+  run(inputs: Inputs, budget: number = DEFAULT_BUDGET): { kind: 'done'; outputs: Outputs } | Stop {
+    return orStop(() => {
+      const run = this.executableFor(inputs).run(inputs, { budget, allowsSpeculation: true });
+      return { kind: 'done' as const, outputs: outputsOf(run) };
+    });
+  }
+}
+
+export function compile(words: Uint32Array): CompiledShader {
+  return new CompiledShader(readModule(words));
 }
 
 export function outputsOf({ contents }: Pick<Run, 'contents'>): Outputs {
   return new Map([...contents].map(([name, { bytes }]) => [name, bytes]));
 }
 
-/** One run of a valid module. What it leaves undefined is 0. */
-export function interpret(
-  words: Uint32Array,
-  inputs: Inputs,
-  budget: number = DEFAULT_BUDGET,
-): { kind: 'done'; outputs: Outputs } | Failure {
-  return orFailure(() => ({
-    kind: 'done' as const,
-    outputs: outputsOf(execute(readModule(words), inputs, { budget })),
-  }));
+/** For a module that is run only once. */
+export function interpret(words: Uint32Array, inputs: Inputs): ReturnType<CompiledShader['run']> {
+  return compile(words).run(inputs);
 }

@@ -1,13 +1,11 @@
 import type { Run } from './execute.ts';
+import type { FloatControls } from './floats/controls.ts';
 import type { NumberType } from './interface.ts';
 import { type Content, doubtAt } from './machine/regions.ts';
-import { hardened, numberAt, OPEN, type Scalar, viewOf } from './machine/scalars.ts';
-import type { OutputNumber } from './output-numbers.ts';
-import type { Outputs } from './outputs.ts';
+import { hardened, numberAt, OPEN, SIGN_OF_ZERO, viewOf } from './machine/scalars.ts';
+import { describeNumbers, type OutputNumber, spell } from './output-numbers.ts';
+import { type Outputs, SLOT_BYTES } from './outputs.ts';
 import type { Comparison, Difference } from './verdict.ts';
-
-/** Any float may be off by this much, or by this share of itself, on top of its doubt. */
-const SLACK = 2 ** -19;
 
 /** One number that is compared. */
 export interface ExpectedNumber {
@@ -20,90 +18,112 @@ export interface ExpectedNumber {
   readonly tolerance: number;
 }
 
+/** How many numbers the seed writes, and how many of those every implementation must get nearly the same. */
+export interface Coverage {
+  readonly written: number;
+  readonly stable: number;
+}
+
 interface ExpectedOutput {
   readonly name: string;
   readonly bytes: Uint8Array;
+  readonly isLengthOpen: boolean;
   readonly numbers: readonly OutputNumber[];
   /** For each number, how far it may be off. Not finite where nothing is expected of it. */
   readonly tolerances: Float64Array;
 }
 
-function toleranceOf(content: Content, { offset, scalar, isNormalised }: OutputNumber): number {
-  const doubt = doubtAt(content, offset, scalar.width / 8);
+/** Whether a number's being NaN, infinite or a zero of one sign is for every implementation to keep. */
+function keepsSpecials({ isInBuffer, scalar }: OutputNumber, controls: FloatControls): boolean {
+  return isInBuffer && scalar.isFloat && controls.tracksSpecials && controls.ofWidth(scalar.width).keepsSpecials;
+}
+
+function toleranceOf(content: Content, view: DataView, number: OutputNumber, controls: FloatControls): number {
+  const { offset, scalar, isNormalised } = number;
+  if (offset >= content.bytes.length) return OPEN;
+  const doubt = doubtAt(content, offset, scalar);
   if (!scalar.isFloat) return isNormalised ? doubt : hardened(doubt);
-  const magnitude = Math.abs(scalar.read(viewOf(content.bytes), offset));
-  return Number.isFinite(magnitude) ? 2 * doubt + SLACK * (1 + magnitude) : doubt + OPEN;
+  if (Number.isFinite(scalar.read(view, offset))) return doubt;
+  return keepsSpecials(number, controls) ? hardened(doubt) : doubt + OPEN;
 }
 
-function agree(expected: number | bigint, actual: number | bigint, tolerance: number): boolean {
-  return expected === actual || (tolerance > 0 && Math.abs(Number(expected) - Number(actual)) <= tolerance);
-}
-
-/** The shortest text that reads back as the same number. */
-function spell(value: number | bigint, { isFloat, width }: Scalar): string {
-  for (let digits = 1; isFloat && width < 64 && digits <= 9; digits++) {
-    const short = Number(Number(value).toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
-  }
-  return String(value);
+function agree(expected: number | bigint, actual: number | bigint, tolerance: number, isBitwise = false): boolean {
+  if (tolerance === 0) return Object.is(expected, actual) || (!isBitwise && expected === actual);
+  return Math.abs(Number(expected) - Number(actual)) <= (tolerance === SIGN_OF_ZERO ? 0 : tolerance);
 }
 
 const placeOf = (name: string, { item, component }: OutputNumber): string =>
   `${name}, ${item}, ${item.startsWith('member') ? 'element' : 'component'} ${component}`;
 
+function difference(output: string, where: string, expected: string, actual: string): Omit<Difference, 'count'> {
+  return { kind: 'differs', output, where, expected, actual, message: `${where} is ${actual}, not ${expected}` };
+}
+
 /** What every implementation must give for one seed and its inputs. */
 export class Expectation {
-  private readonly outputs: readonly ExpectedOutput[];
+  private constructor(
+    private readonly outputs: readonly ExpectedOutput[],
+    private readonly controls: FloatControls,
+  ) {}
 
-  constructor(numbersByName: ReadonlyMap<string, readonly OutputNumber[]>, { contents }: Run) {
-    this.outputs = [...numbersByName].map(([name, numbers]) => {
+  static of(
+    numbersByName: ReadonlyMap<string, readonly OutputNumber[]>,
+    { contents }: Run,
+    controls: FloatControls,
+  ): Expectation {
+    const outputs = [...numbersByName].map(([name, numbers]) => {
       const content = contents.get(name) as Content;
-      return {
-        name,
-        bytes: content.bytes,
-        numbers,
-        tolerances: Float64Array.from(numbers, (number) => toleranceOf(content, number)),
-      };
+      const view = viewOf(content.bytes);
+      const tolerances = new Float64Array(numbers.map((number) => toleranceOf(content, view, number, controls)));
+      return { name, bytes: content.bytes, isLengthOpen: content.isLengthOpen ?? false, numbers, tolerances };
     });
+    return new Expectation(outputs, controls);
   }
 
   /**
-   * Takes in a run under another schedule. Where one number differs, nothing is expected of its whole member or
+   * With a run under another schedule taken in. Where one number differs, nothing is expected of its whole member or
    * attachment, as yet another schedule could move the difference to a neighbour.
    */
-  allow({ contents }: Run): void {
-    for (const { name, bytes, numbers, tolerances } of this.outputs) {
+  allowing({ contents }: Run): Expectation {
+    const outputs = this.outputs.map((output) => {
+      const { name, bytes, numbers } = output;
+      const tolerances = output.tolerances.slice();
       const content = contents.get(name) as Content;
-      const [expected, actual] = [viewOf(bytes), viewOf(content.bytes)];
+      const isLengthOpen =
+        output.isLengthOpen || content.isLengthOpen === true || content.bytes.length !== bytes.length;
+      const [expectedView, actualView] = [viewOf(bytes), viewOf(content.bytes)];
       const openMembers = new Set<number>();
       for (const [at, number] of numbers.entries()) {
         const { offset, scalar, member } = number;
-        const tolerance = toleranceOf(content, number);
-        const differs = Number.isFinite(tolerance + tolerances[at])
-          ? !agree(numberAt(expected, offset, scalar), numberAt(actual, offset, scalar), tolerance + tolerances[at])
-          : Number.isFinite(tolerance) || Number.isFinite(tolerances[at]);
-        if (differs) openMembers.add(member);
-        tolerances[at] = Math.max(tolerances[at], tolerance);
+        const tolerance = toleranceOf(content, actualView, number, this.controls);
+        if (Number.isFinite(tolerance + tolerances[at])) {
+          const [expected, actual] = [numberAt(expectedView, offset, scalar), numberAt(actualView, offset, scalar)];
+          if (!agree(expected, actual, tolerance + tolerances[at], keepsSpecials(number, this.controls)))
+            openMembers.add(member);
+          else
+            tolerances[at] = Math.max(tolerances[at], tolerance + (Math.abs(Number(expected) - Number(actual)) || 0));
+        } else if (Number.isFinite(tolerance) || Number.isFinite(tolerances[at])) openMembers.add(member);
+        else tolerances[at] += tolerance;
       }
       for (const [at, { member }] of numbers.entries()) if (openMembers.has(member)) tolerances[at] = OPEN;
-    }
+      return { ...output, isLengthOpen, tolerances };
+    });
+    return new Expectation(outputs, this.controls);
   }
 
   /** Of the numbers that the shader has changed from `initial`, how many there are and how many are pinned down well. */
-  count(initial: Outputs): { written: number; stable: number } {
+  count(initial: Outputs): Coverage {
     let [written, stable] = [0, 0];
     for (const { name, bytes, numbers, tolerances } of this.outputs) {
       const before = initial.get(name);
+      const [view, viewBefore] = [viewOf(bytes), before && viewOf(before)];
       for (const [at, { offset, scalar, isNormalised }] of numbers.entries()) {
-        const value = numberAt(viewOf(bytes), offset, scalar);
-        if (Number.isNaN(tolerances[at]) || value === (before ? numberAt(viewOf(before), offset, scalar) : undefined))
+        const value = numberAt(view, offset, scalar);
+        if (Number.isNaN(tolerances[at]) || (viewBefore && Object.is(value, numberAt(viewBefore, offset, scalar))))
           continue;
         written++;
-        if (
-          tolerances[at] <= (isNormalised ? 2 ** scalar.width : 1 + Math.abs(Number(value))) / 64 &&
-          tolerances[at] !== OPEN
-        )
-          stable++;
+        const scale = isNormalised ? 2 ** scalar.width : 1 + (Math.abs(Number(value)) || 0);
+        if (tolerances[at] <= scale / 64 && tolerances[at] !== OPEN) stable++;
       }
     }
     return { written, stable };
@@ -117,10 +137,14 @@ export class Expectation {
   ): Comparison {
     let first: Omit<Difference, 'count'> | undefined;
     let count = 0;
-    for (const { name, numbers, tolerances, bytes: own } of this.outputs) {
+    for (const { name, numbers, tolerances, bytes: own, isLengthOpen } of this.outputs) {
       const wanted = baseline ? baseline.get(name) : own;
       const { bytes, doubts } = contents.get(name) ?? {};
       if (!wanted || (bytes && Buffer.compare(bytes, wanted) === 0 && !doubts?.includes(Number.NaN))) continue;
+      if (bytes && doubts && !isLengthOpen && bytes.length !== wanted.length && count++ === 0) {
+        const [expected, actual] = [wanted, bytes].map(({ length }) => String(length / SLOT_BYTES));
+        first = difference(name, `${name}, the number of rows`, expected, actual);
+      }
       const [expectedView, actualView] = [viewOf(wanted), viewOf(bytes ?? new Uint8Array())];
       for (const [at, number] of numbers.entries()) {
         if (!Number.isFinite(tolerances[at])) continue;
@@ -131,20 +155,18 @@ export class Expectation {
         const actual =
           offset + scalar.width / 8 <= actualView.byteLength ? numberAt(actualView, offset, scalar) : undefined;
         // Two runs on a driver may err in opposite directions.
-        if (actual !== undefined && agree(expected, actual, isExact ? 0 : tolerances[at] * (baseline ? 2 : 1)))
-          continue;
+        const tolerance = isExact ? 0 : tolerances[at] * (baseline ? 2 : 1);
+        const isBitwise = tolerances[at] === 0 && keepsSpecials(number, this.controls);
+        if (actual !== undefined && agree(expected, actual, tolerance, isBitwise)) continue;
         if (count++ > 0) continue;
-        const texts = {
-          where: placeOf(name, number),
-          expected: spell(expected, scalar),
-          actual: actual === undefined ? 'missing' : spell(actual, scalar),
-        };
-        first = {
-          kind: 'differs',
-          output: name,
-          ...texts,
-          message: `${texts.where} is ${texts.actual}, not ${texts.expected}`,
-        };
+        const textOf = (value: number | bigint): string =>
+          isBitwise && Object.is(value, -0) ? '-0' : spell(value, scalar);
+        first = difference(
+          name,
+          placeOf(name, number),
+          textOf(expected),
+          actual === undefined ? 'missing' : textOf(actual),
+        );
       }
     }
     return first ? { ...first, count } : { kind: 'same' };
@@ -160,23 +182,22 @@ export class Expectation {
           value: numberAt(viewOf(bytes), offset, scalar),
           tolerance: tolerances[at],
         }))
-        .filter(({ tolerance }) => Number.isFinite(tolerance)),
+        .filter(({ value, tolerance }) => Number.isFinite(Number(value) + tolerance)),
     );
   }
 
-  /** One line for each pixel, vertex, texel or member. `?` follows what is not compared, and stands for what is undefined. */
-  describe(outputs: Outputs): string {
-    const lines: string[] = [];
-    for (const { name, numbers, tolerances } of this.outputs) {
-      const bytes = outputs.get(name);
-      if (!bytes || tolerances.every(Number.isNaN)) continue;
-      lines.push(name);
-      for (const [at, { offset, scalar, item }] of numbers.entries()) {
-        if (item !== numbers[at - 1]?.item) lines.push(`  ${item}:`);
-        const text = Number.isNaN(tolerances[at]) ? '' : spell(numberAt(viewOf(bytes), offset, scalar), scalar);
-        lines[lines.length - 1] += ` ${text}${Number.isFinite(tolerances[at]) ? '' : '?'}`;
-      }
-    }
+  /**
+   * One line for each pixel, vertex, texel or member. `?` follows what is not compared. In the interpreter's own
+   * outputs it stands alone for what is undefined, and an output that is wholly undefined is left out.
+   */
+  describe(outputs: Outputs, isOwn: boolean): string {
+    const shown = this.outputs.filter(({ tolerances }) => !isOwn || !tolerances.every(Number.isNaN));
+    const lines = shown.flatMap(({ name, numbers, tolerances }) =>
+      describeNumbers(name, numbers, outputs.get(name), (text, at, value) => {
+        if (!Number.isFinite(tolerances[at])) return isOwn && Number.isNaN(tolerances[at]) ? '?' : `${text}?`;
+        return tolerances[at] === 0 && Object.is(value, -0) && keepsSpecials(numbers[at], this.controls) ? '-0' : text;
+      }),
+    );
     return lines.join('\n');
   }
 }

@@ -92,6 +92,11 @@ function memoryToJson({ bytes, addresses }: Memory, leaves: readonly Leaf[] | un
   const places =
     leaves?.map(({ offset, layout }) => ({ offset, scalar: layout.scalar })) ??
     Array.from(bytes, (_, offset) => ({ offset, scalar: SCALARS.u8 }));
+  // An inputs file may have put data where the shader's types have none.
+  const rest = bytes.slice();
+  for (const { offset, scalar } of places) rest.fill(0, offset, offset + scalar.width / 8);
+  for (let offset = 0; offset < rest.length; offset++)
+    if (rest[offset] !== 0) places.push({ offset, scalar: SCALARS.u8 });
   let end = -1;
   for (const place of places.sort((a, b) => a.offset - b.offset)) {
     const { offset } = place;

@@ -1,36 +1,49 @@
-import { InputError, naming } from '../files/input-error.ts';
+import { naming } from '../files/input-error.ts';
 import type { Fact } from '../proto/messages.generated.ts';
-import type { Module } from '../spirv/module.ts';
-import { readModule } from '../spirv/read-module.ts';
-import { decodeString } from '../spirv/strings.ts';
-import { type Brief, deriveInputs } from './derivation/derive-inputs.ts';
-import { specConstantsFrom } from './derivation/overrides.ts';
-import { EXTENTS, STYLES, type Style } from './derivation/styles.ts';
-import { DEFAULT_BUDGET, execute, outputsOf, type Run } from './execute.ts';
-import { Expectation, type ExpectedNumber } from './expectation.ts';
-import { type Extent, type Inputs, invocationCount } from './inputs.ts';
-import { type InputOverrides, inputsToJson } from './inputs-json.ts';
+import { briefFor } from './derivation/brief.ts';
+import { chooseInputs, type Refusal, SEED_BUDGET } from './derivation/choose-inputs.ts';
+import { fixedWorkload } from './derivation/fixed-inputs.ts';
+import { type CompiledShader, compile, DEFAULT_BUDGET, outputsOf, type Run } from './execute.ts';
+import { type Coverage, Expectation, type ExpectedNumber } from './expectation.ts';
+import type { Inputs } from './inputs.ts';
+import type { InputOverrides } from './inputs-json.ts';
 import type { ShaderInterface } from './interface.ts';
-import { schedulesFor } from './machine/environment.ts';
-import { Halt, orFailure } from './machine/halt.ts';
-import { Program } from './machine/program.ts';
-import { memoryMapOf } from './memory-map.ts';
-import { outputNumbersOf } from './output-numbers.ts';
+import { Halt, orStop } from './machine/halt.ts';
+import { PLAIN_SCHEDULE, type Schedule, Trait } from './machine/schedule.ts';
 import { addressedName, type Outputs, resourceName } from './outputs.ts';
-import { shaderInterfaceOf, specConstantsOf } from './reflect.ts';
-import type { Comparison, Failure, Subject } from './verdict.ts';
-
-/** Fewer invocations are tried while a seed takes more steps than this, as every variant has to take them too. */
-const CHEAP_STEPS = 12_000;
-const SEED_BUDGET = 2_000_000;
-const MAX_INVOCATIONS = 2 ** 20;
-/** Inputs are good enough once this share of what the shader writes is stable. */
-const GOOD_SHARE = 0.75;
+import type { Comparison, Provenance, Stop } from './verdict.ts';
+import type { Workload } from './workload.ts';
 
 interface OracleSeed {
   readonly words: Uint32Array;
   readonly facts: readonly Fact[];
-  readonly overrides?: InputOverrides;
+  readonly overrides?: InputOverrides | undefined;
+}
+
+/** What is asked of a module that stands for the seed, and the rather less that is asked of a driver. */
+interface Expectations {
+  readonly run: Run;
+  readonly ofModules: Expectation;
+  readonly ofDevices: Expectation;
+}
+
+/** Throws a `Halt` where the shader does not run well under every schedule. */
+function expectationsOf(workload: Workload, budget: number, opensRemainders: boolean): Expectations {
+  const { shader, inputs } = workload;
+  const executable = shader.executableFor(inputs, { tracksRounding: true, opensRemainders });
+  const { entry, floatControls } = executable.program;
+  const first = executable.run(inputs, { budget });
+  let { traits } = first;
+  const allowing = (expectation: Expectation, schedule: Schedule): Expectation => {
+    const run = executable.run(inputs, { budget: 4 * budget, schedule });
+    traits |= run.traits;
+    return expectation.allowing(run);
+  };
+  const plain = Expectation.of(workload.numbersIn(outputsOf(first)), first, floatControls);
+  const { always, onDevices } = entry.kind.schedulesAfter(traits);
+  const ofModules = always.reduce(allowing, plain);
+  const ofDevices = onDevices.reduce(allowing, ofModules);
+  return { run: { ...first, traits }, ofModules, ofDevices };
 }
 
 function initialOutputs({ buffers, images, addressed }: Inputs): Outputs {
@@ -48,146 +61,115 @@ export class Oracle {
   /** The seed's facts, made to agree with the inputs, and more about uniforms that follow from them. */
   readonly facts: readonly Fact[];
   readonly expected: Outputs;
-  /** How many numbers the seed writes, and how many of those every implementation must get nearly the same. */
-  readonly coverage: { readonly written: number; readonly stable: number };
-  private readonly run: Run;
-  private readonly expectation: Expectation;
+  /** As `coverage`, where negative remainders are left open. */
+  readonly portableCoverage: Coverage;
+  /** With negative remainders left open, and with them defined. */
+  private readonly portable: Expectations;
+  private exacting: Expectations | undefined = undefined;
 
-  /** Throws a `Halt` where the seed does not run well on the inputs of this style. */
+  /** Throws a `Halt` where the seed does not run well on the inputs. */
   constructor(
-    private readonly brief: Brief,
-    extent: Extent,
-    style: Style,
-    budget: number,
+    readonly workload: Workload,
+    private readonly budget: number,
   ) {
-    const { program } = brief;
-    const { inputs, facts } = deriveInputs(brief, extent, style);
-    this.interface = brief.interface;
-    this.inputs = inputs;
-    this.facts = facts;
-    this.run = execute(program.module, inputs, { budget, tracksRounding: true });
-    this.expected = outputsOf(this.run);
-    this.expectation = new Expectation(
-      outputNumbersOf(this.interface, inputs, memoryMapOf(program, this.interface, inputs)),
-      this.run,
-    );
-    for (const schedule of this.run.heedsSchedule ? schedulesFor(inputs.stage) : [])
-      this.expectation.allow(execute(program.module, inputs, { budget: 4 * budget, tracksRounding: true, schedule }));
-    this.coverage = this.expectation.count(initialOutputs(inputs));
+    ({ interface: this.interface, inputs: this.inputs, facts: this.facts } = workload);
+    this.portable = expectationsOf(workload, budget, true);
+    this.expected = outputsOf(this.portable.run);
+    this.portableCoverage = this.portable.ofModules.count(initialOutputs(this.inputs));
+  }
+
+  /** Whether a device with maintenance8 is asked for more than one without. */
+  get hasNegativeRemainders(): boolean {
+    return (this.portable.run.traits & Trait.NegativeRemainders) !== 0;
+  }
+
+  /** How many steps a module that stands for the seed may take. */
+  get budgetOfOthers(): number {
+    return SEED_BUDGET + 100 * this.portable.run.steps;
+  }
+
+  /** Of a module that is compared with the seed. */
+  get coverage(): Coverage {
+    if (!this.hasNegativeRemainders) return this.portableCoverage;
+    return this.expectationsWhere(true).ofModules.count(initialOutputs(this.inputs));
+  }
+
+  coverageOnDevice(definesRemainders: boolean): Coverage {
+    return this.expectationsWhere(definesRemainders).ofDevices.count(initialOutputs(this.inputs));
   }
 
   /** Runs a valid module on the inputs. Resources are matched by set, binding and location. */
-  compare(words: Uint32Array, subject: Subject): Comparison {
-    const { steps, strayed } = this.run;
-    const settings = { budget: SEED_BUDGET + 100 * steps, allowsSpeculation: subject === 'compiled' };
-    try {
-      return this.expectation.compare(
-        execute(readModule(words), this.inputs, settings).contents,
-        subject === 'variant',
-      );
-    } catch (error) {
-      if (!(error instanceof Halt)) throw error;
-      const { failure } = error;
-      // Rounding may have led it where the seed too would have failed.
-      const isExcused =
-        subject !== 'variant' && strayed.size > 0 && (error.invocation < 0 || strayed.has(error.invocation));
-      return isExcused
-        ? { kind: 'unsupported', message: `${failure.message}, on a path that rounding decides` }
-        : failure;
-    }
+  compare(module: Uint32Array | CompiledShader, provenance: Provenance): Comparison {
+    const { inputs } = this;
+    const { run: reference, ofModules } = this.expectationsWhere(provenance !== 'translated');
+    const { strayed } = reference;
+    const allowsSpeculation = provenance === 'compiled' || provenance === 'translated';
+    const compareUnder = (shader: CompiledShader, schedule: Schedule): Comparison => {
+      const run = shader
+        .executableFor(inputs)
+        .run(inputs, { budget: this.budgetOfOthers, allowsSpeculation, schedule });
+      const comparison = ofModules.compare(run.contents, provenance === 'variant');
+      // Backwards the write comes first, and the load's value is undefined. That shows whether it was used.
+      const isUnsure = comparison.kind === 'same' && run.hasRacyLoads && schedule === PLAIN_SCHEDULE;
+      return isUnsure ? compareUnder(shader, { ...schedule, order: 1 }) : comparison;
+    };
+    return orStop(() => {
+      try {
+        return compareUnder(module instanceof Uint32Array ? compile(module) : module, PLAIN_SCHEDULE);
+      } catch (error) {
+        // Rounding may have led it where the seed too would have failed, or have fed it from such a place.
+        if (!(error instanceof Halt) || provenance === 'variant' || strayed.size === 0) throw error;
+        if (error.invocation >= 0 && !strayed.has(error.invocation) && !error.message.startsWith('a data race'))
+          throw error;
+        return { kind: 'unsupported' as const, message: `${error.stop.message}, on a path that rounding decides` };
+      }
+    });
   }
 
   /** Compares what a driver gave with the expected outputs, or with what it gave for the seed. */
-  compareOutputs(outputs: Outputs, baseline?: Outputs): Comparison {
-    return this.expectation.compare(new Map([...outputs].map(([name, bytes]) => [name, { bytes }])), false, baseline);
+  compareOutputs(outputs: Outputs, baseline?: Outputs, definesRemainders = false): Comparison {
+    const contents = new Map([...outputs].map(([name, bytes]) => [name, { bytes }]));
+    return this.expectationsWhere(definesRemainders).ofDevices.compare(contents, false, baseline);
   }
 
-  /** Every number that `compareOutputs` judges. */
-  expectations(): ExpectedNumber[] {
-    return this.expectation.list();
+  /** Every finite number that `compareOutputs` judges. */
+  expectations(definesRemainders = false): ExpectedNumber[] {
+    return this.expectationsWhere(definesRemainders).ofDevices.list();
   }
 
-  describe(outputs: Outputs = this.expected): string {
-    return this.expectation.describe(outputs);
+  /** The expected outputs, or those that something else gave. */
+  describe(outputs: Outputs = this.expected, definesRemainders = true): string {
+    return this.expectationsWhere(definesRemainders).ofDevices.describe(outputs, outputs === this.expected);
   }
 
   /** The text of a NAME.inputs.json that gives these very inputs. */
   inputsJson(): string {
-    return inputsToJson(this.inputs, this.interface, memoryMapOf(this.brief.program, this.interface, this.inputs));
+    return this.workload.inputsJson();
   }
-}
 
-function briefFor(module: Module, { facts, overrides = { version: 1 } }: OracleSeed): Brief {
-  const specConstants = specConstantsFrom(overrides, specConstantsOf(new Program(module)));
-  const program = new Program(module, { specConstants });
-  const names = module.entryPoints.toArray().map(({ operands }) => decodeString(operands, 2));
-  if (overrides.entryPoint !== undefined && !names.includes(overrides.entryPoint))
-    throw new InputError(`the shader has no entry point ${overrides.entryPoint}`);
-  return { program, facts, overrides, specConstants, interface: shaderInterfaceOf(program, overrides) };
-}
-
-/** The extents to try, largest first: only one where the overrides fix it. */
-function extentsFor({ overrides, interface: { stage, workgroupSize } }: Brief): Extent[] {
-  const { workgroups, framebuffer, vertexCount = overrides.attributes?.[0]?.values.length } = overrides;
-  const fixed = {
-    compute: workgroups && { workgroups },
-    fragment: framebuffer && { framebuffer },
-    vertex: vertexCount && { vertexCount },
-  }[stage];
-  if (!fixed) return EXTENTS.slice(0, stage === 'compute' ? 2 : undefined).map((extent) => ({ ...extent, stage }));
-  const extent = { ...EXTENTS[0], ...fixed, stage };
-  if (invocationCount(extent, workgroupSize) > MAX_INVOCATIONS)
-    throw new InputError(`it asks for more than ${MAX_INVOCATIONS} invocations`);
-  return [extent];
-}
-
-function shareOf({ coverage: { written, stable } }: Oracle): number {
-  return written === 0 ? 0 : stable / written;
-}
-
-function chooseInputs(brief: Brief): Oracle | Failure {
-  const extents = extentsFor(brief);
-  const fullBudget = extents.length === 1 ? DEFAULT_BUDGET : SEED_BUDGET;
-  let best: Oracle | undefined;
-  let firstFailure: Failure | undefined;
-  let overruns = 0;
-  for (let style = 0; style < STYLES.length && overruns < 3; ) {
-    const attempt = orFailure(
-      () => new Oracle(brief, extents[0], STYLES[style], extents.length > 1 ? CHEAP_STEPS : fullBudget),
-    );
-    if (attempt.kind === 'ready') {
-      if (shareOf(attempt) >= GOOD_SHARE) return attempt;
-      if (!best || attempt.coverage.stable > best.coverage.stable) best = attempt;
-    } else if (extents.length > 1 && (attempt.kind === 'over-budget' || attempt.message.startsWith('a data race'))) {
-      extents.shift();
-      continue;
-    } else {
-      firstFailure ??= attempt;
-      if (attempt.kind === 'over-budget') overruns += fullBudget === SEED_BUDGET ? 1 : 3;
+  private expectationsWhere(definesRemainders: boolean): Expectations {
+    if (!definesRemainders || !this.hasNegativeRemainders) return this.portable;
+    if (!this.exacting) {
+      const made = orStop(() => expectationsOf(this.workload, this.budget, false));
+      this.exacting = 'kind' in made ? this.portable : made;
     }
-    style++;
+    return this.exacting;
   }
-  return best ?? (firstFailure as Failure);
 }
 
-const prepared = new WeakMap<Uint32Array, { seed: OracleSeed; answer: Oracle | Failure }[]>();
+/** Chooses inputs for a valid seed, or says why none were found. Throws an `InputError` where the overrides do not fit. */
+export function prepareOracle({ words, facts, overrides = { version: 1 } }: OracleSeed): Oracle | Refusal {
+  const shader = compile(words);
+  return naming(overrides.path ?? 'the inputs', () =>
+    orStop(() => chooseInputs(briefFor(shader, facts, overrides), (workload, budget) => new Oracle(workload, budget))),
+  );
+}
 
-/**
- * Chooses inputs for a valid seed, or says why none were found. The answer is kept for as long as `seed.words` is.
- * Throws an `InputError` where the overrides do not fit the shader.
- */
-export function prepareOracle(seed: OracleSeed): Oracle | Failure {
-  const known = prepared.get(seed.words) ?? [];
-  const found = known.find(
-    ({ seed: { facts, overrides }, answer }) =>
-      overrides === seed.overrides &&
-      (facts === seed.facts || (answer.kind === 'ready' && answer.facts === seed.facts)),
-  );
-  if (found) return found.answer;
-  const module = readModule(seed.words);
-  const answer = naming(seed.overrides?.path ?? 'the inputs', () =>
-    orFailure(() => chooseInputs(briefFor(module, seed))),
-  );
-  prepared.set(seed.words, [...known, { seed, answer }]);
-  return answer;
+/** For the inputs of a complete inputs file, less what the shader does not declare. */
+export function oracleOn(
+  shader: CompiledShader,
+  complete: InputOverrides,
+  budget: number = DEFAULT_BUDGET,
+): Oracle | Stop {
+  return naming(complete.path ?? 'the inputs', () => orStop(() => new Oracle(fixedWorkload(shader, complete), budget)));
 }

@@ -1,11 +1,12 @@
 // Which numbers the bytes of each output hold, and what to call them.
-import { Op } from '../spirv/enums.generated.ts';
-import { type ImageInput, type Inputs, invocationCount, type Memory } from './inputs.ts';
+
+import type { ImageInput, Inputs, Memory } from './inputs.ts';
 import type { ShaderInterface, StageSlot } from './interface.ts';
 import type { Leaf } from './machine/layouts.ts';
-import { SCALARS, type Scalar } from './machine/scalars.ts';
-import { widenedScalar } from './machine/stage.ts';
-import { addressedName, resourceName, SLOT_BYTES } from './outputs.ts';
+import { numberAt, SCALARS, type Scalar, viewOf } from './machine/scalars.ts';
+import { widenedScalar } from './machine/stage-outputs.ts';
+import type { MemoryMap } from './memory-map.ts';
+import { addressedName, type Outputs, resourceName, SLOT_BYTES } from './outputs.ts';
 import { texelLayoutOf } from './texel-formats.ts';
 
 export interface OutputNumber {
@@ -18,14 +19,19 @@ export interface OutputNumber {
   readonly member: number;
   /** Whether it is a normalised channel, and so an integer that may be off by a little. */
   readonly isNormalised: boolean;
+  /** Whether it gets where it is with no conversion on the way, as it does not to an attachment or an image. */
+  readonly isInBuffer: boolean;
 }
 
-function numbersOfSlot({ component, type, count }: StageSlot, inputs: Inputs): OutputNumber[] {
+function numbersOfSlot(
+  { component, type, count }: StageSlot,
+  rows: number,
+  nameOfRow: (row: number) => string,
+): OutputNumber[] {
   const scalar = widenedScalar(type);
-  const [width] = inputs.framebuffer;
   const numbers: OutputNumber[] = [];
-  for (let row = 0, rows = invocationCount(inputs, []); row < rows; row++) {
-    const item = inputs.stage === 'vertex' ? `vertex ${row}` : `pixel (${row % width}, ${Math.floor(row / width)})`;
+  for (let row = 0; row < rows; row++) {
+    const item = nameOfRow(row);
     for (let at = 0; at < count; at++) {
       const start = 4 * component + (at * scalar.width) / 8;
       numbers.push({
@@ -35,6 +41,7 @@ function numbersOfSlot({ component, type, count }: StageSlot, inputs: Inputs): O
         component: start / 4,
         member: 0,
         isNormalised: false,
+        isInBuffer: false,
       });
     }
   }
@@ -48,7 +55,7 @@ function numbersOfImage({ format, size: [width, height], bytes }: ImageInput): O
     const texel = Math.floor(at / channels);
     const slice = Math.floor(texel / (width * height));
     const item = `texel (${texel % width}, ${Math.floor(texel / width) % height}${slice > 0 ? `, ${slice}` : ''})`;
-    return { offset: at * step, scalar, item, component: at % channels, member: 0, isNormalised };
+    return { offset: at * step, scalar, item, component: at % channels, member: 0, isNormalised, isInBuffer: false };
   });
 }
 
@@ -60,7 +67,7 @@ function numbersOfMemory({ bytes, addresses }: Memory, leaves: readonly Leaf[] |
     path: [0, at],
   }));
   const typed = leaves?.flatMap(({ offset, layout, path }) =>
-    layout.opcode === Op.TypePointer ? [] : [{ offset, scalar: layout.scalar, path }],
+    layout.isPointer ? [] : [{ offset, scalar: layout.scalar, path }],
   );
   return (typed ?? words)
     .filter(({ offset }) => !addresses.some((address) => offset >= address.offset && offset < address.offset + 8))
@@ -73,6 +80,7 @@ function numbersOfMemory({ bytes, addresses }: Memory, leaves: readonly Leaf[] |
         component: path.length > 1 ? path[path.length - 1] : 0,
         member: path[0] ?? 0,
         isNormalised: false,
+        isInBuffer: true,
       };
     });
 }
@@ -80,11 +88,14 @@ function numbersOfMemory({ bytes, addresses }: Memory, leaves: readonly Leaf[] |
 export function outputNumbersOf(
   shader: ShaderInterface,
   inputs: Inputs,
-  map: ReadonlyMap<Memory, readonly Leaf[]>,
+  map: MemoryMap,
+  outputs: Outputs,
+  nameOfRow: (row: number) => string,
 ): Map<string, OutputNumber[]> {
   const all = new Map<string, OutputNumber[]>();
   for (const slot of shader.outputs) {
-    const numbers = (all.get(slot.name) ?? []).concat(numbersOfSlot(slot, inputs));
+    const rows = (outputs.get(slot.name)?.length ?? 0) / SLOT_BYTES;
+    const numbers = (all.get(slot.name) ?? []).concat(numbersOfSlot(slot, rows, nameOfRow));
     all.set(
       slot.name,
       numbers.sort((a, b) => a.offset - b.offset),
@@ -97,4 +108,31 @@ export function outputNumbersOf(
   for (const image of inputs.images)
     if (image.kind.startsWith('storage')) all.set(resourceName(image), numbersOfImage(image));
   return all;
+}
+
+/** The shortest text that reads back as the same number. */
+export function spell(value: number | bigint, { isFloat, width }: Scalar): string {
+  for (let digits = 1; isFloat && width < 64 && digits <= 9; digits++) {
+    const short = Number(Number(value).toPrecision(digits));
+    if (Math.fround(short) === value) return String(short);
+  }
+  return String(value);
+}
+
+/** The output's name, and a line for each pixel, vertex, texel or member. `mark` has the last word on each number. */
+export function describeNumbers(
+  name: string,
+  numbers: readonly OutputNumber[],
+  bytes: Uint8Array | undefined,
+  mark: (text: string, at: number, value: number | bigint) => string,
+): string[] {
+  if (!bytes) return [];
+  const lines = [name];
+  for (const [at, { offset, scalar, item }] of numbers.entries()) {
+    if (offset >= bytes.length) break;
+    if (item !== numbers[at - 1]?.item) lines.push(`  ${item}:`);
+    const value = numberAt(viewOf(bytes), offset, scalar);
+    lines[lines.length - 1] += ` ${mark(spell(value, scalar), at, value)}`;
+  }
+  return lines;
 }

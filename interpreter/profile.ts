@@ -1,11 +1,11 @@
 import type { Block } from '../spirv/block.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
-import { readModule } from '../spirv/read-module.ts';
-import { DEFAULT_BUDGET, execute } from './execute.ts';
+import { CAUTIOUS } from './derivation/brief.ts';
+import { compile, DEFAULT_BUDGET, Executable } from './execute.ts';
 import type { Inputs } from './inputs.ts';
 import type { Observer } from './machine/control-flow.ts';
-import { orFailure } from './machine/halt.ts';
+import { orStop } from './machine/halt.ts';
 import type { Operation } from './machine/lane.ts';
 import type { Program } from './machine/program.ts';
 
@@ -60,11 +60,17 @@ class Profiler implements Observer {
 const NOTHING: Profile = { unexecutedBlocks: [], observed: new Map() };
 
 function measure(words: Uint32Array, inputs: Inputs): Profile {
-  const module = readModule(words);
+  const shader = compile(words);
+  const { module } = shader;
   const observer = new Profiler();
-  const run = orFailure(() => execute(module, inputs, { budget: DEFAULT_BUDGET, tracksRounding: true, observer }));
-  // One run says nothing certain where rounding or scheduling may lead another elsewhere.
-  if ('kind' in run || run.strayed.size > 0 || run.heedsSchedule) return NOTHING;
+  const isCertain = orStop(() => {
+    const { program } = shader.executableFor(inputs, CAUTIOUS);
+    const { strayed, traits } = new Executable(program, observer).run(inputs, { budget: DEFAULT_BUDGET });
+    const { always, onDevices } = program.entry.kind.schedulesAfter(traits);
+    // One run says nothing certain where rounding or scheduling may lead another elsewhere.
+    return strayed.size === 0 && always.length + onDevices.length === 0;
+  });
+  if (isCertain !== true) return NOTHING;
   const labels = module.functions.flatMap(({ blocks }) => blocks.map(({ id }) => id));
   return {
     unexecutedBlocks: labels.filter((id) => !observer.executed.has(id)),

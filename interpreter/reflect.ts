@@ -1,23 +1,27 @@
 import { globalsUsedBy } from '../spirv/call-graph.ts';
 import { decorationValue } from '../spirv/decorations.ts';
 import { Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
-import { readModule } from '../spirv/read-module.ts';
-import { pointeeOf } from '../spirv/types.ts';
+import { compile } from './execute.ts';
 import type { Inputs } from './inputs.ts';
 import type { Descriptor, ShaderInterface } from './interface.ts';
-import { orFailure, unsupported } from './machine/halt.ts';
+import { orStop, unsupported } from './machine/halt.ts';
 import type { Layout } from './machine/layouts.ts';
-import { Program } from './machine/program.ts';
-import { depthComparedIds, descriptorOf, resourceVariables, variablesIn } from './reflection/descriptors.ts';
-import { type EntryPoint, findEntryPoint, type WantedEntryPoint, workgroupSizeOf } from './reflection/entry-point.ts';
-import { isCaptured, stageSlotsOf } from './reflection/stage-slots.ts';
-import type { Failure } from './verdict.ts';
+import type { Program } from './machine/program.ts';
+import {
+  contentTypeOf,
+  depthComparedIds,
+  descriptorOf,
+  resourceVariables,
+  variablesIn,
+} from './reflection/descriptors.ts';
+import type { EntryPoint } from './reflection/entry-point.ts';
+import type { Stop } from './verdict.ts';
 
 /** Where variables share a binding, one that the entry point uses decides its kind. */
 function descriptorsOf(program: Program, entry: EntryPoint): Descriptor[] {
   const used = globalsUsedBy(entry.fn);
   const compared = depthComparedIds(program.module);
-  const variables = resourceVariables(program.module).sort((a, b) => Number(used.has(b.id)) - Number(used.has(a.id)));
+  const variables = resourceVariables(program).sort((a, b) => Number(used.has(b.id)) - Number(used.has(a.id)));
   const found: Descriptor[] = [];
   for (const variable of variables) {
     const descriptor = descriptorOf(program, variable, compared);
@@ -38,9 +42,9 @@ function descriptorsOf(program: Program, entry: EntryPoint): Descriptor[] {
   return found.sort((a, b) => a.set - b.set || a.binding - b.binding);
 }
 
-export function pushConstantLayouts({ module, layouts }: Program): Layout[] {
-  return variablesIn(module, StorageClass.PushConstant).map(({ typeId }) =>
-    layouts.inBuffer(pointeeOf(module, typeId)),
+export function pushConstantLayouts(program: Program): Layout[] {
+  return variablesIn(program, StorageClass.PushConstant).map(({ id }) =>
+    program.layouts.inBuffer(contentTypeOf(program.module, id)),
   );
 }
 
@@ -53,23 +57,21 @@ export function specConstantsOf(program: Program): ShaderInterface['specConstant
   });
 }
 
-export function shaderInterfaceOf(program: Program, wanted: WantedEntryPoint): ShaderInterface {
-  const entry = findEntryPoint(program, wanted);
+export function shaderInterfaceOf(program: Program): ShaderInterface {
+  const { entry } = program;
   return {
-    stage: entry.stage,
+    stage: entry.kind.name,
     entryPoint: entry.name,
-    workgroupSize: workgroupSizeOf(program, entry),
+    workgroupSize: program.workgroupSize,
     descriptors: descriptorsOf(program, entry),
     pushConstantSize: 4 * Math.ceil(Math.max(0, ...pushConstantLayouts(program).map(({ size }) => size)) / 4),
     specConstants: specConstantsOf(program),
-    inputs: stageSlotsOf(program, entry, StorageClass.Input).filter(({ builtIn }) => builtIn === undefined),
-    outputs: stageSlotsOf(program, entry, StorageClass.Output).filter((slot) => isCaptured(entry, slot)),
+    inputs: program.inputSlots.filter(({ builtIn }) => builtIn === undefined),
+    outputs: program.capturedSlots,
   };
 }
 
 /** The interface of the entry point that the inputs name, or else of the first one that can be run. */
-export function reflect(words: Uint32Array, inputs?: Inputs): ShaderInterface | Failure {
-  return orFailure(() =>
-    shaderInterfaceOf(new Program(readModule(words), { specConstants: inputs?.specConstants }), inputs ?? {}),
-  );
+export function reflect(words: Uint32Array, inputs?: Inputs): ShaderInterface | Stop {
+  return orStop(() => shaderInterfaceOf(compile(words).executableFor(inputs ?? {}).program));
 }

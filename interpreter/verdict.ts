@@ -1,7 +1,7 @@
 // The answers of the interpreter and the oracle.
 
 /** Why a run gave no outputs. `message` is a whole phrase for people. */
-export type Failure =
+export type Stop =
   | {
       readonly kind: 'undefined-behaviour';
       readonly message: string;
@@ -24,12 +24,13 @@ export interface Difference {
   readonly count: number;
 }
 
-export type Comparison = { readonly kind: 'same' } | Difference | Failure;
+export type Comparison = { readonly kind: 'same' } | Difference | Stop;
 
 /**
- * What is compared with the seed:
+ * Where a module that is compared with the seed comes from:
  * - `variant`: ours, made of exact steps. Stable floats must be equal.
  * - `inexact-variant`: ours, with a step that may round differently.
- * - `compiled`: a compiler's work, which may also speculate a division or a vector index.
+ * - `compiled`: a compiler's work, which may also speculate a division, a vector index or a load.
+ * - `translated`: the same, by way of a source language, in which a negative remainder need not be defined.
  */
-export type Subject = 'variant' | 'inexact-variant' | 'compiled';
+export type Provenance = 'variant' | 'inexact-variant' | 'compiled' | 'translated';

@@ -3,10 +3,10 @@ import type { Case } from '../case/case.ts';
 import { referencesOf } from '../case/reference.ts';
 import { InputError } from '../files/input-error.ts';
 import type { Files } from '../files/write.ts';
-import { interpret } from '../interpreter/execute.ts';
+import { type CompiledShader, compile, interpret } from '../interpreter/execute.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import type { Outputs } from '../interpreter/outputs.ts';
-import type { Comparison, Difference } from '../interpreter/verdict.ts';
+import type { Comparison, Difference, Provenance } from '../interpreter/verdict.ts';
 import { moduleOf } from '../replay/variant-module.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import type { Failure, Pass } from './outcome.ts';
@@ -15,14 +15,21 @@ import { picturesOfDifference } from './pictures.ts';
 /** `unknown`: the interpreter does not model the module, or gave up on it. */
 export type Likeness = { readonly kind: 'same' | 'unknown' } | { readonly kind: 'differs'; readonly message: string };
 
-/** spirv-val accepts a few modules that we cannot read. They are no evidence either way. */
-function compare(oracle: Oracle, ...what: Parameters<Oracle['compare']>): Comparison {
-  try {
-    return oracle.compare(...what);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { kind: 'unsupported', message: error.message };
-  }
+/**
+ * What compares one module, compiled once, with any number of references. spirv-val accepts a few modules that we
+ * cannot read. They are no evidence either way.
+ */
+function comparer(words: () => Uint32Array, provenance: Provenance): (oracle: Oracle) => Comparison {
+  let shader: CompiledShader | undefined;
+  return (oracle) => {
+    try {
+      shader ??= compile(words());
+      return oracle.compare(shader, provenance);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { kind: 'unsupported', message: error.message };
+    }
+  };
 }
 
 function likenessOf(comparison: Comparison): Likeness {
@@ -35,9 +42,8 @@ function likenessOf(comparison: Comparison): Likeness {
 /** Whether a case's variant computes what its seed does, on all its input sets. */
 export function likenessToSeed(given: Case): Likeness {
   const isInexact = given.steps.some(({ kind }) => findTransformation(kind)?.inexact);
-  const likenesses = referencesOf(given).map((oracle) =>
-    likenessOf(compare(oracle, moduleOf(given), isInexact ? 'inexact-variant' : 'variant')),
-  );
+  const compare = comparer(() => moduleOf(given), isInexact ? 'inexact-variant' : 'variant');
+  const likenesses = referencesOf(given).map(compare).map(likenessOf);
   const ofKind = (wanted: Likeness['kind']): Likeness | undefined => likenesses.find(({ kind }) => kind === wanted);
   return ofKind('differs') ?? ofKind('unknown') ?? ofKind('same') ?? { kind: 'unknown' };
 }
@@ -60,12 +66,13 @@ export function checkMeaning(
   references: readonly Oracle[],
   { throughSource = false } = {},
 ): Pass | Failure {
+  const compare = comparer(() => compiled, throughSource ? 'translated' : 'compiled');
   let compared = false;
   for (const oracle of references) {
-    const comparison = compare(oracle, compiled, 'compiled');
+    const comparison = compare(oracle);
     const likeness = likenessOf(comparison);
     const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
-    compared ||= likeness.kind === 'same' && oracle.coverage.stable > 0;
+    compared ||= likeness.kind === 'same' && (throughSource ? oracle.portableCoverage : oracle.coverage).stable > 0;
     if (likeness.kind !== 'differs' || (throughSource && culprit?.includes('OpBranchConditional'))) continue;
     return {
       kind: 'wrong-result',
@@ -83,9 +90,13 @@ export function checkMeaning(
 }
 
 /** Compares what a driver gave for each of the references' inputs. */
-export function checkResults(results: readonly Outputs[], references: readonly Oracle[]): Pass | Failure {
+export function checkResults(
+  results: readonly Outputs[],
+  references: readonly Oracle[],
+  definesRemainders = false,
+): Pass | Failure {
   for (const [at, outputs] of results.entries()) {
-    const difference = references[at].compareOutputs(outputs);
+    const difference = references[at].compareOutputs(outputs, undefined, definesRemainders);
     if (difference.kind !== 'differs') continue;
     return {
       kind: 'wrong-result',
@@ -95,5 +106,8 @@ export function checkResults(results: readonly Outputs[], references: readonly O
       files: () => filesOfDifference(references[at], difference, outputs),
     };
   }
-  return { kind: 'pass', compared: results.some((_, at) => references[at].coverage.stable > 0) };
+  return {
+    kind: 'pass',
+    compared: results.some((_, at) => references[at].coverageOnDevice(definesRemainders).stable > 0),
+  };
 }

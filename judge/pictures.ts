@@ -19,6 +19,7 @@ interface Canvas {
   readonly white: number;
 }
 
+type Staged = Pick<Oracle, 'interface' | 'inputs'>;
 type Pixel = readonly number[];
 
 const OPAQUE = 255;
@@ -39,7 +40,7 @@ function imageCanvas(name: string, format: TexelFormat, width: number, height: n
 }
 
 /** Colours first. The slices and layers of an image lie one below the other. */
-function canvasesOf({ interface: { stage, outputs }, inputs }: Oracle): Canvas[] {
+function canvasesOf({ interface: { stage, outputs }, inputs }: Staged): Canvas[] {
   const [width, height] = inputs.framebuffer;
   const slots = stage === 'fragment' ? outputs.toSorted((a, b) => (a.location >>> 0) - (b.location >>> 0)) : [];
   const attachments = slots.map(({ name, type }) => ({
@@ -76,8 +77,8 @@ function encode({ width, height }: Canvas, pixels: readonly Pixel[]): Uint8Array
 }
 
 /** The first colour attachment or else the first storage image, if the shader has either. */
-export function pictureOf(oracle: Oracle, outputs: Outputs): Uint8Array | undefined {
-  const [canvas] = canvasesOf(oracle);
+export function pictureOf(shader: Staged, outputs: Outputs): Uint8Array | undefined {
+  const [canvas] = canvasesOf(shader);
   return canvas && encode(canvas, pixelsOf(canvas, outputs));
 }
 
@@ -92,7 +93,7 @@ export function picturesOfDifference(oracle: Oracle, output: string, actual: Out
     return [grey, grey, grey, OPAQUE];
   });
   const [wanted, given] = [oracle.expected.get(output) as Uint8Array, bytes].map(viewOf);
-  for (const { output: name, offset, type, tolerance } of oracle.expectations()) {
+  for (const { output: name, offset, type, tolerance } of oracle.expectations(true)) {
     if (name !== output) continue;
     const gap = Math.abs(SCALARS[type].read(wanted, offset) - SCALARS[type].read(given, offset));
     if (!(gap <= tolerance)) difference[Math.floor(offset / canvas.pixelBytes)] = RED;

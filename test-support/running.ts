@@ -1,15 +1,15 @@
 // Small shaders for the interpreter's tests.
 import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
-import type { Failure } from '../interpreter/verdict.ts';
+import type { Stop } from '../interpreter/verdict.ts';
 import { compileGlsl } from './drivers.ts';
 
 /** `inputs` is the content of a NAME.inputs.json, without its version. */
-export function prepare(words: Uint32Array, inputs: object = {}): Oracle | Failure {
+export function prepare(words: Uint32Array, inputs: object = {}): Oracle | Stop {
   return prepareOracle({ words, facts: [], overrides: overridesFromJson(JSON.stringify({ version: 1, ...inputs })) });
 }
 
-export function ready(answer: Oracle | Failure): Oracle {
+export function ready(answer: Oracle | Stop): Oracle {
   if (answer.kind !== 'ready') throw new Error(answer.message);
   return answer;
 }

@@ -1,5 +1,4 @@
 import { InputError } from '../../files/input-error.ts';
-import type { Fact } from '../../proto/messages.generated.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import {
   type AttributeInput,
@@ -15,26 +14,20 @@ import {
   sameBinding,
   type VaryingInput,
 } from '../inputs.ts';
-import { type InputOverrides, MAX_MEMORY_BYTES } from '../inputs-json.ts';
-import type {
-  BufferDescriptor,
-  Descriptor,
-  ImageDescriptor,
-  ShaderInterface,
-  StageSlot,
-  TexelFormat,
-} from '../interface.ts';
+import { MAX_MEMORY_BYTES } from '../inputs-json.ts';
+import type { BufferDescriptor, Descriptor, ImageDescriptor, StageSlot, TexelFormat } from '../interface.ts';
 import { unsupported } from '../machine/halt.ts';
-import type { Layout } from '../machine/layouts.ts';
-import type { Program } from '../machine/program.ts';
 import { SCALARS } from '../machine/scalars.ts';
-import { blockLayoutOf } from '../memory-map.ts';
+import { blockLayoutOf, type Placement, placementsOf } from '../memory-map.ts';
 import { AXES } from '../operations/sampling.ts';
 import { addressedName, resourceName } from '../outputs.ts';
 import { pushConstantLayouts } from '../reflect.ts';
+import { Addresses, type Pointee } from '../reflection/addresses.ts';
 import { depthComparedIds } from '../reflection/descriptors.ts';
 import { texelLayoutOf } from '../texel-formats.ts';
-import { expectAllUsed, overridden, writeNumber } from './overrides.ts';
+import { Workload } from '../workload.ts';
+import type { Brief } from './brief.ts';
+import { expectAllUsed, overridden, truncated, writeNumber } from './overrides.ts';
 import { Dealer, type Style } from './styles.ts';
 import { Uniforms } from './uniform-facts.ts';
 
@@ -46,19 +39,11 @@ const MIN_RUNTIME_LENGTH = 32;
 /** Odd, so that round coordinates do not fall between two texels. */
 const MIN_IMAGE_SIZE = 9;
 
-/** What inputs are derived from. */
-export interface Brief {
-  readonly program: Program;
-  readonly interface: ShaderInterface;
-  readonly facts: readonly Fact[];
-  readonly overrides: InputOverrides;
-  readonly specConstants: Inputs['specConstants'];
-}
-
 class Derivation {
   readonly addressed: Memory[] = [];
   private readonly dealer: Dealer;
   private readonly runtimeLength: number;
+  private readonly addresses: Addresses;
 
   constructor(
     private readonly brief: Brief,
@@ -66,31 +51,51 @@ class Derivation {
     style: Style,
   ) {
     this.dealer = new Dealer(style);
+    this.addresses = new Addresses(brief.program);
     this.runtimeLength = Math.max(
       MIN_RUNTIME_LENGTH,
       style.room * Math.max(4, invocationCount(extent, brief.interface.workgroupSize)),
     );
   }
 
-  memory(layouts: readonly Layout[], size: number, depth = 0): Memory {
+  memory(placements: readonly Placement[], size: number, depth = 0): Memory {
     const bytes = new Uint8Array(size);
     const addresses: { offset: number; target: number }[] = [];
-    for (const block of layouts) {
-      for (const { offset, layout, path } of block.leavesWithin(size)) {
-        const { scalar } = layout;
-        const isData = block.element !== undefined || block.members[path[0]]?.opcode > Op.TypeMatrix;
-        if (layout.opcode !== Op.TypePointer) writeNumber(bytes, offset, scalar, this.dealer.next(scalar, isData), '');
-        else if (depth < MAX_POINTER_DEPTH && this.addressed.length < MAX_ADDRESSED) {
-          const pointee = this.brief.program.layouts.behind(layout.type);
-          const target = this.addressed.push({ bytes, addresses }) - 1;
-          const targetSize =
-            this.brief.overrides.addressed?.[target]?.size ?? this.sizeFor(pointee.size, pointee.tailStride);
-          this.addressed[target] = this.memory([pointee], targetSize, depth + 1);
-          addresses.push({ offset, target });
+    const isRepeated = placements.some(({ start }) => start > 0);
+    for (const { layout: block, start } of placements) {
+      const isArray = block.element !== undefined || isRepeated;
+      for (const leaf of block.leavesWithin(size - start)) {
+        const { layout, path } = leaf;
+        const offset = start + leaf.offset;
+        const previous = addresses.at(-1)?.offset ?? Number.NEGATIVE_INFINITY;
+        if (offset > previous && offset < previous + 8) continue;
+        const pointee = this.addresses.pointeeOf(block, leaf);
+        // A file that lists the addressed buffers also says which integers lead to them.
+        const isAddress = pointee && (!pointee.isInteger || (!this.brief.overrides.addressed && offset + 8 <= size));
+        if (isAddress && depth < MAX_POINTER_DEPTH && this.addressed.length < MAX_ADDRESSED)
+          addresses.push({ offset, target: this.addressedBuffer(pointee, depth) });
+        else if (!isAddress && !layout.isPointer) {
+          const isData = isArray || block.members[path[0]]?.opcode > Op.TypeMatrix;
+          writeNumber(bytes, offset, layout.scalar, this.dealer.next(layout.scalar, isData), '');
         }
       }
     }
     return { bytes, addresses };
+  }
+
+  private addressedBuffer(pointee: Pointee, depth: number): number {
+    const { layout, stride } = pointee;
+    const target = this.addressed.push({ bytes: new Uint8Array(), addresses: [] }) - 1;
+    const repeats = stride > 0 && layout.tailStride === 0;
+    const size =
+      this.brief.overrides.addressed?.[target]?.size ??
+      this.sizeFor(repeats ? 0 : layout.size, repeats ? stride : layout.tailStride);
+    this.addressed[target] = this.memory(
+      repeats ? placementsOf(pointee, size) : [{ layout, start: 0 }],
+      size,
+      depth + 1,
+    );
+    return target;
   }
 
   buffer(descriptor: BufferDescriptor, binding: Binding): BufferInput {
@@ -99,7 +104,9 @@ class Derivation {
     if (given?.size !== undefined && given.size < least)
       throw new InputError(`${resourceName(binding)}: the shader needs at least ${least} bytes`);
     const size = given?.size ?? this.sizeFor(descriptor.size, descriptor.stride);
-    return { ...binding, kind: descriptor.kind, ...this.memory([blockLayoutOf(this.brief.program, descriptor)], size) };
+    const placements =
+      given && this.brief.isComplete ? [] : [{ layout: blockLayoutOf(this.brief.program, descriptor), start: 0 }];
+    return { ...binding, kind: descriptor.kind, ...this.memory(placements, size) };
   }
 
   image({ kind, dimension, isArrayed, format: usual }: ImageDescriptor, binding: Binding): ImageInput {
@@ -228,7 +235,7 @@ function each<D extends Descriptor, T>(descriptors: readonly D[], make: (descrip
 }
 
 /** Inputs that agree with the facts and then with the overrides, and the facts that hold for them. */
-export function deriveInputs(brief: Brief, extent: Extent, style: Style): { inputs: Inputs; facts: Fact[] } {
+export function deriveInputs(brief: Brief, extent: Extent, style: Style): Workload {
   const { program, overrides, specConstants } = brief;
   const { stage, entryPoint, descriptors, pushConstantSize, inputs: slots } = brief.interface;
   const derive = new Derivation(brief, extent, style);
@@ -236,7 +243,10 @@ export function deriveInputs(brief: Brief, extent: Extent, style: Style): { inpu
     descriptors.filter((descriptor) => 'size' in descriptor),
     (descriptor, binding) => derive.buffer(descriptor, binding),
   );
-  const pushConstants = derive.memory(pushConstantLayouts(program), pushConstantSize);
+  const pushConstants = derive.memory(
+    brief.isComplete ? [] : pushConstantLayouts(program).map((layout) => ({ layout, start: 0 })),
+    pushConstantSize,
+  );
   const { addressed } = derive;
   for (const { size = 4 } of overrides.addressed?.slice(addressed.length) ?? [])
     addressed.push(derive.memory([], size));
@@ -251,7 +261,9 @@ export function deriveInputs(brief: Brief, extent: Extent, style: Style): { inpu
       return { ...buffer, ...overridden(buffer, given, resourceName(buffer)) };
     }),
     addressed: addressed.map((memory, at) => overridden(memory, overrides.addressed?.[at], addressedName(at))),
-    pushConstants: overridden(pushConstants, overrides.pushConstants, 'push constants'),
+    pushConstants: brief.isComplete
+      ? truncated(overrides.pushConstants, pushConstantSize)
+      : overridden(pushConstants, overrides.pushConstants, 'push constants'),
     images: each(
       descriptors.filter((descriptor) => 'format' in descriptor),
       (descriptor, binding) => derive.image(descriptor, binding),
@@ -264,5 +276,5 @@ export function deriveInputs(brief: Brief, extent: Extent, style: Style): { inpu
     attributes: stage === 'vertex' ? slots.map((slot) => derive.attribute(slot)) : [],
   };
   expectAllUsed(overrides, inputs);
-  return { inputs, facts: uniforms.describe(brief.facts) };
+  return new Workload(brief.shader, program, brief.interface, inputs, uniforms.describe(brief.facts));
 }

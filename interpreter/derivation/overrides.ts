@@ -1,7 +1,7 @@
 // Applies what a user has fixed, and says what does not fit the shader.
 import { InputError } from '../../files/input-error.ts';
 import type { Inputs, Memory } from '../inputs.ts';
-import type { InputOverrides, MemoryOverride } from '../inputs-json.ts';
+import { type InputOverrides, MAX_MEMORY_BYTES, type MemoryOverride } from '../inputs-json.ts';
 import type { NumberType, ShaderInterface } from '../interface.ts';
 import { roundToWidth, SCALARS, type Scalar, viewOf } from '../machine/scalars.ts';
 import { resourceName } from '../outputs.ts';
@@ -42,6 +42,20 @@ export function overridden(memory: Memory, override: MemoryOverride | undefined,
     if (address !== undefined) addresses = [...addresses, { offset, target: address }];
   }
   return { bytes: memory.bytes, addresses };
+}
+
+/** The first bytes of what the override gives, and zeros where it gives none. */
+export function truncated(override: MemoryOverride | undefined, size: number): Memory {
+  const room = (override?.data ?? []).reduce((end, { offset = end, ...run }) => {
+    const [numbers] = Object.values(run);
+    return Math.max(end, offset + 8 * (Array.isArray(numbers) ? numbers.length : 1));
+  }, size);
+  const { bytes, addresses } = overridden(
+    { bytes: new Uint8Array(Math.min(room, MAX_MEMORY_BYTES)), addresses: [] },
+    override,
+    'push constants',
+  );
+  return { bytes: bytes.slice(0, size), addresses: addresses.filter(({ offset }) => offset + 8 <= size) };
 }
 
 export function specConstantsFrom(

@@ -1,8 +1,7 @@
 // Between facts about uniforms and the bytes of buffers.
 import type { Fact, FactConstantUniform } from '../../proto/messages.generated.ts';
-import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { StorageClass } from '../../spirv/enums.generated.ts';
 import { floatWords, integerWords } from '../../spirv/literals.ts';
-import { storageClassOf } from '../../spirv/types.ts';
 import type { BufferInput } from '../inputs.ts';
 import type { BufferDescriptor, ShaderInterface } from '../interface.ts';
 import type { Leaf } from '../machine/layouts.ts';
@@ -24,18 +23,16 @@ export class Uniforms {
   private readonly byName = new Map<string, Uniform>();
 
   constructor(program: Program, { descriptors }: ShaderInterface, buffers: readonly BufferInput[]) {
-    const { module } = program;
     for (const buffer of buffers) {
       const { set, binding, element } = buffer;
       const descriptor = descriptors.find(
         (other) => other.set === set && other.binding === binding,
       ) as BufferDescriptor;
-      if (storageClassOf(module, module.typeOf(descriptor.variable)) !== StorageClass.Uniform) continue;
+      if (program.storageOf(descriptor.variable) !== StorageClass.Uniform) continue;
       const prefix = program.pointeeOf(descriptor.variable).element ? [element] : [];
       for (const leaf of blockLayoutOf(program, descriptor).leaves) {
         const index = [...prefix, ...leaf.path];
-        if (leaf.layout.opcode !== Op.TypePointer)
-          this.byName.set([set, binding, ...index].join(), { buffer, leaf, index });
+        if (!leaf.layout.isPointer) this.byName.set([set, binding, ...index].join(), { buffer, leaf, index });
       }
     }
   }

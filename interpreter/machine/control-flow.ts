@@ -6,10 +6,11 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { integerOfWords } from '../../spirv/literals.ts';
 import { compileCollective, compileOperation, hasCollectives } from '../operations/compile.ts';
 import { moving } from '../operations/composites.ts';
+import { narrowing } from '../operations/relaxed-precision.ts';
+import { branchInDoubt } from './detours.ts';
 import { blaming, undefinedBehaviour, unsupported } from './halt.ts';
 import { copyCells, type Lane, type Operation, type Segment } from './lane.ts';
 import type { Program } from './program.ts';
-import { cellOfInteger } from './scalars.ts';
 
 /** Is shown what a run does, instruction by instruction. */
 export interface Observer {
@@ -35,8 +36,9 @@ export class ControlFlow {
 
   constructor(
     private readonly program: Program,
-    private readonly observer: Observer | undefined,
+    private readonly observer?: Observer,
   ) {
+    program.placeLocals();
     this.countsIterations = hasCollectives(program.module);
   }
 
@@ -68,6 +70,7 @@ export class ControlFlow {
       segment.instructions.push(at);
     };
     try {
+      for (const { id } of block === block.fn.entry ? block.fn.parameters : []) append(narrowing(program, id));
       for (; at.next; at = at.next) {
         const collective = compileCollective(program, at);
         if (collective || at.opcode === Op.FunctionCall) {
@@ -78,7 +81,8 @@ export class ControlFlow {
           segment = next;
           if (!collective)
             append(moving(program.slot(at.operands[0]), program.slot(at.id), program.layoutOf(at.id).cells));
-        } else append(compileOperation(program, at));
+          append(collective ? narrowing(program, at.id) : narrowing(program, at.id, at.operands[0]));
+        } else append(at.opcode === Op.Phi ? narrowing(program, at.id) : compileOperation(program, at));
         append(observer?.after(program, at));
       }
       segment.instructions.push(at);
@@ -115,7 +119,7 @@ export class ControlFlow {
         const [taken, untaken] = [this.edge(block, operands[1]), this.edge(block, operands[2])];
         if (operands[1] === operands[2]) return taken;
         return (lane) => {
-          if (lane.doubts[condition] !== 0) lane.dependOn(lane.doubts[condition], 'the condition');
+          if (lane.doubts[condition] !== 0) branchInDoubt(lane, block, lane.doubts[condition], 'the condition');
           return lane.values[condition] ? taken(lane) : untaken(lane);
         };
       }
@@ -149,14 +153,16 @@ export class ControlFlow {
     const selector = this.program.slot(operands[0]);
     const { width } = this.program.layoutOf(operands[0]).scalar;
     const words = width > 32 ? 2 : 1;
-    const cases = new Map<number, Segment['exit']>();
+    const cases = new Map<number | bigint, Segment['exit']>();
     for (let at = 2; at < operands.length; at += words + 1) {
-      const literal = cellOfInteger(integerOfWords(operands.slice(at, at + words), width, false), width);
+      const whole = BigInt.asUintN(width, integerOfWords(operands.slice(at, at + words), width, false));
+      const literal = width > 32 ? whole : Number(whole);
       if (!cases.has(literal)) cases.set(literal, this.edge(block, operands[at + words]));
     }
     return (lane) => {
-      if (lane.doubts[selector] !== 0) lane.dependOn(lane.doubts[selector], 'the selector');
-      return (cases.get(lane.values[selector]) ?? otherwise)(lane);
+      if (lane.doubts[selector] !== 0) branchInDoubt(lane, block, lane.doubts[selector], 'the selector');
+      const cell = lane.values[selector];
+      return (cases.get(width > 32 ? this.program.wide.integerOf(cell, width, false) : cell) ?? otherwise)(lane);
     };
   }
 

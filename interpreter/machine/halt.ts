@@ -1,6 +1,6 @@
 import { opcodeName } from '../../spirv/grammar.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
-import type { Failure } from '../verdict.ts';
+import type { Stop } from '../verdict.ts';
 
 /** Ends a run early. Whoever knows the instruction or the invocation at fault adds it on the way out. */
 export class Halt extends Error {
@@ -8,13 +8,13 @@ export class Halt extends Error {
   invocation = -1;
 
   constructor(
-    readonly kind: Failure['kind'],
+    readonly kind: Stop['kind'],
     message: string,
   ) {
     super(message);
   }
 
-  get failure(): Failure {
+  get stop(): Stop {
     const { kind } = this;
     if (!this.instruction || kind === 'over-budget') return { kind, message: this.message };
     const { id, opcode, block } = this.instruction;
@@ -39,11 +39,13 @@ export function blaming(error: unknown, instruction: Instruction): unknown {
 }
 
 /** The result of `work`, or why it halted. */
-export function orFailure<T>(work: () => T): T | Failure {
+export function orStop<T>(work: () => T): T | Stop {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Halt) return error.failure;
+    if (error instanceof Halt) return error.stop;
+    if (error instanceof RangeError && error.message.includes('call stack'))
+      return { kind: 'unsupported', message: 'so deep a nest of calls or types is not modelled' };
     throw error;
   }
 }

@@ -52,6 +52,10 @@ export class Layout {
     return this.component ?? unsupported(`arithmetic on type %${this.type}`);
   }
 
+  get isPointer(): boolean {
+    return this.opcode === Op.TypePointer || this.opcode === Op.TypeUntypedPointerKHR;
+  }
+
   get leaves(): readonly Leaf[] {
     this.knownLeaves ??= this.leavesWithin(this.size);
     return this.knownLeaves;
@@ -59,7 +63,7 @@ export class Layout {
 
   /** The stride of the runtime array that ends it, or 0. */
   get tailStride(): number {
-    return this.opcode === Op.TypeRuntimeArray ? this.stride : (this.members.at(-1)?.tailStride ?? 0);
+    return this.length === Number.POSITIVE_INFINITY ? this.stride : (this.members.at(-1)?.tailStride ?? 0);
   }
 
   partAt(index: number): Layout {
@@ -125,7 +129,9 @@ export class Layouts {
 
   /** What a physical pointer of this type points to. */
   behind(pointerType: Id): Layout {
-    return this.inBuffer(this.operandsOf(pointerType)[1]);
+    const pointee = this.operandsOf(pointerType)[1];
+    // An untyped pointer gets its layout where it is used.
+    return pointee === undefined ? this.ofValue(pointerType) : this.inBuffer(pointee);
   }
 
   /** For the type of a buffer variable, which is a block or an array of `count` blocks. */
@@ -182,12 +188,12 @@ export class Layouts {
         layout.length = RUNTIME_DESCRIPTORS;
         layout.cells = RUNTIME_DESCRIPTORS * element.cells;
       }
-    } else if (layout.opcode === Op.TypePointer) layout.cells = POINTER_CELLS;
+    } else if (layout.isPointer) layout.cells = POINTER_CELLS;
     else if (layout.opcode === Op.TypeSampledImage) layout.cells = 2;
     else if (layout.opcode === Op.TypeVoid) layout.cells = 0;
     layout.size = layout.cells;
     layout.isModelled =
-      layout.opcode <= Op.TypeFunction &&
+      (layout.opcode <= Op.TypeFunction || layout.isPointer) &&
       (layout.opcode !== Op.TypeVector || layout.length <= MAX_COMPONENTS) &&
       (layout.element?.isModelled ?? layout.members.every(({ isModelled }) => isModelled));
     return layout;
@@ -219,6 +225,7 @@ export class Layouts {
         break;
       }
       case Op.TypePointer:
+      case Op.TypeUntypedPointerKHR:
         if (operands[0] !== StorageClass.PhysicalStorageBuffer) unsupported('a logical pointer in a buffer');
         layout.component = SCALARS.u64;
         layout.cells = POINTER_CELLS;

@@ -1,48 +1,25 @@
 // A value is a row of cells, one for each scalar. A cell holds a float as itself, a boolean as 0 or 1, and an
-// integer as unsigned. Beside each cell stands its doubt: 0 where every implementation gets this very value, else how
+// integer as `WideIntegers` says. Beside each cell stands its doubt: 0 where every implementation gets this very value, else how
 // far a float may lie from it, or OPEN, or UNDEFINED. Adding doubts gives the worst of them.
+
 import { halfBitsOf, numberOfHalfBits } from '../../spirv/literals.ts';
 import type { NumberType } from '../interface.ts';
+import type { WideIntegers } from './wide-integers.ts';
 
 /** The doubt of a value that is defined, but that Vulkan leaves to the implementation. */
 export const OPEN = Number.POSITIVE_INFINITY;
 export const UNDEFINED = Number.NaN;
+/** The doubt of a zero that may have either sign. Only an entry point that keeps signs has it. */
+export const SIGN_OF_ZERO = 2 ** -149;
 
 /** The doubt of anything but a float that was computed from values with this doubt. */
 export function hardened(doubt: number): number {
   return doubt > 0 ? OPEN : doubt;
 }
 
-// A 64-bit integer that a double cannot hold is the complement of its index here.
-const wideIntegers: bigint[] = [];
-const wideCells = new Map<bigint, number>();
-
-/** Makes the cells of earlier runs meaningless. */
-export function forgetWideIntegers(): void {
-  if (wideIntegers.length === 0) return;
-  wideIntegers.length = 0;
-  wideCells.clear();
-}
-
-export function cellOfInteger(value: bigint, width: number): number {
-  const wrapped = BigInt.asUintN(width, value);
-  if (wrapped < 0x20000000000000n) return Number(wrapped);
-  let cell = wideCells.get(wrapped);
-  if (cell === undefined) {
-    cell = -wideIntegers.push(wrapped);
-    wideCells.set(wrapped, cell);
-  }
-  return cell;
-}
-
-export function integerOfCell(cell: number, width: number, signed: boolean): bigint {
-  const value = cell < 0 ? wideIntegers[~cell] : BigInt(cell);
-  return signed ? BigInt.asIntN(width, value) : value;
-}
-
 /** Exact up to 2^53, which is enough for an index. */
 export function signedOfCell(cell: number, width: number): number {
-  return width <= 32 ? (cell << (32 - width)) >> (32 - width) : Number(integerOfCell(cell, width, true));
+  return width <= 32 ? (cell << (32 - width)) >> (32 - width) : cell;
 }
 
 export interface Scalar {
@@ -50,8 +27,9 @@ export interface Scalar {
   readonly width: number;
   readonly isFloat: boolean;
   readonly isSigned: boolean;
-  read(view: DataView, at: number): number;
-  write(view: DataView, at: number, cell: number): void;
+  /** Without `wide`, a 64-bit integer is the nearest double. */
+  read(view: DataView, at: number, wide?: WideIntegers): number;
+  write(view: DataView, at: number, cell: number, wide?: WideIntegers): void;
 }
 
 const scratch = new DataView(new ArrayBuffer(8));
@@ -77,8 +55,8 @@ const INTEGER_CODECS: Readonly<Record<number, Codec>> = {
   16: { read: (view, at) => view.getUint16(at, true), write: (view, at, cell) => view.setUint16(at, cell, true) },
   32: { read: (view, at) => view.getUint32(at, true), write: (view, at, cell) => view.setUint32(at, cell, true) },
   64: {
-    read: (view, at) => cellOfInteger(view.getBigUint64(at, true), 64),
-    write: (view, at, cell) => view.setBigUint64(at, integerOfCell(cell, 64, false), true),
+    read: (view, at, wide) => wide?.cellOf(view.getBigUint64(at, true), 64) ?? Number(view.getBigUint64(at, true)),
+    write: (view, at, cell, wide) => view.setBigUint64(at, wide?.integerOf(cell, 64, false) ?? BigInt(cell), true),
   },
 };
 
@@ -131,9 +109,9 @@ export function flushingDoubt(value: number, width: number): number {
   return value !== 0 && Math.abs(value) < limit ? limit : 0;
 }
 
-export function cellOfNumber(value: number | bigint, { isFloat, width }: Scalar): number {
+export function cellOfNumber(value: number | bigint, { isFloat, width }: Scalar, wide: WideIntegers): number {
   if (isFloat) return roundToWidth(Number(value), width);
-  return cellOfInteger(typeof value === 'bigint' ? value : BigInt(Math.trunc(value)), width);
+  return wide.cellOf(typeof value === 'bigint' ? value : BigInt(Math.trunc(value)), width);
 }
 
 /** The number that a person would read there. */

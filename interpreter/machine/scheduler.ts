@@ -1,30 +1,15 @@
 import type { Block } from '../../spirv/block.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
-import type { ControlFlow } from './control-flow.ts';
+import type { Environment } from './environment.ts';
 import { blaming, Halt, undefinedBehaviour, unsupported } from './halt.ts';
+import type { Operation } from './lane.ts';
 import { type Collective, Lane, type Segment } from './lane.ts';
 import type { Program } from './program.ts';
-
-/** What a stage does around each invocation. */
-export interface Invocations {
-  readonly count: number;
-  readonly hasQuads: boolean;
-  startGroup(): void;
-  start(lane: Lane): void;
-  finish(lane: Lane): void;
-}
+import { groupStarter } from './resources.ts';
+import { ordered } from './schedule.ts';
+import { bindStageInputs, type Invocations } from './stage.ts';
 
 const MAX_LIVE_CELLS = 1 << 24;
-
-function ordered(count: number, order: number): number[] {
-  const all = Array.from({ length: count }, (_, at) => (order === 1 ? count - 1 - at : at));
-  for (let at = count - 1, state = order; order > 1 && at > 0; at--) {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    const other = (state >>> 8) % (at + 1);
-    [all[at], all[other]] = [all[other], all[at]];
-  }
-  return all;
-}
 
 function comparePositions(a: readonly number[], b: readonly number[]): number {
   for (let at = 0; at < a.length && at < b.length; at++) if (a[at] !== b[at]) return a[at] - b[at];
@@ -36,47 +21,85 @@ function comparePositions(a: readonly number[], b: readonly number[]): number {
  * together, which makes them meet again at the merge of every construct.
  */
 export class Scheduler {
-  private readonly spare: Lane[] = [];
+  private readonly program: Program;
+  private readonly fillers: readonly Operation[];
   private waiting: Lane[] = [];
   private readonly positions = new Map<Lane, number[]>();
   private readonly ranks = new Map<SpirvFunction, number[]>();
+  /** By subgroup, how many invocations of the running group it holds. */
+  private present: number[] = [];
 
+  /** `spare` holds lanes of the same program that are not in use. */
   constructor(
-    private readonly program: Program,
-    private readonly flow: ControlFlow,
+    private readonly environment: Environment,
     private readonly invocations: Invocations,
-    private readonly budget: number,
-  ) {}
+    private readonly spare: Lane[],
+  ) {
+    this.program = environment.program;
+    environment.groupSize = invocations.groupSize;
+    this.fillers = bindStageInputs(environment, invocations);
+  }
 
-  run(main: SpirvFunction): void {
-    const { program, invocations } = this;
-    const { groupSize, schedule } = program.environment;
-    const values = program.template.values.subarray(0, program.globalCells);
-    const doubts = program.template.doubts.subarray(0, program.globalCells);
-    const entry = this.flow.entryOf(main);
+  run(entry: Segment): void {
+    const { environment, invocations } = this;
+    const { groupSize, schedule } = environment;
+    const startGroup = groupStarter(environment);
     const localOrder = ordered(groupSize, schedule.order);
-    for (const group of ordered(Math.ceil(invocations.count / groupSize), schedule.order)) {
-      invocations.startGroup();
-      for (const local of localOrder) {
-        if (group * groupSize + local >= invocations.count) continue;
-        if (this.waiting.length * program.cells > MAX_LIVE_CELLS)
-          unsupported('so large a workgroup of so large a shader');
-        const lane = this.spare.pop() ?? new Lane(program.cells, program.environment);
-        lane.values.set(values);
-        lane.doubts.set(doubts);
-        lane.index = group * groupSize + local;
-        lane.localIndex = local;
-        lane.returns.length = lane.workgroupSync = lane.subgroupSync = 0;
-        lane.isDiscarded = false;
-        invocations.start(lane);
-        this.advance(lane, entry);
+    const seats = this.seating();
+    const passes = schedule.splitsQuads || schedule.repeats > 0 ? 2 : 1;
+    for (let pass = 0; pass < passes; pass++) {
+      const stride = pass === 0 ? 1 : Math.max(1, schedule.repeats);
+      const together = this.program.entry.kind.hasQuads ? 4 : 1;
+      for (const group of ordered(Math.ceil(invocations.count / groupSize), schedule.order)) {
+        const first = group * groupSize;
+        const locals = localOrder.filter(
+          (local) => first + local < invocations.count && Math.floor((first + local) / together) % stride === 0,
+        );
+        startGroup();
+        this.present = new Array(Math.ceil(groupSize / schedule.subgroupSize)).fill(0);
+        for (const local of locals) this.present[Math.floor(seats[local] / schedule.subgroupSize)]++;
+        for (const local of locals) {
+          // The pixels of one diagonal are covered in each pass.
+          const isHelper = schedule.splitsQuads && ((local ^ (local >> 1)) & 1) !== pass;
+          this.advance(this.start(first, local, seats[local], isHelper), entry);
+        }
+        while (this.waiting.length > 0) this.release();
+        invocations.finishGroup?.(group);
       }
-      while (this.waiting.length > 0) this.release();
     }
   }
 
+  /** By local index, each invocation's seat. A quad stays together. */
+  private seating(): number[] {
+    const { groupSize, schedule } = this.environment;
+    if (!this.program.entry.kind.hasQuads) return ordered(groupSize, schedule.seating);
+    return ordered(groupSize / 4, schedule.seating).flatMap((quad) => [0, 1, 2, 3].map((corner) => 4 * quad + corner));
+  }
+
+  private start(first: number, localIndex: number, localSeat: number, isHelper: boolean): Lane {
+    const { program, environment } = this;
+    if (this.waiting.length * program.cells > MAX_LIVE_CELLS) unsupported('so large a workgroup of so large a shader');
+    const lane = this.spare.pop() ?? new Lane(program.cells, environment);
+    lane.environment = environment;
+    lane.values.set(environment.globals.values);
+    lane.doubts.set(environment.globals.doubts);
+    lane.terms?.fill(undefined, 0, program.globalCells);
+    lane.index = first + localIndex;
+    lane.localIndex = localIndex;
+    lane.seat = first + localSeat;
+    lane.localSeat = localSeat;
+    lane.returns.length = 0;
+    lane.isDiscarded = lane.isHelper = isHelper;
+    lane.isLost = false;
+    lane.detour = lane.knowledge = undefined;
+    for (const fill of this.fillers) fill(lane);
+    return lane;
+  }
+
   private advance(lane: Lane, start: Segment | undefined): void {
-    const { environment } = lane;
+    const { environment } = this;
+    const { budget } = environment.settings;
+    const { interleaves } = environment.schedule;
     let segment = start;
     let at = 0;
     try {
@@ -84,9 +107,12 @@ export class Scheduler {
         const { operations } = segment;
         for (at = 0; at < operations.length; at++) operations[at](lane);
         environment.steps += at + 1;
-        if (environment.steps > this.budget) throw new Halt('over-budget', `it takes more than ${this.budget} steps`);
-        if (segment.collective) break;
+        if (environment.steps > budget) throw new Halt('over-budget', `it takes more than ${budget} steps`);
+        const { collective } = segment;
+        if (collective && (interleaves || collective.scope !== 'turn')) break;
+        collective?.run([lane]);
         segment = segment.exit(lane);
+        lane.detour?.passTo(lane, segment);
       }
     } catch (error) {
       if (error instanceof Halt) error.invocation = lane.index;
@@ -97,7 +123,7 @@ export class Scheduler {
       this.waiting.push(lane);
       if (segment.collective?.scope !== 'turn') this.positions.set(lane, this.positionOf(lane, segment));
     } else {
-      this.invocations.finish(lane);
+      this.invocations.finish?.(lane);
       this.spare.push(lane);
     }
   }
@@ -130,26 +156,21 @@ export class Scheduler {
   }
 
   private companies(lanes: Lane[], { scope }: Collective): Lane[][] {
-    const { groupSize, schedule } = this.program.environment;
+    const { groupSize, schedule } = this.environment;
     if (scope === 'workgroup' && lanes.length < groupSize)
       undefinedBehaviour('only some invocations reach the barrier');
-    if (scope === 'quad' && !this.invocations.hasQuads) unsupported('a derivative outside a fragment shader');
+    if (scope === 'quad' && !this.program.entry.kind.hasQuads) unsupported('a derivative outside a fragment shader');
     if (scope === 'workgroup' || scope === 'turn') return [lanes];
     const size = scope === 'quad' ? 4 : schedule.subgroupSize;
     const companies: Lane[][] = [];
-    for (const lane of lanes.toSorted((a, b) => a.localIndex - b.localIndex)) {
+    for (const lane of lanes.toSorted((a, b) => a.localSeat - b.localSeat)) {
       const last = companies.at(-1);
-      if (last && (last[0].localIndex ^ lane.localIndex) < size) last.push(lane);
+      if (last && (last[0].localSeat ^ lane.localSeat) < size) last.push(lane);
       else companies.push([lane]);
     }
     if (scope === 'quad' || !schedule.staysApart) return companies;
     return companies.flatMap((company) => {
-      const first = company[0].localIndex & -size;
-      const present = Math.min(
-        size,
-        groupSize - first,
-        this.invocations.count - (company[0].index - company[0].localIndex) - first,
-      );
+      const present = this.present[Math.floor(company[0].localSeat / size)];
       return company.length === present ? [company] : company.map((lane) => [lane]);
     });
   }

@@ -7,17 +7,18 @@ import type { Collective, Operation } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
 import { ATOMIC_OPERATIONS } from './atomics.ts';
 import { COMPOSITE_OPERATIONS } from './composites.ts';
-import { CONVERGENT_COLLECTIVES, DEMOTION_OPERATIONS } from './convergence.ts';
+import { CONVERGENCE_OPERATIONS, CONVERGENT_COLLECTIVES } from './convergence.ts';
 import { CONVERSION_OPERATIONS, GLSL_CONVERSION_OPERATIONS } from './conversions.ts';
+import { EXTENDED_INTEGER_OPERATIONS } from './extended-integers.ts';
 import { FLOAT_OPERATIONS, GLSL_FLOAT_OPERATIONS } from './floats.ts';
 import { GEOMETRY_OPERATIONS, GLSL_GEOMETRY_OPERATIONS } from './geometry.ts';
 import { IMAGE_OPERATIONS } from './images.ts';
 import { GLSL_INTEGER_OPERATIONS, INTEGER_OPERATIONS } from './integers.ts';
 import { GLSL_MEMORY_OPERATIONS, MEMORY_OPERATIONS } from './memory.ts';
 import { relaxing } from './relaxed-precision.ts';
+import { losingSpecials } from './special-floats.ts';
 import { BALLOT_OPERATIONS, SUBGROUP_COLLECTIVES } from './subgroups.ts';
 import type { Compiler } from './table.ts';
-import { WIDE_INTEGER_OPERATIONS } from './wide-integers.ts';
 
 function merged<T>(...tables: readonly Readonly<Record<number, T>>[]): ReadonlyMap<number, T> {
   return new Map(tables.flatMap((table) => Object.entries(table).map(([opcode, entry]) => [Number(opcode), entry])));
@@ -28,13 +29,13 @@ const CORE: ReadonlyMap<number, Compiler> = merged(
   BALLOT_OPERATIONS,
   COMPOSITE_OPERATIONS,
   CONVERSION_OPERATIONS,
-  DEMOTION_OPERATIONS,
+  CONVERGENCE_OPERATIONS,
   FLOAT_OPERATIONS,
   GEOMETRY_OPERATIONS,
   IMAGE_OPERATIONS,
   INTEGER_OPERATIONS,
   MEMORY_OPERATIONS,
-  WIDE_INTEGER_OPERATIONS,
+  EXTENDED_INTEGER_OPERATIONS,
 );
 
 const GLSL: ReadonlyMap<number, Compiler> = merged(
@@ -45,15 +46,15 @@ const GLSL: ReadonlyMap<number, Compiler> = merged(
   GLSL_MEMORY_OPERATIONS,
 );
 
+const ATOMICS = merged(ATOMIC_OPERATIONS);
 const COLLECTIVES = merged(CONVERGENT_COLLECTIVES, SUBGROUP_COLLECTIVES);
 
-/** Memory is sequentially consistent here, so a memory barrier has nothing to do. */
 const IDLE: ReadonlySet<Op> = new Set([
   Op.Nop,
   Op.Phi,
   Op.SelectionMerge,
   Op.LoopMerge,
-  Op.MemoryBarrier,
+  Op.UntypedPrefetchKHR,
   Op.AssumeTrueKHR,
 ]);
 const IDLE_SETS = /^(NonSemantic\.|DebugInfo$|OpenCL\.DebugInfo\.100$)/;
@@ -68,19 +69,24 @@ function compileExtended(program: Program, { typeId, id, operands }: Instruction
 
 /** Undefined for an instruction that has nothing to do. */
 export function compileOperation(program: Program, at: Instruction): Operation | undefined {
-  let operation = CORE.get(at.opcode)?.(program, at);
+  let operation = (CORE.get(at.opcode) ?? program.entry.kind.operations?.[at.opcode])?.(program, at);
   if (!operation && !IDLE.has(at.opcode))
     operation = isExtInst(at.opcode) ? compileExtended(program, at) : unsupported('the instruction');
-  return operation && program.tracksRounding && at.block ? relaxing(program, at, operation) : operation;
+  if (!operation || !program.tracksRounding || !at.block) return operation;
+  return relaxing(program, at, losingSpecials(program, at, operation));
 }
 
 /** Undefined for an instruction that an invocation executes alone. */
 export function compileCollective(program: Program, at: Instruction): Collective | undefined {
-  if (program.environment.schedule.interleaves && at.opcode in ATOMIC_OPERATIONS) {
+  if (ATOMICS.has(at.opcode)) {
     const operation = compileOperation(program, at) as Operation;
     return { scope: 'turn', run: ([lane]) => operation(lane) };
   }
   return COLLECTIVES.get(at.opcode)?.(program, at);
+}
+
+export function isCollective(opcode: Op): boolean {
+  return COLLECTIVES.has(opcode);
 }
 
 export function hasCollectives(module: Module): boolean {

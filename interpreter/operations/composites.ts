@@ -4,26 +4,28 @@ import type { Id } from '../../spirv/instruction.ts';
 import { undefinedBehaviour } from '../machine/halt.ts';
 import { copyCells, doubtOfCells, fillCells, type Lane, type Operation } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
-import { OPEN, UNDEFINED } from '../machine/scalars.ts';
+import { OPEN, SIGN_OF_ZERO, UNDEFINED } from '../machine/scalars.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 const NOWHERE = -1;
 
 export function moving(from: number, to: number, cells: number): Operation {
   if (cells !== 1) return (lane) => copyCells(lane, from, to, cells);
-  return ({ values, doubts }) => {
+  return ({ values, doubts, terms }) => {
     values[to] = values[from];
     doubts[to] = doubts[from];
+    if (terms) terms[to] = terms[from];
   };
 }
 
 /** The result takes these cells, in order. */
 function gathering(to: number, sources: readonly number[]): Operation {
-  return ({ values, doubts }) => {
+  return ({ values, doubts, terms }) => {
     for (let cell = 0; cell < sources.length; cell++) {
       const from = sources[cell];
       values[to + cell] = from === NOWHERE ? 0 : values[from];
       doubts[to + cell] = from === NOWHERE ? UNDEFINED : doubts[from];
+      if (terms) terms[to + cell] = from === NOWHERE ? undefined : terms[from];
     }
   };
 }
@@ -57,27 +59,29 @@ const replicate: Compiler = (program, { id, operands }) =>
   gathering(program.slot(id), cellsOf(program, new Array(program.layoutOf(id).length).fill(operands[0])));
 
 /** The doubt that an index into a vector gives the result. */
-function doubtOfIndex(program: Program, { values, doubts }: Lane, index: number, length: number): number {
+function doubtOfIndex({ values, doubts, environment }: Lane, index: number, length: number): number {
   if (values[index] >= 0 && values[index] < length) return doubts[index];
-  if (doubts[index] === 0 && !program.allowsSpeculation) undefinedBehaviour('a vector index out of bounds');
+  if (doubts[index] === 0 && !environment.settings.allowsSpeculation)
+    undefinedBehaviour('a vector index out of bounds');
   return doubts[index] || UNDEFINED;
 }
 
 const select: Compiler = (program, { id, operands }) => {
-  const { cells, component, opcode } = program.layoutOf(id);
+  const { cells, component, isPointer } = program.layoutOf(id);
   const [to, condition, a, b] = [id, ...operands].map((value) => program.slot(value));
   const step = program.layoutOf(operands[0]).cells > 1 ? 1 : 0;
-  return ({ values, doubts }) => {
+  return ({ values, doubts, terms }) => {
     for (let cell = 0, test = condition; cell < cells; cell++, test += step) {
       const from = (values[test] ? a : b) + cell;
       values[to + cell] = values[from];
       doubts[to + cell] = doubts[from];
+      if (terms) terms[to + cell] = terms[from];
       if (doubts[test] === 0) continue;
       // Either operand may be chosen.
       const gap = Math.abs(values[a + cell] - values[b + cell]);
-      const isBounded =
-        gap === 0 ? opcode !== Op.TypePointer : component?.isFloat && doubts[test] === OPEN && Number.isFinite(gap);
+      const isBounded = gap === 0 ? !isPointer : component?.isFloat && doubts[test] === OPEN && Number.isFinite(gap);
       doubts[to + cell] = isBounded ? gap + Math.max(doubts[a + cell], doubts[b + cell]) : doubts[test];
+      if (gap === 0 && !Object.is(values[a + cell], values[b + cell])) doubts[to + cell] += SIGN_OF_ZERO;
       if (doubts[test] === OPEN && Number.isNaN(doubts[to + cell])) doubts[to + cell] = OPEN;
     }
   };
@@ -149,7 +153,7 @@ export const COMPOSITE_OPERATIONS: OperationTable = {
     const { length } = program.layoutOf(operands[0]);
     const [to, vector, index] = [id, ...operands].map((value) => program.slot(value));
     return (lane) => {
-      const doubt = doubtOfIndex(program, lane, index, length);
+      const doubt = doubtOfIndex(lane, index, length);
       copyCells(lane, vector + (Math.abs(lane.values[index]) % length), to, 1);
       lane.doubts[to] += doubt;
     };
@@ -158,7 +162,7 @@ export const COMPOSITE_OPERATIONS: OperationTable = {
     const { length } = program.layoutOf(id);
     const [to, vector, component, index] = [id, ...operands].map((value) => program.slot(value));
     return (lane) => {
-      const doubt = doubtOfIndex(program, lane, index, length);
+      const doubt = doubtOfIndex(lane, index, length);
       for (let cell = 0; cell < length; cell++) {
         copyCells(lane, cell === lane.values[index] ? component : vector + cell, to + cell, 1);
         lane.doubts[to + cell] += doubt;

@@ -1,22 +1,24 @@
 // Between integers, floats, their bits and their parts.
+
 import { Glsl, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { halfBitsOf, numberOfHalfBits } from '../../spirv/literals.ts';
+import type { Reals } from '../floats/reals.ts';
+import { CONVERT, TRUNCATE } from '../floats/rules.ts';
+import { type Real, SINGLE } from '../floats/terms.ts';
+import { Place } from '../machine/environment.ts';
 import { unsupported } from '../machine/halt.ts';
-import { copyCells, doubtOfCells, type Lane } from '../machine/lane.ts';
-import { Access } from '../machine/races.ts';
+import { copyCells, doubtOfCells, type Lane, realAt, setReal } from '../machine/lane.ts';
 import {
-  cellOfInteger,
   flushingDoubt,
   hardened,
-  integerOfCell,
   OPEN,
   roundToWidth,
   type Scalar,
   signedOfCell,
   smallestNormal,
 } from '../machine/scalars.ts';
-import { storeThrough } from './memory.ts';
-import { type Real, Reals, realAt, setReal, TRUNCATE, unitOf } from './rounding.ts';
+import { Trait } from '../machine/schedule.ts';
+import { addressOf, storeThrough } from './access.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 function floatToInteger(isSigned: boolean): Compiler {
@@ -33,7 +35,7 @@ function floatToInteger(isSigned: boolean): Compiler {
         const doubt = doubts[from + cell];
         const whole = Math.trunc(value);
         const fits = whole >= lowest && whole < limit;
-        values[to + cell] = !fits ? 0 : width <= 32 ? (whole & mask) >>> 0 : cellOfInteger(BigInt(whole), width);
+        values[to + cell] = !fits ? 0 : width <= 32 ? (whole & mask) >>> 0 : program.wide.cellOf(BigInt(whole), width);
         const isCertain = fits && Math.trunc(value - doubt) === Math.trunc(value + doubt);
         doubts[to + cell] = isCertain ? 0 : doubt + OPEN;
       }
@@ -46,18 +48,19 @@ function integerToFloat(isSigned: boolean): Compiler {
     const { cells, scalar } = program.layoutOf(id);
     const { width } = program.layoutOf(operands[0]).scalar;
     const [to, from] = [program.slot(id), program.slot(operands[0])];
+    const reals = program.realsFor(id, scalar.width);
     return ({ values, doubts }) => {
       for (let cell = 0; cell < cells; cell++) {
         const given = values[from + cell];
-        const whole = isSigned
-          ? signedOfCell(given, width)
-          : given >= 0
-            ? given
-            : Number(integerOfCell(given, 64, false));
-        const value = roundToWidth(whole, scalar.width);
+        const narrow = isSigned ? signedOfCell(given, width) : given;
+        const whole = width > 32 ? Number(program.wide.integerOf(given, width, isSigned)) : narrow;
+        // A double has already rounded so large an integer.
+        const { value, doubt } = reals.apply(CONVERT, {
+          value: whole,
+          doubt: Math.abs(whole) >= 2 ** 53 ? Math.abs(whole) * 2 ** -52 : 0,
+        });
         values[to + cell] = value;
-        const isExact = value === whole && given >= 0;
-        doubts[to + cell] = doubts[from + cell] + (isExact ? 0 : unitOf(scalar.width) * Math.abs(value));
+        doubts[to + cell] = doubts[from + cell] + (program.tracksRounding ? doubt : 0);
       }
     };
   };
@@ -76,10 +79,11 @@ const bitcastNumbers: Compiler = (program, { id, operands }) => {
   const [to, from] = [program.slot(id), program.slot(operands[0])];
   if (!source.isFloat && !target.isFloat && cells === count) return (lane) => copyCells(lane, from, to, cells);
   return (lane) => {
-    for (let cell = 0; cell < cells; cell++) source.write(bits, (cell * source.width) >> 3, lane.values[from + cell]);
+    for (let cell = 0; cell < cells; cell++)
+      source.write(bits, (cell * source.width) >> 3, lane.values[from + cell], program.wide);
     for (let cell = 0; cell < count; cell++) {
-      const value = target.read(bits, (cell * target.width) >> 3);
-      let doubt = target.isFloat ? flushingDoubt(value, target.width) : 0;
+      const value = target.read(bits, (cell * target.width) >> 3, program.wide);
+      let doubt = target.isFloat ? program.floatControls.doubtOfInput(value, target.width) : 0;
       for (let part = Math.floor((cell * cells) / count); part * count < (cell + 1) * cells; part++)
         doubt += doubtOfBits(lane, from + part, source);
       lane.values[to + cell] = value;
@@ -92,28 +96,31 @@ const pointerToInteger: Compiler = (program, { id, operands }) => {
   const { cells, scalar } = program.layoutOf(id);
   const [to, from] = [program.slot(id), program.slot(operands[0])];
   return ({ values, doubts, environment }) => {
-    const address = BigInt(environment.addressOf(Math.max(0, values[from]), values[from + 1]));
-    environment.heedsSchedule = true;
+    const address = program.wide.integerOf(environment.addressOf(values[from], values[from + 1]), 64, false);
+    environment.traits |= Trait.Addresses;
     for (let cell = 0; cell < cells; cell++) {
-      values[to + cell] = cellOfInteger(address >> BigInt(cell * scalar.width), scalar.width);
-      doubts[to + cell] = doubts[from];
+      values[to + cell] = program.wide.cellOf(address >> BigInt(cell * scalar.width), scalar.width);
+      doubts[to + cell] = doubts[from] + (values[from] === Place.OutOfBounds ? OPEN : 0);
     }
   };
 };
 
 const toPointer: Compiler = (program, { typeId, id, operands }) => {
-  const { cells, opcode } = program.layoutOf(operands[0]);
+  const { cells, isPointer } = program.layoutOf(operands[0]);
   const [to, from] = [program.slot(id), program.slot(operands[0])];
-  const isPhysical = program.module.definition(typeId)?.operands[0] === StorageClass.PhysicalStorageBuffer;
-  const { index } = isPhysical ? program.layouts.behind(typeId) : unsupported('a cast to a logical pointer');
+  if (!isPointer && program.storageOf(id) !== StorageClass.PhysicalStorageBuffer)
+    unsupported('a cast to a logical pointer');
+  const { index } = program.layouts.behind(typeId);
   return (lane) => {
     const { values, doubts, environment } = lane;
-    const isPointer = opcode === Op.TypePointer;
-    const address = cells === 2 ? values[from] + values[from + 1] * 2 ** 32 : values[from];
-    values[to] = isPointer ? values[from] : environment.placeOf(address);
-    values[to + 1] = isPointer ? values[from + 1] : address >>> 0;
+    if (isPointer) copyCells(lane, from, to, 2);
+    else {
+      const address =
+        cells === 2 ? program.wide.cellOf(BigInt(values[from]) + (BigInt(values[from + 1]) << 32n), 64) : values[from];
+      environment.pointAt(lane, to, address);
+      doubts[to] = doubtOfCells(lane, from, cells);
+    }
     values[to + 2] = index;
-    doubts[to] = isPointer ? doubts[from] : doubtOfCells(lane, from, cells);
     doubts[to + 1] = doubts[to + 2] = 0;
   };
 };
@@ -147,13 +154,13 @@ export function normalisedOf(value: number, width: number, isSigned: boolean): n
 
 export function realOfNormalised(cell: number, width: number, isSigned: boolean): Real {
   const value = Math.fround(Math.max(-1, (isSigned ? signedOfCell(cell, width) : cell) / scaleOf(width, isSigned)));
-  return { value, doubt: 2 * unitOf(32) * Math.abs(value) };
+  return { value, doubt: 4 * SINGLE.unit * Math.abs(value) };
 }
 
 function packNormalised(isSigned: boolean): Compiler {
   const encode = (value: number, width: number): number => normalisedOf(value, width, isSigned);
   return packing(encode, ({ value, doubt }, width) => {
-    const margin = doubt + unitOf(32);
+    const margin = doubt + 2 * SINGLE.unit;
     return Number.isFinite(value + margin) && encode(value - margin, width) === encode(value + margin, width);
   });
 }
@@ -176,13 +183,14 @@ function unpacking(decode: (cell: number, width: number) => Real): Compiler {
 function splitting(split: (reals: Reals, x: Real, second: Scalar) => [Real, Real]): Compiler {
   return (program, { id, operands }) => {
     const { cells, scalar } = program.layoutOf(operands[0]);
-    const reals = new Reals(scalar.width, program.tracksRounding);
-    const [to, from, pointer] = [id, ...operands].map((value) => program.slot(value));
+    const reals = program.realsFor(id, scalar.width);
+    const [to, from] = [program.slot(id), program.slot(operands[0])];
     const second = operands.length > 1 ? program.pointeeOf(operands[1]) : program.layoutOf(id).members[1];
+    const pointer = operands.length > 1 ? addressOf(program, operands[1], second.type) : undefined;
     return (lane) => {
       const halves = Array.from({ length: cells }, (_, cell) => split(reals, realAt(lane, from + cell), second.scalar));
       for (const [cell, pair] of halves.entries()) setReal(lane, to + cell + (pointer ? 0 : cells), pair[1]);
-      if (pointer) storeThrough(lane, pointer, to, Access.Plain);
+      if (pointer) storeThrough(lane, pointer, to);
       for (const [cell, pair] of halves.entries()) setReal(lane, to + cell, pair[0]);
     };
   };
@@ -205,14 +213,14 @@ const frexp = splitting((_, { value, doubt }, { width }) => {
   const exponentDoubt = isCertain && Number.isFinite(value) ? 0 : doubt + OPEN;
   return [
     { value: value / 2 ** exponent, doubt: doubt / 2 ** exponent + exponentDoubt },
-    { value: cellOfInteger(BigInt(exponent), width), doubt: exponentDoubt },
+    { value: width > 32 ? exponent : (exponent & (-1 >>> (32 - width))) >>> 0, doubt: exponentDoubt },
   ];
 });
 
 const ldexp: Compiler = (program, { id, operands }) => {
   const { cells, scalar } = program.layoutOf(id);
   const { width } = program.layoutOf(operands[1]).scalar;
-  const reals = new Reals(scalar.width, program.tracksRounding);
+  const reals = program.realsFor(id, scalar.width);
   const [to, x, exponent] = [id, ...operands].map((value) => program.slot(value));
   return (lane) => {
     for (let cell = 0; cell < cells; cell++) {
@@ -233,11 +241,8 @@ export const CONVERSION_OPERATIONS: OperationTable = {
   [Op.ConvertPtrToU]: pointerToInteger,
   [Op.ConvertUToPtr]: toPointer,
   [Op.Bitcast]: (program, at) => {
-    if (program.layoutOf(at.id).opcode === Op.TypePointer) return toPointer(program, at);
-    return (program.layoutOf(at.operands[0]).opcode === Op.TypePointer ? pointerToInteger : bitcastNumbers)(
-      program,
-      at,
-    );
+    if (program.layoutOf(at.id).isPointer) return toPointer(program, at);
+    return (program.layoutOf(at.operands[0]).isPointer ? pointerToInteger : bitcastNumbers)(program, at);
   },
 };
 

@@ -1,32 +1,13 @@
-// Float instructions that work component by component. Errors follow Vulkan's precision rules, with room to spare.
+// Float instructions that work component by component.
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
-import type { Operation } from '../machine/lane.ts';
+import * as formulas from '../floats/formulas.ts';
+import { negated } from '../floats/reals.ts';
+import * as rules from '../floats/rules.ts';
+import { type Operation, realAt, setReal } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
-import { hardened, OPEN, roundToWidth, smallestNormal } from '../machine/scalars.ts';
+import { hardened, OPEN, roundToWidth } from '../machine/scalars.ts';
 import { ZERO_SLOT } from '../machine/slots.ts';
-import {
-  ABSOLUTE,
-  ADD,
-  CLAMP,
-  DIVIDE,
-  exact,
-  FLOOR,
-  type FloatRule,
-  isShort,
-  MAXIMUM,
-  MINIMUM,
-  MULTIPLY,
-  ONE,
-  type Real,
-  Reals,
-  realAt,
-  SQUARE_ROOT,
-  SUBTRACT,
-  setReal,
-  TRUNCATE,
-  ZERO,
-} from './rounding.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 /** The first cell of an operand, and 0 for the step of a scalar that goes with every component. */
@@ -35,28 +16,26 @@ function operandOf(program: Program, { operands }: Instruction, index: number): 
   return [program.slot(operands[index]), program.layoutOf(operands[index]).cells > 1 ? 1 : 0];
 }
 
-type Formula = (reals: Reals, a: Real, b: Real, c: Real) => Real;
+/** For the instructions that must heed float controls in full. */
+const BASIC = true;
 
-function byFormula(formula: Formula): Compiler {
+function byFormula(formula: formulas.Formula, isBasic = false): Compiler {
   return (program, at) => {
     const { cells, scalar } = program.layouts.ofValue(at.typeId);
-    const reals = new Reals(scalar.width, program.tracksRounding);
+    const { width } = scalar.isFloat ? scalar : program.layoutOf(at.operands[0]).scalar;
+    const reals = program.realsFor(at.id, width, isBasic);
     const to = program.slot(at.id);
     const [[a, stepA], [b, stepB], [c, stepC]] = [0, 1, 2].map((index) => operandOf(program, at, index));
     return (lane) => {
       for (let cell = 0; cell < cells; cell++) {
-        const [x, y, z] = [
-          realAt(lane, a + cell * stepA),
-          realAt(lane, b + cell * stepB),
-          realAt(lane, c + cell * stepC),
-        ];
-        setReal(lane, to + cell, formula(reals, x, y, z));
+        const x = realAt(lane, a + cell * stepA);
+        setReal(lane, to + cell, formula(reals, x, realAt(lane, b + cell * stepB), realAt(lane, c + cell * stepC)));
       }
     };
   };
 }
 
-function untracked(program: Program, at: Instruction, { value }: FloatRule): Operation {
+function untracked(program: Program, at: Instruction, { value }: rules.FloatRule): Operation {
   const { cells, scalar } = program.layouts.ofValue(at.typeId);
   const { width } = scalar;
   const to = program.slot(at.id);
@@ -71,80 +50,55 @@ function untracked(program: Program, at: Instruction, { value }: FloatRule): Ope
   };
 }
 
-function byRule(rule: FloatRule): Compiler {
-  const tracked = byFormula((reals, a, b, c) => reals.apply(rule, a, b, c));
-  return (program, at) => (program.tracksRounding ? tracked(program, at) : untracked(program, at, rule));
+function byRule(rule: rules.FloatRule, isBasic = false): Compiler {
+  const inFull = byFormula((reals, a, b, c) => reals.apply(rule, a, b, c), isBasic);
+  return (program, at) => {
+    const { width } = program.layouts.ofValue(at.typeId).scalar;
+    const isPlain = !program.tracksRounding && program.realsFor(at.id, width, isBasic).roundsPlainly;
+    return isPlain ? untracked(program, at, rule) : inFull(program, at);
+  };
 }
 
 function comparison(holds: (a: number, b: number) => boolean): Compiler {
-  return byFormula((reals, a, b) => ({ value: Number(holds(a.value, b.value)), doubt: reals.doubtOfOrder(a, b) }));
-}
-
-/** Vulkan need not keep infinities and NaNs, so only the answer for a finite number is certain. */
-function classification(holds: (a: number) => boolean): Compiler {
-  return byFormula((_, { value, doubt }) => ({
-    value: Number(holds(value)),
-    doubt: Number.isFinite(value + doubt) ? 0 : hardened(doubt + OPEN),
-  }));
-}
-
-function roundToEven(value: number): number {
-  return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
-}
-
-function modulo(quotientRule: FloatRule): Compiler {
-  return byFormula((reals, x, y) =>
-    reals.subtract(x, reals.multiply(y, reals.apply(quotientRule, reals.divide(x, y)))),
+  const inFull = byFormula(
+    (reals, a, b) => ({ value: Number(holds(a.value, b.value)), doubt: reals.doubtOfOrder(a, b) }),
+    BASIC,
   );
+  const rule: rules.FloatRule = { value: (a, b) => Number(holds(a, b)) };
+  return (program, at) => (program.tracksRounding ? inFull(program, at) : untracked(program, at, rule));
 }
 
-const relative = (units: number) => (result: number) => units * result;
-/** 2^-11, which is all that Vulkan asks of sines, cosines and the inverse functions. */
-const COARSE = 2 ** 10;
-const isNarrow = ({ doubt }: Real): boolean => doubt < 1 / 64;
-const isPositive = ({ value, doubt }: Real): boolean => value > doubt;
-const wave = (value: FloatRule['value']): FloatRule => ({
-  value,
-  error: (_, x) => COARSE * (1 + Math.abs(x) / 4),
-  isTame: isNarrow,
-});
-const angle = (value: FloatRule['value']): FloatRule => ({ value, error: (result) => COARSE * (1 + result) });
-const growth = (value: FloatRule['value']): FloatRule => ({
-  value,
-  error: (result, x) => result * (8 + 2 * Math.abs(x)),
-});
-const logarithm = (value: FloatRule['value']): FloatRule => ({
-  value,
-  error: (result) => 8 * (1 + result),
-  isTame: isPositive,
-});
-const hyperbolic = (value: FloatRule['value']): FloatRule => ({
-  value,
-  error: (result, x) => (1 + result) * (16 + 4 * Math.abs(x)),
-  isTame: (x) => isNarrow(x) && Math.abs(x.value) < 5,
-});
+/** Unless infinities and NaNs must be kept, only the answer for a finite number is certain. */
+function classification(holds: (a: number) => boolean): Compiler {
+  return byFormula(({ mode }, { value, doubt }) => {
+    const isCertain = Number.isFinite(doubt) && (mode.keepsSpecials || Number.isFinite(value));
+    return { value: Number(holds(value)), doubt: isCertain ? 0 : hardened(doubt + OPEN) };
+  }, BASIC);
+}
 
-const SINE = wave(Math.sin);
-const COSINE = wave(Math.cos);
-const TANGENT: FloatRule = { value: Math.tan, isTame: isNarrow };
-const fusedMultiplyAdd = byFormula((reals, a, b, c) => reals.add(reals.multiply(a, b), c));
+const negation = byRule(rules.NEGATE, BASIC);
+const keepingNegation = byFormula(
+  (reals, a) =>
+    a.doubt === 0 && !(Math.abs(a.value) > 0 && Number.isFinite(a.value)) ? negated(a) : reals.apply(rules.NEGATE, a),
+  BASIC,
+);
 
 export const FLOAT_OPERATIONS: OperationTable = {
-  [Op.FNegate]: byRule({ value: (a) => -a }),
-  [Op.FAdd]: byRule(ADD),
-  [Op.FSub]: byRule(SUBTRACT),
-  [Op.FMul]: byRule(MULTIPLY),
-  [Op.VectorTimesScalar]: byRule(MULTIPLY),
-  [Op.MatrixTimesScalar]: byRule(MULTIPLY),
-  [Op.FDiv]: byRule(DIVIDE),
-  [Op.FRem]: modulo(TRUNCATE),
-  [Op.FMod]: modulo(FLOOR),
-  [Op.FmaKHR]: fusedMultiplyAdd,
-  [Op.FConvert]: byRule({ value: (a) => a, error: relative(1), isExact: (width, result) => isShort(result, width) }),
-  [Op.QuantizeToF16]: byRule({
-    value: (a) => (Math.abs(a) < smallestNormal(16) ? 0 * a : roundToWidth(a, 16)),
-    error: (result, a) => (result === Math.abs(a) ? 0 : 2 ** 11 * result + 2 ** 7),
-  }),
+  [Op.FNegate]: (program, at) => {
+    const { keepsSpecials } = program.floatControls.ofInstruction(at.id, program.layoutOf(at.id).scalar.width);
+    return (keepsSpecials ? keepingNegation : negation)(program, at);
+  },
+  [Op.FAdd]: byRule(rules.ADD, BASIC),
+  [Op.FSub]: byRule(rules.SUBTRACT, BASIC),
+  [Op.FMul]: byRule(rules.MULTIPLY, BASIC),
+  [Op.VectorTimesScalar]: byRule(rules.MULTIPLY, BASIC),
+  [Op.MatrixTimesScalar]: byRule(rules.MULTIPLY, BASIC),
+  [Op.FConvert]: byRule(rules.CONVERT, BASIC),
+  [Op.FDiv]: byRule(rules.DIVIDE),
+  [Op.FRem]: byFormula(formulas.modulo(rules.TRUNCATE)),
+  [Op.FMod]: byFormula(formulas.modulo(rules.FLOOR)),
+  [Op.FmaKHR]: byFormula(formulas.multiplyAdd),
+  [Op.QuantizeToF16]: byRule(rules.QUANTISE),
   [Op.IsNan]: classification(Number.isNaN),
   [Op.IsInf]: classification((a) => Math.abs(a) === Number.POSITIVE_INFINITY),
   [Op.FOrdEqual]: comparison((a, b) => a === b),
@@ -162,64 +116,44 @@ export const FLOAT_OPERATIONS: OperationTable = {
 };
 
 export const GLSL_FLOAT_OPERATIONS: OperationTable = {
-  // A half may go either way.
-  [Glsl.Round]: byFormula((reals, x) =>
-    reals.either(reals.apply({ value: roundToEven }, x), () =>
-      reals.apply({ value: roundToEven }, { value: x.value, doubt: x.doubt + 2 ** -30 }),
-    ),
-  ),
-  [Glsl.RoundEven]: byRule({ value: roundToEven }),
-  [Glsl.Trunc]: byRule(TRUNCATE),
-  [Glsl.FAbs]: byRule(ABSOLUTE),
-  [Glsl.FSign]: byRule({ value: Math.sign }),
-  [Glsl.Floor]: byRule(FLOOR),
-  [Glsl.Ceil]: byRule({ value: Math.ceil }),
-  [Glsl.Fract]: byFormula((reals, x) => reals.subtract(x, reals.apply(FLOOR, x))),
-  [Glsl.Radians]: byRule({ value: (a) => (a * Math.PI) / 180, error: relative(2) }),
-  [Glsl.Degrees]: byRule({ value: (a) => (a * 180) / Math.PI, error: relative(2) }),
-  [Glsl.Sin]: byRule(SINE),
-  [Glsl.Cos]: byRule(COSINE),
-  [Glsl.Tan]: byFormula((reals, x) =>
-    reals.either(reals.apply(TANGENT, x), () => reals.divide(reals.apply(SINE, x), reals.apply(COSINE, x))),
-  ),
-  [Glsl.Asin]: byRule(angle(Math.asin)),
-  [Glsl.Acos]: byRule(angle(Math.acos)),
-  [Glsl.Atan]: byRule(angle(Math.atan)),
-  [Glsl.Atan2]: byRule({ ...angle(Math.atan2), isTame: (y, x) => Math.abs(y.value) > y.doubt || isPositive(x) }),
-  [Glsl.Sinh]: byRule(hyperbolic(Math.sinh)),
-  [Glsl.Cosh]: byRule(hyperbolic(Math.cosh)),
-  [Glsl.Tanh]: byRule(hyperbolic(Math.tanh)),
-  [Glsl.Asinh]: byRule({ value: Math.asinh, error: (result, x) => 16 * (1 + result + x * x) }),
-  [Glsl.Acosh]: byRule({ value: Math.acosh, error: (result) => 16 * (1 + result + 1 / result) }),
-  [Glsl.Atanh]: byRule({ value: Math.atanh, error: (result, x) => 16 * (result + 1 / (1 - x * x)) }),
-  [Glsl.Pow]: byRule({
-    value: (x, y) => x ** y,
-    error: (result, x, y) => (x === 0 ? 0 : 8 * result * (1 + Math.abs(y) * (1 + Math.abs(Math.log2(x))))),
-    isTame: (x, y) => isPositive(x) || (x.value === 0 && x.doubt === 0 && isPositive(y)),
-  }),
-  [Glsl.Exp]: byRule(growth(Math.exp)),
-  [Glsl.Exp2]: byRule(growth((a) => 2 ** a)),
-  [Glsl.Log]: byRule(logarithm(Math.log)),
-  [Glsl.Log2]: byRule(logarithm(Math.log2)),
-  [Glsl.Sqrt]: byRule(SQUARE_ROOT),
-  [Glsl.InverseSqrt]: byRule({ value: (a) => 1 / Math.sqrt(a), error: relative(2) }),
-  [Glsl.FMin]: byRule(MINIMUM),
-  [Glsl.NMin]: byRule(MINIMUM),
-  [Glsl.FMax]: byRule(MAXIMUM),
-  [Glsl.NMax]: byRule(MAXIMUM),
-  [Glsl.FClamp]: byRule(CLAMP),
-  [Glsl.NClamp]: byRule(CLAMP),
-  [Glsl.FMix]: byFormula((reals, x, y, a) =>
-    reals.either(reals.add(reals.multiply(x, reals.subtract(ONE, a)), reals.multiply(y, a)), () =>
-      reals.add(x, reals.multiply(reals.subtract(y, x), a)),
-    ),
-  ),
-  [Glsl.Step]: byRule({ value: (edge, x) => (x < edge ? 0 : 1) }),
-  [Glsl.SmoothStep]: byFormula((reals, low, high, x) => {
-    const range = reals.subtract(high, low);
-    const t = reals.apply(CLAMP, reals.divide(reals.subtract(x, low), range), ZERO, ONE);
-    const result = reals.multiply(reals.multiply(t, t), reals.subtract(exact(3), reals.add(t, t)));
-    return range.value > 0 ? result : { value: result.value, doubt: result.doubt + OPEN };
-  }),
-  [Glsl.Fma]: fusedMultiplyAdd,
+  [Glsl.Round]: byFormula(formulas.round),
+  [Glsl.RoundEven]: byRule(rules.ROUND_TO_EVEN),
+  [Glsl.Trunc]: byRule(rules.TRUNCATE),
+  [Glsl.FAbs]: byRule(rules.ABSOLUTE),
+  [Glsl.FSign]: byRule(rules.SIGN),
+  [Glsl.Floor]: byRule(rules.FLOOR),
+  [Glsl.Ceil]: byRule(rules.CEILING),
+  [Glsl.Fract]: byFormula(formulas.fraction),
+  [Glsl.Radians]: byRule(rules.RADIANS),
+  [Glsl.Degrees]: byRule(rules.DEGREES),
+  [Glsl.Sin]: byRule(rules.SINE),
+  [Glsl.Cos]: byRule(rules.COSINE),
+  [Glsl.Tan]: byFormula(formulas.tangent),
+  [Glsl.Asin]: byFormula(formulas.arcSine),
+  [Glsl.Acos]: byFormula(formulas.arcCosine),
+  [Glsl.Atan]: byRule(rules.ARC_TANGENT),
+  [Glsl.Atan2]: byRule(rules.ANGLE),
+  [Glsl.Sinh]: byFormula(formulas.hyperbolicSine),
+  [Glsl.Cosh]: byFormula(formulas.hyperbolicCosine),
+  [Glsl.Tanh]: byFormula(formulas.hyperbolicTangent),
+  [Glsl.Asinh]: byFormula(formulas.areaSine),
+  [Glsl.Acosh]: byFormula(formulas.areaCosine),
+  [Glsl.Atanh]: byFormula(formulas.areaTangent),
+  [Glsl.Pow]: byRule(rules.POWER),
+  [Glsl.Exp]: byRule(rules.EXPONENTIAL),
+  [Glsl.Exp2]: byRule(rules.BINARY_EXPONENTIAL),
+  [Glsl.Log]: byRule(rules.LOGARITHM),
+  [Glsl.Log2]: byRule(rules.BINARY_LOGARITHM),
+  [Glsl.Sqrt]: byRule(rules.SQUARE_ROOT),
+  [Glsl.InverseSqrt]: byRule(rules.INVERSE_SQUARE_ROOT),
+  [Glsl.FMin]: byRule(rules.MINIMUM),
+  [Glsl.NMin]: byRule(rules.MINIMUM),
+  [Glsl.FMax]: byRule(rules.MAXIMUM),
+  [Glsl.NMax]: byRule(rules.MAXIMUM),
+  [Glsl.FClamp]: byRule(rules.CLAMP),
+  [Glsl.NClamp]: byRule(rules.CLAMP),
+  [Glsl.FMix]: byFormula(formulas.mix),
+  [Glsl.Step]: byRule(rules.STEP),
+  [Glsl.SmoothStep]: byFormula(formulas.smoothStep),
+  [Glsl.Fma]: byFormula(formulas.multiplyAdd),
 };

@@ -1,7 +1,10 @@
 // Instructions on whole vectors and matrices. A matrix is the row of its columns.
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
+import { negated, ONE, type Reals, ZERO } from '../floats/reals.ts';
+import { ABSOLUTE, SQUARE_ROOT } from '../floats/rules.ts';
+import type { Real } from '../floats/terms.ts';
+import { realAt, setReal } from '../machine/lane.ts';
 import type { Layout } from '../machine/layouts.ts';
-import { ABSOLUTE, negated, ONE, type Real, Reals, realAt, SQUARE_ROOT, setReal, ZERO } from './rounding.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 type Vector = readonly Real[];
@@ -9,7 +12,7 @@ type Formula = (reals: Reals, operands: readonly Vector[], layouts: readonly Lay
 
 function onWholes(formula: Formula): Compiler {
   return (program, { id, operands }) => {
-    const reals = new Reals(program.layoutOf(id).scalar.width, program.tracksRounding);
+    const reals = program.realsFor(id, program.layoutOf(id).scalar.width);
     const to = program.slot(id);
     const slots = operands.map((operand) => program.slot(operand));
     const layouts = operands.map((operand) => program.layoutOf(operand));
@@ -60,7 +63,18 @@ function length(reals: Reals, vector: Vector): Real {
 }
 
 function withDoubt(vector: Vector, more: number): Vector {
-  return vector.map(({ value, doubt }) => ({ value, doubt: doubt + more }));
+  return vector.map((real) => ({ ...real, doubt: real.doubt + more }));
+}
+
+/** Vulkan states no precision for determinants and inverses. They get that of cofactors, with this many units more. */
+const ELIMINATION_UNITS = 16;
+
+function looseDeterminant(reals: Reals, matrix: Vector, size: number): Real {
+  return loosened(reals, determinant(reals, matrix, size));
+}
+
+function loosened({ mode }: Reals, real: Real): Real {
+  return real.terms ? { ...real, doubt: real.doubt + ELIMINATION_UNITS * mode.precision.unit * real.terms.size } : real;
 }
 
 export const GEOMETRY_OPERATIONS: OperationTable = {
@@ -72,11 +86,11 @@ export const GEOMETRY_OPERATIONS: OperationTable = {
 };
 
 export const GLSL_GEOMETRY_OPERATIONS: OperationTable = {
-  [Glsl.Determinant]: onWholes((reals, [matrix], [layout]) => [determinant(reals, matrix, layout.length)]),
+  [Glsl.Determinant]: onWholes((reals, [matrix], [layout]) => [looseDeterminant(reals, matrix, layout.length)]),
   [Glsl.MatrixInverse]: onWholes((reals, [matrix], [{ length: size }]) => {
-    const divisor = determinant(reals, matrix, size);
+    const divisor = looseDeterminant(reals, matrix, size);
     return matrix.map((_, at) =>
-      reals.divide(cofactor(reals, matrix, size, at % size, Math.floor(at / size)), divisor),
+      reals.divide(loosened(reals, cofactor(reals, matrix, size, at % size, Math.floor(at / size))), divisor),
     );
   }),
   [Glsl.Length]: onWholes((reals, [vector]) => [length(reals, vector)]),

@@ -1,17 +1,29 @@
 import { ImageOperands, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { defaultMode } from '../floats/controls.ts';
+import { exact } from '../floats/reals.ts';
+import type { Real } from '../floats/terms.ts';
 import type { SamplerInput } from '../inputs.ts';
+import { imageWriteInDoubt } from '../machine/detours.ts';
 import { type BoundImage, Place } from '../machine/environment.ts';
 import { undefinedBehaviour, unsupported } from '../machine/halt.ts';
-import { doubtOfCells, fillCells, type Lane } from '../machine/lane.ts';
+import { doubtOfCells, fillCells, type Lane, realAt, setReal } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
-import { Access } from '../machine/races.ts';
-import { cellOfNumber, hardened, OPEN, type Scalar, signedOfCell, UNDEFINED } from '../machine/scalars.ts';
+import type { Access } from '../machine/races.ts';
+import {
+  cellOfNumber,
+  flushingDoubt,
+  hardened,
+  OPEN,
+  type Scalar,
+  signedOfCell,
+  UNDEFINED,
+} from '../machine/scalars.ts';
 import { ZERO_SLOT } from '../machine/slots.ts';
+import type { WideIntegers } from '../machine/wide-integers.ts';
 import { texelLayoutOf } from '../texel-formats.ts';
+import { addressOf, loadThrough, plainAccess, rootOf } from './access.ts';
 import { normalisedOf, realOfNormalised } from './conversions.ts';
-import { loadThrough } from './memory.ts';
-import { exact, type Real, Reals, realAt, setReal, unitOf } from './rounding.ts';
 import { AXES, sample, texelOffset } from './sampling.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
@@ -64,14 +76,14 @@ function optionalOperands(operands: readonly number[], start: number): { lod?: I
   };
 }
 
-function converted({ value, doubt }: Real, scalar: Scalar): Real {
-  const cell = cellOfNumber(value, scalar);
+function converted({ value, doubt }: Real, scalar: Scalar, wide: WideIntegers): Real {
+  const cell = cellOfNumber(value, scalar, wide);
   if (!scalar.isFloat) return { value: cell, doubt: hardened(doubt) };
   const error =
     cell === value || !Number.isFinite(value)
       ? 0
-      : unitOf(scalar.width) * Math.abs(value) + 2 ** -14 * Number(scalar.width === 16);
-  return { value: cell, doubt: doubt + error };
+      : defaultMode(scalar.width).precision.unit * Math.abs(value) + 2 ** -14 * Number(scalar.width === 16);
+  return { value: cell, doubt: doubt + error + flushingDoubt(cell, scalar.width) };
 }
 
 function sampling(form: { isProjective?: boolean; compares?: boolean; gathers?: boolean }): Compiler {
@@ -80,7 +92,7 @@ function sampling(form: { isProjective?: boolean; compares?: boolean; gathers?: 
     const hasThird = form.compares || form.gathers;
     const [to, handle, point, third] = [id, ...operands.slice(0, hasThird ? 3 : 2)].map((value) => program.slot(value));
     const offsets = new Integers(program, optionalOperands(operands, hasThird ? 3 : 2).offset);
-    const reals = new Reals(32, program.tracksRounding);
+    const reals = program.realsFor(id, 32);
     return (lane) => {
       const [image, sampler] = [imageAt(lane, handle), samplerAt(lane, handle + 1)];
       const { dimension, isArrayed, format } = image.input;
@@ -102,7 +114,7 @@ function sampling(form: { isProjective?: boolean; compares?: boolean; gathers?: 
       const isInRange = shifts.every((shift) => shift >= -8 && shift < 8);
       const doubt = doubtOfCells(lane, handle, 2) + offsets.doubtIn(lane) + (isInRange ? 0 : OPEN);
       for (let cell = 0; cell < cells; cell++) {
-        setReal(lane, to + cell, converted(texel[cell], scalar));
+        setReal(lane, to + cell, converted(texel[cell], scalar, program.wide));
         lane.doubts[to + cell] += doubt;
       }
     };
@@ -118,10 +130,17 @@ function locate(image: BoundImage, point: readonly number[]): number | undefined
   return isInside ? texelOffset(image, texel, layer) : undefined;
 }
 
+function texelAccess(program: Program, image: Id, mask = 0): Access {
+  const flushes = ImageOperands.MakeTexelAvailable | ImageOperands.MakeTexelVisible;
+  const isShared = (mask & ImageOperands.NonPrivateTexel) !== 0;
+  return plainAccess(program, () => rootOf(program, image, true), isShared, (mask & flushes) !== 0);
+}
+
 const read: Compiler = (program, { id, operands }) => {
   const { cells, scalar: wanted } = program.layoutOf(id);
   const [to, handle] = [program.slot(id), program.slot(operands[0])];
   const optional = optionalOperands(operands, 2);
+  const access = texelAccess(program, operands[0], operands[2]);
   const [point, offset, lod] = [operands[1], optional.offset, optional.lod].map(
     (value) => new Integers(program, value),
   );
@@ -138,14 +157,18 @@ const read: Compiler = (program, { id, operands }) => {
     for (let channel = 0; channel < cells; channel++) {
       let real = exact(channel === 3 ? 1 : 0);
       if (channel < channels) {
-        image.region.loadNumber(lane, start + (channel * scalar.width) / 8, scalar, to + channel, Access.Plain);
+        image.region.loadNumber(lane, start + (channel * scalar.width) / 8, scalar, to + channel, access);
         real = realAt(lane, to + channel);
         if (isNormalised) {
           const { value } = realOfNormalised(real.value, scalar.width, scalar.isSigned);
           real = { value, doubt: (real.doubt + 0.5) / 2 ** (scalar.width - 2) };
         } else if (scalar.isSigned) real = { value: signedOfCell(real.value, scalar.width), doubt: real.doubt };
       }
-      setReal(lane, to + channel, converted({ value: real.value, doubt: real.doubt + inherited }, wanted));
+      setReal(
+        lane,
+        to + channel,
+        converted({ value: real.value, doubt: real.doubt + inherited }, wanted, program.wide),
+      );
     }
   };
 };
@@ -155,12 +178,13 @@ const write: Compiler = (program, { operands }) => {
   const [handle, from] = [program.slot(operands[0]), program.slot(operands[2])];
   const point = new Integers(program, operands[1]);
   optionalOperands(operands, 3);
+  const access = texelAccess(program, operands[0], operands[3]);
   return (lane) => {
     if (lane.isDiscarded) return;
     const image = imageAt(lane, handle);
     const { channels, scalar, isNormalised } = texelLayoutOf(image.input.format);
     const placeDoubt = lane.doubts[handle] + point.doubtIn(lane);
-    if (placeDoubt !== 0) lane.dependOn(placeDoubt, 'the coordinate');
+    if (placeDoubt !== 0) imageWriteInDoubt(lane, operands[0], placeDoubt);
     const start = locate(image, point.valuesIn(lane)) ?? undefinedBehaviour('a write outside the image');
     for (let channel = 0; channel < channels; channel++) {
       let { value, doubt } = channel < cells ? realAt(lane, from + channel) : { value: 0, doubt: UNDEFINED };
@@ -168,7 +192,7 @@ const write: Compiler = (program, { operands }) => {
         // Either neighbour may be stored.
         doubt = Number.isFinite(value) ? 1 + doubt * 2 ** scalar.width : doubt + OPEN;
         value = normalisedOf(value, scalar.width, scalar.isSigned);
-      } else if (scalar.isFloat) ({ value, doubt } = converted({ value, doubt }, scalar));
+      } else if (scalar.isFloat) ({ value, doubt } = converted({ value, doubt }, scalar, program.wide));
       else {
         if (scalar.isSigned) value = signedOfCell(value, given.width);
         const limit = 2 ** (scalar.isSigned ? scalar.width - 1 : scalar.width);
@@ -178,9 +202,9 @@ const write: Compiler = (program, { operands }) => {
         lane,
         start + (channel * scalar.width) / 8,
         scalar,
-        cellOfNumber(value, scalar),
+        cellOfNumber(value, scalar, program.wide),
         doubt,
-        Access.Plain,
+        access,
       );
     }
   };
@@ -225,11 +249,11 @@ export const IMAGE_OPERATIONS: OperationTable = {
   [Op.ImageQueryLevels]: always(exact(1)),
   [Op.ImageQueryLod]: always({ value: 0, doubt: OPEN }),
   [Op.ImageTexelPointer]: (program, { id, operands }) => {
-    const [to, pointer] = [program.slot(id), program.slot(operands[0])];
+    const [to, pointer] = [program.slot(id), addressOf(program, operands[0], program.pointeeOf(operands[0]).type)];
     const point = new Integers(program, operands[1]);
     const { index } = program.layouts.behind(program.module.typeOf(id));
     return (lane) => {
-      loadThrough(lane, pointer, to, Access.Plain);
+      loadThrough(lane, pointer, to);
       const image = imageAt(lane, to);
       const start = locate(image, point.valuesIn(lane));
       lane.doubts[to] += point.doubtIn(lane);

@@ -1,10 +1,13 @@
 // Integer and boolean instructions that work component by component.
+
 import { Glsl, Op } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { undefinedBehaviour } from '../machine/halt.ts';
-import type { Operation } from '../machine/lane.ts';
+import type { Lane, Operation } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
-import { cellOfInteger, integerOfCell, OPEN, UNDEFINED } from '../machine/scalars.ts';
+import { OPEN, UNDEFINED } from '../machine/scalars.ts';
+import { Trait } from '../machine/schedule.ts';
+import { WideIntegers } from '../machine/wide-integers.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 /** Results are wrapped to their width afterwards. Undefined stands for an undefined result. */
@@ -19,8 +22,8 @@ export interface IntegerRule {
   readonly traps?: boolean;
 }
 
-function undefinedResult(program: Program, rule: IntegerRule, doubt: number): number {
-  if (rule.traps && doubt === 0 && !program.allowsSpeculation)
+function undefinedResult({ environment }: Lane, rule: IntegerRule, doubt: number): number {
+  if (rule.traps && doubt === 0 && !environment.settings.allowsSpeculation)
     undefinedBehaviour('a division by zero or with overflow');
   return doubt === OPEN ? OPEN : UNDEFINED;
 }
@@ -35,13 +38,14 @@ function quickly(program: Program, at: Instruction, rule: IntegerRule, width: nu
   const { signed } = rule;
   const spare = 32 - width;
   const absorbing = rule.absorbing === undefined ? undefined : (rule.absorbing & mask) >>> 0;
-  return ({ values, doubts }) => {
+  return (lane) => {
+    const { values, doubts } = lane;
     for (let cell = 0; cell < cells; cell++) {
       const a = values[left + cell];
       const b = values[right + cell];
       const result = signed ? quick((a << spare) >> spare, (b << spare) >> spare, width) : quick(a, b, width);
       let doubt = doubts[left + cell] + doubts[right + cell];
-      if (result === undefined) doubt = undefinedResult(program, rule, rule.traps ? doubts[right + cell] : doubt);
+      if (result === undefined) doubt = undefinedResult(lane, rule, rule.traps ? doubts[right + cell] : doubt);
       else if (doubt !== 0) {
         if ((a === absorbing && doubts[left + cell] === 0) || (b === absorbing && doubts[right + cell] === 0))
           doubt = 0;
@@ -62,7 +66,8 @@ function exactly(program: Program, at: Instruction, rule: IntegerRule): Operatio
   const width = BigInt(operands[0].width);
   const absorbing = rule.absorbing === undefined ? undefined : BigInt.asUintN(scalar.width, BigInt(rule.absorbing));
   const given = [0n, 0n, 0n, 0n];
-  return ({ values, doubts }) => {
+  return (lane) => {
+    const { values, doubts } = lane;
     for (let cell = 0; cell < cells; cell++) {
       let doubt = 0;
       let lastDoubt = 0;
@@ -70,14 +75,14 @@ function exactly(program: Program, at: Instruction, rule: IntegerRule): Operatio
       for (let index = 0; index < operands.length; index++) {
         const operand = operands[index];
         const from = operand.slot + cell * operand.step;
-        given[index] = integerOfCell(values[from], operand.width, rule.signed === true);
+        given[index] = program.wide.integerOf(values[from], operand.width, rule.signed === true);
         lastDoubt = doubts[from];
         doubt += lastDoubt;
         isAbsorbed ||= lastDoubt === 0 && given[index] === absorbing;
       }
       const result = rule.exact(width, given[0], given[1], given[2], given[3]);
-      if (result === undefined) doubt = undefinedResult(program, rule, rule.traps ? lastDoubt : doubt);
-      values[to + cell] = cellOfInteger(BigInt(result ?? 0), scalar.width);
+      if (result === undefined) doubt = undefinedResult(lane, rule, rule.traps ? lastDoubt : doubt);
+      values[to + cell] = program.wide.cellOf(BigInt(result ?? 0), scalar.width);
       doubts[to + cell] = isAbsorbed ? 0 : doubt;
     }
   };
@@ -216,20 +221,26 @@ export const GLSL_INTEGER_RULES: Readonly<Record<number, IntegerRule>> = {
   [Glsl.FindUMsb]: { exact: (_, a) => highestBit(a) },
 };
 
-/** One rule on two cells of one width, for atomics and subgroup arithmetic. */
-export function combineIntegers(rule: IntegerRule, a: number, b: number, width: number): number {
+/** One rule on two cells of one width. Only 64-bit integers need a `wide` that outlives the call. */
+export function combineIntegers(
+  rule: IntegerRule,
+  a: number,
+  b: number,
+  width: number,
+  wide = new WideIntegers(),
+): number {
   const isSigned = rule.signed === true;
   const result = rule.exact(
     BigInt(width),
-    integerOfCell(a, width, isSigned),
-    integerOfCell(b, width, isSigned),
+    wide.integerOf(a, width, isSigned),
+    wide.integerOf(b, width, isSigned),
     0n,
     0n,
   );
-  return cellOfInteger(BigInt(result ?? 0), width);
+  return wide.cellOf(BigInt(result ?? 0), width);
 }
 
-/** Vulkan leaves the remainder undefined where an operand is negative, and drivers do differ there. */
+/** A device without maintenance8 may give anything where an operand is negative. */
 function remainder(rule: IntegerRule): Compiler {
   const compile = compilerFor(rule);
   return (program, at) => {
@@ -240,8 +251,12 @@ function remainder(rule: IntegerRule): Compiler {
     return (lane) => {
       operation(lane);
       for (let cell = 0; cell < cells; cell++) {
-        const isNegative = operands.some((slot) => integerOfCell(lane.values[slot + cell], scalar.width, true) < 0n);
-        if (isNegative) lane.doubts[to + cell] += OPEN;
+        const isNegative = operands.some(
+          (slot) => program.wide.integerOf(lane.values[slot + cell], scalar.width, true) < 0n,
+        );
+        if (!isNegative) continue;
+        lane.environment.traits |= Trait.NegativeRemainders;
+        if (program.opensRemainders) lane.doubts[to + cell] += OPEN;
       }
     };
   };

@@ -1,25 +1,40 @@
 // RelaxedPrecision lets an implementation use 16 bits for an instruction's operands and result, or for a variable.
+// The arithmetic between the two is relaxed by its `FloatMode`.
 import { hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
-import { isAccessChain } from '../../spirv/opcodes.ts';
 import { containsType, pointeeOf } from '../../spirv/types.ts';
-import type { Operation } from '../machine/lane.ts';
+import { grainOf, RELAXED, spreadOf, termsOf } from '../floats/terms.ts';
+import { type Lane, type Operation, realAt, setReal } from '../machine/lane.ts';
 import type { Layout } from '../machine/layouts.ts';
 import type { Program } from '../machine/program.ts';
-import { OPEN, type Scalar, signedOfCell, smallestNormal } from '../machine/scalars.ts';
-import { isShort, unitOf } from './rounding.ts';
+import { OPEN, type Scalar, SIGN_OF_ZERO, signedOfCell } from '../machine/scalars.ts';
+import { rootOf } from './access.ts';
 
-function relaxedDoubt(value: number, { isFloat, isSigned }: Scalar, isComputed: boolean): number {
-  if (!isFloat) return (isSigned ? Math.abs(signedOfCell(value, 32)) : value) < 2 ** 15 ? 0 : OPEN;
-  const magnitude = Math.abs(value);
-  if (!(magnitude < 2 ** 14)) return OPEN;
-  if (!isComputed && isShort(value, 16) && (value === 0 || magnitude >= smallestNormal(16))) return 0;
-  return unitOf(16) * magnitude + smallestNormal(16);
+type Cell = readonly [cell: number, scalar: Scalar];
+
+/** Adds the doubt of holding a number in 16 bits, unless it has that already. */
+function narrow(lane: Lane, [cell, { isFloat, isSigned }]: Cell): void {
+  const real = realAt(lane, cell);
+  const { value, doubt } = real;
+  if (!isFloat) {
+    if ((isSigned ? Math.abs(signedOfCell(value, 32)) : value) >= 2 ** 15) lane.doubts[cell] += OPEN;
+    return;
+  }
+  const magnitude = Math.abs(value) + spreadOf(real);
+  if (!(magnitude < RELAXED.largest)) lane.doubts[cell] += OPEN;
+  else if (magnitude === 0)
+    lane.doubts[cell] = lane.environment.program.floatControls.tracksSpecials ? SIGN_OF_ZERO : 0;
+  else if (real.terms?.precision !== RELAXED) {
+    const fits = doubt === 0 && magnitude >= RELAXED.smallest && magnitude <= grainOf(value) * 2 ** RELAXED.bits;
+    if (fits) return;
+    const widened = { ...real, doubt: doubt + (RELAXED.unit / 2) * magnitude + RELAXED.smallest };
+    setReal(lane, cell, { ...widened, terms: termsOf(widened, RELAXED) });
+  }
 }
 
-/** The 32-bit numbers in a value, each with its cell. */
-function numbersOf(layout: Layout, slot: number): [number, Scalar][] {
+/** The 32-bit numbers in a value. */
+function numbersOf(layout: Layout, slot: number): Cell[] {
   if (layout.length > 0) {
     const parts = Array.from({ length: layout.cells === 0 ? 0 : layout.length }, (_, at) => at);
     return parts.flatMap((at) => numbersOf(layout.partAt(at), slot + layout.offsetAt(at)));
@@ -27,47 +42,49 @@ function numbersOf(layout: Layout, slot: number): [number, Scalar][] {
   return layout.opcode !== Op.TypeBool && layout.component?.width === 32 ? [[slot, layout.component]] : [];
 }
 
-function isRelaxedMemory({ module }: Program, pointer: Id): boolean {
-  let root = module.definition(pointer);
-  while (root && (isAccessChain(root.opcode) || root.opcode === Op.CopyObject))
-    root = module.definition(root.operands[0]);
-  const isRelaxed = ({ id }: Instruction): boolean => hasDecoration(module, id, Decoration.RelaxedPrecision);
-  return root !== undefined && (isRelaxed(root) || containsType(module, pointeeOf(module, root.typeId), isRelaxed));
+const isRelaxed = ({ module }: Program, id: Id): boolean =>
+  id !== 0 && hasDecoration(module, id, Decoration.RelaxedPrecision);
+
+function isRelaxedMemory(program: Program, pointer: Id, throughLoad: boolean): boolean {
+  const { module } = program;
+  const root = rootOf(program, pointer, throughLoad);
+  const isMarked = ({ id }: Instruction): boolean => isRelaxed(program, id);
+  return root !== undefined && (isMarked(root) || containsType(module, pointeeOf(module, root.typeId), isMarked));
 }
 
-/** Vulkan grants relaxed sines and the like an absolute error of 2^-7. */
-const FUNCTION_ERROR = 2 ** -7;
+/** For a value that no operation of its own makes, such as a parameter. `marked` are the ids that may relax it. */
+export function narrowing(program: Program, value: Id, ...marked: Id[]): Operation | undefined {
+  if (!program.tracksRounding || ![value, ...marked].some((id) => isRelaxed(program, id))) return undefined;
+  const cells = numbersOf(program.layoutOf(value), program.slot(value));
+  return (lane) => {
+    for (const cell of cells) narrow(lane, cell);
+  };
+}
 
 /** The operation with the doubt that relaxed precision adds, where it applies. */
 export function relaxing(program: Program, at: Instruction, operation: Operation): Operation {
   const { module } = program;
   const { opcode, id, operands } = at;
-  const isAccess = opcode === Op.Load || opcode === Op.Store;
-  const isRelaxed = id !== 0 && hasDecoration(module, id, Decoration.RelaxedPrecision);
+  const isImageAccess = opcode >= Op.ImageSampleImplicitLod && opcode <= Op.ImageWrite;
+  const isAccess = opcode === Op.Load || opcode === Op.Store || isImageAccess;
   const isComparison = opcode >= Op.IEqual && opcode <= Op.FUnordGreaterThanEqual;
   const values = at.idSlots
     .map((slot) => operands[slot])
     .filter((value) => module.typeOf(value) !== 0 && module.opcodeOf(value) !== Op.Function);
-  const comparesRelaxed =
-    isComparison && values.some((value) => hasDecoration(module, value, Decoration.RelaxedPrecision));
-  if (!isRelaxed && !comparesRelaxed && !(isAccess && isRelaxedMemory(program, operands[0]))) return operation;
+  const comparesRelaxed = isComparison && values.some((value) => isRelaxed(program, value));
+  const isOwn = isRelaxed(program, id) || comparesRelaxed;
+  if (!isOwn && !(isAccess && isRelaxedMemory(program, operands[0], isImageAccess))) return operation;
 
-  const numbersIn = (value: Id) => numbersOf(program.layoutOf(value), program.slot(value));
-  const [taken, given] = [values.flatMap(numbersIn), id === 0 ? [] : numbersIn(id)];
-  const isFunction = opcode === Op.ExtInst;
-  const rounds = isFunction || (opcode >= Op.FAdd && opcode <= Op.Dot);
+  const numbersIn = (value: Id): Cell[] => numbersOf(program.layoutOf(value), program.slot(value));
+  // A relaxed image relaxes its texels, and not their coordinates.
+  const narrowed = isOwn || !isImageAccess ? values : opcode === Op.ImageWrite ? [operands[2]] : [];
+  const [taken, given] = [[...new Set(narrowed)].flatMap(numbersIn), id === 0 ? [] : numbersIn(id)];
   return (lane) => {
-    const { values: cells, doubts } = lane;
-    const before = taken.map(([cell]) => doubts[cell]);
-    for (const [cell, scalar] of taken) doubts[cell] = Math.max(doubts[cell], relaxedDoubt(cells[cell], scalar, false));
+    const before = taken.map(([cell]) => realAt(lane, cell));
+    for (const cell of taken) narrow(lane, cell);
+    for (const [cell] of given) lane.terms?.fill(undefined, cell, cell + 1);
     operation(lane);
-    for (const [index, [cell]] of [...taken.entries()].reverse()) doubts[cell] = before[index];
-    for (const [cell, scalar] of given) {
-      const isComputed = rounds && doubts[cell] > 0;
-      const doubt = relaxedDoubt(cells[cell], scalar, isComputed);
-      doubts[cell] = rounds ? doubts[cell] + doubt : Math.max(doubts[cell], doubt);
-      if (isFunction && isComputed && Number.isFinite(doubt))
-        doubts[cell] += FUNCTION_ERROR * (1 + Math.abs(cells[cell]));
-    }
+    for (const [index, [cell]] of taken.entries()) setReal(lane, cell, before[index]);
+    for (const cell of given) narrow(lane, cell);
   };
 }

@@ -1,10 +1,11 @@
 // Filtering. An image has one level, so nothing here depends on the level of detail.
+
+import { type Real, SINGLE } from '../floats/terms.ts';
 import type { SamplerInput } from '../inputs.ts';
 import type { BoundImage } from '../machine/environment.ts';
 import { OPEN, signedOfCell } from '../machine/scalars.ts';
 import { texelLayoutOf } from '../texel-formats.ts';
 import { realOfNormalised } from './conversions.ts';
-import { type Real, unitOf } from './rounding.ts';
 
 /** How far an implementation may move a coordinate, in texels. Vulkan lets it keep only four bits of the fraction. */
 const SNAP = { nearest: 1 / 64, linear: 1 / 16 };
@@ -120,7 +121,7 @@ function marginsOf({ image: { input }, sampler, coordinates, gathers }: Lookup):
     axis >= axes ? 1 : isCube ? (2 * major) / input.size[0] : 1 / input.size[axis],
   );
   const margins = coordinates.map(
-    ({ value, doubt }, axis) => doubt + unitOf(32) * Math.abs(value) + snap * texels[axis],
+    ({ value, doubt }, axis) => doubt + 2 * SINGLE.unit * Math.abs(value) + snap * texels[axis],
   );
   return margins.every((margin, axis) => margin < texels[axis] / 4) ? margins : undefined;
 }

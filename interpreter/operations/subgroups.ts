@@ -1,18 +1,22 @@
-// Subgroup instructions. An invocation's place in its subgroup is its local index modulo the subgroup size.
+// Subgroup instructions. An invocation's place in its subgroup is its seat modulo the subgroup size.
 import { Glsl, GroupOperation, Op } from '../../spirv/enums.generated.ts';
 import { Instruction } from '../../spirv/instruction.ts';
+import { exact, type Reals, ZERO } from '../floats/reals.ts';
+import { ADD, MAXIMUM, MINIMUM, MULTIPLY } from '../floats/rules.ts';
+import type { Real } from '../floats/terms.ts';
 import { unsupported } from '../machine/halt.ts';
-import { type Collective, doubtOfCells, type Lane } from '../machine/lane.ts';
+import { type Collective, doubtOfCells, type Lane, realAt, setReal } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
-import { cellOfInteger, hardened, OPEN, type Scalar, UNDEFINED } from '../machine/scalars.ts';
+import { hardened, OPEN, type Scalar, UNDEFINED } from '../machine/scalars.ts';
+import { Trait } from '../machine/schedule.ts';
 import { ZERO_SLOT } from '../machine/slots.ts';
+import type { WideIntegers } from '../machine/wide-integers.ts';
 import { type Combiner, floatCombiner, integerCombiner } from './atomics.ts';
 import { GLSL_INTEGER_RULES, INTEGER_RULES } from './integers.ts';
-import { ADD, exact, MAXIMUM, MINIMUM, MULTIPLY, type Real, Reals, realAt, setReal, ZERO } from './rounding.ts';
 import type { CollectiveTable, Compiler, OperationTable } from './table.ts';
 
 const sizeFor = ({ environment }: Lane): number => environment.schedule.subgroupSize;
-const placeOf = (lane: Lane): number => lane.localIndex % sizeFor(lane);
+const placeOf = (lane: Lane): number => lane.localSeat % sizeFor(lane);
 
 /** One cell of one invocation's result, given all that take part, in order. */
 type Answer = (lane: Lane, cell: number, lanes: readonly Lane[]) => Real;
@@ -21,13 +25,13 @@ function together(prepare: (program: Program, at: Instruction) => Answer): Compi
   return (program, at) => {
     const answer = prepare(program, at);
     const [to, { cells }] = [program.slot(at.id), program.layoutOf(at.id)];
-    const { environment } = program;
     return {
       scope: 'subgroup',
       run(lanes) {
-        environment.heedsSchedule = true;
+        const { environment } = lanes[0];
+        environment.traits |= Trait.Subgroups;
         // Helper invocations may or may not take part.
-        const isOpen = environment.strayed.size > 0 || lanes.some(({ isDiscarded }) => isDiscarded);
+        const isOpen = environment.unreliable.size > 0 || lanes.some(({ isDiscarded }) => isDiscarded);
         for (const lane of lanes) {
           for (let cell = 0; cell < cells; cell++) {
             setReal(lane, to + cell, answer(lane, cell, lanes));
@@ -51,14 +55,15 @@ function reading(
       const place = source(placeOf(lane), lane.values[given], lanes, cluster || sizeFor(lane));
       const other = lanes.find((candidate) => placeOf(candidate) === place);
       return other
-        ? { value: other.values[from + cell], doubt: other.doubts[from + cell] + lane.doubts[given] }
-        : { value: 0, doubt: UNDEFINED };
+        ? { ...realAt(other, from + cell), doubt: other.doubts[from + cell] + lane.doubts[given] }
+        : { value: 0, doubt: lane.environment.unreliable.size > 0 ? OPEN : UNDEFINED };
     };
   });
 }
 
 function fold(reals: Reals, combine: Combiner, lanes: readonly Lane[], slot: number): Real {
-  return lanes.map((lane) => realAt(lane, slot)).reduce((sum, next) => combine(reals, sum, next));
+  const { wide } = lanes[0].environment.program;
+  return lanes.map((lane) => realAt(lane, slot)).reduce((sum, next) => combine(reals, sum, next, wide));
 }
 
 /** Whether an invocation at `other` counts for the one at `place`. */
@@ -68,39 +73,41 @@ function takesPart(operation: GroupOperation, place: number, other: number, clus
   return operation === GroupOperation.Reduce || (place ^ other) < cluster;
 }
 
-function arithmetic(combine: Combiner, identity: (scalar: Scalar) => number): Compiler<Collective> {
+type Identity = (scalar: Scalar, wide: WideIntegers) => number;
+
+function arithmetic(combine: Combiner, identity: Identity): Compiler<Collective> {
   return together((program, { id, operands: [, operation, value, clusterSize] }) => {
     if (operation > GroupOperation.ClusteredReduce) unsupported('a partitioned subgroup operation');
     const { scalar } = program.layoutOf(id);
-    const reals = new Reals(scalar.width, program.tracksRounding);
+    const reals = program.realsFor(id, scalar.width);
     const from = program.slot(value);
     const cluster = clusterSize ? program.constantOf(clusterSize) : 0;
     return (lane, cell, lanes) => {
       if (cluster > sizeFor(lane)) return { value: 0, doubt: OPEN };
       const parts = lanes.filter((other) => takesPart(operation, placeOf(lane), placeOf(other), cluster));
-      return parts.length === 0 ? exact(identity(scalar)) : fold(reals, combine, parts, from + cell);
+      return parts.length === 0 ? exact(identity(scalar, program.wide)) : fold(reals, combine, parts, from + cell);
     };
   });
 }
 
 function vote(opcode: Op): Compiler<Collective> {
-  const [reals, combine] = [new Reals(32, false), integerCombiner(INTEGER_RULES[opcode])];
-  return together((program, { operands }) => {
-    const from = program.slot(operands[1]);
+  const combine = integerCombiner(INTEGER_RULES[opcode]);
+  return together((program, { id, operands }) => {
+    const [from, reals] = [program.slot(operands[1]), program.realsFor(id, 32)];
     return (_lane, _cell, lanes) => fold(reals, combine, lanes, from);
   });
 }
 
-const allEqual = together((program, { operands }) => {
+const allEqual = together((program, { id, operands }) => {
   const { cells, scalar } = program.layoutOf(operands[1]);
-  const reals = new Reals(scalar.width, program.tracksRounding && scalar.isFloat);
+  const reals = program.realsFor(id, scalar.width, true);
   const from = program.slot(operands[1]);
   return (_lane, _cell, lanes) => {
     let [value, doubt] = [1, 0];
     for (const other of lanes) {
       for (let at = from; at < from + cells; at++) {
         if (other.values[at] !== lanes[0].values[at]) value = 0;
-        doubt += reals.doubtOfOrder(realAt(other, at), realAt(lanes[0], at));
+        doubt += scalar.isFloat ? reals.doubtOfOrder(realAt(other, at), realAt(lanes[0], at)) : other.doubts[at];
       }
     }
     return { value, doubt: hardened(doubt) };
@@ -126,11 +133,9 @@ function withoutScope(compile: Compiler<Collective>): Compiler<Collective> {
     compile(program, new Instruction(opcode, typeId, id, [0, ...operands]));
 }
 
-const onIntegers = (opcode: Op, identity: (scalar: Scalar) => number) =>
-  arithmetic(integerCombiner(INTEGER_RULES[opcode]), identity);
-const extreme = (opcode: Glsl, identity: (scalar: Scalar) => number) =>
-  arithmetic(integerCombiner(GLSL_INTEGER_RULES[opcode]), identity);
-const allOnes = ({ width }: Scalar): number => cellOfInteger(-1n, width);
+const onIntegers = (opcode: Op, identity: Identity) => arithmetic(integerCombiner(INTEGER_RULES[opcode]), identity);
+const extreme = (opcode: Glsl, identity: Identity) => arithmetic(integerCombiner(GLSL_INTEGER_RULES[opcode]), identity);
+const allOnes: Identity = ({ width }, wide) => wide.cellOf(-1n, width);
 const broadcast = reading((_, place) => place);
 const broadcastFirst = reading((_place, _operand, lanes) => placeOf(lanes[0]));
 
@@ -161,8 +166,8 @@ export const SUBGROUP_COLLECTIVES: CollectiveTable = {
   [Op.GroupNonUniformLogicalXor]: onIntegers(Op.BitwiseXor, () => 0),
   [Op.GroupNonUniformUMin]: extreme(Glsl.UMin, allOnes),
   [Op.GroupNonUniformUMax]: extreme(Glsl.UMax, () => 0),
-  [Op.GroupNonUniformSMin]: extreme(Glsl.SMin, ({ width }) => cellOfInteger((1n << BigInt(width - 1)) - 1n, width)),
-  [Op.GroupNonUniformSMax]: extreme(Glsl.SMax, ({ width }) => cellOfInteger(1n << BigInt(width - 1), width)),
+  [Op.GroupNonUniformSMin]: extreme(Glsl.SMin, ({ width }, wide) => wide.cellOf((1n << BigInt(width - 1)) - 1n, width)),
+  [Op.GroupNonUniformSMax]: extreme(Glsl.SMax, ({ width }, wide) => wide.cellOf(1n << BigInt(width - 1), width)),
   [Op.GroupNonUniformFAdd]: arithmetic(floatCombiner(ADD), () => 0),
   [Op.GroupNonUniformFMul]: arithmetic(floatCombiner(MULTIPLY), () => 1),
   [Op.GroupNonUniformFMin]: arithmetic(floatCombiner(MINIMUM), () => Number.POSITIVE_INFINITY),
@@ -184,7 +189,7 @@ function onBallot(
     const [to, from] = [program.slot(at.id), program.slot(at.operands[ballotIndex])];
     const last = program.slot(at.operands[at.operands.length - 1]);
     return (lane) => {
-      lane.environment.heedsSchedule = true;
+      lane.environment.traits |= Trait.Subgroups;
       const places: number[] = [];
       for (let place = 0; place < sizeFor(lane); place++)
         if ((lane.values[from + (place >> 5)] >>> place) & 1) places.push(place);

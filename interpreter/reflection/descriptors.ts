@@ -2,6 +2,7 @@ import { decorationValue, hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, Dim, ImageFormat, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
+import { pointeeOf } from '../../spirv/types.ts';
 import type { Descriptor, Dimension, ImageKind, TexelFormat } from '../interface.ts';
 import { RUNTIME_DESCRIPTORS } from '../machine/layouts.ts';
 import type { Program } from '../machine/program.ts';
@@ -39,14 +40,19 @@ export function depthComparedIds(module: Module): Set<Id> {
   return found;
 }
 
-export function variablesIn(module: Module, ...classes: StorageClass[]): Instruction[] {
-  return module.globals
-    .toArray()
-    .filter(({ opcode, operands }) => opcode === Op.Variable && classes.includes(operands[0]));
+export function variablesIn({ globalVariables }: Program, ...classes: StorageClass[]): Instruction[] {
+  return globalVariables.filter(({ operands }) => classes.includes(operands[0]));
 }
 
-export function resourceVariables(module: Module): Instruction[] {
-  return variablesIn(module, StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant);
+export function resourceVariables(program: Program): Instruction[] {
+  return variablesIn(program, StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.UniformConstant);
+}
+
+/** The type that a pointer points to, or that an untyped variable is declared with. 0 if there is none. */
+export function contentTypeOf(module: Module, pointer: Id): Id {
+  const definition = module.definition(pointer);
+  if (definition?.opcode === Op.UntypedVariableKHR) return definition.operands[1] ?? 0;
+  return pointeeOf(module, module.typeOf(pointer));
 }
 
 export function bindingOf(module: Module, variable: Id): { set: number; binding: number } {

@@ -2,24 +2,20 @@ import { interfaceOf } from '../../spirv/call-graph.ts';
 import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op } from '../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../spirv/function.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import { decodeString } from '../../spirv/strings.ts';
 import type { Stage } from '../interface.ts';
 import { unsupported } from '../machine/halt.ts';
 import type { Program } from '../machine/program.ts';
+import type { StageKind } from '../machine/stage.ts';
 
 export interface EntryPoint {
-  readonly stage: Stage;
+  readonly kind: StageKind;
   readonly name: string;
   readonly fn: SpirvFunction;
   readonly variables: readonly Id[];
 }
-
-const STAGES: Readonly<Partial<Record<ExecutionModel, Stage>>> = {
-  [ExecutionModel.GLCompute]: 'compute',
-  [ExecutionModel.Fragment]: 'fragment',
-  [ExecutionModel.Vertex]: 'vertex',
-};
 
 export interface WantedEntryPoint {
   readonly stage?: Stage;
@@ -27,12 +23,13 @@ export interface WantedEntryPoint {
 }
 
 /** The first that fits. A translator may rename an entry point, so the only one of the stage fits any name. */
-export function findEntryPoint({ module }: Program, wanted: WantedEntryPoint): EntryPoint {
+export function findEntryPoint(module: Module, stages: readonly StageKind[], wanted: WantedEntryPoint): EntryPoint {
+  if (!module.isShader) unsupported('a kernel');
   const all = module.entryPoints.toArray();
   const candidates = all.flatMap((at) => {
-    const [stage, fn] = [STAGES[at.operands[0] as ExecutionModel], module.function(at.operands[1])];
-    if (!stage || !fn || stage !== (wanted.stage ?? stage)) return [];
-    return [{ stage, fn, name: decodeString(at.operands, 2), variables: interfaceOf(at) }];
+    const [kind, fn] = [stages.find(({ model }) => model === at.operands[0]), module.function(at.operands[1])];
+    if (!kind || !fn || kind.name !== (wanted.stage ?? kind.name)) return [];
+    return [{ kind, fn, name: decodeString(at.operands, 2), variables: interfaceOf(at) }];
   });
   const found = candidates.find(({ name }) => name === (wanted.entryPoint ?? name));
   if (found || candidates.length === 1) return found ?? candidates[0];
@@ -52,7 +49,7 @@ export function modeOf({ fn }: EntryPoint, mode: ExecutionMode): readonly number
 const MAX_WORKGROUP_SIZE = 1024;
 
 export function workgroupSizeOf(program: Program, entry: EntryPoint): [number, number, number] {
-  if (entry.stage !== 'compute') return [1, 1, 1];
+  if (entry.kind.model !== ExecutionModel.GLCompute) return [1, 1, 1];
   const { module } = program;
   const constant = module
     .withOpcode(Op.Decorate)

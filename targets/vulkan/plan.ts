@@ -3,7 +3,7 @@ import { type AttributeInput, type Binding, type Inputs, sameBinding } from '../
 import type { ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
 import { type Outputs, resourceName, SLOT_BYTES } from '../../interpreter/outputs.ts';
 import { reflect } from '../../interpreter/reflect.ts';
-import type { Failure } from '../../interpreter/verdict.ts';
+import type { Stop } from '../../interpreter/verdict.ts';
 import { isRealUse } from '../../spirv/editor.ts';
 import { BuiltIn, Op } from '../../spirv/enums.generated.ts';
 import { floatWords, integerWords } from '../../spirv/literals.ts';
@@ -87,7 +87,7 @@ function workOf(
 }
 
 /** Without inputs, or with too few, the job only creates the pipeline. */
-export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | Failure {
+export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | Stop {
   const shader = reflect(words, given);
   if ('kind' in shader) return shader;
   const { stage, entryPoint } = shader;

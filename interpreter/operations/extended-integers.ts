@@ -1,7 +1,7 @@
 // Integer instructions whose exact result is wider than their operands.
 import { Op } from '../../spirv/enums.generated.ts';
 import { doubtOfCells } from '../machine/lane.ts';
-import { cellOfInteger, integerOfCell, UNDEFINED } from '../machine/scalars.ts';
+import { UNDEFINED } from '../machine/scalars.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 /** The result is a struct of the low and the high half. A borrow is the high half negated. */
@@ -13,11 +13,11 @@ function inTwoHalves(isSigned: boolean, exact: (a: bigint, b: bigint) => bigint,
     return ({ values, doubts }) => {
       for (let at = 0; at < cells; at++) {
         const whole = exact(
-          integerOfCell(values[a + at], width, isSigned),
-          integerOfCell(values[b + at], width, isSigned),
+          program.wide.integerOf(values[a + at], width, isSigned),
+          program.wide.integerOf(values[b + at], width, isSigned),
         );
-        values[to + at] = cellOfInteger(whole, width);
-        values[to + cells + at] = cellOfInteger(highSign * (whole >> BigInt(width)), width);
+        values[to + at] = program.wide.cellOf(whole, width);
+        values[to + cells + at] = program.wide.cellOf(highSign * (whole >> BigInt(width)), width);
         doubts[to + at] = doubts[to + cells + at] = doubts[a + at] + doubts[b + at];
       }
     };
@@ -34,8 +34,8 @@ function dotProduct(leftIsSigned: boolean, rightIsSigned: boolean, saturates: bo
     // A scalar operand packs four bytes.
     const component = (values: Float64Array, slot: number, at: number, isSigned: boolean): bigint =>
       cells === 1
-        ? integerOfCell((values[slot] >>> (8 * at)) & 255, 8, isSigned)
-        : integerOfCell(values[slot + at], scalar.width, isSigned);
+        ? program.wide.integerOf((values[slot] >>> (8 * at)) & 255, 8, isSigned)
+        : program.wide.integerOf(values[slot + at], scalar.width, isSigned);
     return (lane) => {
       const { values, doubts } = lane;
       let sum = 0n;
@@ -44,15 +44,15 @@ function dotProduct(leftIsSigned: boolean, rightIsSigned: boolean, saturates: bo
       doubts[to] = doubtOfCells(lane, a, cells) + doubtOfCells(lane, b, cells);
       if (saturates) {
         doubts[to] += doubts[addend] + (sum > highest || sum < lowest ? UNDEFINED : 0);
-        sum += integerOfCell(values[addend], width, leftIsSigned);
+        sum += program.wide.integerOf(values[addend], width, leftIsSigned);
         if (sum > highest || sum < lowest) sum = sum < 0n ? lowest : highest;
       }
-      values[to] = cellOfInteger(sum, width);
+      values[to] = program.wide.cellOf(sum, width);
     };
   };
 }
 
-export const WIDE_INTEGER_OPERATIONS: OperationTable = {
+export const EXTENDED_INTEGER_OPERATIONS: OperationTable = {
   [Op.IAddCarry]: inTwoHalves(false, (a, b) => a + b),
   [Op.ISubBorrow]: inTwoHalves(false, (a, b) => a - b, -1n),
   [Op.UMulExtended]: inTwoHalves(false, (a, b) => a * b),

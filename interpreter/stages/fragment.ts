@@ -1,0 +1,105 @@
+import { BuiltIn, ExecutionModel } from '../../spirv/enums.generated.ts';
+import type { Inputs } from '../inputs.ts';
+import type { Environment } from '../machine/environment.ts';
+import type { Operation } from '../machine/lane.ts';
+import { cellOfNumber, flushingDoubt, SCALARS } from '../machine/scalars.ts';
+import { commonSchedules, repeatingSchedules, schedulesWith, Trait } from '../machine/schedule.ts';
+import type { BuiltInSource, StageKind } from '../machine/stage.ts';
+import type { PlacedSlot } from '../reflection/stage-slots.ts';
+import { suppliedBy } from './supply.ts';
+
+/** Relative to the values at the triangle's corners. Vulkan sets no bound, and rasterisers use floats. */
+const INTERPOLATION_ERROR = 2 ** -18;
+const HALF_INTERPOLATION_ERROR = 2 ** -9;
+
+/** Fragments are numbered quad by quad. */
+function pixelOf(index: number, [width]: Inputs['framebuffer']): [x: number, y: number] {
+  const quad = index >> 2;
+  return [2 * (quad % (width / 2)) + (index & 1), 2 * Math.floor(quad / (width / 2)) + ((index >> 1) & 1)];
+}
+
+function varying(
+  { slopes, program }: Environment,
+  { framebuffer, varyings }: Inputs,
+  slot: PlacedSlot,
+  at: number,
+): Operation | undefined {
+  const [input, index] = suppliedBy(varyings, ({ base }) => base.length, slot, at) ?? [];
+  if (!input || index === undefined) return undefined;
+  const scalar = SCALARS[slot.type];
+  const isInterpolated = scalar.isFloat && !slot.isFlat;
+  const [base, dx, dy] = [input.base[index], ...(isInterpolated ? [input.dx[index], input.dy[index]] : [0, 0])];
+  const error = !isInterpolated ? 0 : scalar.width === 16 ? HALF_INTERPOLATION_ERROR : INTERPOLATION_ERROR;
+  const doubt = error * (Math.abs(base) + 2 * Math.abs(dx) + 2 * Math.abs(dy));
+  const [slopeX, slopeY] = [dx / framebuffer[0], dy / framebuffer[1]];
+  const cell = slot.cell + at;
+  slopes.set(cell, [slopeX, slopeY]);
+  return ({ index: fragment, values, doubts }) => {
+    const [x, y] = pixelOf(fragment, framebuffer);
+    values[cell] = cellOfNumber(base + (x + 0.5) * slopeX + (y + 0.5) * slopeY, scalar, program.wide);
+    doubts[cell] = scalar.isFloat ? doubt + flushingDoubt(values[cell], scalar.width) : 0;
+  };
+}
+
+/** A helper invocation shows only where another reads from it, and only if it can tell that it is one. */
+function showsHelpers(traits: number): boolean {
+  const canTell = traits & (Trait.AsksIfHelper | Trait.Atomics | Trait.Updates);
+  return Boolean(traits & Trait.Subgroups || (traits & Trait.Derivatives && canTell));
+}
+
+export const fragment: StageKind = {
+  name: 'fragment',
+  model: ExecutionModel.Fragment,
+  hasQuads: true,
+  nameOfRow: (row, { framebuffer: [width] }) => `pixel (${row % width}, ${Math.floor(row / width)})`,
+
+  schedulesAfter(traits) {
+    const { always, onDevices } = commonSchedules(traits, 128);
+    return {
+      always: showsHelpers(traits) ? [...always, ...schedulesWith({ splitsQuads: true })] : always,
+      onDevices: [...onDevices, ...repeatingSchedules(traits)],
+    };
+  },
+
+  begin(environment, inputs, outputs) {
+    const { framebuffer } = inputs;
+    const count = framebuffer[0] * framebuffer[1];
+    const sampleMask = environment.program.outputSlots.find(({ builtIn }) => builtIn === BuiltIn.SampleMask)?.cell;
+    const sources: Partial<Record<BuiltIn, BuiltInSource>> = {
+      [BuiltIn.FragCoord]({ index }) {
+        const [x, y] = pixelOf(index, framebuffer);
+        return [x + 0.5, y + 0.5, 0.5, 1];
+      },
+      [BuiltIn.HelperInvocation]({ isHelper }) {
+        environment.traits |= Trait.AsksIfHelper;
+        return [Number(isHelper)];
+      },
+      [BuiltIn.SamplePosition]: () => [0.5, 0.5],
+      [BuiltIn.FrontFacing]: () => [1],
+      [BuiltIn.SampleMask]({ isHelper }) {
+        environment.traits |= Trait.AsksIfHelper;
+        return [Number(!isHelper)];
+      },
+      [BuiltIn.PrimitiveId]: () => [0],
+      [BuiltIn.SampleId]: () => [0],
+    };
+    outputs.extend(count);
+    return {
+      count,
+      groupSize: environment.schedule.subgroupSize,
+      builtIn: (builtIn) => sources[builtIn],
+      doubtOfBuiltIn: (builtIn, at) => (builtIn === BuiltIn.FragCoord && at >= 2 ? INTERPOLATION_ERROR : 0),
+      input: (slot, at) => varying(environment, inputs, slot, at),
+      finish(lane) {
+        if (lane.isHelper) return;
+        const [x, y] = pixelOf(lane.index, framebuffer);
+        const row = x + y * framebuffer[0];
+        const hasMask = sampleMask !== undefined && !lane.isDiscarded;
+        const isMaskOpen = hasMask && lane.doubts[sampleMask] !== 0;
+        const isMasked = hasMask && !isMaskOpen && (lane.values[sampleMask] & 1) === 0;
+        if (!lane.isDiscarded && !isMasked) outputs.write(row, lane, lane.isLost || isMaskOpen);
+        else if (lane.isLost) outputs.open(row);
+      },
+    };
+  },
+};
