@@ -24,6 +24,8 @@ export interface Terms {
   readonly precision: Precision;
   /** How many operations made it. */
   readonly count: number;
+  /** How many terms it has. */
+  readonly length: number;
   /** The sum of the terms' magnitudes. */
   readonly size: number;
   /** A power of two that divides every term, or 0 if one is not known exactly. */
@@ -43,10 +45,10 @@ export interface Real {
 }
 
 /**
- * A product is taken to be multiplied out only while its factors have so many operations between them. Without a limit,
- * a loop that squares would have no bound after a few rounds.
+ * A product of more operations than this is rounded as a whole, and is a single factor or term in what follows. Without
+ * a limit, a loop that squares would have no bound after a few rounds.
  */
-const MAX_EXPANDED = 16;
+const MAX_EXPANDED = 32;
 
 const bits = new DataView(new ArrayBuffer(8));
 
@@ -72,7 +74,7 @@ export function termsOf(real: Real, precision: Precision): Terms {
   if (terms?.precision === precision && (spread === 0 || terms.grain === 0)) return terms;
   const size = Math.max(Math.abs(value) + spread, terms?.size ?? 0);
   const grain = spread === 0 ? Math.min(grainOf(value), terms?.grain || Number.POSITIVE_INFINITY) : 0;
-  return { precision, count: 0, size, grain, least: Math.min(1, grain), most: Math.max(1, size), error: 0 };
+  return { precision, count: 0, length: 1, size, grain, least: Math.min(1, grain), most: Math.max(1, size), error: 0 };
 }
 
 /** The doubt that the expression's own leaves had. */
@@ -87,13 +89,17 @@ function isExact({ precision, size, grain, least }: Shape, smallest: number): bo
 }
 
 function bounded(value: number, carried: number, shape: Shape, smallest: number): Real {
-  const { precision, count, size, grain, least, most } = shape;
+  const { precision, count, length, size, grain, least, most } = shape;
   if (!(Math.max(size, most) <= precision.largest)) return { value, doubt: Number.POSITIVE_INFINITY };
   const share = count * precision.unit;
-  const error = isExact(shape, smallest) ? 0 : share * (1 + share) * size + count * smallest * most;
+  const error = isExact(shape, smallest) ? 0 : share * (1 + share) * size + (count + length - 1) * smallest * most;
   const doubt = carried + error;
   if (Math.abs(value) + doubt > precision.largest) return { value, doubt: Number.POSITIVE_INFINITY };
-  return { value, doubt, terms: { precision, count, size, grain: doubt === 0 ? grain : 0, least, most, error } };
+  return {
+    value,
+    doubt,
+    terms: { precision, count, length, size, grain: doubt === 0 ? grain : 0, least, most, error },
+  };
 }
 
 /** `value` is the sum or difference of the two. A partial result below `smallest` may become zero. */
@@ -102,6 +108,7 @@ export function sumOf(value: number, a: Real, b: Real, precision: Precision, sma
   const shape = {
     precision,
     count: x.count + y.count + 1,
+    length: x.length + y.length,
     size: x.size + y.size,
     grain: Math.min(x.grain, y.grain),
     least: Math.min(x.least, y.least),
@@ -120,21 +127,12 @@ export function productOf(value: number, a: Real, b: Real, precision: Precision,
   const shape = {
     precision,
     count: x.count + y.count + 1,
+    length: x.length * y.length,
     size,
     grain: size === 0 ? Number.POSITIVE_INFINITY : x.grain * y.grain,
     least: size === 0 ? 1 : x.least * y.least,
     most: x.most * y.most,
   };
-  if (x.count + y.count <= MAX_EXPANDED || isExact(shape, smallest))
-    return bounded(value, spreadOfProduct(a, b, carriedBy(a, x), carriedBy(b, y)), shape, smallest);
-  // Either factor may still be distributed over the other.
-  const distributed = x.size * (Math.abs(b.value) + spreadOf(b)) + y.size * (Math.abs(a.value) + spreadOf(a));
-  const carried = spreadOfProduct(a, b, spreadOf(a), spreadOf(b)) + 2 * precision.unit * distributed;
-  const magnitude = Math.abs(value) + carried;
-  return bounded(
-    value,
-    carried,
-    { precision, count: 1, size: magnitude, grain: 0, least: 0, most: Math.max(1, magnitude) },
-    smallest,
-  );
+  const product = bounded(value, spreadOfProduct(a, b, carriedBy(a, x), carriedBy(b, y)), shape, smallest);
+  return shape.count <= MAX_EXPANDED || product.doubt === 0 ? product : { value, doubt: product.doubt };
 }
