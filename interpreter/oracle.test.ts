@@ -128,8 +128,8 @@ describe('comparison', () => {
     ['a cut at a whole number', 'whole = int(third / tenth);', [0]],
     ['a NaN', 'real = sqrt(-tenth);', [0]],
     ['the bits of a rounded float', 'whole = floatBitsToInt(tenth * third);', [0]],
-    ['a negative remainder', 'whole = -three % 2;', [0]],
-    ['a branch on a tie', 'if (tenth * 3.0 > third) whole = 1;', []],
+    ['a negative remainder, on a device without maintenance8', 'whole = -three % 2;', [0]],
+    ['a branch on a tie', 'if (tenth * 3.0 > third) whole = 1;', [0]],
     ['nothing, in exact arithmetic', 'whole = int(float(three) * 0.5 == 1.5);', [1, 0]],
   ])('what is open: %s', (_, body, stable) => expect(stableNumbers(oracleOf(body))).toEqual(stable));
 

@@ -83,14 +83,20 @@ describe('invocations together', () => {
     expect(compute('uint sum = subgroupAdd(i); if (subgroupElect()) atomicAdd(total, sum); each[i] = sum;')).toEqual([
       28,
     ]);
-    expect(compute('each[i] = subgroupClusteredAdd(i, 4) * 10 + subgroupShuffleXor(i, 1);')).toEqual([
-      0, 61, 60, 63, 62, 225, 224, 227, 226,
-    ]);
+    expect(
+      compute(
+        'uint k = gl_SubgroupInvocationID % 4; each[k] = subgroupClusteredAdd(k, 4) * 10 + subgroupShuffleXor(k, 1);',
+      ),
+    ).toEqual([0, 61, 60, 63, 62, 0, 0, 0, 0]);
+  });
+
+  test('lanes of a subgroup need not follow the local index', () => {
+    expect(compute('each[i] = subgroupShuffleXor(i, 1);', 4)).toEqual([0]);
   });
 
   test('invocations meet again after a loop that they leave at different times', () => {
     const body =
-      'uint n = 0; for (uint k = 0; k < i; k++) n += subgroupMax(1u); each[i] = subgroupExclusiveAdd(n) * 10 + subgroupBallotBitCount(subgroupBallot(i > 0));';
+      'i = gl_SubgroupInvocationID; uint n = 0; for (uint k = 0; k < i; k++) n += subgroupMax(1u); each[i] = subgroupExclusiveAdd(n) * 10 + subgroupBallotBitCount(subgroupBallot(i > 0));';
     expect(compute(body, 4)).toEqual([0, 3, 3, 13, 33]);
   });
 });

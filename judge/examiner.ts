@@ -124,7 +124,11 @@ export class Examiner {
     if (observation.kind === 'program-failed') return failureOfProgram(observation, reading());
     if (observation.kind === 'driver-failed') return failureOfDriver(observation, attempt);
     if (observation.kind === 'executed')
-      return checkResults(attempt.endingOnly ? [] : observation.outputs, subject.references);
+      return checkResults(
+        attempt.endingOnly ? [] : observation.outputs,
+        subject.references,
+        observation.definesRemainders,
+      );
     const { printed } = observation;
     // The sanitizer for undefined behaviour reports and carries on.
     if (/: runtime error: /.test(printed)) {

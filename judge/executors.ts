@@ -2,6 +2,8 @@
 import { resolve } from 'node:path';
 import type { Shader } from '../corpus/shader.ts';
 import { InputError } from '../files/input-error.ts';
+import type { Refusal } from '../interpreter/derivation/choose-inputs.ts';
+import type { Inputs } from '../interpreter/inputs.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import type { Outputs } from '../interpreter/outputs.ts';
 import type { Difference } from '../interpreter/verdict.ts';
@@ -26,6 +28,8 @@ export interface Execution {
   readonly failure?: Pick<Failure, 'kind' | 'signature' | 'log'>;
   /** From the first execution that has outputs. */
   readonly difference?: Difference;
+  /** The outputs for people, with a mark on what is not compared. */
+  readonly text?: string;
 }
 
 export function parseExecutor(on: string): Executor {
@@ -35,16 +39,16 @@ export function parseExecutor(on: string): Executor {
   return { on, driver: new Driver(match[1] && resolve(match[1])) };
 }
 
-async function execute(
-  { on, driver }: Executor,
+async function executeOn(
+  on: string,
+  driver: Driver,
   { words, path }: Shader,
-  oracle: Oracle,
+  inputs: Inputs,
   timeMs: number,
 ): Promise<Execution> {
-  if (!driver) return { on, outputs: oracle.expected };
   const complaint = vulkanComplaint(words);
   if (complaint) throw new InputError(`${path}: not valid for Vulkan: ${complaint}`);
-  const plan = planJob(words, oracle.inputs);
+  const plan = planJob(words, inputs);
   if ('kind' in plan) throw new InputError(`${path}: ${on} cannot run it: ${plan.message}`);
   try {
     const device = await driver.describe();
@@ -65,11 +69,44 @@ export async function executeOnAll(
   timeMs: number,
 ): Promise<Execution[]> {
   const executions: Execution[] = [];
-  for (const executor of executors) {
-    const execution = await execute(executor, shader, oracle, timeMs);
-    const baseline = executions.find(({ outputs }) => outputs)?.outputs;
-    const comparison = baseline && execution.outputs && oracle.compareOutputs(execution.outputs, baseline);
-    executions.push(comparison?.kind === 'differs' ? { ...execution, difference: comparison } : execution);
+  let baseline: { outputs: Outputs; definesRemainders: boolean } | undefined;
+  for (const { on, driver } of executors) {
+    const execution = driver
+      ? await executeOn(on, driver, shader, oracle.inputs, timeMs)
+      : { on, outputs: oracle.expected };
+    const { outputs } = execution;
+    if (!outputs) {
+      executions.push(execution);
+      continue;
+    }
+    const definesRemainders = driver?.definesRemainders ?? true;
+    const comparison =
+      baseline && oracle.compareOutputs(outputs, baseline.outputs, definesRemainders && baseline.definesRemainders);
+    baseline ??= { outputs, definesRemainders };
+    const text = oracle.describe(outputs, definesRemainders);
+    executions.push(
+      comparison?.kind === 'differs' ? { ...execution, text, difference: comparison } : { ...execution, text },
+    );
   }
+  return executions;
+}
+
+/** Runs a shader that the interpreter objects to on the drivers alone. Nothing is compared, and no driver is blamed. */
+export async function executeUnjudged(
+  executors: readonly Executor[],
+  shader: Shader,
+  { workload, message }: Refusal,
+  timeMs: number,
+): Promise<Execution[]> {
+  const objection = `${shader.path}: cannot run it: ${message}`;
+  const executions: Execution[] = [];
+  for (const { on, driver } of executors) {
+    if (!driver || !workload) continue;
+    const execution = await executeOn(on, driver, shader, workload.inputs, timeMs);
+    if (!execution.outputs)
+      throw new InputError(`${objection}; ${on} gave no outputs either, and is not blamed for that`);
+    executions.push({ ...execution, text: workload.describe(execution.outputs) });
+  }
+  if (executions.length === 0) throw new InputError(objection);
   return executions;
 }

@@ -69,6 +69,8 @@ export interface Compiled {
 export interface Executed {
   readonly kind: 'executed';
   readonly outputs: readonly Outputs[];
+  /** Whether the device owes the remainder of a negative number. */
+  readonly definesRemainders?: boolean;
   readonly layers?: Layers;
 }
 

@@ -4,8 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { builtInCorpusFolder } from '../../corpus/shader.ts';
+import { Driver } from '../../targets/vulkan/driver.ts';
 import { scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { compileGlsl, softwareIcds } from '../../test-support/drivers.ts';
+import { dataFolder } from '../../test-support/samples.ts';
 
 const shader = (name) => join(builtInCorpusFolder(), `${name}.spv`);
 const vulkan = `vulkan:${softwareIcds()[0]}`;
@@ -86,4 +88,60 @@ test.each([
   const result = spvmorph(folder, ['run', shader('bit-scramble'), ...flags]);
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(cause) });
   expect(existsSync(join(folder, 'out.png'))).toBe(false);
+});
+
+const oracleCase = (path) => join(dataFolder, 'oracle-cases', `${path}.spvasm`);
+
+function savedGlsl(folder, body) {
+  const source = `layout(local_size_x = 2) in; layout(binding = 0) buffer B { int n; int m; }; void main() { ${body} }`;
+  writeFileSync(join(folder, 'own.spv'), compileGlsl('own.comp', source).words);
+  const buffers = [{ binding: 0, data: [{ i32: [1, 2] }] }];
+  writeFileSync(join(folder, 'own.inputs.json'), JSON.stringify({ version: 1, workgroups: [1, 1, 1], buffers }));
+  return 'own.spv';
+}
+
+test("a driver's own number is shown where the interpreter has none", () => {
+  const folder = scratchFolder();
+  const file = savedGlsl(folder, 'if (gl_LocalInvocationIndex == 0u) n = 5 << (m + 31);');
+  expect(spvmorph(folder, ['run', file]).stdout).toContain('member 0: ?');
+  expect(spvmorph(folder, ['run', file, '--on', vulkan]).stdout).toMatch(/member 0: -?\d+\?/);
+  expect(spvmorph(folder, ['run', file, '--on', 'interpreter', '--on', vulkan])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/not compared:\n {2}set 0 binding 0, member 0: -?\d+\?/),
+  });
+});
+
+test("a driver's outputs are shown where the interpreter objects, and are compared with nothing", () => {
+  const folder = scratchFolder();
+  const file = savedGlsl(folder, 'n = int(gl_LocalInvocationIndex) + 70;');
+  const stdout = expect.stringMatching(/member 0: 7[01]\?/);
+  const stderr = expect.stringContaining('a data race');
+  expect(spvmorph(folder, ['run', file])).toMatchObject({ status: 2, stdout: '', stderr });
+  expect(spvmorph(folder, ['run', file, '--on', vulkan])).toMatchObject({ status: 0, stdout, stderr });
+  expect(spvmorph(folder, ['run', file, '--on', 'interpreter', '--on', vulkan])).toMatchObject({
+    status: 2,
+    stdout,
+    stderr,
+  });
+});
+
+test('no driver is blamed for a made-up address', () => {
+  const args = ['run', oracleCase('pointers/made-up-address.vulkan1.2'), '--on', 'interpreter', '--on', vulkan];
+  expect(spvmorph(scratchFolder(), args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('belongs to no buffer'),
+  });
+});
+
+test('a driver is held to a negative remainder just if it has maintenance8', async () => {
+  for (const icd of softwareIcds()) {
+    const driver = new Driver(icd);
+    const isCurrentLavapipe = /Mesa 2[6-9]/.test(await driver.describe());
+    driver.close();
+    if (isCurrentLavapipe) expect(driver.definesRemainders).toBe(true);
+    const args = ['run', oracleCase('broken/signed-remainder.vulkan1.3'), '--on', `vulkan:${icd}`];
+    expect(spvmorph(scratchFolder(), args).stdout).toMatch(
+      driver.definesRemainders ? /member 2: -1\n/ : /member 2: -?\d+\?\n/,
+    );
+  }
 });

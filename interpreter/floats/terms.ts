@@ -90,11 +90,12 @@ function isExact({ precision, size, grain, least }: Shape, smallest: number): bo
 
 function bounded(value: number, carried: number, shape: Shape, smallest: number): Real {
   const { precision, count, length, size, grain, least, most } = shape;
-  if (!(Math.max(size, most) <= precision.largest)) return { value, doubt: Number.POSITIVE_INFINITY };
   const share = count * precision.unit;
   const error = isExact(shape, smallest) ? 0 : share * (1 + share) * size + (count + length - 1) * smallest * most;
   const doubt = carried + error;
-  if (Math.abs(value) + doubt > precision.largest) return { value, doubt: Number.POSITIVE_INFINITY };
+  // The largest partial sum is that of all the terms of one sign.
+  const peak = Math.max((size + Math.abs(value)) / 2 + doubt, most);
+  if (!(peak <= precision.largest)) return { value, doubt: Number.POSITIVE_INFINITY };
   return {
     value,
     doubt,

@@ -49,19 +49,27 @@ const ANY_MEMORY =
   MemorySemantics.WorkgroupMemory |
   MemorySemantics.ImageMemory |
   MemorySemantics.OutputMemory;
+/** Outside Vulkan's own memory model, a control barrier orders shared outputs without naming them. */
+const RELEASE_OUTPUTS = semanticsOf(
+  Scope.Workgroup,
+  MemorySemantics.Release | MemorySemantics.OutputMemory,
+  false,
+).release;
 const ACQUIRE_ALL = semanticsOf(Scope.Device, MemorySemantics.Acquire | ANY_MEMORY, false).acquire;
 
 export const CONVERGENT_COLLECTIVES: CollectiveTable = {
   [Op.ControlBarrier]: (program, { operands }) => {
     const isWorkgroup = program.constantOf(operands[0]) !== Scope.Subgroup;
     const { release, acquire: named } = semanticsAt(program, operands[1], operands[2]);
+    const { hasVulkanMemoryModel, entry } = program;
+    const releases = [release, entry.kind.sharesOutputs && !hasVulkanMemoryModel ? RELEASE_OUTPUTS : undefined];
     // In the GLSL450 model, a memory barrier before the control barrier is enough.
-    const acquire = program.tracksRounding && program.hasVulkanMemoryModel ? named : ACQUIRE_ALL;
+    const acquire = program.tracksRounding && hasVulkanMemoryModel ? named : ACQUIRE_ALL;
     return {
       scope: isWorkgroup ? 'workgroup' : 'subgroup',
       run(lanes) {
         if (!isWorkgroup) lanes[0].environment.traits |= Trait.Subgroups;
-        if (release) for (const lane of lanes) releaseBarrier(lane, release);
+        for (const fence of releases) if (fence) for (const lane of lanes) releaseBarrier(lane, fence);
         meet(lanes);
         if (acquire) for (const lane of lanes) acquireBarrier(lane, acquire);
       },

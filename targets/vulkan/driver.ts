@@ -26,6 +26,8 @@ const NO_LAYERS = {
 export class Driver {
   /** The layers that the loader put above the driver, once it has started. */
   layers: readonly string[] = [];
+  /** Whether the device has maintenance8, and so owes the remainder of a negative number. Known once it has started. */
+  definesRemainders = false;
   private bare: Driver | undefined;
   private process: DriverProcess | undefined;
   private setting: DriverSetting | undefined;
@@ -75,7 +77,7 @@ export class Driver {
       const event = await child.next<Greeting>(START_MS);
       if (event.kind === 'message' && 'description' in event.message) {
         [this.process, this.setting, this.description] = [child, setting, event.message.description];
-        this.layers = event.message.layers;
+        ({ layers: this.layers, definesRemainders: this.definesRemainders } = event.message);
         return child;
       }
       child.kill();

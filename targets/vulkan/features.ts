@@ -41,6 +41,7 @@ export const EXTENSIONS: Readonly<Record<string, Extension>> = {
   VK_KHR_shader_float_controls: { spirv: 'SPV_KHR_float_controls', core: 2 },
   VK_KHR_spirv_1_4: { core: 2 },
   VK_KHR_maintenance3: { core: 1 },
+  VK_KHR_maintenance8: { features: [1000574000, 'maintenance8'] },
   VK_EXT_descriptor_indexing: {
     spirv: 'SPV_EXT_descriptor_indexing',
     core: 2,

@@ -59,4 +59,5 @@ export type Answer =
 
 /** The child's first message: the device that it opened, or why there is none. */
 export type Greeting =
-  { readonly description: string; readonly layers: readonly string[] } | { readonly problem: string };
+  | { readonly description: string; readonly layers: readonly string[]; readonly definesRemainders: boolean }
+  | { readonly problem: string };

@@ -21,7 +21,7 @@ export function vulkanTarget(settings: TargetSettings): Target {
       if (result.kind !== 'done') return result;
       if (plan.job.work) outputs.push(result.outputs);
     }
-    return { kind: 'executed', outputs };
+    return { kind: 'executed', outputs, definesRemainders: chosen.definesRemainders };
   }
 
   return {
@@ -40,7 +40,9 @@ export function vulkanTarget(settings: TargetSettings): Target {
       const { icdInUse } = driver;
       const plan = planJob(job.words, job.inputs[0]);
       const expectations = evidence === 'meaning' ? reference?.expectations() : undefined;
-      const test = 'kind' in plan ? undefined : amberTest(plan, expectations ?? []);
+      // Amber does not turn maintenance8 on.
+      const needsRemainders = evidence === 'meaning' && driver.definesRemainders && reference?.hasNegativeRemainders;
+      const test = 'kind' in plan || needsRemainders ? undefined : amberTest(plan, expectations ?? []);
       const chosen = icdInUse && !('VK_DRIVER_FILES' in env || 'VK_ICD_FILENAMES' in env);
       const shown = chosen
         ? {

@@ -18,7 +18,7 @@ function open({ loaders, device: wanted }: Omit<DriverSetting, 'env'>): Device |
     const loader = loaders.find(isLoadable);
     if (!loader) throw new Error(`the Vulkan loader, ${loaders[0]}, is not installed`);
     const device = new Device(loader, wanted);
-    greet({ description: device.description, layers: device.layers });
+    greet({ description: device.description, layers: device.layers, definesRemainders: device.has('maintenance8') });
     return device;
   } catch (error) {
     greet({ problem: messageOf(error) });

@@ -183,7 +183,7 @@ const approximate: Liberty = (work, at) => {
       again(work, at),
       work.float(at.typeId, work.pick([-0.99, 0.99]) * 2 ** -11),
     );
-    zeroUnless(work, at, shifted, at.operands[2], 3.1416, true);
+    zeroUnless(work, at, shifted, at.operands[2], Math.PI, true);
   } else if (factor) work.replace(at, Op.FMul, again(work, at), work.float(at.typeId, factor));
   return name === Glsl.Sin || name === Glsl.Cos || Boolean(factor);
 };

@@ -205,6 +205,10 @@ export class Device {
     }
   }
 
+  has(feature: string): boolean {
+    return this.features.has(feature);
+  }
+
   /** Throws `Unsupported` unless the device has it all. */
   require({ features, limits }: Requirements): void {
     const lacking = features.find((names) => !names.split(' or ').some((name) => this.features.has(name)));
