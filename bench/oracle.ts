@@ -71,7 +71,7 @@ function countChange(row: string, seed: Seed, compiled: Uint32Array): void {
   const [[, oracle]] = oraclesOf(seed);
   const floats = oracle.expectations(true).filter(({ type }) => type.startsWith('f'));
   if (floats.length === 0) return;
-  const run = interpret(compiled, oracle.inputs);
+  const run = interpret(compiled, oracle.inputs, { allowsSpeculation: true });
   const differs = ({ output, offset, type }: (typeof floats)[number]): boolean => {
     const [before, after] = [oracle.expected, run.kind === 'done' ? run.outputs : oracle.expected].map(
       (outputs) => outputs.get(output)?.subarray(offset, offset + Number(type.slice(1)) / 8) ?? new Uint8Array(),

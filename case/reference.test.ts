@@ -46,7 +46,9 @@ test("a seed's complete inputs give its variants the same outputs", () => {
     const except = ['replaceLinearAlgebraInstruction'];
     const { words } = generate(bare.seed, randomFor(1, index), { donors: corpusDonors(), length: 60, except });
     const oracle = ready(prepareOracle({ words, facts: [], overrides: overridesFromJson(bare.inputSets[0]) }));
-    expect(oracle.describe(), seed.name).toBe(referencesOf(bare)[0].describe());
+    // Taken as a seed, a variant may have more numbers that are not compared.
+    const [actual, expected] = [oracle, referencesOf(bare)[0]].map((each) => each.describe().replaceAll('?', ''));
+    expect(actual, seed.name).toBe(expected);
   }
 }, 120_000);
 

@@ -90,9 +90,9 @@ export class CompiledShader {
   }
 
   /** One run. What it leaves undefined has some value. */
-  run(inputs: Inputs, budget: number = DEFAULT_BUDGET): { kind: 'done'; outputs: Outputs } | Stop {
+  run(inputs: Inputs, settings: Partial<RunSettings> = {}): { kind: 'done'; outputs: Outputs } | Stop {
     return orStop(() => {
-      const run = this.executableFor(inputs).run(inputs, { budget, allowsSpeculation: true });
+      const run = this.executableFor(inputs).run(inputs, { budget: DEFAULT_BUDGET, ...settings });
       return { kind: 'done' as const, outputs: outputsOf(run) };
     });
   }
@@ -107,6 +107,6 @@ export function outputsOf({ contents }: Pick<Run, 'contents'>): Outputs {
 }
 
 /** For a module that is run only once. */
-export function interpret(words: Uint32Array, inputs: Inputs): ReturnType<CompiledShader['run']> {
-  return compile(words).run(inputs);
+export function interpret(words: Uint32Array, inputs: Inputs, settings?: Partial<RunSettings>): ReturnType<CompiledShader['run']> {
+  return compile(words).run(inputs, settings);
 }

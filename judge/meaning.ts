@@ -80,7 +80,7 @@ export function checkMeaning(
       generic: true,
       log: `The compiled module does not compute what its input does: ${likeness.message}\n`,
       files() {
-        const actual = interpret(compiled, oracle.inputs);
+        const actual = interpret(compiled, oracle.inputs, { allowsSpeculation: true });
         if (actual.kind !== 'done' || comparison.kind !== 'differs') return { 'expected.txt': oracle.describe() };
         return filesOfDifference(oracle, comparison, actual.outputs);
       },

@@ -68,7 +68,9 @@ export class RaceDetector {
     for (let at = start; at < start + size; at += this.grain) {
       const history = this.historyOf(at);
       const writer = this.rivalIn(history, Kind.Write, lane, access, true);
-      const rival = writer ?? this.rivalIn(history, Kind.AtomicWrite, lane, access, true);
+      // Atomics of too narrow a scope show as a race under the schedule in which the write comes second.
+      const rival =
+        writer ?? (access.isAtomic ? undefined : this.rivalIn(history, Kind.AtomicWrite, lane, access, true));
       if (rival && !access.isAtomic && lane.environment.settings.allowsSpeculation) return false;
       if (rival) race(lane, `reads what is ${writer ? 'written' : 'atomically changed'} by`, rival);
       const kind = access.isAtomic ? Kind.AtomicRead : Kind.Read;
@@ -89,9 +91,10 @@ export class RaceDetector {
       else if (reader) race(lane, 'writes what is read by', reader);
       const writer = changes && this.rivalIn(history, Kind.Write, lane, access, false);
       if (writer) race(lane, 'writes what is written by', writer);
-      const changer = this.rivalIn(history, Kind.AtomicWrite, lane, access, false);
+      const matters = changes || !access.isAtomic;
+      const changer = matters && this.rivalIn(history, Kind.AtomicWrite, lane, access, false);
       if (changer) race(lane, 'writes what is atomically changed by', changer);
-      const watcher = this.rivalIn(history, Kind.AtomicRead, lane, access, false);
+      const watcher = matters && this.rivalIn(history, Kind.AtomicRead, lane, access, false);
       if (watcher) race(lane, 'writes what is atomically read by', watcher);
       // Whatever is ordered after a plain write is ordered after all that the write was checked against.
       if (!access.isAtomic) history[Kind.Read] = history[Kind.AtomicRead] = history[Kind.AtomicWrite] = undefined;
@@ -107,7 +110,8 @@ export class RaceDetector {
     if (!latest) return undefined;
     const areAtomic = access.isAtomic && latest.access.isAtomic;
     // Atomics are many, and those of one place seldom differ in scope.
-    if (areAtomic && Math.min(access.reach, latest.access.reach) === Reach.Device) return undefined;
+    const scope = Math.min(access.reach, latest.access.reach);
+    if (areAtomic && scope >= Reach.Workgroup && isWithin(lane, latest.seat, scope)) return undefined;
     for (let visit: Visit | undefined = latest; visit; visit = visit.earlier) {
       const { seat, time, access: other } = visit;
       if (seat === lane.seat) continue;
