@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { at, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { testGuards } from '../../../test-support/guard-tables.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { splitMemoryAccess } from './split-memory-access.ts';
 
@@ -65,5 +66,39 @@ test.each([
   ['id-in-use', { freshIds: [50, 51, 52] }],
   ['access-cannot-be-split', { access: at(13, Op.Load) }],
 ])('refuses: %s', (reason, change) => expectRefusal(splitMemoryAccess, { ...message, ...change }, given, reason));
+
+const loading = (storage: string, type: string) =>
+  `%11 = OpCopyObject %${storage}_${type} %var_${storage}_${type}; %14 = OpLoad %${type} %11`;
+const COPY = { access: at(14, Op.CopyMemory) };
+
+testGuards(splitMemoryAccess, {
+  given: `%Private_int; %int_0; %int_1; ${loading('Private', 'int2')}`,
+  message,
+  refusals: {
+    'access-cannot-be-split': [
+      'OpCapability VariablePointers; %11 = OpConstantNull %Workgroup_int2',
+      ['OpCapability Addresses; OpCopyMemorySized %11 %11 %uint_4', { access: at(14, Op.CopyMemorySized) }],
+      [
+        'option relaxStructStore; %twin = OpTypeStruct %int %float; OpStore %var_Private_pair %undef_twin',
+        { access: at(14, Op.Store) },
+      ],
+      { access: at(77, Op.Load) },
+      { access: at(11, Op.CopyObject) },
+      loading('Private', 'int'),
+      loading('Private', 'array17_int'),
+      loading('Uniform', 'block_int'),
+      loading('Input', 'array2_int'),
+      `stage TessellationControl; ${loading('Output', 'int2')}`,
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %14 NonUniform',
+      'version 1.5; OpCapability ShaderNonUniform; OpDecorate %11 NonUniform',
+      'OpDecorate %var_Private_int2 Volatile',
+      ['OpCapability VariablePointers; OpCopyMemory %11 %null_Workgroup_int2', COPY],
+      ['OpCopyMemory %11 %var_Input_int2; OpDecorate %var_Input_int2 Volatile', COPY],
+      ['OpCopyMemory %var_Output_int2 %11; OpDecorate %var_Output_int2 Volatile', COPY],
+    ],
+    'no-pointer-type': ['-%Private_int'],
+    'no-index-constant': ['-%int_1'],
+  },
+});
 
 testLaws(splitMemoryAccess);
