@@ -107,6 +107,10 @@ export function outputsOf({ contents }: Pick<Run, 'contents'>): Outputs {
 }
 
 /** For a module that is run only once. */
-export function interpret(words: Uint32Array, inputs: Inputs, settings?: Partial<RunSettings>): ReturnType<CompiledShader['run']> {
+export function interpret(
+  words: Uint32Array,
+  inputs: Inputs,
+  settings?: Partial<RunSettings>,
+): ReturnType<CompiledShader['run']> {
   return compile(words).run(inputs, settings);
 }

@@ -47,14 +47,17 @@ export class Reals {
     const value = this.round(unrounded, residue);
     const inherited = a.doubt + b.doubt + c.doubt;
     if (!this.tracksRounding || !Number.isFinite(inherited)) return { value, doubt: inherited };
-    const [x, y, z] = [this.operand(a), this.operand(b), this.operand(c)];
+    const x = this.operand(a);
+    const y = this.operand(b);
+    const z = this.operand(c);
     const { isStrict, precision, tracksSpecials } = this.mode;
     const standsAlone = rule.form === 'conversion' || (isStrict && (rule.form === 'sum' || rule.form === 'product'));
     if (standsAlone && precision !== RELAXED && x.doubt + y.doubt === 0) {
       const doubt = this.doubtOfRounding(rule, value, unrounded, residue, x.value, y.value);
       return { value, doubt };
     }
-    if (!Number.isFinite(unrounded) || ![x, y, z].every(isFiniteReal)) return { value, doubt: OPEN };
+    if (!Number.isFinite(unrounded) || !isFiniteReal(x) || !isFiniteReal(y) || !isFiniteReal(z))
+      return { value, doubt: OPEN };
     const result = this.bounded(rule, value, x, y, z);
     return tracksSpecials && value === 0 && result.doubt === 0 ? { ...result, doubt: SIGN_OF_ZERO } : result;
   }
@@ -153,7 +156,8 @@ export class Reals {
     const { precision, isStrict } = this.mode;
     if (rule.isTame?.(a, b, c, precision) === false) return { value, doubt: OPEN };
     if (rule.form === 'sum' || rule.form === 'product' || rule.form === 'quotient') {
-      const [x, y] = isStrict ? [a, b].map(sealed) : [a, b];
+      const x = isStrict ? sealed(a) : a;
+      const y = isStrict ? sealed(b) : b;
       const combine = rule.form === 'sum' ? sumOf : productOf;
       const result = combine(value, x, rule.form === 'quotient' ? this.reciprocalOf(y) : y, precision, this.smallest);
       return isStrict ? sealed(result) : result;

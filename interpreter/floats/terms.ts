@@ -56,7 +56,8 @@ const bits = new DataView(new ArrayBuffer(8));
 export function grainOf(value: number): number {
   if (value === 0) return Number.POSITIVE_INFINITY;
   bits.setFloat64(0, value);
-  const [high, low] = [bits.getUint32(0), bits.getUint32(4)];
+  const high = bits.getUint32(0);
+  const low = bits.getUint32(4);
   const mantissa = high | 0x100000;
   const zeros = low === 0 ? 63 - Math.clz32(mantissa & -mantissa) : 31 - Math.clz32(low & -low);
   return 2 ** (Math.max(1, (high >>> 20) & 0x7ff) - 1075 + zeros);
@@ -105,7 +106,8 @@ function bounded(value: number, carried: number, shape: Shape, smallest: number)
 
 /** `value` is the sum or difference of the two. A partial result below `smallest` may become zero. */
 export function sumOf(value: number, a: Real, b: Real, precision: Precision, smallest: number): Real {
-  const [x, y] = [termsOf(a, precision), termsOf(b, precision)];
+  const x = termsOf(a, precision);
+  const y = termsOf(b, precision);
   const shape = {
     precision,
     count: x.count + y.count + 1,
@@ -123,7 +125,8 @@ function spreadOfProduct(a: Real, b: Real, ofA: number, ofB: number): number {
 }
 
 export function productOf(value: number, a: Real, b: Real, precision: Precision, smallest: number): Real {
-  const [x, y] = [termsOf(a, precision), termsOf(b, precision)];
+  const x = termsOf(a, precision);
+  const y = termsOf(b, precision);
   const size = x.size * y.size;
   const shape = {
     precision,

@@ -137,7 +137,8 @@ export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
 
   const isRounded = sampler.filter === 'linear' || texelLayoutOf(image.input.format).isNormalised;
   const spreads = values.map(() => 0);
-  for (let bits = 0; bits < 2 ** (centre.length + 1); bits++) {
+  // The lowest bit moves the depth reference.
+  for (let bits = 0; bits < 2 ** (centre.length + 1); bits += reference ? 1 : 2) {
     const moved = centre.map((value, axis) => value + ((bits >> axis) & 2 ? margins[axis] : -margins[axis]));
     for (const [at, value] of sampleAt(lookup, moved, bits & 1 ? 1 : -1).entries())
       spreads[at] = Math.max(spreads[at], Math.abs(value - values[at]));

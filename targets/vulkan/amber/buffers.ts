@@ -2,7 +2,7 @@
 
 import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
 import type { NumberType, TexelFormat } from '../../../interpreter/interface.ts';
-import { SCALARS, signedOfCell, viewOf } from '../../../interpreter/machine/scalars.ts';
+import { numberAt, SCALARS, viewOf } from '../../../interpreter/machine/scalars.ts';
 import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
 import { floatWords } from '../../../spirv/literals.ts';
 
@@ -15,11 +15,10 @@ function literal(value: number | bigint, isFloat: boolean): string {
 }
 
 export function dataOf(bytes: Uint8Array, type: NumberType): string {
-  const { width, isFloat, isSigned, read } = SCALARS[type];
+  const { width, isFloat } = SCALARS[type];
   const view = viewOf(bytes);
   const numbers = Array.from({ length: (bytes.length * 8) / width }, (_, at) => {
-    const cell = read(view, (at * width) / 8);
-    const text = literal(isSigned && !isFloat ? signedOfCell(cell, width) : cell, isFloat);
+    const text = literal(numberAt(view, (at * width) / 8, SCALARS[type]), isFloat);
     return `${at % NUMBERS_A_LINE === 0 ? '\n  ' : ' '}${text}`;
   });
   return `DATA${numbers.join('')}\nEND`;
