@@ -30,7 +30,7 @@ export class MessageType {
     const fields = Object.keys(this.empty).map((name) => {
       const [read, part] = [`read.${name}`, `parts.${name}`];
       if (!this.parts.has(name)) return `${name}: ${read} ?? empty.${name}`;
-      if (Array.isArray(this.empty[name])) return `${name}: ${read}.map(${part}.toPlain)`;
+      if (Array.isArray(this.empty[name])) return `${name}: ${read}?.map(${part}.toPlain) ?? empty.${name}`;
       return `${name}: ${read} ? ${part}.toPlain(${read}) : empty.${name}`;
     });
     const scope = { empty: this.empty, parts: Object.fromEntries(this.parts) };

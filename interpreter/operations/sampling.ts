@@ -31,28 +31,27 @@ export function texelOffset({ input }: BoundImage, [x, y = 0, z = 0]: readonly n
   return (x + width * (y + height * (z + depth * layer))) * texelLayoutOf(input.format).bytes;
 }
 
-function channelOf(
-  { image, sampler, reference }: Lookup,
-  texel: number[],
-  layer: number,
-  channel: number,
-  bias: number,
-): number {
+/** All four channels, or with a depth reference the answer to it. */
+function channelsOf({ image, sampler, reference }: Lookup, texel: number[], layer: number, bias: number): number[] {
   const { size, format, dimension } = image.input;
   const { channels, scalar, isNormalised } = texelLayoutOf(format);
+  const values = [0, 0, 0, 1];
   // Filtering across the edge of a cube's face is left open.
-  if (dimension === 'cube' && texel.some((at) => at < 0 || at >= size[0])) return Number.NaN;
-  if (channel >= channels) return channel === 3 ? 1 : 0;
+  if (dimension === 'cube' && texel.some((at) => at < 0 || at >= size[0])) return values.fill(Number.NaN);
   const wrapped = texel.map((at, axis) =>
     sampler.address === 'repeat'
       ? ((at % size[axis]) + size[axis]) % size[axis]
       : Math.min(size[axis] - 1, Math.max(0, at)),
   );
-  const cell = scalar.read(image.region.view, texelOffset(image, wrapped, layer) + (channel * scalar.width) / 8);
-  // The doubt may be infinite, and must not turn the unmoved reference into NaN.
-  if (reference) return Number(reference.value + (bias && bias * reference.doubt) <= cell);
-  if (isNormalised) return realOfNormalised(cell, scalar.width, scalar.isSigned).value;
-  return scalar.isSigned ? signedOfCell(cell, scalar.width) : cell;
+  const start = texelOffset(image, wrapped, layer);
+  for (let channel = 0; channel < channels; channel++) {
+    const cell = scalar.read(image.region.view, start + (channel * scalar.width) / 8);
+    // The doubt may be infinite, and must not turn the unmoved reference into NaN.
+    if (reference) values[channel] = Number(reference.value + (bias && bias * reference.doubt) <= cell);
+    else if (isNormalised) values[channel] = realOfNormalised(cell, scalar.width, scalar.isSigned).value;
+    else values[channel] = scalar.isSigned ? signedOfCell(cell, scalar.width) : cell;
+  }
+  return values;
 }
 
 /** The face, and the two coordinates on it. */
@@ -89,15 +88,10 @@ function sampleAt(lookup: Lookup, coordinates: readonly number[], bias: number):
   const texelAt = (corner: readonly number[], offset: readonly number[] = []) =>
     scaled.map((at, axis) => Math.floor(at) + (corner[axis] ?? 0) + (offset[axis] ?? 0));
   if (gathers !== undefined) {
-    return GATHERED_CORNERS.map((corner, at) =>
-      channelOf(
-        lookup,
-        offsets.length > 1 ? texelAt([], offsets[at]) : texelAt(corner, offsets[0]),
-        layer,
-        gathers,
-        bias,
-      ),
-    );
+    return GATHERED_CORNERS.map((corner, at) => {
+      const texel = offsets.length > 1 ? texelAt([], offsets[at]) : texelAt(corner, offsets[0]);
+      return channelsOf(lookup, texel, layer, bias)[gathers] ?? 0;
+    });
   }
   const sums = channels.map(() => 0);
   for (let bits = 0; bits < (isLinear ? 2 ** scaled.length : 1); bits++) {
@@ -105,8 +99,8 @@ function sampleAt(lookup: Lookup, coordinates: readonly number[], bias: number):
     const weight = isLinear
       ? scaled.reduce((all, at, axis) => all * Math.abs(1 - corner[axis] - (at - Math.floor(at))), 1)
       : 1;
-    const texel = texelAt(corner, offsets[0]);
-    for (const channel of channels) sums[channel] += weight * channelOf(lookup, texel, layer, channel, bias);
+    const texel = channelsOf(lookup, texelAt(corner, offsets[0]), layer, bias);
+    for (let channel = 0; channel < sums.length; channel++) sums[channel] += weight * texel[channel];
   }
   return sums;
 }
@@ -126,6 +120,17 @@ function marginsOf({ image: { input }, sampler, coordinates, gathers }: Lookup):
   return margins.every((margin, axis) => margin < texels[axis] / 4) ? margins : undefined;
 }
 
+/** Whether nothing but one texel decides the result, wherever the coordinates lie within their margins. */
+function staysInOneTexel({ image, sampler, coordinates, reference, gathers }: Lookup, margins: number[]): boolean {
+  const { dimension, isArrayed, size } = image.input;
+  if (sampler.filter !== 'nearest' || reference || gathers !== undefined || dimension === 'cube' || isArrayed)
+    return false;
+  return coordinates.every(
+    ({ value }, axis) =>
+      Math.floor((value - margins[axis]) * size[axis]) === Math.floor((value + margins[axis]) * size[axis]),
+  );
+}
+
 /** Integers come signed where their format is. */
 export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
   const { coordinates, reference, sampler, image } = lookup;
@@ -136,9 +141,10 @@ export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
   if (!margins) return values.map((value) => ({ value: value || 0, doubt: inherited + (tracksRounding ? OPEN : 0) }));
 
   const isRounded = sampler.filter === 'linear' || texelLayoutOf(image.input.format).isNormalised;
-  const spreads = values.map(() => 0);
+  const spreads = values.map((value): number => (Number.isFinite(value) ? 0 : OPEN));
+  const corners = staysInOneTexel(lookup, margins) ? 0 : 2 ** (centre.length + 1);
   // The lowest bit moves the depth reference.
-  for (let bits = 0; bits < 2 ** (centre.length + 1); bits += reference ? 1 : 2) {
+  for (let bits = 0; bits < corners; bits += reference ? 1 : 2) {
     const moved = centre.map((value, axis) => value + ((bits >> axis) & 2 ? margins[axis] : -margins[axis]));
     for (const [at, value] of sampleAt(lookup, moved, bits & 1 ? 1 : -1).entries())
       spreads[at] = Math.max(spreads[at], Math.abs(value - values[at]));
