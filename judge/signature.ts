@@ -20,7 +20,7 @@ export function normalise(line: string, names: ReadonlySet<string> = new Set()):
     .slice(0, MAX_LINE)
     .replaceAll(MASK, '_')
     .replace(/'?\d+\[%[^\]]*\]'?/g, '_')
-    .replace(/(?<!\w)(?:[`'‘][^'`’]*['`’]|"[^"\s]*")(?!\w)/g, '_')
+    .replace(/(?<!\w)(?:[`'\u2018][^'`\u2019]*['`\u2019]|"[^"\s]*")(?!\w)/g, '_')
     .replace(/(?<![\w>)])(?:[A-Za-z]:\\|[\w.~+-]*\/)[^\s:,;()'"]+/g, '_')
     .replace(/\b[\w-]+\.(?:spv|spvasm|c|cc|cpp|cxx|h|hpp|rs|glsl|hlsl|frag|vert|comp)\b/g, '_')
     .replace(/[\w$]+\((?:[\w-]+;)+|[%@$][\w.]+/g, '_')
@@ -97,7 +97,7 @@ const REPORTS: readonly (readonly [RegExp, Reader])[] = [
     ([, file, what], tidy, log) => `runtime error: ${tidy(what)}${within(topFrames(log) ?? file)}`,
   ],
   [
-    /^(?:.*?:\d+: (.+): )?.*?Assertion [`'‘](.+)['’] failed/m,
+    /^(?:.*?:\d+: (.+): )?.*?Assertion [`'\u2018](.+)['\u2019] failed/m,
     ([, place, test], tidy) => `Assertion ${tidy(test)} failed${within(place && tidy(bareFunction(place)))}`,
   ],
   [

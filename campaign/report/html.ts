@@ -42,7 +42,7 @@ function findingCard({ record, log, diff, pictures }: FindingView, open: boolean
   return markup`<details class="finding" id="${id}"${open && markup` open`}>
 <summary><span class="kind ${known ? 'dim' : 'bad'}">${kind}</span>${code(signature)}
 <span class="count">${formatCount(hits)} ${hits === 1 ? 'hit' : 'hits'}</span>
-<small>${target}${known?.note && ` · ${known.note}`}${link && markup` · ${link}`}</small></summary>
+<small>${target}${known?.note && ` · ${known.note}`}${link && markup` &middot; ${link}`}</small></summary>
 <div><h3>To reproduce</h3><pre class="command">cd ${quote(`findings/${id}`)} &amp;&amp; ${command}</pre>
 <h3>Log</h3><pre>${log}</pre>
 ${pictures.length > 0 && markup`<h3>Pictures</h3><div class="pictures">${pictures.map(picture)}</div>`}
@@ -117,7 +117,7 @@ export function htmlOf(summary: Summary, views: readonly FindingView[], timeline
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <title>spvmorph: ${headlineOf(summary)}</title><style>${STYLE}</style></head>
-<body><header><p class="dim">spvmorph ${summary.version} · seed ${[...new Set(campaigns.map(({ seed }) => seed))].join(', ')}</p>
+<body><header><p class="dim">spvmorph ${summary.version} &middot; seed ${[...new Set(campaigns.map(({ seed }) => seed))].join(', ')}</p>
 <h1 class="${newFindings + untested.length > 0 ? 'bad' : 'good'}">${headlineOf(summary)}</h1><p>${effortOf(summary)}</p>
 ${[...shortfallsOf(summary), ...warnings].map((warning) => markup`<p class="warning">${warning}</p>`)}
 <nav>${sections.map(([id, title]) => markup`<a href="#${id}">${title}</a>`)}</nav></header>
