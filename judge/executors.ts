@@ -11,6 +11,7 @@ import { Driver } from '../targets/vulkan/driver.ts';
 import { planJob } from '../targets/vulkan/plan.ts';
 import { vulkanComplaint } from '../targets/vulkan/validity.ts';
 import { failureOfDriver } from './endings.ts';
+import { onlyUnder } from './layers.ts';
 import type { Failure } from './outcome.ts';
 
 interface Executor {
@@ -70,23 +71,27 @@ export async function executeOnAll(
 ): Promise<Execution[]> {
   const executions: Execution[] = [];
   let baseline: { outputs: Outputs; definesRemainders: boolean } | undefined;
-  for (const { on, driver } of executors) {
+  const judged = async (on: string, driver: Driver | undefined): Promise<Execution> => {
     const execution = driver
       ? await executeOn(on, driver, shader, oracle.inputs, timeMs)
       : { on, outputs: oracle.expected };
     const { outputs } = execution;
-    if (!outputs) {
-      executions.push(execution);
-      continue;
-    }
+    if (!outputs) return execution;
     const definesRemainders = driver?.definesRemainders ?? true;
     const comparison =
       baseline && oracle.compareOutputs(outputs, baseline.outputs, definesRemainders && baseline.definesRemainders);
     baseline ??= { outputs, definesRemainders };
     const text = oracle.describe(outputs, definesRemainders);
-    executions.push(
-      comparison?.kind === 'differs' ? { ...execution, text, difference: comparison } : { ...execution, text },
-    );
+    return comparison?.kind === 'differs' ? { ...execution, text, difference: comparison } : { ...execution, text };
+  };
+  for (const { on, driver } of executors) {
+    let execution = await judged(on, driver);
+    if (driver?.layers.length && (execution.failure || execution.difference)) {
+      execution = await judged(on, driver.withoutLayers());
+      if (!execution.failure && !execution.difference)
+        throw new InputError(`${shader.path}: ${on} cannot run it: ${onlyUnder(driver.layers)}`);
+    }
+    executions.push(execution);
   }
   return executions;
 }

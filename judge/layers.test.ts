@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { requireValidator } from '../spirv/validator/validator.ts';
 import { parseTarget } from '../targets/spec.ts';
+import { scratchFolder, spvmorph } from '../test-support/cli.ts';
 import { compileGlsl, oracleFor, softwareIcds } from '../test-support/drivers.ts';
 import { PLANTED_LAYER, plantLayer } from '../test-support/planted-layer.ts';
 import { Examiner } from './examiner.ts';
@@ -26,6 +29,13 @@ const excused = { kind: 'skip', reason: expect.stringMatching(`only under .*${PL
 
 test.each([false, true])("a layer's crash is not the driver's (implicit: %s)", async (implicit) => {
   expect(await examine(plantLayer('crash', { implicit }), storing('n = 0xbadu;'))).toEqual(excused);
+});
+
+test("`run` does not call a layer's crash the driver's", () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'store.spv'), storing('n = 0xbadu;').words);
+  const words = ['run', 'store.spv', '--on', 'interpreter', '--on', `vulkan:${softwareIcds()[0]}`];
+  expect(spvmorph(folder, words, plantLayer('crash'))).toMatchObject({ status: 2, stderr: excused.reason });
 });
 
 test("a layer's hang is not the driver's", async () => {

@@ -4,7 +4,8 @@ import type { Observation } from '../targets/target.ts';
 import { checkResults } from './meaning.ts';
 
 function wentWrong(observation: Observation, references: readonly Oracle[]): boolean {
-  if (observation.kind === 'executed') return checkResults(observation.outputs, references).kind !== 'pass';
+  if (observation.kind === 'executed')
+    return checkResults(observation.outputs, references, observation.definesRemainders).kind !== 'pass';
   return observation.kind === 'driver-failed';
 }
 
@@ -14,5 +15,9 @@ export async function apartFromLayers(observation: Observation, references: read
   if (!layers || !wentWrong(observation, references)) return observation;
   const alone = await layers.runWithout();
   if (alone.kind === 'unable' || wentWrong(alone, references)) return alone;
-  return { kind: 'unable', reason: `it fails only under ${layers.names.join(' and ')}` };
+  return { kind: 'unable', reason: onlyUnder(layers.names) };
+}
+
+export function onlyUnder(layers: readonly string[]): string {
+  return `it fails only under ${layers.join(' and ')}`;
 }
