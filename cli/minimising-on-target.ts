@@ -42,7 +42,7 @@ export async function withMinimiser<T>(
   try {
     const configurations = finding
       ? (await configurationsFor(finding, judge)).configurations
-      : judge.examiner.target.configurations(randomFor(0));
+      : judge.examiner.target.configurations(randomFor(0), { isThorough: true });
     let cause = 'it does not fail on it';
     for (const configuration of configurations) {
       const verdict = await judge.judge({ ...given, seed }, configuration);

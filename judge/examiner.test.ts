@@ -103,6 +103,21 @@ test('a spirv-opt that refuses the module without any pass is not blamed', async
   expect(await open(`spirv-opt:${inPass}`).examine(subject, ['--ccp'])).toMatchObject({ kind: 'error' });
 });
 
+test("spirv-opt is also run with no environment, and then owes nothing to Vulkan's rules", async () => {
+  const vulkan = { ...subject, seed: { ...subject.seed, validation: { targetEnv: 'vulkan1.3' } } };
+  const plain = open('spirv-opt').target.configurations(randomFor(1), { isThorough: true }).at(-1);
+  const needsEnvironment = script(
+    `case "$*" in *--target-env*) ;; *-O*) kill -SEGV $$;; esac; exec '${requireTool('spirv-opt')}' "$@"`,
+  );
+  expect(await open(`spirv-opt:${needsEnvironment}`).examine(vulkan, ['-O'])).toMatchObject({ kind: 'pass' });
+  expect(await open(`spirv-opt:${needsEnvironment}`).examine(vulkan, plain)).toMatchObject({ kind: 'crash' });
+  const linking = open(
+    `spirv-opt:${script(`for word; do [ -f "$word" ] && in=$word; done; '${requireTool('spirv-dis')}' "$in" | sed 's/OpCapability Shader/&\\nOpCapability Linkage/' | '${requireTool('spirv-as')}' --target-env spv1.3 - -o "$word"`)}`,
+  );
+  expect(await linking.examine(vulkan, ['-O'])).toMatchObject({ kind: 'invalid-output' });
+  expect(await linking.examine(vulkan, plain)).toMatchObject({ kind: 'pass' });
+});
+
 test('-O is minimised to the passes that matter', async () => {
   const stillFails = async (passes: readonly string[]) => /--merge-return.*--ccp/.test(passes.join());
   expect(await open('spirv-opt').target.minimise?.(['-O'], stillFails)).toEqual(['--merge-return', '--ccp']);

@@ -73,8 +73,10 @@ export async function checkOutput(validate: Validate, compiled: Compiled, subjec
     const signature = isModule ? 'no output file' : 'no output';
     return { kind: 'invalid-output', signature, generic: false, log: `${printed}[it wrote no output]\n` };
   }
+  const { seed } = subject;
+  const validation = compiled.knewNoEnvironment ? { ...seed.validation, targetEnv: undefined } : seed.validation;
   const outcome = isModule
-    ? checkModuleOutput(validate, bytes, subject)
+    ? checkModuleOutput(validate, bytes, { ...subject, seed: { ...seed, validation } })
     : await checkSource(validate, compiled, subject);
   return withFiles(isFailure(outcome) ? { ...outcome, log: printed + outcome.log } : outcome, { [name]: bytes });
 }

@@ -222,7 +222,7 @@ test('an id that only lines mention keeps its number, and the reducer takes the 
 test.each([false, true])('variants are valid and replay exactly, portable: %s', (portable) => {
   const shader = corpusSamples().find(({ name }) => name === 'corner-marks-debug');
   const kinds = new Set();
-  for (let index = 0; index < 12; index++) {
+  for (const index of [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 42]) {
     const options = { portable, donors: corpusDonors(), length: 120 };
     const { words, steps } = generate(shader, randomFor(3, index), options);
     const afterStep = ({ module }) => expect(portable && new MarkWriter(module).writeAll().hasRepaired).toBe(false);
@@ -230,7 +230,7 @@ test.each([false, true])('variants are valid and replay exactly, portable: %s', 
     expect(replay(shader, steps, { afterStep }).words).toEqual(words);
     const bench = new Workbench(shader);
     bench.load(steps);
-    const thinned = bench.build(steps.filter((_, place) => place % 17 !== index));
+    const thinned = bench.build(steps.filter((_, place) => place % 17 !== index % 17));
     expect(thinned.words).toEqual(replay(shader, thinned.steps).words);
     for (const { kind } of steps) kinds.add(kind);
   }

@@ -8,6 +8,9 @@ import { PASSES, randomPasses } from './spirv-opt-passes.ts';
 import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 
 const RANDOM_LISTS = 2;
+/** What spirv-opt assumes when it is told nothing, as it is by most people who run it. The flag itself is left out. */
+const NO_ENVIRONMENT = '--target-env=spv1.6';
+const VARIANTS_PER_PLAIN_CALL = 8;
 const RECIPE = /^-Os?$/;
 
 export function spirvOptTarget(settings: TargetSettings): Target {
@@ -23,26 +26,37 @@ export function spirvOptTarget(settings: TargetSettings): Target {
 
   const commandFor = ({ validation }: Job, passes: Configuration, input: string, output: string): string[] => {
     const { targetEnv, ...relaxations } = validation;
-    const environment = targetEnv ? [`--target-env=${targetEnv}`] : [];
-    return [program, ...environment, ...validatorArguments(relaxations), ...passes, input, '-o', output];
+    const environment = targetEnv && !passes.includes(NO_ENVIRONMENT) ? [`--target-env=${targetEnv}`] : [];
+    const words = passes.filter((word) => word !== NO_ENVIRONMENT);
+    return [program, ...environment, ...validatorArguments(relaxations), ...words, input, '-o', output];
   };
 
   return {
     versions: async () => [`spirv-opt: ${versionOf(program)} (${program})`],
 
-    configurations: (random) =>
-      args ? [args] : [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => randomPasses(random))],
+    configurations(random, { isThorough = false } = {}) {
+      if (args) return [args];
+      const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => randomPasses(random))];
+      return isThorough || random.nextInt(1, VARIANTS_PER_PLAIN_CALL) === 1
+        ? [...lists, [NO_ENVIRONMENT, '-O']]
+        : lists;
+    },
 
     // Whatever the help names is a pass or a switch, so long as it takes no more than a number.
     async knows(word) {
       const name = /^--([a-z][a-z\d-]*)(?:=\d+)?$/.exec(word)?.[1];
-      if (RECIPE.test(word) || PASSES.includes(word)) return true;
+      if (RECIPE.test(word) || word === NO_ENVIRONMENT || PASSES.includes(word)) return true;
       return name !== undefined && new RegExp(`^(?: {2}--|\\t\\t)${name}(?![\\w-])`, 'm').test(await help());
     },
 
-    run(job, passes, call) {
+    async run(job, passes, call) {
       const command = (input: string, output: string): string[] => commandFor(job, passes, input, output);
-      return compile({ command, input: [INPUT_MODULE, job.words], outputName: OUTPUT_MODULE }, settings, call);
+      const seen = await compile(
+        { command, input: [INPUT_MODULE, job.words], outputName: OUTPUT_MODULE },
+        settings,
+        call,
+      );
+      return seen.kind === 'compiled' ? { ...seen, knewNoEnvironment: passes.includes(NO_ENVIRONMENT) } : seen;
     },
 
     async minimise(passes, stillFails) {

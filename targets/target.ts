@@ -61,6 +61,8 @@ export interface Compiled {
   readonly printed: string;
   /** Absent where the target is not meant to write anything. `bytes` is missing if it wrote no file. */
   readonly output?: { readonly name: string; readonly isModule: boolean; readonly bytes: Buffer | undefined };
+  /** The tool was not told the module's environment, so its output owes nothing to the rules of that. */
+  readonly knewNoEnvironment?: boolean;
   /** For source code that can be turned back into a module: does so with another compiler. */
   readonly recompile?: () => Promise<Compiled | ProgramFailed>;
 }
@@ -116,8 +118,11 @@ export interface TargetSettings {
 export interface Target {
   /** Names and versions of the tools involved, one a line. */
   versions(): Promise<string[]>;
-  /** The configurations to try on one case. They depend on nothing but the draws, and the first is the plainest. */
-  configurations(random: RandomSource): Configuration[];
+  /**
+   * The configurations to try on one case. They depend on nothing but the draws, and the first is the plainest.
+   * `isThorough` adds those that most variants go without.
+   */
+  configurations(random: RandomSource, options?: { isThorough?: boolean }): Configuration[];
   /** Whether a word of a configuration that came from elsewhere is one that it is safe to pass on. */
   knows(word: string): Promise<boolean>;
   run(job: Job, configuration: Configuration, call: Call): Promise<Observation>;

@@ -76,7 +76,7 @@ export async function configurationsFor(
 ): Promise<{ configurations: Configuration[]; unknown: string[] }> {
   // A pass list means nothing to a target of another type.
   if (examiner.spec.type !== record.targetSpec.type)
-    return { configurations: examiner.target.configurations(randomFor(0)), unknown: [] };
+    return { configurations: examiner.target.configurations(randomFor(0), { isThorough: true }), unknown: [] };
   const known = await examiner.adopt(record.configuration);
   const shown = known.map((word) => examiner.mask(word));
   return { configurations: [known], unknown: record.configuration.filter((word) => !shown.includes(word)) };

@@ -54,7 +54,8 @@ async function tryEverywhere(
     const cause = await judge.control.prepare(signal);
     if (cause) trials.push({ target, kind: 'out-of-order', cause });
     if (cause) return false;
-    for (const configuration of judge.examiner.target.configurations(randomFor(randomSeed, -2 - index))) {
+    const [random, isThorough] = [randomFor(randomSeed, -2 - index), given.steps.length === 0];
+    for (const configuration of judge.examiner.target.configurations(random, { isThorough })) {
       const verdict = await judge.judge(given, configuration, signal);
       if (verdict.kind === 'our-fault') throw new OurFault(verdict.reason, given);
       if (verdict.kind === 'failed') {

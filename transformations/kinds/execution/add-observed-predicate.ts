@@ -3,7 +3,7 @@ import type { Messages } from '../../../proto/messages.generated.ts';
 import { canInsertBefore } from '../../../spirv/availability.ts';
 import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
-import type { Id } from '../../../spirv/instruction.ts';
+import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { wordsFor } from '../../../spirv/literals.ts';
 import { findBoolType, isSigned } from '../../../spirv/types.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
@@ -64,9 +64,10 @@ export const addObservedPredicate = defineTransformation({
     if (answer === undefined) return refuse('answer-not-certain');
     const constant = findBoolConstant(context, answer);
     if (!constant) return refuse('no-such-constant');
-    let anchor = module.definition(valueId)?.next;
-    while (anchor && !canInsertBefore(anchor)) anchor = anchor.next;
-    return anchor ? accept({ anchor, type, constant }) : refuse('no-place-for-it');
+    // A recorded value lies in a block, and there is room before the end of any block.
+    let anchor = module.definition(valueId)?.next as Instruction;
+    while (anchor.next && !canInsertBefore(anchor)) anchor = anchor.next;
+    return accept({ anchor, type, constant });
   },
 
   apply({ module, edit, facts }, { anchor, type, constant }, message) {

@@ -8,7 +8,7 @@ import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import { isBuiltInConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed } from '../../engine/descriptors.ts';
-import { isFreeUse, wouldGiveNegativeIndex } from '../../shared/values/replaceable-uses.ts';
+import { isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { drawUnexecutedInstruction } from './unexecuted-code.ts';
 
 const ALSO_PRUNABLE: readonly Op[] = [
@@ -38,7 +38,6 @@ export const pruneUnexecutedInstruction = defineTransformation({
     if (!at || !facts.isDead(at.block)) return refuse('not-in-a-dead-block');
     if (!isPrunable(module, at) || facts.synonyms.hasAny(at.id)) return refuse('cannot-be-pruned');
     if (!isUsed(module, at)) return accept(at);
-    if (wouldGiveNegativeIndex(module, at.id, replacementId)) return refuse('negative-constant-index');
     const fits = isFixedConstant(module.opcodeOf(replacementId)) && module.typeOf(replacementId) === at.typeId;
     return fits && !isBuiltInConstant(module, replacementId) ? accept(at) : refuse('no-such-constant');
   },
