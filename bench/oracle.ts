@@ -1,6 +1,7 @@
 // How often the oracle blames a legal compiler, and how much of a faulty one it catches.
 // Usage: npx tsx bench/oracle.ts [--legal N] [--faulty N] [--seed N] [--beside DIR]
 // DIR is the interpreter/ folder of another checkout, whose oracle is measured on the same modules.
+
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { randomFor } from '../fuzz/random.ts';
@@ -9,7 +10,13 @@ import { interpret } from '../interpreter/execute.ts';
 import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
 import type { Fact } from '../proto/messages.generated.ts';
+import { hasDecoration } from '../spirv/decorations.ts';
+import { Editor } from '../spirv/editor.ts';
+import { Decoration, Op } from '../spirv/enums.generated.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
+import { readModule } from '../spirv/read-module.ts';
+import { componentTypeOf, widthOf } from '../spirv/types.ts';
+import { writeModule } from '../spirv/write-module.ts';
 import { compileWrongly } from '../test-support/compilers/faulty.ts';
 import { compileLegally } from '../test-support/compilers/legal.ts';
 import { floatSeed } from '../test-support/float-seeds.ts';
@@ -90,15 +97,33 @@ for (const seed of corpus) {
   }
 }
 
-/** Half the runs are of generated float shaders, and a quarter each of corpus shaders and of their variants. */
+/** With all of its float arithmetic relaxed, so that rounding decides many a branch. */
+function relaxed(seed: Seed): Seed {
+  const module = readModule(seed.words);
+  const edit = new Editor(module);
+  for (const { id, typeId } of [Op.FAdd, Op.FSub, Op.FMul, Op.FDiv, Op.Dot].flatMap((opcode) =>
+    module.withOpcode(opcode),
+  )) {
+    const isSingle = widthOf(module, componentTypeOf(module, typeId)) === 32;
+    if (isSingle && !hasDecoration(module, id, Decoration.RelaxedPrecision))
+      edit.decorate(id, Decoration.RelaxedPrecision);
+  }
+  return { ...seed, words: writeModule(module) };
+}
+
+const FAMILIES = ['corpus', 'generated', 'variants', 'relaxed corpus'];
+const relaxedCorpus = corpus.map(relaxed);
+
 for (let index = 0; index * COMPILATIONS_EACH < Number(flags.legal ?? 2000); index++) {
   const random = randomFor(randomSeed, index);
-  const family = ['corpus', 'generated', 'variants', 'generated'][index % 4];
-  const shader = corpus[(index >> 2) % corpus.length];
+  const family = FAMILIES[index % FAMILIES.length];
+  const place = Math.floor(index / FAMILIES.length) % corpus.length;
+  const shader = corpus[place];
+  const given = family === 'relaxed corpus' ? relaxedCorpus[place] : shader;
   const seed =
     family === 'generated'
       ? { ...floatSeed(random), name: 'a generated shader', facts: [], validation: { targetEnv: 'vulkan1.1' } }
-      : shader;
+      : given;
   const words =
     family === 'variants' ? generate(shader, random, { donors: corpusDonors(), length: 100 }).words : seed.words;
   for (let round = 0; round < COMPILATIONS_EACH; round++) {
@@ -112,4 +137,9 @@ for (let index = 0; index < Number(flags.faulty ?? 2000); index++) {
   const seed = corpus[index % corpus.length];
   judge('faulty, corpus', seed, compileWrongly(seed.words, randomFor(randomSeed, index)), index);
 }
-console.table(tally);
+for (const [row, counts] of Object.entries(tally))
+  console.log(
+    `${row}: ${Object.entries(counts)
+      .map(([column, amount]) => `${amount} ${column}`)
+      .join(', ')}`,
+  );

@@ -99,6 +99,7 @@ describe('physical pointers', () => {
   });
 
   test.each([
+    ['Cell', 'base[i].n = 9u; low = uint(uint64_t(base));'],
     ['uint64_t', 'Cell(base + 4ul * i).n = 9u; low = uint(base);'],
     [
       'uvec2',
@@ -108,7 +109,7 @@ describe('physical pointers', () => {
     const { words } = compileGlsl(
       'far.comp',
       `#extension GL_EXT_buffer_reference_uvec2 : require
-      #extension GL_EXT_buffer_reference : require
+      #extension GL_EXT_buffer_reference2 : require
       #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
       layout(buffer_reference, buffer_reference_align = 4) buffer Cell { uint n; };
       layout(push_constant) uniform Push { ${type} base; };

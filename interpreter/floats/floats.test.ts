@@ -1,5 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { packagePath } from '../../files/package-root.ts';
 import { randomFor } from '../../fuzz/random.ts';
+import { wordsOf } from '../../spirv/binary.ts';
+import { scratchFolder } from '../../test-support/cli.ts';
 import { compileWrongly } from '../../test-support/compilers/faulty.ts';
 import { compileLegally } from '../../test-support/compilers/legal.ts';
 import { oracleFor } from '../../test-support/drivers.ts';
@@ -78,10 +84,10 @@ test.each([
   [
     'terms moved across a comparison',
     '%s = OpFAdd %f %a %b; %t = OpFOrdLessThan %bool %s %c; %r = OpSelect %f %t %c %s',
-    [2 ** 26, 8 - 2 ** 26, 9],
+    [2 ** 26, -(2 ** 26), 1],
     {},
-    [8, 9],
-    [11],
+    [0, 1],
+    [3],
   ],
   [
     'a sum that may not be regrouped',
@@ -143,3 +149,19 @@ describe('the test compilers', () => {
     );
   }, 60_000);
 });
+
+test('a test compiler can be run as a command', () => {
+  const [seed] = corpusSamples();
+  const output = join(scratchFolder(), 'out.spv');
+  execFileSync(process.execPath, [
+    '--import',
+    'tsx',
+    packagePath('test-support', 'compilers', 'main.ts'),
+    'faulty',
+    seed.path,
+    output,
+  ]);
+  const compiled = wordsOf(readFileSync(output));
+  expect(validate(compiled, seed.validation)).toBeUndefined();
+  expect(compiled).not.toEqual(seed.words);
+}, 60_000);

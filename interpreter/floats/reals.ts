@@ -99,7 +99,7 @@ export class Reals {
     const spread = spreadOf(x) + spreadOf(y);
     if (!isFiniteReal(x) || !isFiniteReal(y)) return this.mode.keepsSpecials ? 0 : OPEN;
     const gap = Math.abs(x.value - y.value);
-    const isExpression = (x.terms?.count ?? 0) + (y.terms?.count ?? 0) > 0 && x.value !== 0 && y.value !== 0;
+    const isExpression = (x.terms?.count ?? 0) + (y.terms?.count ?? 0) > 0;
     const margin = isExpression ? sumOf(gap, x, y, this.mode.precision, this.smallest).doubt : spread;
     return margin > 0 && gap <= margin ? OPEN : 0;
   }
@@ -169,10 +169,13 @@ export class Reals {
     return { value, doubt, terms };
   }
 
-  /** Vulkan grants a division 2.5 ULP, even where its result could be exact. */
-  private reciprocalOf({ value, doubt }: Real): Real {
+  /** Vulkan grants a division 2.5 ULP, even where its result could be exact. It may be done factor by factor. */
+  private reciprocalOf({ value, doubt, terms }: Real): Real {
     const magnitude = Math.abs(value);
-    return { value: 1 / value, doubt: (doubt / magnitude + 2 * this.mode.precision.unit) / (magnitude - doubt) };
+    return {
+      value: 1 / value,
+      doubt: (doubt / magnitude + 2 * (1 + (terms?.count ?? 0)) * this.mode.precision.unit) / (magnitude - doubt),
+    };
   }
 
   private doubtOfFunction(rule: FloatRule, result: number, a: Real, b: Real, c: Real): number {

@@ -47,7 +47,8 @@ function sourcesOf(module: Module, at: Instruction): readonly Id[] | string {
   if (opcode === Op.IAdd || opcode === Op.IAddCarry) return [operands[isOffset(module, operands[0]) ? 1 : 0]];
   if (opcode === Op.Phi) return operands.filter((_, index) => index % 2 === 0);
   if (opcode === Op.Select) return operands.slice(1);
-  if ([Op.Load, Op.Bitcast, Op.CopyObject, Op.ISub, Op.CompositeConstruct].includes(opcode)) return [operands[0]];
+  if ([Op.Load, Op.Bitcast, Op.ConvertPtrToU, Op.CopyObject, Op.ISub, Op.CompositeConstruct].includes(opcode))
+    return [operands[0]];
   if (opcode === Op.CompositeExtract) {
     const isPair = module.opcodeOf(operands[0]) === Op.IAddCarry;
     return (!isPair && fieldOnPath(module, module.typeOf(operands[0]), operands.slice(1))) || [operands[0]];
@@ -64,22 +65,36 @@ function sourcesOf(module: Module, at: Instruction): readonly Id[] | string {
   return ends.flatMap((end) => (end.opcode === Op.ReturnValue ? end.operands[0] : []));
 }
 
-/** By struct member, the pointer type that its integers are turned into. */
-function integerAddressesOf(module: Module): Map<string, Id> {
+interface Origins {
+  /** By struct member, the pointer type that its integers are turned into. */
+  readonly fields: Map<string, Id>;
+  /** The pointer types from which the shader steps to other objects. */
+  readonly steppedTypes: Set<Id>;
+}
+
+/** Follows each cast to a physical pointer back to where its address comes from. */
+function originsOf(module: Module): Origins {
+  const isPhysical = (type: Id): boolean => storageClassOf(module, type) === StorageClass.PhysicalStorageBuffer;
+  const steps = [...module.withOpcode(Op.PtrAccessChain), ...module.withOpcode(Op.InBoundsPtrAccessChain)];
+  const steppedTypes = new Set(steps.map(({ operands }) => module.typeOf(operands[0])));
   const fields = new Map<string, Id>();
   const pending = new Map<Id, Id>();
   for (const { typeId, operands } of [...module.withOpcode(Op.ConvertUToPtr), ...module.withOpcode(Op.Bitcast)]) {
-    const isCast = storageClassOf(module, typeId) === StorageClass.PhysicalStorageBuffer;
-    if (isCast && storageClassOf(module, module.typeOf(operands[0])) === undefined && !pending.has(operands[0]))
-      pending.set(operands[0], typeId);
+    const mayMove = !isPhysical(module.typeOf(operands[0])) || steppedTypes.has(typeId);
+    if (isPhysical(typeId) && mayMove && !pending.has(operands[0])) pending.set(operands[0], typeId);
   }
   for (const [id, pointerType] of pending) {
     const definition = module.definition(id);
-    const sources = definition ? sourcesOf(module, definition) : [];
+    if (!definition) continue;
+    // A pointer that is loaded from is not itself the address.
+    const isAddress =
+      isPhysical(definition.typeId) && !isAccessChain(definition.opcode) && definition.opcode !== Op.PtrAccessChain;
+    if (isAddress) steppedTypes.add(definition.typeId);
+    const sources = isAddress ? [] : sourcesOf(module, definition);
     if (typeof sources === 'string') fields.set(sources, fields.get(sources) ?? pointerType);
     else for (const source of sources) if (!pending.has(source)) pending.set(source, pointerType);
   }
-  return fields;
+  return { fields, steppedTypes };
 }
 
 export class Addresses {
@@ -87,36 +102,28 @@ export class Addresses {
   private readonly steppedTypes: ReadonlySet<Id>;
 
   constructor(private readonly program: Program) {
-    const { module } = program;
-    this.integers = integerAddressesOf(module);
-    const steps = [...module.withOpcode(Op.PtrAccessChain), ...module.withOpcode(Op.InBoundsPtrAccessChain)];
-    this.steppedTypes = new Set(steps.map(({ operands }) => module.typeOf(operands[0])));
+    ({ fields: this.integers, steppedTypes: this.steppedTypes } = originsOf(program.module));
   }
 
   /** What a leaf of the block points to, if an address starts there. */
   pointeeOf(block: Layout, { layout, path }: Leaf): Pointee | undefined {
     const { module, layouts } = this.program;
+    const stepping = (type: Id): number =>
+      decorationValue(module, type, Decoration.ArrayStride) ?? spacingOf(layouts.behind(type));
     if (layout.opcode === Op.TypePointer) {
-      const stride = this.steppedTypes.has(layout.type)
-        ? decorationValue(module, layout.type, Decoration.ArrayStride)
-        : 0;
-      return { layout: layouts.behind(layout.type), stride: stride ?? 0, isInteger: false };
+      const stride = this.steppedTypes.has(layout.type) ? stepping(layout.type) : 0;
+      return { layout: layouts.behind(layout.type), stride, isInteger: false };
     }
     if (this.integers.size === 0 || layout.isPointer || layout.scalar.isFloat || layout.size < 4) return undefined;
     const type = this.integers.get(fieldOnPath(module, block.type, path) ?? '');
     if (type === undefined) return undefined;
-    const pointee = layouts.behind(type);
     // The shader can add anything to an integer.
-    return {
-      layout: pointee,
-      stride: decorationValue(module, type, Decoration.ArrayStride) ?? spacingOf(pointee),
-      isInteger: true,
-    };
+    return { layout: layouts.behind(type), stride: stepping(type), isInteger: true };
   }
 }
 
 /** The least distance between two objects that keeps their numbers aligned. */
-export function spacingOf({ leaves, size }: Layout): number {
+function spacingOf({ leaves, size }: Layout): number {
   const alignment = leaves.reduce((most, { layout }) => Math.max(most, layout.size), 1);
   return Math.max(1, Math.ceil(size / alignment)) * alignment;
 }
