@@ -70,6 +70,14 @@ const strictly = (...modes) => ({ strict: true, modes });
 test.each([
   ['a copy', '%r = OpCopyObject %f %a', [0.1], {}, [0.1], [0.1 * (1 + ULP)]],
   ['an exact sum', ADD, [0.5, 0.25], {}, [0.75], [0.75 + ULP / 2]],
+  [
+    'a round trip through the bits',
+    '%s = OpFAdd %f %a %b; %n = OpBitcast %int %s; %r = OpBitcast %f %n',
+    [1, ULP / 4],
+    {},
+    [1, 1 + ULP],
+    [2],
+  ],
   ['an inexact sum', ADD, [1, ULP / 4], {}, [1, 1 + ULP], [1 + 8 * ULP]],
   [
     'a distributed product',

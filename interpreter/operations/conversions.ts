@@ -1,6 +1,7 @@
 // Between integers, floats, their bits and their parts.
 
-import { Glsl, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { hasDecoration } from '../../spirv/decorations.ts';
+import { Decoration, Glsl, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { halfBitsOf, numberOfHalfBits } from '../../spirv/literals.ts';
 import type { Reals } from '../floats/reals.ts';
 import { CONVERT, TRUNCATE } from '../floats/rules.ts';
@@ -19,6 +20,7 @@ import {
 } from '../machine/scalars.ts';
 import { Trait } from '../machine/schedule.ts';
 import { addressOf, storeThrough } from './access.ts';
+import { moving } from './composites.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 function floatToInteger(isSigned: boolean): Compiler {
@@ -78,6 +80,12 @@ const bitcastNumbers: Compiler = (program, { id, operands }) => {
   const { cells: count, scalar: target } = program.layoutOf(id);
   const [to, from] = [program.slot(id), program.slot(operands[0])];
   if (!source.isFloat && !target.isFloat && cells === count) return (lane) => copyCells(lane, from, to, cells);
+  // A float that comes back from its bits is as certain as it was, although those bits are not.
+  const { module } = program;
+  const inner = module.definition(operands[0]);
+  const isRoundTrip = inner?.opcode === Op.Bitcast && module.typeOf(inner.operands[0]) === module.typeOf(id);
+  if (isRoundTrip && !source.isFloat && !hasDecoration(module, inner.id, Decoration.RelaxedPrecision))
+    return moving(program.slot(inner.operands[0]), to, count);
   return (lane) => {
     for (let cell = 0; cell < cells; cell++)
       source.write(bits, (cell * source.width) >> 3, lane.values[from + cell], program.wide);

@@ -4,7 +4,7 @@ import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { floatOfWords, floatWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
-import { storageClassOf, widthOf } from '../../spirv/types.ts';
+import { componentTypeOf, storageClassOf, widthOf } from '../../spirv/types.ts';
 import { Rewriter, type TestCompiler } from './rewriter.ts';
 
 const INNER_STORAGE: readonly unknown[] = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
@@ -107,7 +107,9 @@ function faultsOf(work: Rewriter, at: Instruction): (() => void)[] {
   const faults: (() => void)[] = [];
   const [opcodes, names] = [othersIn(CONFUSIONS, opcode), othersIn(GLSL_CONFUSIONS, work.glslOf(at))];
   if (opcodes.length > 0) faults.push(() => work.replace(at, work.pick(opcodes), ...operands));
-  if (names.length > 0) faults.push(() => edit.setOperand(at, 1, work.pick(names)));
+  // Many functions are not defined for doubles.
+  if (names.length > 0 && widthOf(module, componentTypeOf(module, at.typeId)) < 64)
+    faults.push(() => edit.setOperand(at, 1, work.pick(names)));
   if ([Op.ISub, Op.FSub, Op.FDiv].includes(opcode)) faults.push(() => edit.setOperands(at, operands.toReversed()));
   if (opcode === Op.Select) faults.push(() => edit.setOperands(at, [operands[0], operands[2], operands[1]]));
   if (opcode === Op.Store) faults.push(() => edit.remove(at));
