@@ -2,6 +2,7 @@ import type { Kind } from '../../proto/schema.ts';
 import type { Step } from '../../proto/sequence.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
+import { CONDITIONAL_DECLARATIONS } from '../../spirv/opcodes.ts';
 import type { Context } from '../../transformations/engine/context.ts';
 import { defeatsPeer } from './peer-limits.ts';
 
@@ -47,6 +48,12 @@ export function restrictionFor(
   { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
+  // Such a module is several in one, and only specialisation settles which of its declarations exist.
+  if (
+    CONDITIONAL_DECLARATIONS.some((opcode) => module.withOpcode(opcode).length > 0) ||
+    module.declares(Capability.SpecConditionalINTEL)
+  )
+    return () => true;
   const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
   const onlyAdds = module.hasUnknownOpcodes || tracesImages;
   if (!onlyAdds && !portable) return undefined;

@@ -6,16 +6,17 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped, times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { isSelectableData, selectsComposites } from '../../../spirv/select-rules.ts';
 import * as types from '../../../spirv/types.ts';
+import { isMovableOpcode } from '../../compat/movable-opcodes.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { locate } from '../../engine/descriptors.ts';
 import { Passage, passageOf } from '../../shared/graph/phi-passage.ts';
 import { phiValueFrom } from '../../shared/graph/phi-values.ts';
-import { isMovableOpcode } from '../../shared/values/pure-opcodes.ts';
 import { isValueOfTypeBefore } from '../../shared/values/usable-values.ts';
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
-import { type FlatSelection, findFlatSelection, hasValue } from './flat-selections.ts';
+import { checkFlatSelection, type FlatSelection, hasValue } from './flat-selections.ts';
 import { overflowWrapper, proposeWrapper, type Wrapper, wrapInSelection, wrapperIds } from './side-effect-wrappers.ts';
 
 type Message = Messages['flatten_conditional_branch'];
@@ -41,8 +42,9 @@ export const flattenConditionalBranch = defineTransformation({
     const { module, facts } = context;
     const { keepGuards = false } = message;
     const header = module.block(message.headerBlockId);
-    const selection = header ? findFlatSelection(context, header, keepGuards) : 'no-such-block';
-    if (typeof selection === 'string') return refuse(selection);
+    const selectionVerdict = header ? checkFlatSelection(context, header, keepGuards) : refuse('no-such-block');
+    if (selectionVerdict.refusal !== undefined) return selectionVerdict;
+    const selection = selectionVerdict.plan;
     const claimed = selectorsOf(message).filter((id) => id !== 0);
     const wrappers = new Map<Instruction, Wrapper>();
     for (const info of message.sideEffectWrapperInfo) {
@@ -89,8 +91,8 @@ export const flattenConditionalBranch = defineTransformation({
   propose(proposer) {
     const { context, module, sites, choose, supply, fresh, enable, portable } = proposer;
     const find = (header: Block): FlatSelection | undefined => {
-      const found = findFlatSelection(context, header, !portable);
-      return typeof found === 'string' || found.speculates ? undefined : found;
+      const found = checkFlatSelection(context, header, !portable).plan;
+      return found?.speculates ? undefined : found;
     };
     const header =
       sites.withOpcode([Op.SelectionMerge], ({ block }) => find(block))?.block ??
@@ -99,7 +101,7 @@ export const flattenConditionalBranch = defineTransformation({
     if (!selection) return undefined;
     const [two, three, four] = VECTOR_SIZES.map((size) => {
       const isUsed = selection.join.phis.some(({ typeId }) => types.componentCountOf(module, typeId) === size);
-      return isUsed && (module.minorVersion < 4 || choose.chance()) && supply.vectorType(supply.boolType(), size)
+      return isUsed && (!selectsComposites(module) || choose.chance()) && supply.vectorType(supply.boolType(), size)
         ? fresh()
         : 0;
     });
@@ -130,7 +132,7 @@ function canSelect(module: Module, { typeId }: Instruction, message: Message): b
     return types.findVectorType(module, types.findBoolType(module), types.componentCountOf(module, typeId)) !== 0;
   }
   if (types.isScalarType(module, typeId) || types.isPointerType(module, typeId)) return true;
-  return module.minorVersion >= 4 && types.isPlainData(module, typeId);
+  return isSelectableData(module, typeId);
 }
 
 function selectAtJoin(

@@ -159,7 +159,7 @@ test.each([
   ['%void', loop('OpReturn', ONWARD)],
   ['%4', RETURN_STRUCT],
 ])('only a result that leaves a loop needs a placeholder: %s', (type, blocks) =>
-  expect(mergeFunctionReturns.isApplicable(contextOf(returning(type, blocks)), message)).toBe(true),
+  expect(mergeFunctionReturns.check(contextOf(returning(type, blocks)), message).refusal).toBeUndefined(),
 );
 
 test('an OpPhi needs a placeholder even where it gains no edge', () => {

@@ -5,14 +5,16 @@ import { value } from '../../../spirv/build.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
-import { findBoolType, isPlainData, isScalarType } from '../../../spirv/types.ts';
+import { isSelectableData } from '../../../spirv/select-rules.ts';
+import { findBoolType } from '../../../spirv/types.ts';
+import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed, useDescriptorOf } from '../../engine/descriptors.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import { entrancesOf } from '../../shared/graph/branch-rules.ts';
-import { canMakeSynonymOf, isFreeUse } from '../../shared/values/replaceable-uses.ts';
+import { isFreeUse } from '../../shared/values/replaceable-uses.ts';
 import { isValueBefore } from '../../shared/values/usable-values.ts';
 import { drawLoopHeader } from './simple-loops.ts';
 
@@ -111,6 +113,6 @@ function idsFor({ freshId, freshFirstPhiId, freshSecondPhiId, freshEvenId, fresh
 function canSwap(context: Context, id: Id, header: Block): boolean {
   const { module } = context;
   const type = module.typeOf(id);
-  if (!isPlainData(module, type) || (module.minorVersion < 4 && !isScalarType(module, type))) return false;
+  if (!isSelectableData(module, type)) return false;
   return canMakeSynonymOf(context, id) && isValueBefore(module, id, header.first);
 }

@@ -7,7 +7,7 @@ import { flatMapped } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { findBoolType } from '../../../spirv/types.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
-import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
+import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { pairsFor, secondsOf } from '../../engine/descriptors.ts';
 import { IdMap } from '../../engine/message-ids.ts';
 import { definitionsIn, idsOf } from '../../shared/graph/block-copies.ts';
@@ -25,7 +25,7 @@ import { isBreakOrContinueTarget } from '../../shared/graph/structured-exits.ts'
 import { passOnNonUniform } from '../../shared/values/value-decorations.ts';
 import { wrapInLoop } from './wrap-region-in-loop.ts';
 
-interface Funnel {
+interface RegionWithExits {
   readonly region: Region;
   /** Where the exits lead, in order of discovery. */
   readonly targets: readonly Block[];
@@ -51,9 +51,10 @@ export const wrapRegionWithExits = defineTransformation({
 
   check(context, message) {
     const { module } = context;
-    const funnel = findFunnel(module, message.firstBlockId, message.lastBlockId);
-    if (typeof funnel === 'string') return refuse(funnel);
-    const carried = [...funnel.escaping, ...funnel.targetPhis];
+    const verdict = checkRegionWithExits(module, message.firstBlockId, message.lastBlockId);
+    if (verdict.refusal !== undefined) return verdict;
+    const wrapped = verdict.plan;
+    const carried = [...wrapped.escaping, ...wrapped.targetPhis];
     const hasFillers = carried.every(({ typeId }) => findFiller(module, typeId, message.fillsWithUndef));
     if (!hasFillers || !findBoolConstant(context, true) || !findBoolConstant(context, false))
       return refuse('no-such-constant');
@@ -61,9 +62,9 @@ export const wrapRegionWithExits = defineTransformation({
     const labels = new IdMap(context, message.targetToLabel);
     const claimed = labelsOf(message);
     const isCovered =
-      phis.covers(idsOf([...funnel.targets, ...carried]), claimed) && labels.covers(idsOf(funnel.targets), claimed);
+      phis.covers(idsOf([...wrapped.targets, ...carried]), claimed) && labels.covers(idsOf(wrapped.targets), claimed);
     if (!isCovered) return refuse('too-few-ids');
-    return module.areFresh(claimed) ? accept({ phis, labels, ...funnel }) : refuse('id-in-use');
+    return module.areFresh(claimed) ? accept({ phis, labels, ...wrapped }) : refuse('id-in-use');
   },
 
   apply(context, { region, targets, escaping, targetPhis, phis, labels }, message) {
@@ -123,24 +124,24 @@ export const wrapRegionWithExits = defineTransformation({
       sites.block(hasExit) ??
       module.block(enable(choose.oneOf(['add_dead_break', 'add_dead_continue'] as const))?.fromBlock ?? 0);
     const drawn = exit && drawRegion(proposer, ({ exits }) => exits.length > 0, startBefore(exit));
-    const funnel = drawn && findFunnel(module, drawn.first.id, drawn.last.id);
-    if (typeof funnel !== 'object') return undefined;
-    const carried = [...funnel.escaping, ...funnel.targetPhis];
+    const wrapped = drawn && checkRegionWithExits(module, drawn.first.id, drawn.last.id).plan;
+    if (!wrapped) return undefined;
+    const carried = [...wrapped.escaping, ...wrapped.targetPhis];
     if (carried.length > MAX_CARRIED) return undefined;
     const fillsWithUndef = choose.chance();
     supplyFillers(proposer, carried, fillsWithUndef);
     supply.bool(true);
     supply.bool(false);
     return {
-      firstBlockId: funnel.region.first.id,
-      lastBlockId: funnel.region.last.id,
+      firstBlockId: wrapped.region.first.id,
+      lastBlockId: wrapped.region.last.id,
       freshHeaderId: fresh(),
       freshLatchId: fresh(),
       freshMergeId: fresh(),
       breaksOut: choose.chance(),
       fillsWithUndef,
-      idToPhiId: pairsFor(idsOf([...funnel.targets, ...carried]), fresh),
-      targetToLabel: pairsFor(idsOf(funnel.targets), fresh),
+      idToPhiId: pairsFor(idsOf([...wrapped.targets, ...carried]), fresh),
+      targetToLabel: pairsFor(idsOf(wrapped.targets), fresh),
     };
   },
 
@@ -169,21 +170,21 @@ function startBefore(exit: Block): Block | undefined {
   return start?.isLoopHeader ? undefined : start;
 }
 
-function findFunnel(module: Module, firstId: Id, lastId: Id): Funnel | string {
+function checkRegionWithExits(module: Module, firstId: Id, lastId: Id): Verdict<RegionWithExits> {
   const region = findRegion(module, firstId, lastId);
-  if (!region?.last.isReachable) return 'not-a-region';
+  if (!region?.last.isReachable) return refuse('not-a-region');
   const { first, last, blocks, exits } = region;
   const sources = new Set(exits.map(({ from }) => from));
   if (sources.size === 0 || sources.size < exits.length || exits.some(({ from }) => !from.isReachable))
-    return 'unsuitable-exits';
+    return refuse('unsuitable-exits');
   // The tests go after the last block, and come to dominate all that the region dominated.
   const { dominators, blocks: layout } = first.fn;
   const isEarly = (block: Block): boolean => !blocks.has(block) && dominators.dominates(first, block);
-  if (layout.slice(first.index, last.index).some(isEarly)) return 'breaks-dominance';
+  if (layout.slice(first.index, last.index).some(isEarly)) return refuse('breaks-dominance');
 
   const targets = [...new Set(exits.map(({ to }) => to))];
   const targetPhis = flatMapped(targets, ({ phis }) => phis);
   const escaping = definitionsIn(blocks).filter(({ id }) => isUsedAfter(module, id, region));
   const canCarry = [...escaping, ...targetPhis].every((carried) => passesFreely(module, carried));
-  return canCarry ? { region, targets, escaping, targetPhis } : 'value-cannot-pass-a-phi';
+  return canCarry ? accept({ region, targets, escaping, targetPhis }) : refuse('value-cannot-pass-a-phi');
 }

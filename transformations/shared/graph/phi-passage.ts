@@ -16,7 +16,11 @@ export enum Passage {
 
 export function isLogicalPointerType(module: Module, type: Id): boolean {
   const storageClass = types.storageClassOf(module, type);
-  return storageClass !== undefined && storageClass !== StorageClass.PhysicalStorageBuffer && module.isShader;
+  return (
+    storageClass !== undefined &&
+    storageClass !== StorageClass.PhysicalStorageBuffer &&
+    types.hasLogicalPointers(module)
+  );
 }
 
 export function passageOf(module: Module, value: Instruction): Passage {
@@ -45,10 +49,7 @@ export function passageOf(module: Module, value: Instruction): Passage {
 
 function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): boolean {
   const storageClass = types.storageClassOf(module, typeId);
-  const isAllowed =
-    storageClass === StorageClass.Workgroup
-      ? module.declares(Capability.VariablePointers)
-      : storageClass === StorageClass.StorageBuffer && types.hasVariablePointers(module);
+  const isAllowed = storageClass !== undefined && types.hasVariablePointers(module, storageClass);
   const pointee = types.pointeeOf(module, typeId);
   // OpArrayLength may not take a variable pointer, and none may lead to an array of blocks.
   const isBarredBlock = (part: Instruction): boolean =>
@@ -62,13 +63,8 @@ function mayBecomeVariablePointer(module: Module, { id, typeId }: Instruction): 
 
 function pointsIntoMatrix(module: Module, pointer: Id): boolean {
   let at = module.definition(pointer);
-  for (; at && derivesPointer(at.opcode); at = module.definition(at.operands[0])) {
-    let type = types.pointeeOf(module, module.typeOf(at.operands[0]));
-    for (const index of at.operands.slice(1)) {
-      if (module.opcodeOf(type) === Op.TypeMatrix) return true;
-      type = types.elementTypeOf(module, type, module.definition(index)?.operands[0] ?? 0);
-    }
-  }
+  for (; at && derivesPointer(at.opcode); at = module.definition(at.operands[0]))
+    if (types.indexesIntoMatrix(module, at)) return true;
   return false;
 }
 

@@ -4,8 +4,8 @@ import type { Block } from '../../../spirv/block.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
+import { hasPhiValueFromNowhere } from '../../compat/graph-readings.ts';
 import type { Context } from '../../engine/context.ts';
-import { hasPhiValueFromNowhere } from './phi-values.ts';
 
 /**
  * Whether a loop that the function's entry no longer leads to is entered elsewhere than at its header. spirv-val then
@@ -53,7 +53,7 @@ export function isSpareEdge(block: Block): boolean {
  * Why a block that ends in an OpBranch cannot do without that edge. Unless `anyGraph`, the graph must also be one
  * that spirv-fuzz takes.
  */
-export function obstacleToRemovingEdge({ module, edit }: Context, block: Block, anyGraph: boolean): string | undefined {
+export function edgeRemovalRefusal({ module, edit }: Context, block: Block, anyGraph: boolean): string | undefined {
   const { fn, isReachable } = block;
   const isBeyondSpirvFuzz = (): boolean => !anyGraph && hasPhiValueFromNowhere(fn);
   if (isSpareEdge(block)) return isBeyondSpirvFuzz() ? 'breaks-dominance' : undefined;

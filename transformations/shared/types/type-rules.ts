@@ -1,7 +1,7 @@
 // What the kinds that declare types and constants share.
 
 import { typeDeclaration } from '../../../spirv/build.ts';
-import { Capability, Op, type StorageClass } from '../../../spirv/enums.generated.ts';
+import { Capability, Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { integerWords } from '../../../spirv/literals.ts';
 import type { Module } from '../../../spirv/module.ts';
@@ -30,15 +30,25 @@ export const DATA_TYPES: readonly Op[] = [
   Op.TypeStruct,
 ];
 
-/** What a float of each width but 32 needs. */
-export const FLOAT_CAPABILITIES = new Map([
+const INT_CAPABILITIES = new Map([
+  [8, Capability.Int8],
+  [16, Capability.Int16],
+  [64, Capability.Int64],
+]);
+const FLOAT_CAPABILITIES = new Map([
   [16, Capability.Float16],
   [64, Capability.Float64],
 ]);
 
-/** The specification's limits on a struct's members and on a function's parameters. */
-export const MAX_MEMBERS = 16_383;
-export const MAX_PARAMETERS = 255;
+/** What arithmetic on integers or floats of the width needs. 32 bits need nothing. */
+export function capabilityForWidth(opcode: Op, width: number): Capability | undefined {
+  return (opcode === Op.TypeInt ? INT_CAPABILITIES : FLOAT_CAPABILITIES).get(width);
+}
+
+export function allowsWidth(module: Module, opcode: Op, width: number): boolean {
+  const capability = capabilityForWidth(opcode, width);
+  return capability === undefined ? width === 32 : module.declares(capability);
+}
 
 export function appendGlobal({ edit }: Context, declaration: Instruction): void {
   edit.addGlobal(declaration);
@@ -95,19 +105,4 @@ export function numberRefusal(module: Module, type: Id, words: readonly number[]
   if (width >= 32) return undefined;
   if (holdsStorageOnlyType(module, type)) return 'storage-only-type';
   return integerWords(words[0], width, isSigned(module, type))[0] === words[0] ? undefined : 'stray-high-bits';
-}
-
-/** Among twin pointer types, spirv-fuzz's type manager answers with the last. */
-export function findLastPointerType(
-  module: Module,
-  storageClass: StorageClass,
-  pointee: Id,
-  suits: (id: Id) => boolean = () => true,
-): Id {
-  let last = 0;
-  module.findGlobal(Op.TypePointer, 0, [storageClass, pointee], (id) => {
-    if (suits(id)) last = id;
-    return false;
-  });
-  return last;
 }

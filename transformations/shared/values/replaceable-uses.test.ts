@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { contextOf, fixture } from '../../../test-support/fixture.ts';
 import { linesOf, sketch } from '../../../test-support/sketch.ts';
-import { canMakeSynonymOf, canReplaceUse, checkReplacement, fitsUse } from './replaceable-uses.ts';
+import { canMakeSynonymOf, canReplaceUse, fitsUse } from '../../compat/synonym-rules.ts';
+import { checkReplacement } from './replaceable-uses.ts';
 
 const given = fixture({
   version: '1.3',
