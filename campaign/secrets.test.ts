@@ -45,7 +45,8 @@ test('made-up secrets are in no file of a campaign or a report, and the finding 
     { command: expect.stringMatching(/^LICENCE="\$LICENCE" MODE=public-mode /) },
     { kind: 'invalid-output' },
   ]);
-  expect(spvmorph(folder, ['repro', findings[0].folder, '--config', 'config.json']).status).toBe(1);
+  const again = ['repro', findings[0].folder, '--config', 'config.json'];
+  expect(spvmorph(folder, again, { CI_JOB_TOKEN: 'another-nights-token' }).status).toBe(1);
 });
 
 test('a released campaign loses its secrets when it is opened, and keeps a note in its README', () => {

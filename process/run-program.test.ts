@@ -53,8 +53,8 @@ test('aborting kills the program', async () => {
 test('kill -9 of the caller leaves no process and no scratch folder', async () => {
   const [sleep, temporary] = [uniqueSleep(), scratchFolder()];
   const script = `
-    const { runProgram } = await import('../targets/src/targets/process.ts');
-    const { withScratchFolder } = await import('../targets/src/targets/guardian.ts');
+    const { runProgram } = await import('./process/run-program.ts');
+    const { withScratchFolder } = await import('./process/guardian.ts');
     await withScratchFolder(() => runProgram(['sh', '-c', 'setsid $SLEEP & $SLEEP']));`;
   const node = [process.execPath, '--import', 'tsx', '--input-type=module', '-e', script];
   const { child } = inBackground(packagePath(), node, { TMPDIR: temporary, SLEEP: sleep });
