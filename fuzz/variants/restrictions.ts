@@ -55,13 +55,21 @@ export function restrictionFor(
   )
     return () => true;
   const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
-  const onlyAdds = module.hasUnknownOpcodes || tracesImages;
+  const onlyAdds = module.hasUnknownOpcodes || tracesImages || lacksParameters(module);
   if (!onlyAdds && !portable) return undefined;
   return (step) =>
     (tracesImages && step.kind === 'replace_id_with_synonym') ||
     (onlyAdds && !ADDITIVE.has(step.kind)) ||
     (wgsl === true && mixesSignedness(module, step)) ||
     (portable === true && defeatsPeer(context, step));
+}
+
+/** spirv-val lets a function leave out parameters that its type has, until something calls it. */
+function lacksParameters(module: Module): boolean {
+  return module.functions.some(
+    ({ definition, parameters }) =>
+      module.definition(definition.operands[1])?.operands.length !== parameters.length + 1,
+  );
 }
 
 /** WGSL has no operation on one signed and one unsigned operand. */

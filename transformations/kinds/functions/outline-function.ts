@@ -34,7 +34,7 @@ type Message = TransformationOutlineFunction;
  */
 export const outlineFunction = defineTransformation({
   kind: 'outline_function',
-  summary: 'Moves a single-entry, single-exit region into a new function.',
+  summary: 'Turns a stretch of blocks with one way in and one way out into a call.',
   weight: 6,
   freshIds: freshIdsOf,
 

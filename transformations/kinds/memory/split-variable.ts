@@ -37,7 +37,9 @@ export const splitVariable = defineTransformation({
     const types = findPointerTypes(module, StorageClass.Function, elements);
     if (!types) return refuse('no-pointer-type');
     if (!hasFreshIds(module, freshIds, types.length)) return refuse('id-in-use');
-    return accept({ local, chains, types, initialisers: initialiser?.operands ?? [] });
+    // OpUndef may be part of a constant, but may not initialise a variable.
+    const initialisers = initialiser?.operands.map((part) => (module.opcodeOf(part) === Op.Undef ? 0 : part)) ?? [];
+    return accept({ local, chains, types, initialisers });
   },
 
   apply({ module, edit, facts }, { local, chains, types, initialisers }, { freshIds }) {
