@@ -24,8 +24,11 @@ export type FromWorker =
 const WATCH_MS = 10_000;
 /** A worker whose own code has not let it speak for this many checks is stuck. */
 const MAX_SILENT_CHECKS = 15;
-/** Starting a program costs more the larger the parent is, so the heap is kept small. */
-const NODE_FLAGS = ['--max-semi-space-size=4'];
+/**
+ * Starting a program costs more the larger the parent is, so the heap is kept small. Left to grow fourfold
+ * between collections, it would also pass the size below within seconds.
+ */
+const NODE_FLAGS = ['--max-semi-space-size=4', '--heap-growing-percent=50'];
 /** A worker is replaced above this size, unless its work is so large that it was nearly as big after its first task. */
 const RETIRING_BYTES = 220 * 2 ** 20;
 const RETIRING_GROWTH = 1.25;
