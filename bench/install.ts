@@ -19,9 +19,14 @@ import * as fc from 'fast-check';
 import { assertEquivalent, type Variant, variantsOf } from 'spvmorph';
 
 const variants: fc.Arbitrary<Variant> = variantsOf('${SHADER}');
-fc.assert(fc.property(variants, (variant) => assertEquivalent(variant, variant.binary)), { numRuns: 3 });
-const { counterexample } = fc.check(fc.property(variants, fc.nat(), ({ kinds }) => kinds.length < 2));
-if (counterexample?.[0].kinds.length !== 2) throw new Error('it does not shrink');
+await fc.assert(fc.property(variants, (variant) => assertEquivalent(variant, variant.binary)), { numRuns: 3 });
+let smallest = Infinity;
+const isShort = async ({ kinds }: Variant, _: number): Promise<boolean> => {
+  if (kinds.length >= 2) smallest = Math.min(smallest, kinds.length);
+  return kinds.length < 2;
+};
+await fc.assert(fc.asyncProperty(variants, fc.nat(), isShort)).catch(() => {});
+if (smallest !== 2) throw new Error('it does not shrink');
 // @ts-expect-error This line is an error only if the types were found.
 export const misuse = () => variantsOf(1);
 `;
