@@ -30,6 +30,10 @@ const recordSchema = z.object({
   known: z.object({ note: z.string().optional(), link: z.string().optional() }).optional(),
   command: z.string(),
   configuration: words,
+  /** What `reduced.spv` fails with, where that differs from the variant's configuration. */
+  reducedConfiguration: words.optional(),
+  /** The first pass whose output is bad, or which fails. */
+  pass: z.string().optional(),
   /** Whether no single entry can be removed. */
   shrunk: z.boolean(),
   entries: z.number(),
