@@ -162,6 +162,10 @@ export function inputsToJson(
       pushConstants.bytes.length > 0 ? { data: memoryToJson(pushConstants, map.get(pushConstants)).data } : undefined,
     ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
   };
-  // A list of numbers stays on one line.
+  return inputsText(whole);
+}
+
+/** As JSON in which a list of numbers stays on one line. */
+export function inputsText(whole: object): string {
   return `${JSON.stringify(whole, undefined, 2).replace(/\[\n([^[\]{}]*)\]/g, (_, items: string) => `[${items.trim().replace(/\s+/g, ' ')}]`)}\n`;
 }

@@ -70,7 +70,10 @@ export class ControlFlow {
       segment.instructions.push(at);
     };
     try {
-      for (const { id } of block === block.fn.entry ? block.fn.parameters : []) append(narrowing(program, id));
+      for (const parameter of block === block.fn.entry ? block.fn.parameters : []) {
+        append(narrowing(program, parameter.id));
+        append(observer?.after(program, parameter));
+      }
       for (; at.next; at = at.next) {
         const collective = compileCollective(program, at);
         if (collective || at.opcode === Op.FunctionCall) {
