@@ -1,16 +1,24 @@
 // Enters what workers hand in into the state, and keeps the folder in step with it.
+import { join } from 'node:path';
 import { pack } from '../case/packing.ts';
+import { formatJson } from '../files/json.ts';
 import type { Guidance } from '../fuzz/guidance.ts';
+import { type EarlierEntry, type EarlierFinding, earlierPath, entryOf } from './findings/earlier.ts';
 import { FindingFolders } from './findings/finding-folders.ts';
-import { findingsOf } from './findings/findings.ts';
+import { findingsOf, identityOfCause } from './findings/findings.ts';
+import { RECORD_FILE } from './findings/record.ts';
 import { publish } from './report/publish.ts';
 import type { Summary } from './report/summary.ts';
-import { steer } from './schedule/steering.ts';
+import type { Waiting } from './schedule/backlog.ts';
+import { runReportOf, steer } from './schedule/steering.ts';
+import { adoptFinding } from './state/adoption.ts';
+import { filedCausesIn, filedFor } from './state/buckets.ts';
+import { enterCause, isSetAsideFor } from './state/examinations.ts';
 import type { CampaignFolder } from './state/folder.ts';
-import { type Bucket, enterRun, markTime } from './state/ledger.ts';
-import { chooseSamples, isSettled, type Sample } from './state/samples.ts';
+import { type Entered, enterHits, enterRun, markTime, type Origin, samplesOf } from './state/ledger.ts';
+import { chooseSamples, isSettled } from './state/samples.ts';
 import type { State } from './state/state.ts';
-import type { PackedHit, RunResult, TaskResult } from './tasks.ts';
+import type { FiledIn, Filing, PackedHit, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
 
 const REPORT_MS = 30_000;
 /** The state is saved this often, unless that would take more than a fiftieth of the time. */
@@ -26,6 +34,9 @@ export interface Snapshot {
 export class Bookkeeper {
   private readonly findings: FindingFolders;
   private logged: Snapshot | undefined;
+  private causes: FiledIn[] | undefined;
+  /** The samples that have left the state since it was last saved. */
+  private readonly dropped: string[] = [];
   private saveAt = 0;
   private reportAt = 0;
   private ownCpuMs = 0;
@@ -33,6 +44,7 @@ export class Bookkeeper {
   constructor(
     private readonly folder: CampaignFolder,
     readonly state: State,
+    private readonly earlier: readonly EarlierFinding[] = [],
   ) {
     this.findings = new FindingFolders(folder);
   }
@@ -45,63 +57,117 @@ export class Bookkeeper {
     return this.logged;
   }
 
-  /** The samples that are not shrunk yet. */
-  get unsettled(): Sample[] {
-    return Object.values(this.state.ledger.buckets).flatMap(({ samples }) =>
-      samples.filter((sample) => !isSettled(sample)),
+  /** The samples that are not examined yet. */
+  get unsettled(): Waiting[] {
+    return Object.values(this.state.ledger.buckets).flatMap((bucket) =>
+      bucket.samples.flatMap((sample) => (isSettled(sample) ? [] : { bucket, sample })),
     );
   }
 
-  /** Undefined once an earlier run's sample has taken its place. */
-  bucketOf(sample: Sample): Bucket | undefined {
-    return Object.values(this.state.ledger.buckets).find(({ samples }) => samples.includes(sample));
+  get filed(): readonly FiledIn[] {
+    this.causes ??= filedCausesIn(this.state.ledger.buckets);
+    return this.causes;
   }
 
-  hitOf({ name }: Sample): PackedHit {
-    return this.folder.readSample(name).hit as PackedHit;
+  taskFor({ bucket, sample }: Waiting, asItStands: boolean): ShrinkTask {
+    const hit = this.folder.readSample(sample.name).hit as PackedHit;
+    const all = bucket.mixed ? filedFor(this.filed, bucket.target, bucket, bucket.isShared) : [];
+    const filed = all.filter(({ key }) => isSetAsideFor(bucket, sample, key));
+    return {
+      type: 'shrink',
+      hit,
+      asItStands,
+      filed,
+      taken: (sample.purpose === 'audit' ? all : filed).map(({ key }) => key),
+    };
   }
 
-  /** Answers the samples to shrink. */
-  enterRun(result: RunResult, snapshot: Snapshot | undefined): Sample[] {
-    const { ledger, parts, progress } = this.state;
-    const { seedId, novelty = {}, discard } = result;
-    const { hit, samples, discardName } = enterRun(ledger, result, {
-      campaignSeed: parts[0].seed,
-      guidance: snapshot?.name,
-    });
-    if (progress?.steering && !result.isUnfinished) steer(progress.steering, { seedId, novelty, hit }, ledger.runs);
-    for (const [{ name }, kept] of samples) this.folder.saveSample(name, { hit: kept });
-    if (discardName && discard)
-      this.folder.saveDiscard(discardName, { ...discard.files, 'reason.txt': pack(`${discard.reason}\n`) });
-    return samples.map(([sample]) => sample);
+  /** Answers the samples to examine. */
+  enterRun(result: RunResult, snapshot: Snapshot | undefined): Waiting[] {
+    const { ledger, progress } = this.state;
+    const entered = enterRun(ledger, result, { ...this.origin, guidance: snapshot?.name });
+    const { discardName } = entered;
+    if (progress?.steering && !result.isUnfinished) steer(progress.steering, runReportOf(result, entered), ledger.runs);
+    if (discardName && result.discard)
+      this.folder.saveDiscard(discardName, {
+        ...result.discard.files,
+        'reason.txt': pack(`${result.discard.reason}\n`),
+      });
+    return this.keep(entered);
   }
 
-  enterFiling(sample: Sample, hit: PackedHit, { filing, fault }: TaskResult): void {
-    const { folder, state } = this;
-    const bucket = this.bucketOf(sample);
-    if (!bucket) return;
-    if (!filing) {
+  /** Answers the samples that are to be examined further. */
+  enterExamination(waiting: Waiting, hit: PackedHit, result: TaskResult): Waiting[] {
+    const { bucket, sample } = waiting;
+    const { filing, fault, explainedBy, cause } = result;
+    if (!bucket.samples.includes(sample)) return [];
+    if (fault !== undefined) {
       // The hit goes on waiting, and still counts as a bug.
       const files = { 'variant.transformations': hit.case.sequence, 'seed.spv': hit.case.seed.module };
-      folder.saveDiscard(`shrinking-${sample.name}`, { ...files, 'reason.txt': pack(`${fault}\n`) });
-      return;
+      this.folder.saveDiscard(`shrinking-${sample.name}`, { ...files, 'reason.txt': pack(`${fault}\n`) });
     }
-    const { analysis, files } = filing;
-    // One that was filed in a hurry before keeps its better result.
-    if (analysis.outcome === 'interrupted' && sample.analysis && sample.analysis.entries <= analysis.entries) return;
-    const before = findingsOf(state);
-    // A finding that a user has worked in stays where it is, whatever its signature becomes.
-    for (const { record } of before.filter((finding) => finding.sample === sample))
-      if (this.findings.hasUsersWork(record.id)) sample.findingId = record.id;
-    folder.saveSample(sample.name, { hit, files });
-    sample.analysis = analysis;
-    if (hit.kind === 'hang' && analysis.outcome === 'not-interesting') this.dropSlowCall(bucket, sample);
-    bucket.samples = chooseSamples(bucket.samples, bucket.mixed);
-    const findings = findingsOf(state);
-    const ids = new Set(findings.map(({ record }) => record.id));
-    this.findings.withdraw(before.map(({ record }) => record.id).filter((id) => !ids.has(id)));
-    this.save();
-    this.findings.publish(findings);
+    if (!explainedBy && !cause && !filing) return [];
+    const { next, key } = bucket.mixed
+      ? enterCause(bucket, sample, result, this.origin.isOrdered)
+      : { next: undefined, key: undefined };
+    if (next && next !== sample) this.folder.saveSample(next.name, { hit });
+    if (filing)
+      this.file(
+        waiting,
+        hit,
+        key === undefined
+          ? filing
+          : {
+              ...filing,
+              analysis: { ...filing.analysis, cause: { key, signature: key === cause?.key ? cause.signature : key } },
+            },
+      );
+    else if (sample.analysis) sample.analysis = { ...sample.analysis, outcome: 'out-of-calls' };
+    else if (next !== sample) this.drop(waiting);
+    if (!explainedBy) this.causes = undefined;
+    return next ? [{ bucket, sample: next }] : [];
+  }
+
+  drop({ bucket, sample }: Waiting): void {
+    bucket.samples = bucket.samples.filter((other) => other !== sample);
+    this.dropped.push(sample.name);
+  }
+
+  /** Answers those of the earlier findings that are still to be tried. */
+  takeUpEarlier(): EarlierFinding[] {
+    for (const finding of this.earlier) {
+      if (!this.entryFor(finding)) this.state.earlier?.push(entryOf(finding));
+      if (!finding.hasTarget)
+        this.setAside(finding, 'untested', `this campaign has no target ${finding.record.target}`);
+    }
+    return this.earlier.filter(
+      (finding) => finding.hasTarget && (this.entryFor(finding)?.outcome ?? 'untested') === 'untested',
+    );
+  }
+
+  /** Answers the samples to examine. */
+  enterRetrial(finding: EarlierFinding, { retrial, outage, fault }: TaskResult): Waiting[] {
+    const { ledger } = this.state;
+    if (!retrial || outage !== undefined || retrial.status === 'untestable') {
+      this.setAside(finding, 'untested', outage ?? fault ?? retrial?.detail);
+      return [];
+    }
+    const { status, detail, regression, versions, hits } = retrial;
+    const { record, files } = finding;
+    if (status === 'still-there') {
+      Object.assign(this.entryFor(finding) as EarlierEntry, { outcome: status, detail: undefined });
+      const sample = adoptFinding(ledger.buckets, {
+        ...record,
+        hits: 1,
+        foundAfterSeconds: 0,
+        regression,
+        versions: [...versions, ...record.versions.slice(versions.length)],
+      });
+      this.folder.saveSample(sample.name, { files });
+      this.causes = undefined;
+    } else this.setAside(finding, 'fixed', detail && `its module now fails in another way (${detail})`);
+    const trials = hits.map((hit) => ({ target: record.target, kind: 'failed', hit }) as const);
+    return this.keep(enterHits(ledger, { index: -1 - this.earlier.indexOf(finding), trials }, this.origin));
   }
 
   /** Saves and reports, each if it is due. */
@@ -121,10 +187,52 @@ export class Bookkeeper {
     return publish(this.folder, this.state, this.findings);
   }
 
-  /** It passed the first time limit, and was taken for a hang that is filed already, but it ends within the full one. */
-  private dropSlowCall(bucket: Bucket, sample: Sample): void {
-    bucket.samples = bucket.samples.filter((other) => other !== sample);
-    bucket.hits = Math.max(1, bucket.hits - 1);
+  private get origin(): Origin {
+    const { parts, progress } = this.state;
+    return { campaignSeed: parts[0].seed, isOrdered: !progress?.steering };
+  }
+
+  private keep({ samples }: Entered): Waiting[] {
+    for (const [, { name }, hit] of samples) this.folder.saveSample(name, { hit });
+    return samples.map(([bucket, sample]) => ({ bucket, sample }));
+  }
+
+  private entryFor({ record }: EarlierFinding): EarlierEntry | undefined {
+    return this.state.earlier?.find((entry) => identityOfCause(entry) === identityOfCause(record));
+  }
+
+  private setAside(finding: EarlierFinding, outcome: 'fixed' | 'untested', detail: string | undefined): void {
+    const entry = Object.assign(this.entryFor(finding) as EarlierEntry, { outcome, detail });
+    const record = { ...finding.record, status: entry.wasFixed ? 'fixed' : outcome };
+    const [parent, text] = [earlierPath(this.folder.path), formatJson(record)];
+    this.folder.keepFolder(parent, record.id, { ...finding.files, [RECORD_FILE]: pack(text) });
+    this.folder.write(join(parent, record.id, RECORD_FILE), text);
+  }
+
+  private file({ bucket, sample }: Waiting, hit: PackedHit, { analysis, files }: Filing): void {
+    const { folder, state } = this;
+    // One that was filed in a hurry before keeps its better result.
+    if (analysis.outcome === 'interrupted' && sample.analysis && sample.analysis.entries <= analysis.entries) return;
+    const before = findingsOf(state);
+    // A finding that a user has worked in stays where it is, whatever its signature becomes.
+    for (const { record } of before.filter((finding) => finding.sample === sample))
+      if (this.findings.hasUsersWork(record.id)) sample.findingId = record.id;
+    folder.saveSample(sample.name, { hit, files });
+    Object.assign(sample, { analysis, purpose: undefined });
+    if (hit.kind === 'hang' && analysis.outcome === 'not-interesting') {
+      // It passed the first time limit, and was taken for a hang that is filed already, but it ends within the full one.
+      this.drop({ bucket, sample });
+      bucket.hits = Math.max(1, bucket.hits - 1);
+    }
+    const kept = chooseSamples(bucket, bucket.samples);
+    sample.findingId ??= bucket.samples.find((other) => !kept.includes(other) && other.findingId)?.findingId;
+    this.dropped.push(...bucket.samples.flatMap((other) => (kept.includes(other) ? [] : other.name)));
+    bucket.samples = kept;
+    const findings = findingsOf(state);
+    const ids = new Set(findings.map(({ record }) => record.id));
+    this.findings.withdraw(before.map(({ record }) => record.id).filter((id) => !ids.has(id)));
+    this.save();
+    this.findings.publish(findings);
   }
 
   private save(): void {
@@ -133,6 +241,8 @@ export class Bookkeeper {
     this.state.ledger.cpu.ownMs += (user + system) / 1000 - this.ownCpuMs;
     this.ownCpuMs = (user + system) / 1000;
     this.folder.saveState(this.state);
+    const kept = new Set(samplesOf(this.state.ledger).map(({ name }) => name));
+    for (const name of this.dropped.splice(0)) if (!kept.has(name)) this.folder.dropSample(name);
     this.saveAt = started + Math.max(SAVE_MS, SAVE_SPARING * (performance.now() - started));
   }
 }

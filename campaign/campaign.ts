@@ -5,6 +5,9 @@ import { Secrets } from '../targets/secrets.ts';
 import { describeTarget, type TargetSpec } from '../targets/spec.ts';
 import { Bookkeeper } from './bookkeeper.ts';
 import { type Budget, Coordinator, type Supervision } from './coordinator.ts';
+import type { EarlierFinding } from './findings/earlier.ts';
+import { FindingFolders } from './findings/finding-folders.ts';
+import { findingsOf } from './findings/findings.ts';
 import { type KnownBug, maskKnown } from './findings/known.ts';
 import type { Plan } from './plan.ts';
 import type { Summary } from './report/summary.ts';
@@ -17,12 +20,18 @@ import { hitFromReleased } from './state/migration.ts';
 import type { Progress, State } from './state/state.ts';
 import type { Runner } from './tasks.ts';
 
-export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets'> {
+export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets' | 'baseline'> {
   readonly out: string;
   /** By default the folder's own, or else a random one. */
   readonly randomSeed: number | undefined;
   readonly skippedFiles: readonly string[];
   readonly targets: readonly TargetSpec[];
+  readonly baseline?: TargetSpec | undefined;
+  /** The findings of `--previous`. */
+  readonly earlier?: readonly EarlierFinding[] | undefined;
+  /** What the reports should say of the given cases, and why some could not be read. */
+  readonly notes?: readonly string[];
+  readonly unread?: readonly string[];
   readonly known: readonly KnownBug[];
   readonly shard: Shard;
   readonly guidance: boolean;
@@ -32,29 +41,48 @@ export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets'> {
 }
 
 function planOf(options: CampaignOptions, stored: State | undefined): Plan {
-  const { generation, corpus, donors, signatures, shrinkCalls, reduceCalls } = options;
-  const randomSeed = options.randomSeed ?? stored?.parts[0].seed ?? randomInt(2 ** 31);
+  const { generation, corpus, programs, cases, donors, signatures, shrinkCalls, reduceCalls } = options;
+  const randomSeed = options.randomSeed ?? stored?.parts[0].seed ?? (cases ? 0 : randomInt(2 ** 31));
   const targets = options.targets.map(({ name, type }) => ({ name, type }));
-  return { randomSeed, generation, corpus, donors, targets, signatures, shrinkCalls, reduceCalls };
+  return {
+    randomSeed,
+    generation,
+    corpus,
+    programs,
+    cases,
+    donors,
+    targets,
+    baseline: options.baseline?.type,
+    signatures,
+    shrinkCalls,
+    reduceCalls,
+  };
 }
 
 /** The stored state or a new one, under this command's settings. */
-function stateFor(options: CampaignOptions, plan: Plan, stored: State | undefined): State & { progress: Progress } {
+function stateFor(options: CampaignOptions, plan: Plan, found: State | undefined): State & { progress: Progress } {
   const { out, shard, guidance, targets } = options;
   const descriptions = targets.map(describeTarget);
-  const identity = identityOf(plan, { shard, guidance, targets: descriptions });
-  if (stored) checkResumable(stored, identity, descriptions, out);
+  const baseline = options.baseline?.name;
+  const identity = identityOf(plan, { shard, guidance, targets: descriptions, baseline });
+  if (found) checkResumable(found, identity, descriptions, out);
+  // Checking the same cases again asks how they fare now.
+  const stored = plan.cases && found?.complete ? undefined : found;
   const progress = stored?.progress ?? { id: randomUUID(), steering: undefined, budgetStartMs: 0, issued: 0, open: [] };
   progress.steering = guidance ? (progress.steering ?? initialSteering()) : undefined;
   const ledger = stored?.ledger ?? emptyLedger();
   ledger.skippedFiles = [...options.skippedFiles];
+  if (!stored) ledger.notes.push(...(options.notes ?? []));
+  ledger.unread = options.unread && [...options.unread];
   for (const description of descriptions) enrolTarget(ledger, description);
   return {
     parts: [{ seed: plan.randomSeed, shard, identity }],
     progress,
     complete: stored?.complete ?? false,
-    known: maskKnown(options.known, new Secrets(...targets)),
+    known: maskKnown(options.known, new Secrets(...targets, ...(options.baseline ? [options.baseline] : []))),
     signatureRules: plan.signatures,
+    earlier: stored?.earlier ?? (options.earlier && []),
+    baseline,
     ledger,
   };
 }
@@ -73,8 +101,12 @@ export async function runCampaign(options: CampaignOptions, supervision: Supervi
     const stored = folder.load();
     const plan = planOf(options, stored);
     const state = stateFor(options, plan, stored);
-    const books = new Bookkeeper(folder, state);
-    for (const { name } of books.unsettled) {
+    if (stored && stored.ledger !== state.ledger)
+      new FindingFolders(folder).withdraw(findingsOf(stored).map(({ record }) => record.id));
+    const books = new Bookkeeper(folder, state, options.earlier);
+    for (const {
+      sample: { name },
+    } of books.unsettled) {
       const sample = folder.readSample(name);
       if (!sample.hit)
         folder.saveSample(name, { hit: hitFromReleased(sample, plan, state.ledger), files: sample.files });

@@ -9,6 +9,9 @@ import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../spirv/env
 import { parseTarget, type TargetSpec } from '../targets/spec.ts';
 import type { Shard } from './schedule/runs.ts';
 
+/** Among the paths of a corpus, this stands for ours. */
+export const BUILT_IN = 'builtin';
+
 const SIZE_UNITS = 'kmgt';
 
 /** Bytes from `512M`, `2GiB` and the like. A bare number is MiB. */
@@ -70,6 +73,9 @@ const configSchema = z
     formatVersion: formatVersionSchema,
     targets: z.array(z.union([z.string(), targetSchema], 'expected a string or an object')),
     corpus: z.union([z.string(), z.array(z.string()).min(1)], 'expected a path or a list of paths'),
+    generate: z.boolean(),
+    baseline: z.union([z.string(), targetSchema], 'expected a string or an object'),
+    previous: z.string(),
     donors: z.string(),
     out: z.string(),
     known: z.string(),
@@ -96,13 +102,15 @@ const configSchema = z
 
 type Config = z.output<typeof configSchema>;
 
-export type Settings = Omit<Config, 'targets' | 'corpus'> & {
+export type Settings = Omit<Config, 'targets' | 'corpus' | 'baseline'> & {
   readonly targets: readonly TargetSpec[];
+  readonly baseline?: TargetSpec | undefined;
   readonly corpus: readonly string[] | undefined;
 };
 
 /** Flags go by the config's names. */
-type Flags = Omit<Config, 'targets' | 'corpus'> & {
+type Flags = Omit<Config, 'targets' | 'corpus' | 'baseline'> & {
+  readonly baseline?: string | undefined;
   readonly config?: string | undefined;
   readonly target?: readonly string[] | undefined;
   readonly corpus?: readonly string[] | undefined;
@@ -117,15 +125,23 @@ function readConfig(path: string, { timeout, memory }: Flags): Settings {
   const config = readChecked(path, configSchema);
   const cwd = dirname(resolve(path));
   const located = (given: string | undefined): string | undefined => given && resolve(cwd, given);
-  const targets = (config.targets ?? []).map((entry) => {
+  const specOf = (entry: string | z.output<typeof targetSchema>): TargetSpec => {
     const { target, ...own }: z.output<typeof targetSchema> = typeof entry === 'string' ? { target: entry } : entry;
     const timeMs = timeout ?? own.timeout ?? config.timeout;
     const memoryBytes = memory ?? own.memory ?? config.memory;
     return naming(path, () => parseTarget(target, { ...own, cwd, timeMs, memoryBytes }));
-  });
-  const corpus = config.corpus === undefined ? undefined : [config.corpus].flat().map((entry) => resolve(cwd, entry));
-  const { donors, out, known } = config;
-  return { ...config, targets, corpus, donors: located(donors), out: located(out), known: located(known) };
+  };
+  const targets = (config.targets ?? []).map(specOf);
+  const baseline =
+    config.baseline === undefined
+      ? undefined
+      : (targets.find(({ name }) => name === config.baseline) ?? specOf(config.baseline));
+  const corpus =
+    config.corpus === undefined
+      ? undefined
+      : [config.corpus].flat().map((entry) => (entry === BUILT_IN ? entry : resolve(cwd, entry)));
+  const [donors, out, known, previous] = [config.donors, config.out, config.known, config.previous].map(located);
+  return { ...config, targets, baseline, corpus, donors, out, known, previous };
 }
 
 /** The config file's settings under the flags. `--target` may also pick a target of the file by its name. */
@@ -135,10 +151,12 @@ export function settingsOf(flags: Flags): Settings {
   const { time, runs } = flags.time !== undefined || flags.runs !== undefined ? flags : config;
   const merged = { ...config, ...given, time, runs };
   const choices = { timeMs: merged.timeout, memoryBytes: merged.memory };
-  const targets =
-    flags.target?.map((text) => config.targets.find(({ name }) => name === text) ?? parseTarget(text, choices)) ??
-    config.targets;
+  const specOf = (text: string): TargetSpec =>
+    config.targets.find(({ name }) => name === text) ?? parseTarget(text, choices);
+  const baseline = flags.baseline === undefined ? config.baseline : specOf(flags.baseline);
+  // A target of the file that serves as the baseline is not itself under test.
+  const targets = flags.target?.map(specOf) ?? config.targets.filter((spec) => spec !== baseline);
   const twice = targets.find(({ name }, at) => targets.findIndex((other) => other.name === name) < at);
   if (twice) throw new InputError(`two targets are called "${twice.name}"; in a config file, give each its own "name"`);
-  return { ...merged, targets, signatures: [...(flags.signatures ?? []), ...(config.signatures ?? [])] };
+  return { ...merged, targets, baseline, signatures: [...(flags.signatures ?? []), ...(config.signatures ?? [])] };
 }

@@ -1,13 +1,14 @@
 // The campaign's loop: hands out the tasks that the schedule allows, and passes their results to the bookkeeper.
 import type { Bookkeeper } from './bookkeeper.ts';
+import type { EarlierFinding } from './findings/earlier.ts';
 import type { Summary } from './report/summary.ts';
+import { Backlog, type Urgency, type Waiting } from './schedule/backlog.ts';
 import { Outages } from './schedule/outages.ts';
 import { RunQueue } from './schedule/runs.ts';
 import { TimeBudget } from './schedule/time-budget.ts';
 import { tallyOf } from './state/ledger.ts';
-import type { Sample } from './state/samples.ts';
 import type { Progress, State } from './state/state.ts';
-import type { Haste, Runner, RunResult, Task, TaskResult } from './tasks.ts';
+import { type Haste, type Runner, type RunResult, type Task, type TaskResult, trialsOf } from './tasks.ts';
 
 export interface Budget {
   /** Counts the runs of all shards together. */
@@ -43,8 +44,9 @@ export class Coordinator {
   private readonly runs: RunQueue;
   private readonly time: TimeBudget;
   private readonly outages: Outages;
-  private readonly backlog: Sample[];
-  private readonly busy = { search: 0, shrink: 0, control: 0 };
+  private readonly backlog = new Backlog();
+  private readonly untried: EarlierFinding[];
+  private readonly busy = { search: 0, shrink: 0, control: 0, retry: 0 };
   /** The targets that each open run has found out of order, once for each time. */
   private readonly setbacks = new Map<number, string[]>();
   private readonly startedAt = performance.now();
@@ -68,7 +70,8 @@ export class Coordinator {
     this.runs = new RunQueue(progress, parts[0].shard, budget.runs);
     this.time = new TimeBudget(budget.timeMs, ledger.elapsedMs - progress.budgetStartMs);
     this.outages = new Outages(this.targets, budget.timeMs !== undefined);
-    this.backlog = books.unsettled;
+    this.backlog.add(...books.unsettled);
+    this.untried = books.takeUpEarlier();
   }
 
   async run({ signal, onStatus }: Supervision): Promise<Summary> {
@@ -84,7 +87,7 @@ export class Coordinator {
       onStatus({
         state,
         phase,
-        backlog: this.backlog.length + this.busy.shrink,
+        backlog: this.backlog.size,
         timeLeftMs: this.time.leftMs(this.now),
       });
       if (this.isWorkDone && (signal.aborted || this.hasLastWord())) break;
@@ -92,6 +95,7 @@ export class Coordinator {
     }
     state.complete = !signal.aborted && !this.failure && (this.runs.isEmpty || this.time.leftMs(this.now) <= 0);
     state.wasStoppedByHand = signal.aborted && budget.runs === undefined && budget.timeMs === undefined;
+    if (state.complete) for (const waiting of this.backlog.dispensable) books.drop(waiting);
     const summary = books.finish();
     if (this.failure) throw this.failure.error;
     return summary;
@@ -110,10 +114,16 @@ export class Coordinator {
   }
 
   private get isWorkDone(): boolean {
-    const { haste, busy, backlog } = this;
+    const { haste, busy } = this;
     const isOverdue = haste !== undefined && this.now - haste.since > HANDING_IN_MS;
     if (isOverdue && haste.level === 'end-all') return true;
-    return !this.isSearching && busy.shrink + backlog.length === 0 && (busy.search === 0 || isOverdue);
+    return (
+      !this.isSearching &&
+      busy.shrink + busy.retry === 0 &&
+      !this.nextToExamine() &&
+      !this.nextToRetry() &&
+      (busy.search === 0 || isOverdue)
+    );
   }
 
   /** Asks once whether each target is still in order, and answers whether that has been waited for long enough. */
@@ -143,32 +153,58 @@ export class Coordinator {
     this.runner.hurry(level);
   }
 
+  private get canSearch(): boolean {
+    return this.isSearching && !this.outages.holdsUpSearch(this.now);
+  }
+
+  /** Work for a target that is out of order waits for it, for as long as the search goes on. */
+  private isHeldUp(target: string): boolean {
+    return this.isSearching && this.outages.absent.includes(target);
+  }
+
+  private nextToRetry(): EarlierFinding | undefined {
+    return this.haste?.level === 'end-all'
+      ? undefined
+      : this.untried.find(({ record }) => !this.isHeldUp(record.target));
+  }
+
+  private nextToExamine(): readonly [Urgency, Waiting] | undefined {
+    const { backlog, busy, runner, time, canSearch, isSearching } = this;
+    if (backlog.size === busy.shrink) return undefined;
+    const hasSlot =
+      !canSearch || busy.shrink < time.shrinkSlots(runner.slots, backlog.countOf('first') + busy.shrink, this.now);
+    return backlog.peek((urgency, { bucket, sample }) => {
+      if (!hasSlot || this.isHeldUp(bucket.target)) return false;
+      // Whatever was confirmed gets a finding, if need be as it stands.
+      if (!isSearching && !backlog.isCovered(bucket)) return true;
+      if (this.haste?.level === 'end-all') return urgency === 'first' && !sample.analysis;
+      if (urgency === 'first' || (urgency === 'unexplained' && !isSearching)) return true;
+      return time.hasRoomFor(urgency) && (isSearching || urgency === 'shared');
+    });
+  }
+
   private dispatch(): void {
-    const { busy, backlog, runner, outages, now } = this;
-    const canSearch = (): boolean => this.isSearching && !outages.holdsUpSearch(now);
-    const shrinkSlots = canSearch()
-      ? this.time.shrinkSlots(runner.slots, backlog.length + busy.shrink, now)
-      : runner.slots;
-    while (busy.search + busy.shrink + busy.control < runner.slots && this.lastControlAt === undefined) {
-      const due = outages.takeDue(now);
-      // A hit of a target that is out of order waits for it, for as long as the search goes on.
-      const next = backlog.findIndex(
-        (sample) => !this.isSearching || !outages.absent.includes(this.books.bucketOf(sample)?.target ?? ''),
-      );
+    const { busy, runner, outages } = this;
+    while (Object.values(busy).reduce((sum, count) => sum + count) < runner.slots && this.lastControlAt === undefined) {
+      const due = outages.takeDue(this.now);
+      const earlier = this.nextToRetry();
+      // The earlier findings bring the causes that explain tonight's hits.
+      const next = due || earlier || busy.retry > 0 ? undefined : this.nextToExamine();
       if (due) this.control(due);
-      else if (next >= 0 && busy.shrink < shrinkSlots) this.shrink(backlog.splice(next, 1)[0]);
-      else if (canSearch()) this.search();
+      else if (earlier) this.retry(earlier);
+      else if (next) this.examine(...next);
+      else if (this.canSearch) this.search();
       else return;
     }
   }
 
-  private start(task: Task, take: (result: TaskResult) => void): void {
+  private start(task: Task, take: (result: TaskResult) => void, urgency?: Urgency): void {
     const { cpu } = this.state.ledger;
     const started = this.now;
     const arrive = (result: TaskResult): void => {
       const { ownMs, childMs } = result.usage;
       this.busy[task.type]--;
-      if (task.type !== 'control') this.time.charge(task.type, this.now - started);
+      if (task.type !== 'control') this.time.charge(urgency ?? 'search', this.now - started);
       if (task.type === 'shrink') cpu.shrinkingMs += ownMs + childMs;
       else {
         cpu.ownMs += ownMs;
@@ -205,16 +241,20 @@ export class Coordinator {
       .map((index) => this.setbacks.get(index) ?? [])
       .filter(({ length }) => length >= MAX_OUTAGES_PER_RUN);
     const absent = [...new Set([...this.outages.absent, ...upset.flat()])];
-    this.start({ type: 'search', indexes, guidance: snapshot?.guidance, absent }, ({ runs = [] }) => {
-      for (const result of runs) {
-        this.backlog.push(...this.books.enterRun(result, snapshot));
-        this.settle(result);
-      }
-    });
+    this.start(
+      { type: 'search', indexes, guidance: snapshot?.guidance, absent, filed: this.books.filed },
+      ({ runs = [] }) => {
+        for (const result of runs) {
+          this.backlog.add(...this.books.enterRun(result, snapshot));
+          this.settle(result);
+        }
+      },
+    );
   }
 
-  private settle({ index, trials, seedTrials = [], isUnfinished }: RunResult): void {
-    for (const trial of [...trials, ...seedTrials]) {
+  private settle(result: RunResult): void {
+    const { index, isUnfinished } = result;
+    for (const trial of trialsOf(result)) {
       if (trial.kind !== 'out-of-order') continue;
       this.noteOutage(trial.target, trial.cause);
       this.setbacks.set(index, [...(this.setbacks.get(index) ?? []), trial.target]);
@@ -226,18 +266,32 @@ export class Coordinator {
     }
   }
 
-  private shrink(sample: Sample): void {
-    const { books } = this;
-    const bucket = books.bucketOf(sample);
-    if (!bucket || (this.haste?.level === 'end-all' && sample.analysis)) return;
-    const hit = books.hitOf(sample);
-    const siblings = Object.values(this.state.ledger.buckets).filter(({ target }) => target === bucket.target);
-    const asItStands = siblings.indexOf(bucket) >= MANY_SIGNATURES && this.time.hasShrunkLongerThanSearched;
-    this.start({ type: 'shrink', hit, asItStands }, (result) => {
-      books.enterFiling(sample, hit, result);
-      if (result.outage === undefined) return;
-      this.noteOutage(hit.target, result.outage);
-      if (this.isSearching) this.backlog.push(sample);
+  private retry(finding: EarlierFinding): void {
+    const { files: _, hasTarget: __, ...packed } = finding;
+    this.untried.splice(this.untried.indexOf(finding), 1);
+    this.start({ type: 'retry', finding: packed, filed: this.books.filed }, (result) => {
+      const { outage } = result;
+      if (outage !== undefined) this.noteOutage(finding.record.target, outage);
+      if (outage !== undefined && this.isSearching) this.untried.push(finding);
+      else this.backlog.add(...this.books.enterRetrial(finding, result));
     });
+  }
+
+  private examine(urgency: Urgency, waiting: Waiting): void {
+    const { books, backlog, time } = this;
+    const { bucket } = waiting;
+    const siblings = Object.values(this.state.ledger.buckets).filter(({ target }) => target === bucket.target);
+    const isOneOfMany =
+      siblings.indexOf(bucket) >= MANY_SIGNATURES && time.hasShrunkLongerThanSearched && !bucket.mixed;
+    const task = books.taskFor(waiting, isOneOfMany || (urgency === 'shared' && !time.hasRoomFor(urgency)));
+    backlog.take(waiting);
+    const take = (result: TaskResult): void => {
+      backlog.finish(waiting);
+      backlog.add(...books.enterExamination(waiting, task.hit, result));
+      if (result.outage === undefined) return;
+      this.noteOutage(bucket.target, result.outage);
+      if (this.isSearching) backlog.add(waiting);
+    };
+    this.start(task, take, urgency);
   }
 }

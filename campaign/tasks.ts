@@ -2,13 +2,28 @@
 import type { NamedSeed } from '../case/case.ts';
 import type { PackedCase, PackedFiles } from '../case/packing.ts';
 import type { Guidance, Novelty } from '../fuzz/guidance.ts';
+import type { BaseOutcome } from '../judge/base-build.ts';
+import type { Attribution } from '../judge/causes/attribution.ts';
+import type { Cause, FiledCause } from '../judge/causes/cause.ts';
 import type { Verdict } from '../judge/judge.ts';
 import type { Symptom } from '../judge/outcome.ts';
+import type { Retrial } from '../judge/retrial.ts';
 import type { Kind } from '../proto/schema.ts';
 import type { SearchReport } from '../replay/search.ts';
 import type { ValidationOptions } from '../spirv/environment.ts';
 import type { TargetDescription } from '../targets/spec.ts';
 import type { Configuration } from '../targets/target.ts';
+import type { FindingRecord } from './findings/record.ts';
+
+/** How a whole pass list failed. */
+export type Sighting = Pick<Symptom, 'kind' | 'signature' | 'alias'>;
+
+/** A cause that has a finding, and the hits that it may explain. */
+export interface FiledIn extends FiledCause {
+  readonly target: string;
+  readonly scope: string;
+  readonly isShared?: boolean | undefined;
+}
 
 /** A confirmed failure, with all that it takes to see it again. */
 export interface PackedHit extends Symptom {
@@ -16,6 +31,11 @@ export interface PackedHit extends Symptom {
   readonly case: PackedCase;
   /** A worker passes on only the words of it that its own target knows. */
   readonly configuration: Configuration;
+  /** The usual pass list that it failed with, if it was one. */
+  readonly recipe?: string | undefined;
+  readonly sighting?: Sighting | undefined;
+  readonly attribution?: Attribution | undefined;
+  readonly onBase?: BaseOutcome | undefined;
   readonly log: string;
   readonly rate: number;
   /** The user's own shaders that the steps took code from. */
@@ -33,6 +53,9 @@ export interface RunResult {
   readonly index: number;
   readonly shader: string;
   readonly seedId: string;
+  readonly source?: NamedSeed['source'] | undefined;
+  /** Those of a generated program. */
+  readonly capabilities?: readonly string[] | undefined;
   /** How many steps of each kind the case has. */
   readonly steps: { readonly [K in Kind]?: number };
   readonly novelty?: Novelty | undefined;
@@ -48,7 +71,17 @@ export interface RunResult {
 /** What minimising found out about a hit. */
 export interface Analysis {
   readonly outcome: SearchReport['outcome'];
+  readonly cause?: Omit<Cause, 'pattern'> | undefined;
+  readonly pass?: string | undefined;
+  /** The usual pass lists that show it. Absent for a target that has none. */
+  readonly reachedBy?: readonly string[] | undefined;
+  /** Whether the baseline is without it. Absent with no baseline. */
+  readonly regression?: boolean | undefined;
   readonly configuration: Configuration;
+  readonly reducedConfiguration?: Configuration | undefined;
+  readonly reducedInstructions?: number | undefined;
+  /** The instructions at the heart of it. */
+  readonly trigger?: readonly string[] | undefined;
   /** Those left in the sequence. */
   readonly kinds: readonly string[];
   /** The kinds of instruction that the smallest failing module has, beyond those that every module has. */
@@ -73,8 +106,19 @@ export interface Filing {
   readonly files: PackedFiles;
 }
 
+/** What came of examining a hit. With none of these, it was cut short. */
+export interface Examination {
+  readonly explainedBy?: readonly string[] | undefined;
+  readonly cause?: Cause | undefined;
+  /** Whether the hit still fails with that cause set aside too. */
+  readonly hasMore?: boolean | undefined;
+  /** Absent if the cause was taken. */
+  readonly filing?: Filing | undefined;
+}
+
 export interface SearchTask {
   readonly type: 'search';
+  readonly filed: readonly FiledIn[];
   readonly indexes: readonly number[];
   readonly guidance: Guidance | undefined;
   /** The targets to leave out, as they are out of order. */
@@ -84,6 +128,9 @@ export interface SearchTask {
 export interface ShrinkTask {
   readonly type: 'shrink';
   readonly hit: PackedHit;
+  /** The causes to set aside, and the keys of those that need no other finding. */
+  readonly filed: readonly FiledCause[];
+  readonly taken: readonly string[];
   /** Files it as it stands, when there are too many signatures to shrink each. */
   readonly asItStands: boolean;
 }
@@ -96,7 +143,29 @@ export interface ControlTask {
   readonly number: number;
 }
 
-export type Task = SearchTask | ShrinkTask | ControlTask;
+export interface PackedFinding {
+  readonly record: FindingRecord;
+  readonly case: PackedCase;
+  readonly variant: string;
+  readonly reduced?: PackedCase | undefined;
+}
+
+/** Tries a finding of an earlier campaign. */
+export interface RetryTask {
+  readonly type: 'retry';
+  readonly finding: PackedFinding;
+  readonly filed: readonly FiledIn[];
+}
+
+export type Task = SearchTask | ShrinkTask | ControlTask | RetryTask;
+
+export function targetOf(task: Exclude<Task, SearchTask>): string {
+  return task.type === 'control' ? task.target : task.type === 'shrink' ? task.hit.target : task.finding.record.target;
+}
+
+export function trialsOf({ trials, seedTrials = [] }: RunResult): Trial[] {
+  return [...trials, ...seedTrials];
+}
 
 export interface Usage {
   /** CPU time of the worker itself, and of the programs that it ran. */
@@ -105,9 +174,10 @@ export interface Usage {
   readonly residentBytes: number;
 }
 
-export interface TaskResult {
+export interface TaskResult extends Examination {
   readonly runs?: readonly RunResult[];
-  readonly filing?: Filing | undefined;
+  readonly retrial?: Pick<Retrial, 'status' | 'detail'> &
+    Pick<Analysis, 'regression' | 'versions'> & { readonly hits: readonly PackedHit[] };
   /** The fault of ours for which a hit has no filing. */
   readonly fault?: string;
   /** Why the task's target is out of order, if it is. */

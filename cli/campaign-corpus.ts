@@ -1,7 +1,7 @@
 // The seeds and donors that a campaign's settings stand for.
 import { existsSync } from 'node:fs';
-import type { Settings } from '../campaign/config.ts';
-import type { CorpusShader, Donor } from '../campaign/plan.ts';
+import { BUILT_IN, type Settings } from '../campaign/config.ts';
+import type { CorpusShader, Donor, Plan } from '../campaign/plan.ts';
 import { isFiledIn } from '../campaign/state/folder.ts';
 import { pack, packSeed } from '../case/packing.ts';
 import { givenFilesOf } from '../case/side-files.ts';
@@ -22,11 +22,14 @@ export function openCorpus(settings: Settings, out: string): { corpus: CorpusSha
   // The campaign's folder may lie in the corpus, which must be the same when it resumes.
   const listSeeds = (path: string): string[] =>
     listShaders(path).filter((file) => file === path || !isFiledIn(out, file));
-  const files = (settings.corpus ?? [builtInCorpusFolder()]).flatMap(listSeeds);
+  const given = settings.corpus ?? [BUILT_IN];
+  const own = given.filter((path) => path !== BUILT_IN);
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
-  const opened = settings.corpus
-    ? openShaders(settings.corpus, validation, listSeeds)
-    : files.map((file) => readShader(file)).filter(({ words }) => !validate(words, validation));
+  const builtIn = given.includes(BUILT_IN) ? listShaders(builtInCorpusFolder()).map((file) => readShader(file)) : [];
+  const opened = [
+    ...builtIn.filter(({ words }) => !validate(words, validation)),
+    ...openShaders(own, validation, listSeeds),
+  ];
   if (opened.length === 0) throw new InputError('no shader of the corpus can be used with these flags');
   const paths = opened.map(({ path }) => path);
   const names = distinctNames(paths);
@@ -37,7 +40,12 @@ export function openCorpus(settings: Settings, out: string): { corpus: CorpusSha
     return { ...seed, inputs: existsSync(inputs) ? readText(inputs) : undefined };
   });
   const taken = new Set(paths);
-  return { corpus, skippedFiles: settings.corpus ? files.filter((file) => !taken.has(file)) : [] };
+  return { corpus, skippedFiles: own.flatMap(listSeeds).filter((file) => !taken.has(file)) };
+}
+
+export function programsFor({ generate, corpus, targetEnv }: Settings): Pick<Plan, 'programs'> {
+  const isDefault = (corpus?.includes(BUILT_IN) ?? true) && !targetEnv?.startsWith('open');
+  return { programs: (generate ?? isDefault) ? { targetEnv } : undefined };
 }
 
 /** The built-in corpus unless the user names others: a finding may hold a donor's code, and findings get published. */

@@ -1,9 +1,18 @@
 // How a campaign looks in a terminal or a log.
 import { join } from 'node:path';
 import type { Status } from '../campaign/coordinator.ts';
-import { findingsOf } from '../campaign/findings/findings.ts';
+import { findingsOf, isNew } from '../campaign/findings/findings.ts';
 import type { Summary } from '../campaign/report/summary.ts';
-import { effortOf, formatCount, formatSeconds, headlineOf, shortfallsOf } from '../campaign/report/wording.ts';
+import {
+  changesOf,
+  effortOf,
+  formatCount,
+  formatSeconds,
+  headlineOf,
+  shortfallsOf,
+  standingOf,
+  unattributedOf,
+} from '../campaign/report/wording.ts';
 import { OUTCOMES, samplesOf } from '../campaign/state/ledger.ts';
 import { EXIT_BAD_INPUT, EXIT_BUG_FOUND, EXIT_DONE } from './command.ts';
 import { counted, inform, isLive, print, showLive } from './messages.ts';
@@ -79,13 +88,19 @@ export class ProgressDisplay {
 
 export function printSummary(summary: Summary, out: string): void {
   const { bugs, unfiled, targets, knownEntries, warnings } = summary;
-  const findings = bugs
-    .slice(0, MAX_LISTED)
-    .flatMap(({ id, kind, target, signature, hits, known, entries, shrunk }) => [
-      `  ${known ? 'known' : 'NEW'} ${kind} in ${target}: ${counted(hits, 'hit')}, ${shrunk ? 'shrunk to' : 'not fully shrunk, at'} ${counted(entries, 'step')}`,
+  const findings = bugs.slice(0, MAX_LISTED).flatMap((bug) => {
+    const { id, kind, target, signature, hits, entries, shrunk, reducedInstructions } = bug;
+    const standing = isNew(bug) ? standingOf(bug).toUpperCase() : standingOf(bug);
+    const steps = `${shrunk ? 'shrunk to' : 'not fully shrunk, at'} ${counted(entries, 'step')}`;
+    const size = reducedInstructions === undefined ? '' : `, ${counted(reducedInstructions, 'instruction')}`;
+    return [
+      `  ${standing} ${kind} in ${target}: ${counted(hits, 'hit')}, ${steps}${size}`,
       `      ${signature}`,
       `      ${join(out, 'findings', id)}`,
-    ]);
+    ];
+  });
+  const fixed =
+    summary.previous?.fixed.map(({ kind, target, signature }) => `  fixed ${kind} in ${target}: ${signature}`) ?? [];
   const tallies = targets.map(({ name, outcomes }) => {
     const counts = OUTCOMES.filter((outcome) => outcomes[outcome] > 0).map(
       (outcome) => `${formatCount(outcomes[outcome])} ${outcome}`,
@@ -96,8 +111,13 @@ export function printSummary(summary: Summary, out: string): void {
     ({ entry, bugs, hits }) => `  ${counted(bugs, 'bug')}, ${counted(hits, 'hit')}: ${entry}`,
   );
   const paragraphs = [
-    [`${headlineOf(summary)}: ${effortOf(summary)}`, ...shortfallsOf(summary)],
+    [
+      `${headlineOf(summary)}: ${effortOf(summary)}`,
+      ...shortfallsOf(summary),
+      ...[changesOf(summary), unattributedOf(summary)].filter((line) => line !== undefined),
+    ],
     [...findings, ...(bugs.length > MAX_LISTED ? [`  and ${bugs.length - MAX_LISTED} more`] : [])],
+    fixed.slice(0, MAX_LISTED),
     unfiled.length > 0
       ? [
           `${counted(unfiled.length, 'signature waits', 'signatures wait')} to be shrunk; the same command takes that up.`,

@@ -1,11 +1,13 @@
 // Steers a campaign. Guidance is plain data and a pure function of earlier runs, so it never reads a clock.
 import type { Kind } from '../proto/schema.ts';
+import { nextProgramBias, type ProgramBias, type ProgramReport } from './program-bias.ts';
 
 export interface Guidance {
   /** How much more or less often than usual a kind joins a swarm. 1 where absent. */
   readonly bias: { readonly [K in Kind]?: number };
   /** The chance that a seed, by its id, is kept when it is drawn. 1 where absent. */
   readonly seedBias: Readonly<Record<string, number>>;
+  readonly programBias?: ProgramBias | undefined;
   /** The combinations tried so far, as a bit set in base 64. */
   readonly tried: string;
 }
@@ -18,6 +20,8 @@ export interface RunReport {
   readonly novelty: Novelty;
   /** `new` if any failure of the run was a bug not yet filed. A filed hang is told apart, as it costs the most time. */
   readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
+  /** For a generated program. */
+  readonly program?: ProgramReport | undefined;
 }
 
 /** Combinations are hashed below this. */
@@ -45,7 +49,7 @@ export function isTried(bits: Uint8Array, combination: number): boolean {
 
 /** Holds back the seeds whose runs end in hangs that are filed already. */
 function nextSeedBias({ seedBias }: Guidance, reports: readonly RunReport[]): Guidance['seedBias'] {
-  const hanging = reports.filter(({ hit }) => hit === 'filed-hang').map(({ seedId }) => seedId);
+  const hanging = reports.filter(({ hit, program }) => hit === 'filed-hang' && !program).map(({ seedId }) => seedId);
   const next = [...new Set([...Object.keys(seedBias), ...hanging])].map((id) => {
     const runs = reports.filter(({ seedId }) => seedId === id).length;
     const share = hanging.filter((other) => other === id).length / (runs + 1);
@@ -86,5 +90,9 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
     // Rounded, so that machines whose `exp` differs in the last bit still agree.
     bias[kind] = Math.round(100 * Math.min(MAX_BIAS, Math.max(MIN_BIAS, next))) / 100;
   }
-  return { bias, seedBias: nextSeedBias(previous, reports), tried: Buffer.from(tried).toString('base64') };
+  const programBias = nextProgramBias(
+    previous.programBias ?? {},
+    reports.flatMap(({ program }) => program ?? []),
+  );
+  return { bias, seedBias: nextSeedBias(previous, reports), programBias, tried: Buffer.from(tried).toString('base64') };
 }

@@ -1,18 +1,25 @@
 import type { Case } from '../case/case.ts';
 import { inputSetOf, referenceOf, referencesOf } from '../case/reference.ts';
 import { unlessBadInput } from '../files/input-error.ts';
+import type { TargetSpec } from '../targets/spec.ts';
+import type { Symptom } from './outcome.ts';
 
 /**
  * A reduced module as a case of its own, which must compute what the interpreter says that it does. It keeps the input
  * sets on which it is well defined, less the resources that it has lost.
  */
-export function caseOfCandidate(from: Case, words: Uint32Array, needsInputs: boolean): Case {
+export function caseOfCandidate(from: Case, words: Uint32Array, keepsInputs: boolean): Case {
   const seed = { ...from.seed, words, facts: [] };
   // Reducing often leaves a loop with no end.
-  const budget = Math.max(0, ...(needsInputs ? referencesOf(from) : []).map(({ budgetOfOthers }) => budgetOfOthers));
-  const inputSets = (needsInputs ? from.inputSets : []).flatMap((inputSet) => {
+  const budget = Math.max(0, ...(keepsInputs ? referencesOf(from) : []).map(({ budgetOfOthers }) => budgetOfOthers));
+  const inputSets = (keepsInputs ? from.inputSets : []).flatMap((inputSet) => {
     const reference = unlessBadInput(() => referenceOf(seed, inputSet, budget));
     return reference ? inputSetOf(seed, reference) : [];
   });
   return { seed, inputSets, steps: [] };
+}
+
+/** A driver may crash only when it runs a module, and may run only one that is well defined. */
+export function needsInputs({ kind }: Symptom, { type }: TargetSpec): boolean {
+  return kind === 'wrong-result' || type === 'vulkan';
 }

@@ -4,7 +4,7 @@ import { CannotStart } from '../process/run-program.ts';
 import { assemble } from '../spirv/text/assemble.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Attempt, Examiner } from './examiner.ts';
-import { type Failure, isFailure, type Outcome, type Subject } from './outcome.ts';
+import { type Failure, isFailure, keyOf, type Outcome, type Subject } from './outcome.ts';
 import { chatterIn } from './signature.ts';
 
 /** A target that fails half its calls at random still passes one of these, 63 times in 64. */
@@ -48,8 +48,8 @@ export class Control {
     return this.noise.size > 0;
   }
 
-  isNoise({ kind, signature }: Failure): boolean {
-    return this.noise.has(`${kind} ${signature}`);
+  isNoise(failure: Failure): boolean {
+    return this.noise.has(keyOf(failure));
   }
 
   /** Why the target is out of order, or undefined if it is not. */
@@ -88,7 +88,7 @@ export class Control {
     const outcome = await examiner.examine(subject, this.configuration, { ...attempt, chatter, untraced: true });
     if (outcome.kind === 'pass' && !chosen)
       [this.chosen, this.chatter] = [subject, new Set(chatterIn(outcome.printed ?? ''))];
-    if (isFailure(outcome) && chosen) this.noise.add(`${outcome.kind} ${outcome.signature}`);
+    if (isFailure(outcome) && chosen) this.noise.add(keyOf(outcome));
     return outcome;
   }
 

@@ -59,7 +59,12 @@ export async function failureOfProgram(
   const backtrace = untraced || topFrames(printed) ? '' : await trace();
   const frames = topFrames(backtrace || printed);
   const signature = frames ? `${cause} in ${frames}` : lastLine ? `${cause} after: ${lastLine}` : `${cause}`;
-  return { kind: 'crash', signature, generic: !frames && !lastLine, log: backtrace ? `${log}${backtrace}\n` : log };
+  return {
+    kind: 'crash',
+    signature,
+    generic: (!frames || frames === 'main') && !lastLine,
+    log: backtrace ? `${log}${backtrace}\n` : log,
+  };
 }
 
 export async function failureOfDriver(

@@ -5,7 +5,15 @@ import { CannotStart } from '../process/run-program.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { Secrets } from '../targets/secrets.ts';
 import { openTarget, type TargetSpec } from '../targets/spec.ts';
-import type { Configuration, Job, Observation, Reproduction, Target } from '../targets/target.ts';
+import type {
+  Configuration,
+  Evidence,
+  Job,
+  Observation,
+  Reproduction,
+  ReproductionRequest,
+  Target,
+} from '../targets/target.ts';
 import { vulkanComplaint } from '../targets/vulkan/validity.ts';
 import { failureOfDriver, failureOfProgram, namesIn, type Reading } from './endings.ts';
 import { statesLimit } from './excuses.ts';
@@ -28,6 +36,14 @@ export interface Attempt extends Omit<Reading, 'names'> {
   readonly endingOnly?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
+
+const EVIDENCE: Readonly<Record<FailureKind, Evidence>> = {
+  crash: 'ending',
+  error: 'ending',
+  hang: 'no-end',
+  'invalid-output': 'validity',
+  'wrong-result': 'meaning',
+};
 
 function jobOf({ words, seed, references }: Subject): Job {
   return { words, seed: seed.words, validation: seed.validation, inputs: references.map(({ inputs }) => inputs) };
@@ -95,10 +111,13 @@ export class Examiner {
     return (await this.target.versions()).map((line) => this.mask(line));
   }
 
-  reproduction(subject: Subject, configuration: Configuration, file: string, kind: FailureKind): Reproduction {
-    const evidence = kind === 'wrong-result' ? 'meaning' : kind === 'invalid-output' ? 'validity' : 'ending';
+  reproduction(
+    subject: Subject,
+    kind: FailureKind,
+    how: Pick<ReproductionRequest, 'configuration' | 'file' | 'isPortable'>,
+  ): Reproduction {
     const [reference] = subject.references;
-    return this.target.reproduction({ job: jobOf(subject), configuration, file, evidence, reference });
+    return this.target.reproduction({ ...how, job: jobOf(subject), evidence: EVIDENCE[kind], reference });
   }
 
   async close(): Promise<void> {
@@ -135,9 +154,11 @@ export class Examiner {
       const ending = { status: 0, signal: null, exceeded: undefined, ending: 'exit status 0', trace: async () => '' };
       return failureOfProgram({ kind: 'program-failed', printed, ...ending }, { ...reading(), chatter: undefined });
     }
-    if (attempt.endingOnly) return { kind: 'pass', compared: false, printed };
+    const output = observation.output?.isModule ? observation.output.bytes : undefined;
+    if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output };
     const outcome = await checkOutput(this.standards.validate, observation, subject);
-    return outcome.kind === 'pass' ? { ...outcome, printed } : outcome;
+    if (outcome.kind === 'skip') return outcome;
+    return outcome.kind === 'pass' ? { ...outcome, printed, output } : { ...outcome, output };
   }
 
   private async refusesInput(subject: Subject, attempt: Attempt): Promise<boolean> {

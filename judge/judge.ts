@@ -7,7 +7,7 @@ import { type Confirmed, callsToSee, confirm } from './confirmation.ts';
 import { Control } from './control.ts';
 import { isTimeout } from './endings.ts';
 import { type Attempt, Examiner, type Standards } from './examiner.ts';
-import { type Failure, isFailure, type Outcome, type Pass, type Skip, type Symptom, subjectOf } from './outcome.ts';
+import { type Failure, isFailure, keyOf, type Outcome, type Pass, type Skip, subjectOf } from './outcome.ts';
 import { chatterIn } from './signature.ts';
 import { vet } from './vetting.ts';
 
@@ -29,8 +29,6 @@ export type Verdict =
 
 /** A steady target that has shown this many bugs is believed after one more call. */
 const MANY_SIGNATURES = 40;
-
-const keyOf = ({ kind, signature }: Symptom): string => `${kind} ${signature}`;
 
 export class Judge {
   readonly examiner: Examiner;
@@ -57,7 +55,7 @@ export class Judge {
   }
 
   /** The lines that say nothing about a failure of this case, and what the target does with its seed. */
-  async baseline(given: Case, configuration: Configuration, attempt: Attempt): Promise<Baseline> {
+  async backgroundOf(given: Case, configuration: Configuration, attempt: Attempt): Promise<Background> {
     const { chatter } = this.control;
     if (given.steps.length === 0) return { chatter };
     const seed = subjectOf(withoutSteps(given));
@@ -89,7 +87,7 @@ export class Judge {
       return { kind: 'skip', reason: 'the interpreter cannot vouch for the variant' };
 
     const attempt = { ...quick, timeMs: isTimeout(first) ? quick.timeMs : undefined };
-    const { onSeed, chatter } = await this.baseline(given, configuration, attempt);
+    const { onSeed, chatter } = await this.backgroundOf(given, configuration, attempt);
     if (onSeed?.kind === 'skip') return onSeed;
     const bare = withoutSteps(given);
     const isAlike = (outcome: Outcome | undefined): boolean =>
@@ -145,7 +143,7 @@ export class Judge {
   }
 }
 
-interface Baseline {
+interface Background {
   readonly chatter: ReadonlySet<string>;
   /** Absent for a case with no steps. */
   readonly onSeed?: Outcome;

@@ -9,12 +9,12 @@ import { moduleOf, withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
 import { readModule } from '../spirv/read-module.ts';
 import type { Configuration } from '../targets/target.ts';
-import { caseOfCandidate } from './candidates.ts';
+import { caseOfCandidate, needsInputs } from './candidates.ts';
 import { callsToSee } from './confirmation.ts';
 import { OVER_MEMORY } from './endings.ts';
 import type { Attempt } from './examiner.ts';
 import type { Hit, Judge } from './judge.ts';
-import { type Failure, isFailure, type Subject, subjectOf } from './outcome.ts';
+import { type Failure, isFailure, subjectOf } from './outcome.ts';
 import { vet } from './vetting.ts';
 
 /** A call that hangs or fills the memory is slow, so such a failure gets this share of the calls. */
@@ -26,6 +26,9 @@ const PREFIX_TRIES = 3;
 const THOROUGH: Attempt = {};
 
 type Limits<C extends Replayable | Reduced> = Pick<SearchOptions<C>, 'maxCalls' | 'onProgress'>;
+
+/** A further condition on a candidate that fails in the same way. */
+export type Guard = (candidate: Case, failure: Failure, configuration: Configuration) => Promise<boolean>;
 
 export class Minimiser {
   best: Case;
@@ -46,10 +49,23 @@ export class Minimiser {
     private readonly judge: Judge,
     private readonly hit: Hit,
     private readonly signal: AbortSignal,
+    private readonly guard?: Guard,
   ) {
     this.best = hit.case;
     this.configuration = hit.configuration;
     this.lastPassing = withoutSteps(hit.case);
+  }
+
+  /** Learns what the target prints when all is well. */
+  async listen(): Promise<void> {
+    ({ chatter: this.chatter } = await this.judge.backgroundOf(this.hit.case, this.hit.configuration, this.quickly));
+  }
+
+  /** For another case with the same failure. */
+  restartedOn(given: Case): Minimiser {
+    const minimiser = new Minimiser(this.judge, { ...this.hit, case: given }, this.signal, this.guard);
+    minimiser.chatter = this.chatter;
+    return minimiser;
   }
 
   failureOf(given: Case): Failure {
@@ -58,9 +74,9 @@ export class Minimiser {
 
   /** Waiting out a hang and tracing a crash are slow, so it first does without, and checks the result. */
   async shrink({ maxCalls = Number.POSITIVE_INFINITY, onProgress }: Limits<Replayable> = {}): Promise<void> {
-    const { judge, hit } = this;
+    const { hit } = this;
     if (this.signal.aborted) return;
-    ({ chatter: this.chatter } = await judge.baseline(hit.case, hit.configuration, this.quickly));
+    await this.listen();
     if (!(await this.holdsFor(hit.case))) {
       this.outcome = 'not-interesting';
       return;
@@ -97,7 +113,7 @@ export class Minimiser {
       this.reduced = (await this.holdsFor(candidate)) ? candidate : undefined;
       return this.reduced !== undefined;
     };
-    return reduce(start, (words) => this.shows(subjectOf(this.candidateOf(words)), this.quickly), {
+    return reduce(start, (words) => this.showsQuickly(this.candidateOf(words)), {
       validate: this.judge.examiner.standards.validate,
       validation: best.seed.validation,
       maxCalls: this.shareOf(maxCalls),
@@ -109,14 +125,17 @@ export class Minimiser {
 
   /** A reduced module as a case of its own. */
   candidateOf(words: Uint32Array): Case {
-    // A driver may crash only when it runs a module, and may run only one that is well defined.
-    const needsInputs = this.hit.failure.kind === 'wrong-result' || this.judge.examiner.spec.type === 'vulkan';
-    return caseOfCandidate(this.best, words, needsInputs);
+    return caseOfCandidate(this.best, words, needsInputs(this.hit.failure, this.judge.examiner.spec));
   }
 
   /** Whether a case shows the hit's failure, under the full time limit and the debugger. */
   holdsFor(candidate: Case): Promise<boolean> {
-    return this.shows(subjectOf(candidate), THOROUGH);
+    return this.shows(candidate, THOROUGH);
+  }
+
+  async showsQuickly(candidate: Case, { isGuarded = true } = {}): Promise<boolean> {
+    if (isGuarded) return this.shows(candidate, this.quickly);
+    return (await this.failureOn(candidate, this.configuration, this.quickly)) !== undefined;
   }
 
   private async findLastPassing(): Promise<void> {
@@ -165,10 +184,10 @@ export class Minimiser {
     const failures = new Map<string, Failure>();
     const stillFails = async (candidate: Configuration): Promise<boolean> => {
       if (this.signal.aborted || this.calls >= this.callLimit) return false;
-      const failure = await this.call(subjectOf(best), candidate, attempt);
+      const failure = await this.call(best, candidate, attempt);
       if (!failure) return false;
       // The steps are what the finding is about, so the seed must go on passing.
-      if (best.steps.length > 0 && (await this.call(subjectOf(withoutSteps(best)), candidate, attempt))) return false;
+      if (best.steps.length > 0 && (await this.call(withoutSteps(best), candidate, attempt))) return false;
       failures.set(hashOf(moduleOf(best)), failure);
       return true;
     };
@@ -180,24 +199,31 @@ export class Minimiser {
 
   private async isInteresting(candidate: Case, attempt: Attempt): Promise<boolean> {
     const { validate } = this.judge.examiner.standards;
-    const subject = subjectOf(candidate);
+    const words = moduleOf(candidate);
     if (candidate.steps.length === 0) return this.best.steps.length === 0;
-    if (validate(subject.words, candidate.seed.validation)) return false;
-    if (!this.failures.has(hashOf(subject.words)) && !(await this.shows(subject, attempt))) return false;
+    if (validate(words, candidate.seed.validation)) return false;
+    if (!this.failures.has(hashOf(words)) && !(await this.shows(candidate, attempt))) return false;
     const vetting = vet(candidate, validate);
     return vetting.fault === undefined && (vetting.isVouchedFor || this.hit.failure.kind !== 'wrong-result');
   }
 
-  private async shows(subject: Subject, attempt: Attempt): Promise<boolean> {
-    const failure = await this.call(subject, this.configuration, attempt);
-    if (failure) this.failures.set(hashOf(subject.words), failure);
+  private async shows(candidate: Case, attempt: Attempt): Promise<boolean> {
+    const failure = await this.call(candidate, this.configuration, attempt);
+    if (failure) this.failures.set(hashOf(moduleOf(candidate)), failure);
     return failure !== undefined;
   }
 
-  /** The hit's failure, if the subject shows it. One that comes now and then is given several tries. */
-  private async call(subject: Subject, configuration: Configuration, attempt: Attempt): Promise<Failure | undefined> {
+  private async call(candidate: Case, configuration: Configuration, attempt: Attempt): Promise<Failure | undefined> {
+    const failure = await this.failureOn(candidate, configuration, attempt);
+    return failure && (await this.guard?.(candidate, failure, configuration)) !== false ? failure : undefined;
+  }
+
+  /** The hit's failure, if the case shows it. One that comes now and then is given several tries. */
+  private async failureOn(given: Case, configuration: Configuration, attempt: Attempt): Promise<Failure | undefined> {
     const { chatter, hit } = this;
-    const { kind, signature } = hit.failure;
+    const { kind, signature, generic } = hit.failure;
+    const subject = subjectOf(given);
+    if (kind === 'wrong-result' && subject.references.length === 0) return undefined;
     const endingOnly = kind !== 'invalid-output' && kind !== 'wrong-result';
     // The check of a result must not miss what the search has seen.
     const tries = attempt === THOROUGH ? 2 * callsToSee(hit.rate) - 1 : Math.min(callsToSee(hit.rate), MAX_TRIES);
@@ -205,6 +231,7 @@ export class Minimiser {
       this.calls++;
       const outcome = await this.judge.examiner.examine(subject, configuration, { ...attempt, chatter, endingOnly });
       if (!isFailure(outcome) || outcome.kind !== kind) continue;
+      if (kind === 'wrong-result' && generic && outcome.generic) return outcome;
       // Without the debugger, a crash that was filed by its frames shows only its signal.
       const signal = attempt.untraced && /^SIG\w+(?=$| after: )/.exec(outcome.signature)?.[0];
       if (outcome.signature === signature || (signal && signature.startsWith(`${signal} in `))) return outcome;

@@ -13,14 +13,20 @@ export interface Symptom {
   readonly kind: FailureKind;
   /** The same for every hit of one bug; see signature.ts. */
   readonly signature: string;
-  /** Many bugs may share the signature, as with a wrong result, so several hits are shrunk to tell them apart. */
+  /** Many bugs may share the signature, as with a wrong result, so its hits are told apart by their instructions. */
   readonly generic: boolean;
   /** A crash's first complaint, where its signature is a later one. A file of known bugs may name it by either. */
   readonly alias?: string | undefined;
+  /** A user's pattern gave the signature, so all that have it are one bug. */
+  readonly isRuled?: boolean | undefined;
+  /** The first pass of the list that fails or gives a bad module. */
+  readonly pass?: string | undefined;
 }
 
 export interface Failure extends Symptom {
   readonly log: string;
+  /** The module that the target wrote. It is not masked, so it is only ever read. */
+  readonly output?: Uint8Array | undefined;
   /** What the target wrote, pictures and the like. Called only for a failure that is filed. */
   readonly files?: (() => Files) | undefined;
 }
@@ -37,14 +43,24 @@ export interface Skip {
   readonly reason: string;
 }
 
-export type Outcome = (Pass & { readonly printed?: string }) | Skip | Failure;
+export type Outcome = (Pass & Pick<Failure, 'output'> & { readonly printed?: string }) | Skip | Failure;
 
 export function isFailure(outcome: Outcome): outcome is Failure {
   return outcome.kind !== 'pass' && outcome.kind !== 'skip';
 }
 
-export function symptomOf({ kind, signature, generic, alias }: Symptom): Symptom {
-  return { kind, signature, generic, alias };
+export function symptomOf({ kind, signature, generic, alias, isRuled, pass }: Symptom): Symptom {
+  return { kind, signature, generic, alias, isRuled, pass };
+}
+
+export function keyOf({ kind, signature }: Pick<Symptom, 'kind' | 'signature'>): string {
+  return `${kind} ${signature}`;
+}
+
+/** A build with other symbols or assertions words the same crash differently, or not at all. */
+export function looksLike(filed: Symptom, now: Symptom): boolean {
+  const isNamedAlike = [now.signature, now.alias].includes(filed.signature);
+  return now.kind === filed.kind && (isNamedAlike || now.generic || filed.generic);
 }
 
 /** A module to try on a target. */

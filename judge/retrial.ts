@@ -2,8 +2,10 @@
 import type { Case } from '../case/case.ts';
 import { CannotStart } from '../process/run-program.ts';
 import type { Configuration } from '../targets/target.ts';
+import { Investigation } from './causes/investigation.ts';
+import type { Pattern } from './causes/pattern.ts';
 import type { Judge } from './judge.ts';
-import { type Failure, isFailure, type Subject, type Symptom, subjectOf } from './outcome.ts';
+import { isFailure, looksLike, type Symptom, subjectOf } from './outcome.ts';
 
 export interface Retrial {
   /** `changed`: this bug is gone, but the module now fails in another way. */
@@ -13,43 +15,48 @@ export interface Retrial {
   readonly log?: string | undefined;
 }
 
-/** A build with other symbols or assertions words the same crash differently, or not at all. */
-function isSameBug(filed: Symptom, now: Failure): boolean {
-  const isNamedAlike = [now.signature, now.alias].includes(filed.signature);
-  return now.kind === filed.kind && (isNamedAlike || now.generic || filed.generic);
+/** One of a finding's modules, and the configurations to try it with. */
+export interface Exhibit {
+  readonly case: Case;
+  /** The module as it was stored. */
+  readonly words: Uint32Array;
+  readonly configurations: readonly Configuration[];
+  /** Given for a module that may hold other bugs with the same symptom. Its failure counts only if these explain it. */
+  readonly patterns?: readonly Pattern[] | undefined;
 }
 
-async function tryOnce(
-  judge: Judge,
-  given: Case,
-  subject: Subject,
-  configuration: Configuration,
-  filed: Symptom,
-): Promise<Retrial> {
-  const { chatter } = await judge.baseline(given, configuration, { timeMs: judge.examiner.pace.firstLimitMs });
-  const outcome = await judge.examiner.examine(subject, configuration, { chatter });
-  if (!isFailure(outcome))
-    return outcome.kind === 'pass' ? { status: 'fixed' } : { status: 'untestable', detail: outcome.reason };
-  const { kind, signature, log } = outcome;
-  return { status: isSameBug(filed, outcome) ? 'still-there' : 'changed', detail: `${kind}: ${signature}`, log };
+async function tryOnce(judge: Judge, exhibit: Exhibit, configuration: Configuration, filed: Symptom): Promise<Retrial> {
+  const { case: given, words, patterns = [] } = exhibit;
+  const { chatter } = await judge.backgroundOf(given, configuration, { timeMs: judge.examiner.pace.firstLimitMs });
+  const subject = { ...subjectOf({ ...given, steps: [] }), words };
+  const failure = await judge.examiner.examine(subject, configuration, { chatter });
+  if (!isFailure(failure))
+    return failure.kind === 'pass' ? { status: 'fixed' } : { status: 'untestable', detail: failure.reason };
+  const isExplained = async (): Promise<boolean> => {
+    const hit = { case: given, configuration, failure, rate: 1 };
+    const investigation = await Investigation.of(judge, hit, { signal: new AbortController().signal });
+    return (await investigation.attribute([{ key: '', patterns }])).causes.length > 0;
+  };
+  const isSame = looksLike(filed, failure) && (patterns.length === 0 || !failure.generic || (await isExplained()));
+  return {
+    status: isSame ? 'still-there' : 'changed',
+    detail: `${failure.kind}: ${failure.signature}`,
+    log: failure.log,
+  };
 }
 
-/** Tries each of the configurations, until one shows the failure. `words` is the module as it was stored. */
-export async function retry(
-  judge: Judge,
-  { words, ...given }: Case & { readonly words: Uint32Array },
-  configurations: readonly Configuration[],
-  filed: Symptom,
-): Promise<Retrial> {
+/** Tries each exhibit with each of its configurations, until one shows the failure. */
+export async function retry(judge: Judge, exhibits: readonly Exhibit[], filed: Symptom): Promise<Retrial> {
   const cause = await judge.control.prepare();
   if (cause) return { status: 'untestable', detail: cause };
-  const subject = { ...subjectOf({ ...given, steps: [] }), words };
   let result: Retrial = { status: 'fixed' };
   try {
-    for (const configuration of configurations) {
-      const retrial = await tryOnce(judge, given, subject, configuration, filed);
-      if (retrial.status === 'still-there') return retrial;
-      if (retrial.status !== 'fixed') result = retrial;
+    for (const exhibit of exhibits) {
+      for (const configuration of exhibit.configurations) {
+        const retrial = await tryOnce(judge, exhibit, configuration, filed);
+        if (retrial.status === 'still-there') return retrial;
+        if (retrial.status !== 'fixed') result = retrial;
+      }
     }
     return result;
   } catch (error) {

@@ -14,7 +14,13 @@ export function withSignatureRules(outcome: Outcome, rules: readonly SignatureRu
     const expression = new RegExp(pattern, 'm');
     const match = expression.exec(outcome.log) ?? expression.exec(outcome.signature);
     if (match)
-      return { ...outcome, generic: false, alias: undefined, signature: signature ?? match[1] ?? normalise(match[0]) };
+      return {
+        ...outcome,
+        generic: false,
+        isRuled: true,
+        alias: undefined,
+        signature: signature ?? match[1] ?? normalise(match[0]),
+      };
   }
   return outcome;
 }

@@ -4,7 +4,7 @@ import { split } from 'shlex';
 import { InputError, messageOf } from '../files/input-error.ts';
 import { locateProgram } from '../process/tools.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
-import { outputCommand, shellCommand } from './shell-command.ts';
+import { outputCommand, toolCommand } from './shell-command.ts';
 import type { Target, TargetSettings } from './target.ts';
 
 /** The words of a `cmd:` target. They are split once, before any path goes in. */
@@ -42,7 +42,7 @@ export function commandTarget(settings: TargetSettings): Target {
 
     reproduction(request) {
       const words = [name.includes('/') ? program : name, ...filledIn(args.map(anchored), request.file, OUTPUT_MODULE)];
-      return { command: shellCommand(words, settings) + outputCommand(request) };
+      return { command: toolCommand(words, request, settings) + outputCommand(request) };
     },
   };
 }

@@ -14,9 +14,21 @@ export function shellCommand(words: readonly string[], settings: TargetSettings)
   return assignments.join('') + joinWords(words.map((word) => secrets.mask(word)));
 }
 
+/** The call of the tool under test. `name` is what it is called wherever it is installed. */
+export function toolCommand(
+  words: readonly string[],
+  { evidence, isPortable }: ReproductionRequest,
+  settings: TargetSettings,
+  name = words[0],
+): string {
+  if (!isPortable) return shellCommand(words, settings);
+  const limit = evidence === 'no-end' ? ['timeout', `${Math.ceil(settings.timeMs / 1000)}`] : [];
+  return shellCommand([...limit, name, ...words.slice(1)], settings);
+}
+
 /** What follows a compiler that writes a module. */
-export function outputCommand({ job, evidence }: ReproductionRequest): string {
-  if (evidence === 'ending') return '';
+export function outputCommand({ job, evidence, isPortable }: ReproductionRequest): string {
+  if (evidence !== 'validity' && (evidence !== 'meaning' || isPortable)) return '';
   const check = evidence === 'meaning' ? ['spirv-dis'] : ['spirv-val', ...validatorArguments(job.validation)];
   return ` && ${joinWords([...check, OUTPUT_MODULE])}`;
 }

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { join as joinWords } from 'shlex';
 import { findTool, locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { decodeInstructions } from '../spirv/binary.ts';
@@ -5,7 +7,7 @@ import { ExecutionModel, Op } from '../spirv/enums.generated.ts';
 import { decodeString } from '../spirv/strings.ts';
 import { minorVersionOf } from '../spirv/version.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
-import { shellCommand } from './shell-command.ts';
+import { toolCommand } from './shell-command.ts';
 import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 
 const BACK_ENDS: readonly Configuration[] = [
@@ -60,6 +62,13 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
   const glslang =
     findTool('glslangValidator') ?? findTool('glslang') ?? locateTool('glslangValidator', 'The spirv-cross target');
 
+  const revision = (): string => {
+    const said = versionOf(program, '--revision');
+    // Debian's build does not say.
+    const built = /\d/.test(said) ? undefined : statSync(program, { throwIfNoEntry: false })?.mtime;
+    return built ? `${said}, built ${built.toISOString().slice(0, 10)}` : said;
+  };
+
   const translation = ({ words, seed }: Job, flags: Configuration, input: string, output: string): string[] => {
     const [{ name, stage = '' }] = entryPointsOf(seed);
     const choice = entryPointsOf(words).length > 1 ? ['--entry', name, '--stage', stage] : [];
@@ -73,10 +82,7 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
   };
 
   return {
-    versions: async () => [
-      `spirv-cross: ${versionOf(program, '--revision')} (${program})`,
-      `glslang: ${versionOf(glslang)} (${glslang})`,
-    ],
+    versions: async () => [`spirv-cross: ${revision()} (${program})`, `glslang: ${versionOf(glslang)} (${glslang})`],
 
     configurations(random) {
       const options = OPTIONS.filter(() => random.nextInt(1, RARITY) === 1);
@@ -111,12 +117,14 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
       return best;
     },
 
-    reproduction({ job, configuration: flags, file, evidence }) {
+    reproduction(request) {
+      const { job, configuration: flags, file, evidence, isPortable } = request;
       const source = sourceName(job, flags);
-      const first = shellCommand(translation(job, flags, file, source), settings);
-      if (evidence === 'meaning') return { command: `${first} && cat ${source}` };
-      const recompiled = evidence === 'validity' && isRecompilable(flags);
-      return { command: recompiled ? `${first} && ${joinWords(recompilation(job, source, OUTPUT_MODULE))}` : first };
+      const first = toolCommand(translation(job, flags, file, source), request, settings, 'spirv-cross');
+      if (evidence === 'meaning' && !isPortable) return { command: `${first} && cat ${source}` };
+      const again = recompilation(job, source, OUTPUT_MODULE).with(0, isPortable ? basename(glslang) : glslang);
+      const isRecompiled = (evidence === 'validity' || evidence === 'meaning') && isRecompilable(flags);
+      return { command: isRecompiled ? `${first} && ${joinWords(again)}` : first };
     },
   };
 }

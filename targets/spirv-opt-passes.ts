@@ -23,6 +23,7 @@ const OPENING = [
   '--ssa-rewrite',
 ];
 const LONGEST_LIST = 24;
+const EXHAUSTIVE_LISTS = 24;
 
 /** Passes whose documentation asks for another to be run just before them. */
 const PRECONDITIONS: Readonly<Record<string, string>> = { '--merge-return': '--eliminate-dead-branches' };
@@ -35,9 +36,18 @@ export function meetsPreconditions(passes: Configuration): boolean {
   return !passes.some(lacksPrecondition);
 }
 
+function withPreconditions(passes: Configuration): Configuration {
+  return passes.flatMap((pass, at) => (lacksPrecondition(pass, at, passes) ? [PRECONDITIONS[pass], pass] : pass));
+}
+
 export function randomPasses(random: RandomSource): Configuration {
   const opening = random.nextInt(0, 1) === 0 ? [] : OPENING.filter(() => random.nextInt(0, 4) > 0);
   const length = random.nextInt(1, LONGEST_LIST);
-  const passes = [...opening, ...Array.from({ length }, () => PASSES[random.nextInt(0, PASSES.length - 1)])];
-  return passes.flatMap((pass, at) => (lacksPrecondition(pass, at, passes) ? [PRECONDITIONS[pass], pass] : pass));
+  return withPreconditions([...opening, ...Array.from({ length }, () => PASSES[random.nextInt(0, PASSES.length - 1)])]);
+}
+
+/** Each pass by itself, and many random lists. */
+export function exhaustiveLists(random: RandomSource): Configuration[] {
+  const lists = Array.from({ length: EXHAUSTIVE_LISTS }, () => randomPasses(random));
+  return [...PASSES.map((pass) => withPreconditions([pass])), ...lists];
 }

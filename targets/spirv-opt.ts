@@ -3,8 +3,8 @@ import { locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { validatorArguments } from '../spirv/environment.ts';
 import { minimiseArguments } from './argument-list.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
-import { outputCommand, shellCommand } from './shell-command.ts';
-import { PASSES, randomPasses } from './spirv-opt-passes.ts';
+import { outputCommand, toolCommand } from './shell-command.ts';
+import { exhaustiveLists, PASSES, randomPasses } from './spirv-opt-passes.ts';
 import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 
 const RANDOM_LISTS = 2;
@@ -12,17 +12,27 @@ const RANDOM_LISTS = 2;
 const NO_ENVIRONMENT = '--target-env=spv1.6';
 const VARIANTS_PER_PLAIN_CALL = 8;
 const RECIPE = /^-Os?$/;
+/** Words that set something for the whole call, wherever they stand. */
+const OPTION =
+  /^--(?:target-env|preserve-|max-id-bound|skip-|relax-(?!float)|before-hlsl|[\w-]+-layout$|validate-after-all|print-all|time-report|loop-peeling-threshold)/;
 
 export function spirvOptTarget(settings: TargetSettings): Target {
   const { location, cwd, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-opt', 'This target');
-  const help = async (): Promise<string> => (await runProgram([program, '--help'], { timeMs: 10_000 })).output;
+  let helpText = '';
+  const help = async (): Promise<string> => {
+    helpText ||= (await runProgram([program, '--help'], { timeMs: 10_000 })).output;
+    return helpText;
+  };
 
   /** The passes that `-O` or `-Os` stands for, as the tool's help lists them. */
   const passesOf = async (recipe: string): Promise<Configuration> => {
     const list = new RegExp(`^  ${recipe}\\n(?: {3}.*\\n)+((?:\\t\\t.+\\n)+)`, 'm').exec(await help())?.[1];
     return list?.match(/\S+/g)?.map((name) => `--${name}`) ?? [recipe];
   };
+
+  const speltOut = async (words: Configuration): Promise<Configuration> =>
+    (await Promise.all(words.map((word) => (RECIPE.test(word) ? passesOf(word) : [word])))).flat();
 
   const commandFor = ({ validation }: Job, passes: Configuration, input: string, output: string): string[] => {
     const { targetEnv, ...relaxations } = validation;
@@ -34,8 +44,9 @@ export function spirvOptTarget(settings: TargetSettings): Target {
   return {
     versions: async () => [`spirv-opt: ${versionOf(program)} (${program})`],
 
-    configurations(random, { isThorough = false } = {}) {
+    configurations(random, { isThorough = false, isExhaustive = false } = {}) {
       if (args) return [args];
+      if (isExhaustive) return [['-O'], ['-Os'], [NO_ENVIRONMENT, '-O'], ...exhaustiveLists(random)];
       const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => randomPasses(random))];
       return isThorough || random.nextInt(1, VARIANTS_PER_PLAIN_CALL) === 1
         ? [...lists, [NO_ENVIRONMENT, '-O']]
@@ -49,6 +60,15 @@ export function spirvOptTarget(settings: TargetSettings): Target {
       return name !== undefined && new RegExp(`^(?: {2}--|\\t\\t)${name}(?![\\w-])`, 'm').test(await help());
     },
 
+    recipes: ['-O', '-Os'],
+
+    async passesIn(configuration) {
+      const words = await speltOut(configuration);
+      // A flag whose value is a word of its own cannot be parted from it.
+      if (!words.every((word) => word.startsWith('-'))) return { options: words, passes: [] };
+      return { options: words.filter((word) => OPTION.test(word)), passes: words.filter((word) => !OPTION.test(word)) };
+    },
+
     async run(job, passes, call) {
       const command = (input: string, output: string): string[] => commandFor(job, passes, input, output);
       const seen = await compile(
@@ -60,14 +80,14 @@ export function spirvOptTarget(settings: TargetSettings): Target {
     },
 
     async minimise(passes, stillFails) {
-      const longer = (await Promise.all(passes.map((pass) => (RECIPE.test(pass) ? passesOf(pass) : [pass])))).flat();
+      const longer = await speltOut(passes);
       const start = longer.length > passes.length && (await stillFails(longer)) ? longer : passes;
       return minimiseArguments(start, stillFails);
     },
 
     reproduction(request) {
       const words = commandFor(request.job, request.configuration, request.file, OUTPUT_MODULE);
-      return { command: shellCommand(words, settings) + outputCommand(request) };
+      return { command: toolCommand(words, request, settings, 'spirv-opt') + outputCommand(request) };
     },
   };
 }

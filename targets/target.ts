@@ -79,8 +79,8 @@ export interface Executed {
 /** What happened. It says nothing about whose fault that is. */
 export type Observation = Unable | ProgramFailed | DriverFailed | Compiled | Executed;
 
-/** What a reader should be shown: how the target ends, that its output is invalid, or what its output computes. */
-export type Evidence = 'ending' | 'validity' | 'meaning';
+/** What a reader should be shown: how the target ends, that it does not, that its output is invalid, or what its output computes. */
+export type Evidence = 'ending' | 'no-end' | 'validity' | 'meaning';
 
 /** How to see a failure without spvmorph. */
 export interface Reproduction {
@@ -96,6 +96,8 @@ export interface ReproductionRequest {
   /** The module's name in the finding's folder. */
   readonly file: string;
   readonly evidence: Evidence;
+  /** For another machine: tools go by their names, and a compiler's module is left in `output.spv`. */
+  readonly isPortable?: boolean | undefined;
   /** What the module must compute on the job's first inputs. */
   readonly reference: Oracle | undefined;
 }
@@ -120,11 +122,16 @@ export interface Target {
   versions(): Promise<string[]>;
   /**
    * The configurations to try on one case. They depend on nothing but the draws, and the first is the plainest.
-   * `isThorough` adds those that most variants go without.
+   * `isThorough` adds those that most variants go without, and
+   * `isExhaustive` many more, for a case that is known to fail somehow.
    */
-  configurations(random: RandomSource, options?: { isThorough?: boolean }): Configuration[];
+  configurations(random: RandomSource, options?: { isThorough?: boolean; isExhaustive?: boolean }): Configuration[];
   /** Whether a word of a configuration that came from elsewhere is one that it is safe to pass on. */
   knows(word: string): Promise<boolean>;
+  /** The pass lists that most people run, each a single word. */
+  readonly recipes?: readonly string[];
+  /** For a tool that runs passes one after another: those of a configuration, spelt out, and its other words. */
+  passesIn?(configuration: Configuration): Promise<{ options: Configuration; passes: Configuration }>;
   run(job: Job, configuration: Configuration, call: Call): Promise<Observation>;
   /** The smallest configuration that still fails, where there is anything to leave out. */
   minimise?(

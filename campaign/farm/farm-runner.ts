@@ -51,7 +51,14 @@ class FarmRunner implements Runner {
     id: string,
     private readonly say: Say,
   ) {
-    this.notice = { id, session: randomUUID(), build: currentBuild(), targets: plan.targets, phase: 'running' };
+    this.notice = {
+      id,
+      session: randomUUID(),
+      build: currentBuild(),
+      targets: plan.targets,
+      baseline: plan.baseline,
+      phase: 'running',
+    };
     this.queue = new Queue(id, { ...server.queueOptions, streams: { events: { maxLen: 10 } } });
     this.roster = new Roster(server.client, id);
     // The connection tells of outages and refusals itself.

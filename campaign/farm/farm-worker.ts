@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../files/input-error.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
-import type { Plan } from '../plan.ts';
+import { counterpartOf } from '../plan.ts';
 import { currentBuild, type Notice, readNotices, readPlan } from './notices.ts';
 import { briefly, type Say, Server } from './server.ts';
 import { Shift } from './shift.ts';
@@ -15,6 +15,7 @@ const MAX_MISSED_NOTICES = 10;
 interface FarmWorkerOptions {
   readonly address: string;
   readonly targets: readonly TargetSpec[];
+  readonly baseline: TargetSpec | undefined;
   readonly jobs: number;
   /** Ends after this long without a campaign. */
   readonly idleMs: number | undefined;
@@ -22,23 +23,14 @@ interface FarmWorkerOptions {
   readonly say: Say;
 }
 
-/**
- * This machine's target for one of the campaign's: that of the same name or else, as paths differ between machines,
- * the only one of its type on both sides. A command is never taken for another.
- */
-function counterpartOf(
-  wanted: Plan['targets'][number],
-  all: Plan['targets'],
-  own: readonly TargetSpec[],
-): TargetSpec | undefined {
-  const [ours, theirs] = [own, all].map((targets) => targets.filter(({ type }) => type === wanted.type));
-  const isUnambiguous = wanted.type !== 'cmd' && ours.length === 1 && theirs.length === 1;
-  return own.find(({ name, type }) => type === wanted.type && (isUnambiguous || name === wanted.name));
-}
-
-function objectionTo({ build, targets }: Notice, own: readonly TargetSpec[]): string | undefined {
+function objectionTo(
+  { build, targets, baseline }: Notice,
+  { targets: own, baseline: base }: FarmWorkerOptions,
+): string | undefined {
   const missing = targets.find((target) => !counterpartOf(target, targets, own));
   if (missing) return `its target "${missing.name}" is not configured on this machine`;
+  if (baseline && baseline !== base?.type)
+    return `it has a baseline of type ${baseline}; give this machine's with --baseline`;
   return build === currentBuild() ? undefined : `it runs spvmorph ${build}, and this is ${currentBuild()}`;
 }
 
@@ -84,8 +76,9 @@ class FarmWorker {
     const plan = notice && (await this.ask(() => readPlan(server.client, notice)));
     if (!notice || !plan) return;
     const specs = plan.targets.flatMap((target) => counterpartOf(target, plan.targets, options.targets) ?? []);
-    if (specs.length < plan.targets.length)
+    if (specs.length < plan.targets.length || plan.baseline !== notice.baseline)
       throw new InputError(`${server.shown}: a campaign's plan contradicts its notice`);
+    if (plan.baseline && options.baseline) specs.push(options.baseline);
     options.say(`joining campaign ${notice.id}`);
     const joined = new Shift(server, notice, plan, specs, options.jobs, options.say);
     this.shift = joined;
@@ -102,7 +95,7 @@ class FarmWorker {
 
   private accepts(notice: Notice): boolean {
     if (this.declined.has(notice.session)) return false;
-    const objection = objectionTo(notice, this.options.targets);
+    const objection = objectionTo(notice, this.options);
     if (!objection) return true;
     this.declined.add(notice.session);
     this.options.say(`not joining campaign ${notice.id}: ${objection}`);

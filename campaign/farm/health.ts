@@ -1,6 +1,6 @@
 // Whether one machine should take a campaign's tasks, when some of its targets are out of order.
 import { randomUUID } from 'node:crypto';
-import type { RunResult, Task, TaskResult, Trial } from '../tasks.ts';
+import { type RunResult, type Task, type TaskResult, type Trial, targetOf, trialsOf } from '../tasks.ts';
 import type { Roster } from './roster.ts';
 import type { Say } from './server.ts';
 
@@ -10,7 +10,6 @@ function isBetter(theirs: readonly string[], ours: readonly string[]): boolean {
 }
 
 const isInOrder = ({ kind }: Trial): boolean => kind !== 'out-of-order';
-const trialsOf = ({ trials, seedTrials = [] }: RunResult): Trial[] => [...trials, ...seedTrials];
 
 export class Health {
   /** Another machine is in better order, and should get the tasks. */
@@ -53,7 +52,7 @@ export class Health {
   async screen(job: string, task: Task, result: TaskResult): Promise<TaskResult | undefined> {
     if (task.type !== 'search') {
       if (result.outage === undefined) return result;
-      this.note(task.type === 'control' ? task.target : task.hit.target, result.outage);
+      this.note(targetOf(task), result.outage);
       await this.compare();
       return this.withholds(job) ? undefined : result;
     }

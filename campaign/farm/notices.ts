@@ -23,6 +23,7 @@ export interface Notice {
   readonly session: string;
   readonly build: string;
   readonly targets: Plan['targets'];
+  readonly baseline?: Plan['baseline'];
   readonly phase: 'running' | Haste | 'ended';
 }
 

@@ -1,13 +1,13 @@
-// Tells apart the shrunk hits of a generic signature, such as a wrong result.
+// How version 1 of the known bugs names a bug with a generic signature: by the last pass and the kinds that led to it.
 import { z } from 'zod';
+import type { Symptom } from '../../judge/outcome.ts';
 import { themes } from '../../transformations/registry.ts';
-import type { Bucket } from '../state/ledger.ts';
 import type { Analysis } from '../tasks.ts';
 
 export const familySchema = z.object({
   /** The generic one. */
   signature: z.string(),
-  /** The last of a minimal pass list, which is the pass that goes wrong. */
+  /** The last of a minimal pass list. */
   pass: z.string().optional(),
   kinds: z.array(z.string()),
 });
@@ -18,13 +18,16 @@ export type Family = z.output<typeof familySchema>;
 const SUPPORTING = new Set<string>(['split_block', ...themes.Declarations.map(({ kind }) => kind)]);
 const KINDS_IN_SIGNATURE = 6;
 
-export function familyOf({ kind, signature }: Bucket, analysis: Analysis, hasPasses: boolean): Family {
-  const telling = analysis.kinds.filter((name) => !SUPPORTING.has(name));
-  // A seed that fails by itself has no steps, and is known by the instructions that it cannot do without.
-  const marks = analysis.entries === 0 ? analysis.instructions : telling.length > 0 ? telling : analysis.kinds;
+export function familyOf({ kind, signature, generic }: Symptom, analysis: Analysis): Family | undefined {
+  const { outcome, targetSpec, kinds, entries, instructions, configuration } = analysis;
+  const isShrunk = outcome === 'complete' || outcome === 'out-of-calls';
+  if (!generic || !isShrunk || (kind !== 'wrong-result' && targetSpec.type === 'cmd')) return undefined;
+  const hasPasses = targetSpec.type === 'spirv-opt';
+  const telling = kinds.filter((name) => !SUPPORTING.has(name));
+  const marks = entries === 0 ? instructions : telling.length > 0 ? telling : kinds;
   return {
     signature,
-    pass: hasPasses ? analysis.configuration.at(-1) : undefined,
+    pass: hasPasses ? configuration.at(-1) : undefined,
     kinds: hasPasses && kind !== 'wrong-result' ? [] : [...marks],
   };
 }

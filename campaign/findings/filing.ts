@@ -1,123 +1,107 @@
-// Minimises a hit and makes the files of its finding.
-import { filesOfCase } from '../../case/case-files.ts';
-import { packFiles, unpack, unpackCase } from '../../case/packing.ts';
-import { productVersion } from '../../files/package-root.ts';
-import type { Files } from '../../files/write.ts';
-import { essentialInstructionsOf } from '../../judge/essence.ts';
-import type { Judge } from '../../judge/judge.ts';
+// Examines a hit, and files it unless its cause has a finding already.
+import { unpackCase } from '../../case/packing.ts';
+import type { BaseBuild } from '../../judge/base-build.ts';
+import { type Cause, causeOf, isMixed } from '../../judge/causes/cause.ts';
+import { Investigation } from '../../judge/causes/investigation.ts';
+import type { Hit, Judge } from '../../judge/judge.ts';
 import { Minimiser } from '../../judge/minimiser.ts';
-import { subjectOf, symptomOf } from '../../judge/outcome.ts';
+import { isFailure, subjectOf, symptomOf } from '../../judge/outcome.ts';
 import { CannotStart } from '../../process/run-program.ts';
-import { versionOf } from '../../process/tools.ts';
-import { moduleOf } from '../../replay/variant-module.ts';
-import { diffModules } from '../../spirv/text/diff.ts';
-import { disassemble } from '../../spirv/text/disassemble.ts';
-import { newestValidatorProgram } from '../../spirv/validator/validator.ts';
-import { describeTarget } from '../../targets/spec.ts';
 import type { Plan } from '../plan.ts';
-import type { Analysis, Filing, PackedHit } from '../tasks.ts';
-import { readmeOf } from './bug-report.ts';
+import type { Examination, ShrinkTask } from '../tasks.ts';
+import { filingOf, type Minimised } from './finding-files.ts';
 
-type Limits = Pick<Plan, 'shrinkCalls' | 'reduceCalls'>;
-
-function reducedFiles({ reduced }: Minimiser): Files {
-  if (!reduced) return {};
-  const [inputs] = reduced.inputSets;
-  const { words } = reduced.seed;
-  return {
-    'reduced.spv': words,
-    'reduced.spvasm': disassemble(words),
-    ...(inputs && { 'reduced.inputs.json': inputs }),
-  };
+export interface Examiners extends Pick<Plan, 'shrinkCalls' | 'reduceCalls'> {
+  readonly judge: Judge;
+  readonly base: BaseBuild | undefined;
+  /** Once it fires, the best so far is filed. */
+  readonly signal: AbortSignal;
 }
 
-/** What needs the target, which may be out of order when the hit is filed. */
-async function fromTarget({ examiner }: Judge, { best, configuration }: Minimiser, { kind }: PackedHit) {
-  try {
-    const versions = await examiner.versions();
-    return { versions, ...examiner.reproduction(subjectOf(best), configuration, 'variant.spv', kind) };
-  } catch (error) {
-    if (!(error instanceof CannotStart)) throw error;
-    return { versions: [], command: 'spvmorph repro .', files: {} };
-  }
-}
+type Examined = Omit<Examination, 'filing'> & { readonly minimised?: Minimised };
 
-async function filingOf(judge: Judge, minimiser: Minimiser, hit: PackedHit, originalEntries: number): Promise<Filing> {
-  const { best, lastPassing, reduced, outcome, calls } = minimiser;
-  const words = moduleOf(best);
-  const failure = minimiser.failureOf(best);
-  const { versions, command, files: reproducers } = await fromTarget(judge, minimiser, hit);
-  const analysis: Analysis = {
-    outcome,
-    configuration: minimiser.configuration.map((word) => judge.examiner.mask(word)),
-    kinds: [...new Set(best.steps.map(({ kind }) => kind))].sort(),
-    instructions: essentialInstructionsOf(reduced?.seed.words ?? words),
-    entries: best.steps.length,
-    originalEntries,
-    calls,
-    rate: hit.rate,
-    shader: best.seed.name,
-    source: best.seed.source,
-    donors: hit.donors,
-    validation: best.seed.validation,
-    command,
-    versions: [
-      ...versions,
-      `spirv-val: ${versionOf(newestValidatorProgram() as string)}`,
-      `spvmorph: ${productVersion()}`,
-    ],
-    targetSpec: describeTarget(judge.examiner.spec),
-  };
-  const diff = diffModules(moduleOf(lastPassing), words, { beforeName: 'last-passing.spv', afterName: 'variant.spv' });
-  const files: Files = {
-    ...failure.files?.(),
-    ...reproducers,
-    ...filesOfCase(best, words),
-    ...reducedFiles(minimiser),
-    ...(best.steps.length > 0 && { 'last-passing.spv': moduleOf(lastPassing), 'variant.diff': diff }),
-    'variant.spvasm': disassemble(words),
-    'original.transformations': unpack(hit.case.sequence),
-    'target.log': failure.log,
-  };
-  const readme = readmeOf({
-    failure,
-    analysis,
-    steps: best.steps,
-    difference: { diff, steps: best.steps.length - lastPassing.steps.length },
-    reduced: reduced && disassemble(reduced.seed.words),
-    fileNames: Object.keys(files),
+async function examine(
+  { judge, base, signal, shrinkCalls, reduceCalls }: Examiners,
+  task: ShrinkTask,
+  stored: Hit,
+): Promise<Examined> {
+  const { hit: packed, filed, taken } = task;
+  const configuration = await judge.examiner.adopt(stored.configuration);
+  // What the target wrote does not travel with a hit.
+  const again =
+    isMixed(packed) &&
+    stored.failure.kind !== 'hang' &&
+    stored.failure.kind !== 'crash' &&
+    (await judge.examiner.examine(subjectOf(stored.case), configuration, { untraced: true }));
+  const failure = { ...stored.failure, output: again && isFailure(again) ? again.output : undefined };
+  const hit = { ...stored, configuration, failure };
+  const investigation = await Investigation.of(judge, hit, {
+    signal,
+    base: packed.onBase === 'passes' ? base : undefined,
+    keepsSymptom: true,
   });
-  return { analysis, files: packFiles({ ...files, 'README.md': readme }) };
+  const { causes } = await investigation.attribute(filed);
+  if (causes.length > 0) return { explainedBy: causes };
+
+  const reduction = reduceCalls > 0 ? await investigation.reduce(filed, reduceCalls) : undefined;
+  const cause: Cause = isMixed(packed) && reduction ? reduction.cause : causeOf(packed);
+  const isCutShort = signal.aborted && !reduction;
+  if (isCutShort && isMixed(packed) && taken.length > 0) return {};
+  const own = { key: cause.key, patterns: cause.pattern ? [cause.pattern] : [] };
+  const hasMore = cause.pattern !== undefined && (await investigation.attribute([...filed, own])).causes.length === 0;
+  if (taken.includes(cause.key)) return { cause, hasMore };
+
+  const minimiser = await investigation.minimiser(filed.filter(({ key }) => key !== cause.key));
+  await minimiser.shrink({ maxCalls: shrinkCalls });
+  const smallest = reduction ?? { ...investigation.hit, case: minimiser.best, configuration: minimiser.configuration };
+  const cases = [...(reduction ? [reduction.case] : []), minimiser.best];
+  const reachedBy =
+    judge.examiner.target.recipes &&
+    [...new Set([...(packed.recipe ? [packed.recipe] : []), ...(await investigation.recipesReaching(cases))])].sort();
+  const regression = base && (await base.outcomeOf(smallest)) !== 'alike';
+  return {
+    cause,
+    hasMore,
+    minimised: { minimiser, reduction, cause, pass: investigation.hit.pass, reachedBy, regression },
+  };
 }
 
-/** Once `signal` fires, it files the best that it has. While the target is out of order, it files the hit as it came. */
+/** While the target is out of order, the hit is filed as it came. */
 export async function fileHit(
-  judge: Judge,
-  packed: PackedHit,
-  { shrinkCalls, reduceCalls }: Limits,
-  signal: AbortSignal,
-): Promise<{ filing: Filing; outage: string | undefined }> {
-  const { log, rate } = packed;
-  const given = { case: unpackCase(packed.case), failure: { ...symptomOf(packed), log }, rate };
-  const untouched = new Minimiser(judge, { ...given, configuration: packed.configuration }, signal);
-  let minimiser = untouched;
+  examiners: Examiners,
+  task: ShrinkTask,
+): Promise<Examination & { outage?: string | undefined }> {
+  const { judge, base, signal } = examiners;
+  const { hit: packed, asItStands, taken } = task;
+  const { log, rate, configuration, pass, recipe, onBase } = packed;
+  const stored = { case: unpackCase(packed.case), failure: { ...symptomOf(packed), log }, rate, configuration };
+  let examined: Examined | undefined;
   let outage: string | undefined;
   try {
-    outage = signal.aborted ? undefined : await judge.control.prepare();
-    if (!signal.aborted && !outage) {
-      minimiser = new Minimiser(
-        judge,
-        { ...given, configuration: await judge.examiner.adopt(packed.configuration) },
-        signal,
-      );
-      await minimiser.shrink({ maxCalls: shrinkCalls });
-      if ((await minimiser.reduce({ maxCalls: reduceCalls })).outcome === 'interrupted')
-        minimiser.outcome = 'interrupted';
+    outage = signal.aborted || asItStands ? undefined : await judge.control.prepare();
+    if (!signal.aborted && !asItStands && !outage) {
+      examined = await examine(examiners, task, stored);
       outage = signal.aborted ? undefined : await judge.control.check();
     }
   } catch (error) {
     if (!(error instanceof CannotStart)) throw error;
     outage = judge.examiner.mask(error.message);
   }
-  return { filing: await filingOf(judge, outage ? untouched : minimiser, packed, given.case.steps.length), outage };
+  if (examined && !outage) {
+    const { minimised, ...rest } = examined;
+    return { ...rest, filing: minimised && (await filingOf(judge, packed, minimised)) };
+  }
+  // Beside other findings, one with no cause would only be a guess.
+  if (isMixed(packed) && taken.length > 0) return { outage };
+  const minimiser = new Minimiser(judge, stored, signal);
+  if (asItStands) minimiser.outcome = 'out-of-calls';
+  const cause = causeOf(packed);
+  const untouched = {
+    minimiser,
+    cause,
+    pass,
+    reachedBy: recipe ? [recipe] : undefined,
+    regression: base && onBase !== 'alike',
+  };
+  return { outage, cause, filing: await filingOf(judge, packed, untouched) };
 }

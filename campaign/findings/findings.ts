@@ -1,10 +1,12 @@
-// A campaign's findings follow from its ledger.
+// A campaign's findings follow from its ledger: one for each cause.
 import { digestOf } from '../../case/digest.ts';
-import { type Bucket, tallyOf } from '../state/ledger.ts';
-import type { Sample } from '../state/samples.ts';
+import { plainKeyOf } from '../../judge/causes/cause.ts';
+import { type Bucket, unexplainedIn } from '../state/buckets.ts';
+import { tallyOf } from '../state/ledger.ts';
+import { byMerit, causeKeyOf, isSettled, type Sample } from '../state/samples.ts';
 import type { State } from '../state/state.ts';
 import type { Analysis } from '../tasks.ts';
-import { areAlike, type Family, familyOf, signatureOf } from './family.ts';
+import { familyOf } from './family.ts';
 import { type Identifiable, KnownBugs } from './known.ts';
 import type { FindingRecord } from './record.ts';
 
@@ -14,61 +16,68 @@ export interface Finding {
   readonly sample: Sample;
 }
 
-/** A signature that has no finding yet, as its first hit waits to be shrunk. */
-export type Unfiled = Pick<Bucket, 'target' | 'kind' | 'signature' | 'hits'> & { readonly known: boolean };
-
-interface Group {
-  readonly sample: Sample;
-  readonly analysis: Analysis;
-  readonly family: Family | undefined;
-  hits: number;
-}
+/** Hits that no finding stands for yet. */
+export type Unfiled = Pick<FindingRecord, 'target' | 'kind' | 'signature' | 'hits' | 'regression'> & {
+  readonly known: boolean;
+};
 
 export function knownBugsOf({ known, ledger }: State): KnownBugs {
   return new KnownBugs(known, ledger.targets.filter(({ spec }) => spec.type === 'cmd').length);
 }
 
-/** Samples that were shrunk come first, each kind in order. Hits that were not told apart go to the first group. */
-function groupsOf(bucket: Bucket, hasPasses: boolean): Group[] {
-  const groups: Group[] = [];
-  const isShrunk = ({ analysis }: Sample): boolean =>
-    analysis?.outcome === 'complete' || analysis?.outcome === 'out-of-calls';
-  for (const sample of bucket.samples.toSorted((a, b) => Number(isShrunk(b)) - Number(isShrunk(a)))) {
-    const { analysis } = sample;
-    if (!analysis) continue;
-    const family = bucket.mixed && isShrunk(sample) ? familyOf(bucket, analysis, hasPasses) : undefined;
-    const alike = family ? groups.find((group) => group.family && areAlike(group.family, family)) : groups[0];
-    if (alike) alike.hits++;
-    else groups.push({ sample, analysis, family, hits: 1 });
-  }
-  if (groups.length > 0)
-    groups[0].hits = Math.max(
-      1,
-      groups.slice(1).reduce((rest, { hits }) => rest - hits, bucket.hits),
-    );
-  return groups;
+/** Whether it fails the campaign. */
+export function isNew({ known, regression }: { known?: unknown; regression?: boolean | undefined }): boolean {
+  return !known && regression !== false;
 }
 
-function findingOf(state: State, known: KnownBugs, bucket: Bucket, group: Group): Finding {
-  const { kind, target, generic, alias } = bucket;
-  const { sample, family, hits } = group;
-  const { outcome, ...analysis } = group.analysis;
-  const { targetSpec } = analysis;
-  const signature = family ? signatureOf(family) : bucket.signature;
-  const bug = known.find({ kind, signature, generic, alias, family, target, targetSpec });
-  const record: FindingRecord = {
-    formatVersion: 1,
-    id: sample.findingId ?? `${targetSpec.type}-${kind}-${digestOf([target, signature], 8)}`,
+export function identityOfCause({
+  target,
+  kind,
+  cause,
+  signature,
+}: Pick<FindingRecord, 'target' | 'kind' | 'cause' | 'signature'>): string {
+  return JSON.stringify([target, kind, cause ?? signature]);
+}
+
+function findingOf(
+  state: State,
+  known: KnownBugs,
+  [bucket, sample]: readonly [Bucket, Sample],
+  all: readonly Bucket[],
+): Finding {
+  const { kind, target, generic, alias, isRuled } = bucket;
+  const key = causeKeyOf(bucket, sample) as string;
+  const { outcome, cause, ...analysis } = sample.analysis as Analysis;
+  const kin = all.filter((other) => other.target === target && other.kind === kind);
+  const tallies = kin.flatMap((other) => (other.causes && Object.hasOwn(other.causes, key) ? other.causes[key] : []));
+  const whole = kin.filter((other) => !other.mixed && plainKeyOf(other) === key);
+  const identity = {
     kind,
     target,
-    signature,
-    hits,
+    signature: cause?.signature ?? key,
+    cause: key,
+    symptom: bucket.signature,
     generic,
     alias,
-    family,
+    isRuled,
+    sightings: bucket.sightings,
+    family: familyOf(bucket, sample.analysis as Analysis),
+  };
+  const bug = known.find({ ...identity, targetSpec: analysis.targetSpec });
+  const before = state.earlier?.find((entry) => identityOfCause(entry) === identityOfCause(identity));
+  const record: FindingRecord = {
+    formatVersion: 1,
+    id: sample.findingId ?? `${analysis.targetSpec.type}-${kind}-${digestOf([target, key], 8)}`,
+    ...identity,
+    hits: Math.max(
+      1,
+      [...tallies, ...whole].reduce((sum, { hits }) => sum + hits, 0),
+    ),
     known: bug && { note: bug.note, link: bug.link },
+    status: state.earlier && (before ? (before.wasFixed ? 'back-again' : 'still-there') : 'new'),
     shrunk: outcome === 'complete',
     ...analysis,
+    patterns: tallies.flatMap(({ patterns }) => patterns),
     campaignSeed: sample.campaignSeed,
     run: sample.run,
     guidance: sample.guidance,
@@ -78,29 +87,50 @@ function findingOf(state: State, known: KnownBugs, bucket: Bucket, group: Group)
   return { record, sample };
 }
 
-/** New ones first, the most hit first. */
-export function findingsOf(state: State): Finding[] {
-  const known = knownBugsOf(state);
-  const findings = Object.values(state.ledger.buckets).flatMap((bucket) => {
-    const hasPasses = tallyOf(state.ledger, bucket.target).spec.type === 'spirv-opt';
-    return groupsOf(bucket, hasPasses).map((group) => findingOf(state, known, bucket, group));
-  });
-  return findings.sort(
-    ({ record: a }, { record: b }) =>
-      Number(!!a.known) - Number(!!b.known) || b.hits - a.hits || (a.id < b.id ? -1 : 1),
-  );
+/** What a maintainer would look at first has the highest rank. */
+function rankOf(record: FindingRecord): number {
+  const isReached = record.reachedBy === undefined || record.reachedBy.length > 0;
+  const traits = [isNew(record), record.status !== 'still-there', record.kind === 'wrong-result', isReached];
+  return traits.reduce((rank, trait) => 2 * rank + Number(trait), 0);
 }
 
-export function unfiledBucketsOf({ ledger }: State): (Bucket & Identifiable)[] {
-  return Object.values(ledger.buckets)
-    .filter(({ samples }) => samples.every(({ analysis }) => !analysis))
-    .map((bucket) => ({ ...bucket, targetSpec: tallyOf(ledger, bucket.target).spec }));
+export function findingsOf(state: State): Finding[] {
+  const known = knownBugsOf(state);
+  const buckets = Object.values(state.ledger.buckets);
+  const filed = buckets.flatMap((bucket) =>
+    bucket.samples.filter(({ analysis }) => analysis).map((sample) => [bucket, sample] as const),
+  );
+  const isOld = ({ analysis }: Sample): number => Number(analysis?.regression === false);
+  filed.sort(([, a], [, b]) => isOld(a) - isOld(b) || Number(isSettled(b)) - Number(isSettled(a)) || byMerit(a, b));
+  const best = new Map<string, (typeof filed)[number]>();
+  for (const [bucket, sample] of filed) {
+    const identity = identityOfCause({ ...bucket, cause: causeKeyOf(bucket, sample) });
+    if (!best.has(identity)) best.set(identity, [bucket, sample]);
+  }
+  return [...best.values()]
+    .map((pair) => findingOf(state, known, pair, buckets))
+    .sort(({ record: a }, { record: b }) => rankOf(b) - rankOf(a) || b.hits - a.hits || (a.id < b.id ? -1 : 1));
+}
+
+/** A bucket with no finding, or with hits that its findings do not explain and that have not been examined. */
+export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfiled, 'hits' | 'regression'>)[] {
+  return Object.values(ledger.buckets).flatMap((bucket) => {
+    const isFiled = bucket.samples.some(({ analysis }) => analysis) || !!bucket.attributed;
+    const hits = !isFiled ? bucket.hits : bucket.mixed ? unexplainedIn(bucket).length : 0;
+    const names = {
+      signature: plainKeyOf(bucket),
+      symptom: bucket.signature,
+      cause: bucket.mixed ? undefined : plainKeyOf(bucket),
+    };
+    const regression = bucket.isShared ? false : undefined;
+    return hits === 0 ? [] : { ...bucket, ...names, hits, regression, targetSpec: tallyOf(ledger, bucket.target).spec };
+  });
 }
 
 export function unfiledOf(state: State): Unfiled[] {
   const known = knownBugsOf(state);
   return unfiledBucketsOf(state).map((bucket) => {
-    const { target, kind, signature, hits } = bucket;
-    return { target, kind, signature, hits, known: known.find(bucket) !== undefined };
+    const { target, kind, signature, hits, regression } = bucket;
+    return { target, kind, signature, hits, regression, known: known.find(bucket) !== undefined };
   });
 }

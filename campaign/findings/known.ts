@@ -8,10 +8,10 @@ import { InputError } from '../../files/input-error.ts';
 import { formatJson } from '../../files/json.ts';
 import { readBytes, readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write.ts';
-import { FAILURE_KINDS } from '../../judge/outcome.ts';
+import { FAILURE_KINDS, type FailureKind } from '../../judge/outcome.ts';
 import { maskSignature } from '../../judge/signature.ts';
 import type { Secrets } from '../../targets/secrets.ts';
-import { areAlike, familySchema } from './family.ts';
+import { areAlike, familySchema, signatureOf } from './family.ts';
 import type { FindingRecord } from './record.ts';
 
 const entrySchema = z.looseObject({
@@ -20,6 +20,8 @@ const entrySchema = z.looseObject({
   /** A target's name or type. */
   target: z.string().optional(),
   kind: z.enum(FAILURE_KINDS).optional(),
+  /** As `known` writes it. An entry that has one matches by it alone. */
+  cause: z.string().optional(),
   family: familySchema.optional(),
   note: z.string().optional(),
   link: z.string().optional(),
@@ -36,7 +38,17 @@ export type KnownBug = z.output<typeof entrySchema>;
 
 export type Identifiable = Pick<
   FindingRecord,
-  'kind' | 'signature' | 'generic' | 'alias' | 'family' | 'target' | 'targetSpec'
+  | 'kind'
+  | 'signature'
+  | 'generic'
+  | 'alias'
+  | 'cause'
+  | 'symptom'
+  | 'sightings'
+  | 'patterns'
+  | 'family'
+  | 'target'
+  | 'targetSpec'
 >;
 
 /** A pattern that matches all of these tells no bug from another. */
@@ -44,11 +56,11 @@ const UNRELATED = ['SIGSEGV', 'wrong result', 'exit status 3', 'Block _ is not r
 
 /** Why an entry matches nothing, if it has a slip that could otherwise hide every bug. */
 export function slipIn(bug: KnownBug): string | undefined {
-  const { signature, pattern, kind, target } = bug;
+  const { signature, pattern, kind, target, cause } = bug;
   const stray = Object.keys(bug).find((key) => !(key in entrySchema.shape));
   if (stray !== undefined) return `it has the unknown key "${stray}"`;
   if (signature === undefined && pattern === undefined) return 'it has no "signature" and no "pattern"';
-  const empty = Object.entries({ signature, pattern, target }).find(([, text]) => text?.trim() === '');
+  const empty = Object.entries({ signature, pattern, target, cause }).find(([, text]) => text?.trim() === '');
   if (empty) return `its "${empty[0]}" is empty`;
   const matchesAll = pattern !== undefined && UNRELATED.every((text) => new RegExp(pattern).test(text));
   return matchesAll && !kind ? 'its "pattern" matches every signature, and it names no "kind"' : undefined;
@@ -66,24 +78,30 @@ export class KnownBugs {
   }
 
   find(finding: Identifiable): KnownBug | undefined {
-    const { signature, alias, family, targetSpec } = finding;
-    const names = alias === undefined ? [signature] : [signature, alias];
+    const { kind, signature, alias, cause, symptom, sightings = [], family, targetSpec } = finding;
     // Commands have nothing in common, so of several, "cmd" does not say whose SIGSEGV or wrong result is meant.
     const isAmbiguous = targetSpec.type === 'cmd' && this.commands > 1 && finding.generic;
     const targets = isAmbiguous ? [finding.target] : [finding.target, targetSpec.type];
-    return this.sound.find((bug) => {
-      if ((bug.kind && bug.kind !== finding.kind) || (bug.target && !targets.includes(bug.target))) return false;
-      if (names.some((name) => name === bug.signature || (bug.pattern && new RegExp(bug.pattern).test(name))))
-        return true;
-      return family && (bug.signature === family.signature || (bug.family && areAlike(bug.family, family)));
-    });
+    const bugs = this.sound.filter((bug) => !bug.target || targets.includes(bug.target));
+    const naming = (wanted: FailureKind, names: readonly (string | undefined)[]): KnownBug | undefined =>
+      bugs.find((bug) => {
+        if (bug.kind && bug.kind !== wanted) return false;
+        if (bug.cause !== undefined) return bug.cause === cause && wanted === kind;
+        const isNamed = (name?: string): boolean =>
+          name !== undefined && (name === bug.signature || (!!bug.pattern && new RegExp(bug.pattern).test(name)));
+        return names.some(isNamed) || (family && bug.family && areAlike(bug.family, family));
+      });
+    const direct = naming(kind, [signature, alias, symptom, family && signatureOf(family)]);
+    // Where a later pass chokes on the bug, an entry may name only that. It holds if it covers every way that the bug has shown.
+    const indirect = sightings.map((seen) => naming(seen.kind, [seen.signature, seen.alias]));
+    return direct ?? (indirect.every(Boolean) ? indirect[0] : undefined);
   }
 }
 
 /** The entries as they may be stored, and as they match signatures that are made from masked logs. */
 export function maskKnown(bugs: readonly KnownBug[], secrets: Secrets): KnownBug[] {
   const mask = (key: string, text: string): string =>
-    key === 'signature' || key === 'pattern'
+    key === 'signature' || key === 'cause' || key === 'pattern'
       ? maskSignature(text, secrets)
       : key === 'kind'
         ? text
@@ -123,11 +141,18 @@ export function addKnown(
   const commands = new Set(findings.flatMap(({ target, targetSpec }) => (targetSpec.type === 'cmd' ? target : [])))
     .size;
   const added = findings.map((finding) => {
-    const { kind, signature, family, targetSpec } = finding;
+    const { kind, signature, cause, generic, family, targetSpec } = finding;
     const known = new KnownBugs(file.bugs, commands).find(finding);
     // A type still holds when the compiler moves. A command has only its name to tell it from other commands.
     const target = targetSpec.type === 'cmd' ? finding.target : targetSpec.type;
-    const bug: KnownBug = known ?? { signature, target, kind, family };
+    const isByFamily =
+      family && signature === signatureOf(family) && !finding.patterns?.length && signature !== family.signature;
+    const bug: KnownBug = known ?? {
+      signature,
+      target,
+      kind,
+      ...(isByFamily ? { family } : { cause: generic || kind === 'invalid-output' ? cause : undefined }),
+    };
     const [first, second] = findings.length === 1 && bug.signature === signature ? [remarks, bug] : [bug, remarks];
     Object.assign(bug, { note: first.note ?? second.note, link: first.link ?? second.link });
     if (!known) file.bugs.push(bug);

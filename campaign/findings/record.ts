@@ -7,6 +7,7 @@ import { SOURCES } from '../../case/case.ts';
 import { formatVersionSchema, patternSchema, readChecked } from '../../files/checked-json.ts';
 import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
+import { patternSchema as causePatternSchema } from '../../judge/causes/pattern.ts';
 import { FAILURE_KINDS } from '../../judge/outcome.ts';
 import { RELAXATIONS, type ValidationOptions } from '../../spirv/environment.ts';
 import { TARGET_TYPES } from '../../targets/spec.ts';
@@ -18,7 +19,7 @@ const words = z.array(z.string()).readonly();
 
 const recordSchema = z.object({
   formatVersion: formatVersionSchema,
-  id: z.string(),
+  id: z.string().regex(/^\w[\w.+-]*$/, 'not a plain name'),
   kind: z.enum(FAILURE_KINDS),
   target: z.string(),
   signature: z.string(),
@@ -26,7 +27,23 @@ const recordSchema = z.object({
   /** Whether many bugs could share what the target showed. */
   generic: z.boolean(),
   alias: z.string().optional(),
+  isRuled: z.boolean().optional(),
+  /** What tells it from other findings of its kind, on any night. */
+  cause: z.string().optional(),
+  /** The signature of its hits, before their cause is known. */
+  symptom: z.string().optional(),
+  sightings: z
+    .array(z.object({ kind: z.enum(FAILURE_KINDS), signature: z.string(), alias: z.string().optional() }))
+    .optional(),
+  patterns: z.array(causePatternSchema).optional(),
+  trigger: words.optional(),
   family: familySchema.optional(),
+  /** With `--previous`. The last two are for a finding that did not show that night. */
+  status: z.enum(['new', 'still-there', 'back-again', 'fixed', 'untested']).optional(),
+  /** With `--baseline`: whether that is without it. */
+  regression: z.boolean().optional(),
+  reachedBy: words.optional(),
+  reducedInstructions: z.number().optional(),
   known: z.object({ note: z.string().optional(), link: z.string().optional() }).optional(),
   command: z.string(),
   configuration: words,
@@ -81,7 +98,7 @@ export function readRecord(folder: string): FindingRecord {
 }
 
 /** The findings that a path stands for: one, a folder of them, or a campaign's. */
-export function listFindings(path: string): string[] {
+export function listFindings(path: string, { mayBeEmpty = false } = {}): string[] {
   if (basename(path) === RECORD_FILE) return [dirname(path)];
   if (!isFolder(path)) throw new InputError(`${path}: there is no such folder`);
   const isFinding = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));
@@ -90,6 +107,6 @@ export function listFindings(path: string): string[] {
   const found = listFolder(parent)
     .map((name) => join(parent, name))
     .filter(isFinding);
-  if (found.length > 0 || parent !== path) return found;
+  if (found.length > 0 || parent !== path || mayBeEmpty) return found;
   throw new InputError(`${path}: not a finding or a campaign: it holds no ${RECORD_FILE}`);
 }

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Case } from '../../case/case.ts';
+import { hashOf } from '../../case/digest.ts';
 import { bareCaseOf } from '../../case/reference.ts';
 import { readSequence } from '../../case/sequence-files.ts';
 import { readShader } from '../../corpus/shader.ts';
@@ -9,7 +10,7 @@ import { InputError, naming } from '../../files/input-error.ts';
 import { randomFor } from '../../fuzz/random.ts';
 import { callsToSee } from '../../judge/confirmation.ts';
 import { Judge } from '../../judge/judge.ts';
-import { type Retrial, retry } from '../../judge/retrial.ts';
+import { type Exhibit, type Retrial, retry } from '../../judge/retrial.ts';
 import { newestMinorVersionOf } from '../../spirv/environment.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
 import { parseTarget, type TargetSpec } from '../../targets/spec.ts';
@@ -29,12 +30,24 @@ export interface TargetChoice {
   readonly timeout?: number | undefined;
 }
 
-export interface StoredFinding {
-  readonly folder: string;
+export interface FindingToRun {
   readonly record: FindingRecord;
   readonly case: Case;
   /** The variant as it was stored. */
   readonly words: Uint32Array;
+  readonly reduced?: Case | undefined;
+}
+
+export interface StoredFinding extends FindingToRun {
+  readonly folder: string;
+}
+
+function readReduced(folder: string, { validation, shader: name, source }: FindingRecord): Case | undefined {
+  const path = join(folder, 'reduced.spv');
+  if (!existsSync(path)) return undefined;
+  const shader = { ...readShader(path, validation), name };
+  // One that needs no inputs may well have no end.
+  return shader.overrides ? bareCaseOf(shader) : { seed: { ...shader, source }, inputSets: [], steps: [] };
 }
 
 export function readFinding(folder: string): StoredFinding {
@@ -45,7 +58,13 @@ export function readFinding(folder: string): StoredFinding {
   const sequence = join(folder, 'variant.transformations');
   const entries = existsSync(sequence) ? readSequence(sequence).entries : [];
   const steps = entries.filter((entry) => entry.kind !== undefined);
-  return { folder, record, words, case: { ...bareCaseOf({ ...seed, name }), steps } };
+  return {
+    folder,
+    record,
+    words,
+    case: { ...bareCaseOf({ ...seed, name }), steps },
+    reduced: readReduced(folder, record),
+  };
 }
 
 /** The target to try a finding on, as the user's flags and config give it. */
@@ -71,33 +90,51 @@ export function judgeFor({ record, case: given }: StoredFinding, spec: TargetSpe
 
 /** The finding's own configuration as far as the target knows it, and the words that were left out. */
 export async function configurationsFor(
-  { record }: StoredFinding,
+  { record }: FindingToRun,
   { examiner }: Judge,
+  stored = record.configuration,
 ): Promise<{ configurations: Configuration[]; unknown: string[] }> {
   // A pass list means nothing to a target of another type.
   if (examiner.spec.type !== record.targetSpec.type)
     return { configurations: examiner.target.configurations(randomFor(0), { isThorough: true }), unknown: [] };
-  const known = await examiner.adopt(record.configuration);
+  const known = await examiner.adopt(stored);
   const shown = known.map((word) => examiner.mask(word));
-  return { configurations: [known], unknown: record.configuration.filter((word) => !shown.includes(word)) };
+  return { configurations: [known], unknown: stored.filter((word) => !shown.includes(word)) };
 }
 
 /** `retries` is how many more times to try before the bug counts as gone. By default its rate decides. */
+export async function retryOn(judge: Judge, finding: FindingToRun, retries?: number): Promise<Retrial> {
+  const { record, words, reduced } = finding;
+  const cause = await judge.control.prepare();
+  if (cause) return { status: 'untestable', detail: cause };
+  const calls = retries === undefined ? Math.min(2 * callsToSee(record.rate) - 1, MAX_CALLS) : 1 + retries;
+  const unknown = new Set<string>();
+  const triesOf = async (stored?: Configuration): Promise<Configuration[]> => {
+    const adopted = await configurationsFor(finding, judge, stored);
+    for (const word of adopted.unknown) unknown.add(word);
+    return Array.from({ length: calls }, () => adopted.configurations).flat();
+  };
+  const exhibits: Exhibit[] = [
+    { case: finding.case, words, configurations: await triesOf(), patterns: reduced && record.patterns },
+  ];
+  if (reduced && hashOf(reduced.seed.words) !== hashOf(words))
+    exhibits.unshift({
+      case: reduced,
+      words: reduced.seed.words,
+      configurations: await triesOf(record.reducedConfiguration),
+    });
+  const retrial = await retry(judge, exhibits, { ...record, signature: record.symptom ?? record.signature });
+  if (retrial.status === 'still-there' || unknown.size === 0) return retrial;
+  return {
+    status: 'untestable',
+    detail: `it does not fail without ${[...unknown].join(' ')}, which a finding may not pass on`,
+  };
+}
+
 export async function reproduce(finding: StoredFinding, spec: TargetSpec, retries?: number): Promise<Retrial> {
-  const { record, words } = finding;
   const judge = judgeFor(finding, spec);
   try {
-    const cause = await judge.control.prepare();
-    if (cause) return { status: 'untestable', detail: cause };
-    const { configurations, unknown } = await configurationsFor(finding, judge);
-    const calls = retries === undefined ? Math.min(2 * callsToSee(record.rate) - 1, MAX_CALLS) : 1 + retries;
-    const tries = Array.from({ length: calls }, () => configurations).flat();
-    const retrial = await retry(judge, { ...finding.case, words }, tries, record);
-    if (retrial.status === 'still-there' || unknown.length === 0) return retrial;
-    return {
-      status: 'untestable',
-      detail: `it does not fail without ${unknown.join(' ')}, which a finding may not pass on`,
-    };
+    return await retryOn(judge, finding, retries);
   } finally {
     await judge.close();
   }

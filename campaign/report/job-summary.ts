@@ -1,12 +1,13 @@
+import { isNew } from '../findings/findings.ts';
 import { codeSpan, tableRow } from './markdown.ts';
 import type { Summary } from './summary.ts';
-import { effortOf, formatCount, headlineOf, shortfallsOf } from './wording.ts';
+import { changesOf, effortOf, formatCount, headlineOf, shortfallsOf } from './wording.ts';
 
 const MAX_ROWS = 20;
 
 /** A few lines of Markdown for a CI job's page. */
 export function jobSummaryOf(summary: Summary): string {
-  const fresh = [...summary.bugs, ...summary.unfiled].filter(({ known }) => !known);
+  const fresh = [...summary.bugs, ...summary.unfiled].filter(isNew);
   const rows = fresh.slice(0, MAX_ROWS).map((bug) => {
     const { target, kind, signature, hits } = bug;
     return tableRow([
@@ -22,6 +23,7 @@ export function jobSummaryOf(summary: Summary): string {
     `## spvmorph: ${headlineOf(summary)}`,
     ...shortfallsOf(summary).map((shortfall) => `**Error:** ${codeSpan(shortfall)}`),
     `${effortOf(summary)}, on ${summary.targets.map(({ name }) => codeSpan(name)).join(', ')}.`,
+    changesOf(summary) && `${changesOf(summary)}.`,
     ...summary.warnings.map((warning) => `**Warning:** ${codeSpan(warning)}`),
     rows.length > 0 && table.join('\n'),
     fresh.length > MAX_ROWS && `\`report.html\` has ${fresh.length - MAX_ROWS} more.`,

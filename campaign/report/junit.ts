@@ -8,21 +8,33 @@ interface TestCase {
   readonly body?: Markup;
 }
 
+const SHARED = 'the baseline has this bug too';
+
 function casesOf(target: string, summary: Summary, views: readonly FindingView[]): TestCase[] {
   const bug = (name: string, kind: string, message: string, details: string, note: string | undefined): TestCase =>
     note === undefined
       ? { name, verdict: 'failure', body: markup`<failure type="${kind}" message="${message}">${details}</failure>` }
-      : { name, verdict: 'skipped', body: markup`<skipped>${`known bug ${note}`.trim()}</skipped>` };
+      : { name, verdict: 'skipped', body: markup`<skipped>${note.trim()}</skipped>` };
   const filed = views
     .filter(({ record }) => record.target === target)
-    .map(({ record: { id, kind, signature, command, known }, log }) => {
-      const note = known && [known.note, known.link].filter(Boolean).join(' ');
+    .map(({ record: { id, kind, signature, command, known, regression }, log }) => {
+      const note = known
+        ? ['known bug', known.note, known.link].filter(Boolean).join(' ')
+        : regression === false
+          ? SHARED
+          : undefined;
       return bug(`${id}: ${signature}`, kind, signature, `cd findings/${id}\n${command}\n\n${log}`, note);
     });
   const unfiled = summary.unfiled
     .filter((entry) => entry.target === target)
-    .map(({ kind, signature, known }) =>
-      bug(`${kind}: ${signature}`, kind, signature, 'Not shrunk yet.', known ? '' : undefined),
+    .map(({ kind, signature, known, regression }) =>
+      bug(
+        `${kind}: ${signature}`,
+        kind,
+        signature,
+        'Not shrunk yet.',
+        known ? 'known bug' : regression === false ? SHARED : undefined,
+      ),
     );
   const untested = summary.untested
     .filter((entry) => entry.target === target)

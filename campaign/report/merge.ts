@@ -1,15 +1,18 @@
 // Writes the report of one campaign again, or one report for several campaigns or shards.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { SOURCES } from '../../case/case.ts';
 import { digestOf } from '../../case/digest.ts';
 import { packFiles } from '../../case/packing.ts';
 import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import { readBytes } from '../../files/read.ts';
 import type { Kind } from '../../proto/schema.ts';
+import { earlierPath } from '../findings/earlier.ts';
 import { FindingFolders } from '../findings/finding-folders.ts';
 import { findingsOf } from '../findings/findings.ts';
 import type { KnownBug } from '../findings/known.ts';
+import { mergedBucket } from '../state/buckets.ts';
 import { CampaignFolder } from '../state/folder.ts';
 import {
   countSkip,
@@ -22,7 +25,6 @@ import {
   samplesOf,
 } from '../state/ledger.ts';
 import { holdsCampaign, type Loaded, loadCampaign, readSample } from '../state/loading.ts';
-import { chooseSamples } from '../state/samples.ts';
 import type { Part, State } from '../state/state.ts';
 import { publish } from './publish.ts';
 import type { Summary } from './summary.ts';
@@ -73,12 +75,11 @@ function mergeLedgers(ledgers: readonly Ledger[]): Ledger {
     }
     for (const [kind, tally] of Object.entries(ledger.kinds) as [Kind, KindTally][])
       addCounts(kindTallyOf(sum, kind), tally);
-    for (const [key, bucket] of Object.entries(ledger.buckets)) {
-      const { hits = 0, samples = [] } = sum.buckets[key] ?? {};
-      sum.buckets[key] = { ...bucket, hits: hits + bucket.hits, samples: [...samples, ...bucket.samples] };
-    }
+    for (const [key, bucket] of Object.entries(ledger.buckets))
+      sum.buckets[key] = mergedBucket(sum.buckets[key], bucket);
+    for (const source of SOURCES)
+      sum.sources = { ...sum.sources, [source]: (sum.sources?.[source] ?? 0) + (ledger.sources?.[source] ?? 0) };
   }
-  for (const bucket of Object.values(sum.buckets)) bucket.samples = chooseSamples(bucket.samples, bucket.mixed);
   sum.timeline = Array.from({ length: TIMELINE_MARKS }, (_, at) => {
     const ms = (sum.elapsedMs * at) / TIMELINE_MARKS;
     return [ms, ledgers.reduce((runs, ledger) => runs + runsAt(ledger, ms), 0)];
@@ -111,6 +112,10 @@ function merged(sources: readonly Source[]): State {
     wasStoppedByHand: states.every(({ complete, wasStoppedByHand }) => complete || wasStoppedByHand),
     known: distinct(states.flatMap(({ known }) => known)),
     signatureRules: distinct(states.flatMap(({ signatureRules }) => signatureRules)),
+    earlier: states.some(({ earlier }) => earlier)
+      ? distinct(states.flatMap(({ earlier = [] }) => earlier))
+      : undefined,
+    baseline: states.find(({ baseline }) => baseline)?.baseline,
     ledger: mergeLedgers(states.map(({ ledger }) => ledger)),
   };
 }
@@ -120,14 +125,14 @@ function copyEvidence(folder: CampaignFolder, { ledger }: State, source: Source)
   for (const sample of samplesOf(ledger))
     if (own.has(sample))
       folder.saveSample(sample.name, source.changedSamples.get(sample.name) ?? readSample(source.path, sample.name));
-  for (const { name } of ledger.discards) {
-    const from = join(source.path, 'discarded', name);
-    if (!isFolder(from)) continue;
-    folder.saveDiscard(
-      name,
-      packFiles(Object.fromEntries(listFolder(from).map((file) => [file, readBytes(join(from, file))]))),
-    );
-  }
+  const copy = (parentOf: (campaign: string) => string, name: string): void => {
+    const from = join(parentOf(source.path), name);
+    if (!isFolder(from)) return;
+    const files = listFolder(from).map((file) => [file, readBytes(join(from, file))]);
+    folder.keepFolder(parentOf(folder.path), name, packFiles(Object.fromEntries(files)));
+  };
+  for (const { name } of ledger.discards) copy((campaign) => join(campaign, 'discarded'), name);
+  for (const { id } of source.state.earlier ?? []) copy(earlierPath, id);
 }
 
 /** A report is brought up to date by one that has all its campaigns, and is lost to any other. */

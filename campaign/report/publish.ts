@@ -17,6 +17,7 @@ export interface FindingView {
   readonly record: FindingRecord;
   readonly log: string;
   readonly diff: string;
+  readonly reduced: string;
   readonly pictures: readonly { readonly name: string; readonly base64: string }[];
 }
 
@@ -27,7 +28,13 @@ function viewOf(folder: CampaignFolder, { record, sample }: Finding): FindingVie
   const { files = {} } = folder.readSample(sample.name);
   const excerpt = (name: string, lines: number): string => firstLines(unpack(files[name] ?? '').toString(), lines);
   const pictures = Object.entries(files).flatMap(([name, base64]) => (name.endsWith('.png') ? { name, base64 } : []));
-  return { record, log: excerpt('target.log', LOG_LINES), diff: excerpt('variant.diff', DIFF_LINES), pictures };
+  return {
+    record,
+    log: excerpt('reduced.log' in files ? 'reduced.log' : 'target.log', LOG_LINES),
+    reduced: excerpt('reduced.spvasm', DIFF_LINES),
+    diff: excerpt('variant.diff', DIFF_LINES),
+    pictures,
+  };
 }
 
 /** Brings the findings and all reports up to date with the state. */

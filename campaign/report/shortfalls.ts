@@ -31,7 +31,7 @@ export function shortfallOf(tally: TargetTally, ledger: Ledger, hasNewBugs: bool
 }
 
 /** Why the runs are only a part of those that were asked for. */
-export function gapsIn({ parts, complete, wasStoppedByHand }: State): string[] {
+export function gapsIn({ parts, complete, wasStoppedByHand, ledger }: State): string[] {
   const [{ shard }] = parts;
   const present = parts.filter((part) => part.shard.count === shard.count).length;
   const lacksShards = parts.some((part) => {
@@ -41,6 +41,7 @@ export function gapsIn({ parts, complete, wasStoppedByHand }: State): string[] {
   return [
     ...(lacksShards ? [`only ${present} of ${shard.count} shards are in this report`] : []),
     ...(complete || wasStoppedByHand ? [] : ['the campaign did not get to its end']),
+    ...(ledger.unread ?? []).map((cause) => `a case was not checked: ${cause}`),
   ];
 }
 

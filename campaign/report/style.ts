@@ -28,6 +28,9 @@ pre.command { white-space: pre-wrap; user-select: all; }
 .finding[open] > summary::before { content: '▾'; }
 .finding > summary small { grid-column: 3 / 5; color: var(--dim); }
 .finding > div { padding: 0 14px 14px; border-top: 1px solid var(--rule); }
+.filters { margin-top: 24px; }
+.filters fieldset { display: flex; flex-wrap: wrap; gap: 0 16px; min-width: 0; margin: 0; padding: 2px 0; border: 0; }
+.filters legend { float: left; width: 4em; padding: 0; color: var(--dim); }
 .kind { font-size: 13px; font-weight: 600; }
 .count { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .charts, .pictures { display: flex; flex-wrap: wrap; gap: 16px 28px; }

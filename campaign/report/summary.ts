@@ -1,13 +1,26 @@
 // summary.json, from which every other report is made.
 
+import { SOURCES } from '../../case/case.ts';
 import { productVersion } from '../../files/package-root.ts';
 import type { Kind } from '../../proto/schema.ts';
-import { type Finding, knownBugsOf, type Unfiled, unfiledBucketsOf, unfiledOf } from '../findings/findings.ts';
+import type { EarlierEntry } from '../findings/earlier.ts';
+import {
+  type Finding,
+  identityOfCause,
+  isNew,
+  knownBugsOf,
+  type Unfiled,
+  unfiledBucketsOf,
+  unfiledOf,
+} from '../findings/findings.ts';
 import { slipIn } from '../findings/known.ts';
 import type { FindingRecord } from '../findings/record.ts';
+import { oldYearOf } from '../findings/release-age.ts';
 import type { KindTally, Ledger, TargetTally } from '../state/ledger.ts';
 import type { State } from '../state/state.ts';
 import { gapsIn, shortfallOf, warningsOf } from './shortfalls.ts';
+
+type Gone = Pick<EarlierEntry, 'id' | 'target' | 'kind' | 'signature' | 'detail'>;
 
 export interface Summary {
   readonly formatVersion: 1;
@@ -19,6 +32,16 @@ export interface Summary {
   /** Bugs that are not in the known file, filed or not yet. */
   readonly newFindings: number;
   readonly knownFindings: number;
+  /** The baseline's name, and how many bugs it has too. Those are not new. */
+  readonly baseline?: { readonly name: string; readonly shared: number } | undefined;
+  /** With `--previous`: how many findings have each status, and the earlier ones that did not show. */
+  readonly previous?:
+    | (Readonly<Record<'new' | 'stillThere' | 'backAgain', number>> &
+        Readonly<Record<'fixed' | 'untested', readonly Gone[]>>)
+    | undefined;
+  /** Hits that were neither examined nor put down to a finding. */
+  readonly unattributed: number;
+  readonly sources: readonly { readonly source: string; readonly cases: number; readonly findings: number }[];
   /** Whether the budget was used up. */
   readonly complete: boolean;
   readonly campaigns: readonly { readonly seed: number; readonly shard: string }[];
@@ -33,7 +56,20 @@ export interface Summary {
   readonly warnings: readonly string[];
   readonly bugs: readonly Pick<
     FindingRecord,
-    'id' | 'kind' | 'target' | 'signature' | 'hits' | 'known' | 'entries' | 'shrunk'
+    | 'id'
+    | 'kind'
+    | 'target'
+    | 'signature'
+    | 'hits'
+    | 'known'
+    | 'entries'
+    | 'shrunk'
+    | 'source'
+    | 'status'
+    | 'regression'
+    | 'pass'
+    | 'reachedBy'
+    | 'reducedInstructions'
   >[];
   readonly unfiled: readonly Unfiled[];
   readonly targets: readonly (Pick<TargetTally, 'outcomes' | 'skips'> & {
@@ -69,6 +105,35 @@ function knownEntriesOf(state: State, records: readonly FindingRecord[]): Summar
   });
 }
 
+function changesOf({ earlier }: State, records: readonly FindingRecord[]): Summary['previous'] {
+  if (!earlier) return undefined;
+  const shown = new Set(records.map(identityOfCause));
+  const count = (wanted: FindingRecord['status']): number => records.filter(({ status }) => status === wanted).length;
+  const gone = (wanted: EarlierEntry['outcome']): Gone[] =>
+    earlier
+      .filter(
+        (entry) => (entry.outcome ?? 'untested') === wanted && !entry.wasFixed && !shown.has(identityOfCause(entry)),
+      )
+      .map(({ id, target, kind, signature, detail }) => ({ id, target, kind, signature, detail }));
+  return {
+    new: count('new'),
+    stillThere: count('still-there'),
+    backAgain: count('back-again'),
+    fixed: gone('fixed'),
+    untested: gone('untested'),
+  };
+}
+
+function oldReleasesIn(records: readonly FindingRecord[]): string[] {
+  const warnings = records.flatMap(({ target, versions }) => {
+    const year = oldYearOf(versions);
+    return year === undefined
+      ? []
+      : `${target} is an old release, from ${year}, so its bugs may be fixed; try a current one before you file them`;
+  });
+  return [...new Set(warnings)];
+}
+
 export function summaryOf(state: State, findings: readonly Finding[]): Summary {
   const { ledger, parts, complete } = state;
   const { runs, discarded, elapsedMs, cpu, discards, skippedFiles } = ledger;
@@ -79,13 +144,13 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
     ...tally,
     findings: records.filter(({ kinds, shrunk }) => shrunk && kinds.includes(kind)).length,
   }));
-  const fresh = [...records, ...unfiled].filter(({ known }) => !known);
+  const fresh = [...records, ...unfiled].filter(isNew);
   const untested = ledger.targets.flatMap((tally) => {
     const target = tally.spec.name;
     const cause = shortfallOf(
       tally,
       ledger,
-      fresh.some((bug) => bug.target === target),
+      [...records, ...unfiled].some((bug) => bug.target === target && !bug.known),
     );
     return cause === undefined ? [] : { target, cause };
   });
@@ -102,6 +167,23 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
     findings: records.length,
     newFindings: fresh.length,
     knownFindings: records.filter(({ known }) => known).length,
+    baseline:
+      state.baseline === undefined
+        ? undefined
+        : {
+            name: state.baseline,
+            shared: [...records, ...unfiled].filter(({ regression }) => regression === false).length,
+          },
+    previous: changesOf(state, records),
+    unattributed: Object.values(ledger.buckets).reduce(
+      (sum, { mixed, hits, attributed }) => sum + (mixed && attributed ? Math.max(0, hits - attributed) : 0),
+      0,
+    ),
+    sources: SOURCES.map((source) => ({
+      source,
+      cases: ledger.sources?.[source] ?? 0,
+      findings: records.filter((record) => record.source === source).length,
+    })).filter(({ cases, findings }) => cases + findings > 0),
     complete,
     campaigns: parts.map(({ seed, shard }) => ({ seed, shard: `${shard.index + 1}/${shard.count}` })),
     seconds: rounded(elapsedMs / 1000),
@@ -114,9 +196,26 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
     },
     untested,
     gaps,
-    warnings: [...gaps, ...slips, ...warningsOf(state)],
-    bugs: records.map(({ id, kind, target, signature, hits, known, entries, shrunk }) => {
-      return { id, kind, target, signature, hits, known, entries, shrunk };
+    warnings: [...gaps, ...slips, ...warningsOf(state), ...oldReleasesIn(records)],
+    bugs: records.map((record) => {
+      const { id, kind, target, signature, hits, known, entries, shrunk } = record;
+      const { source, status, regression, pass, reachedBy, reducedInstructions } = record;
+      return {
+        id,
+        kind,
+        target,
+        signature,
+        hits,
+        known,
+        entries,
+        shrunk,
+        source,
+        status,
+        regression,
+        pass,
+        reachedBy,
+        reducedInstructions,
+      };
     }),
     unfiled,
     targets: ledger.targets.map(({ spec, outcomes, skips, cases }) => ({

@@ -2,11 +2,42 @@
 import type { Summary } from './summary.ts';
 
 /** The one line to read in the morning. */
-export function headlineOf({ newFindings, knownFindings, untested }: Summary): string {
-  const fresh = newFindings === 0 ? 'No new bugs' : `${newFindings} new ${newFindings === 1 ? 'bug' : 'bugs'}`;
-  const bugs = knownFindings > 0 ? `${fresh}, ${knownFindings} known` : fresh;
+export function headlineOf({ newFindings, knownFindings, untested, baseline, previous }: Summary): string {
+  // Beside "still there", "new" would mean something else.
+  const noun = baseline ? 'regression' : previous ? 'open bug' : 'new bug';
+  const bugs = [
+    `${newFindings || 'No'} ${noun}${newFindings === 1 ? '' : 's'}`,
+    baseline?.shared && `${baseline.shared} in the baseline too`,
+    knownFindings > 0 && `${knownFindings} known`,
+  ]
+    .filter(Boolean)
+    .join(', ');
   if (untested.length === 0) return bugs;
   return `${untested.length === 1 ? 'A target was' : `${untested.length} targets were`} not tested. ${bugs}`;
+}
+
+export function changesOf({ previous }: Summary): string | undefined {
+  if (!previous) return undefined;
+  const { stillThere, backAgain, fixed, untested } = previous;
+  const counts = `${previous.new} new, ${stillThere} still there, ${fixed.length} fixed, ${backAgain} back again`;
+  return `Since the previous campaign: ${counts}${untested.length > 0 ? `, ${untested.length} not tried` : ''}`;
+}
+
+export function unattributedOf({ unattributed }: Summary): string | undefined {
+  return unattributed > 0
+    ? `${formatCount(unattributed)} of the hits were not examined, and are unattributed`
+    : undefined;
+}
+
+/** What a reader should do about a bug follows from this. */
+export function standingOf({
+  known,
+  regression,
+  status,
+}: { known?: unknown } & Pick<Summary['bugs'][number], 'regression' | 'status'>): string {
+  if (known) return 'known';
+  if (regression !== undefined) return regression ? 'regression' : 'in the baseline';
+  return (status ?? 'new').replace('-', ' ');
 }
 
 export function shortfallsOf({ untested }: Summary): string[] {

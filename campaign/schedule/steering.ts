@@ -1,5 +1,7 @@
 // Makes a new snapshot of guidance whenever enough runs have reported. A run takes the newest, whichever that is.
 import { type Guidance, initialGuidance, nextGuidance, type RunReport } from '../../fuzz/guidance.ts';
+import type { Entered } from '../state/ledger.ts';
+import type { RunResult } from '../tasks.ts';
 
 export interface Steering {
   guidance: Guidance;
@@ -14,6 +16,20 @@ function windowAt(runs: number): number {
 
 export function initialSteering(): Steering {
   return { guidance: initialGuidance, reports: [] };
+}
+
+export function runReportOf(
+  { seedId, novelty = {}, capabilities, trials }: RunResult,
+  { hit, triggers }: Entered,
+): RunReport {
+  const targets = [...new Set(trials.map(({ target }) => target))];
+  const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
+  return {
+    seedId,
+    novelty,
+    hit,
+    program: capabilities && { capabilities, triggers, skipped: skipping.length / (targets.length || 1) },
+  };
 }
 
 /** `runs` is how many the campaign has finished. */

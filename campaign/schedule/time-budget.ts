@@ -1,5 +1,6 @@
 // How a campaign's time is shared between searching and shrinking, and when each must stop.
 import type { Haste } from '../tasks.ts';
+import type { Urgency } from './backlog.ts';
 
 /** After `--time`, the runs in hand may go on this long. */
 const LAST_RUNS_MS = 5000;
@@ -7,9 +8,14 @@ const LAST_RUNS_MS = 5000;
 const GRACE_MS = [30_000, 600_000];
 /** How long shrinking one hit is expected to take, until some have been timed. */
 const FIRST_GUESS_MS = 5000;
+/** Of the workers' time: filing in all, failures that the baseline has too, and hits that seem to be explained. */
+const SHARES = { filing: 0.4, shared: 0.15, spare: 0.05 };
+const SHARED_FLOOR_MS = 10_000;
+
+type Work = 'search' | Urgency;
 
 export class TimeBudget {
-  private readonly spent = { search: 0, shrink: 0 };
+  private readonly spent = { search: 0, first: 0, unexplained: 0, shared: 0, spare: 0 };
   private hitsShrunk = 0;
 
   /** `usedMs` is how much of it had gone before this process began. */
@@ -29,19 +35,32 @@ export class TimeBudget {
     return overMs > graceMs ? 'end-all' : overMs > LAST_RUNS_MS ? 'end-search' : undefined;
   }
 
-  charge(type: 'search' | 'shrink', ms: number): void {
-    this.spent[type] += ms;
-    if (type === 'shrink') this.hitsShrunk++;
+  charge(work: Work, ms: number): void {
+    this.spent[work] += ms;
+    if (work === 'first') this.hitsShrunk++;
   }
 
   get hasShrunkLongerThanSearched(): boolean {
-    return this.spent.shrink > this.spent.search;
+    return this.filingMs > this.spent.search;
   }
 
-  /** Shrinking gets up to half the workers, or of one worker's time, until the time left is needed for the backlog. */
+  /** The first hits of their kinds get up to half the workers, or of one worker's time, until the time left is needed for them. */
   shrinkSlots(slots: number, backlog: number, now: number): number {
-    const backlogMs = (backlog * (this.spent.shrink + FIRST_GUESS_MS)) / (this.hitsShrunk + 1) / slots;
+    const backlogMs = (backlog * (this.spent.first + FIRST_GUESS_MS)) / (this.hitsShrunk + 1) / slots;
     if (backlogMs > this.leftMs(now)) return slots;
     return (this.hasShrunkLongerThanSearched ? Math.floor : Math.ceil)(slots / 2);
+  }
+
+  /** Whether the examining of further hits has had less than its share. */
+  hasRoomFor(urgency: Exclude<Urgency, 'first'>): boolean {
+    const { spent, filingMs } = this;
+    const totalMs = spent.search + filingMs;
+    if (urgency === 'shared') return spent.shared <= Math.max(SHARED_FLOOR_MS, SHARES.shared * totalMs);
+    return filingMs <= SHARES.filing * totalMs && (urgency !== 'spare' || spent.spare < SHARES.spare * totalMs);
+  }
+
+  private get filingMs(): number {
+    const { first, unexplained, shared, spare } = this.spent;
+    return first + unexplained + shared + spare;
   }
 }

@@ -9,6 +9,7 @@ import { fileError } from '../../files/system-error.ts';
 import { type FileContent, makeFolder, writeViaDraft } from '../../files/write.ts';
 import type { Guidance } from '../../fuzz/guidance.ts';
 import { findingsOf } from '../findings/findings.ts';
+import { samplesOf } from './ledger.ts';
 import { holdsCampaign, type Loaded, loadCampaign, readSample } from './loading.ts';
 import { lock } from './lock.ts';
 import { type State, type StoredSample, samplePath, seal, statePaths } from './state.ts';
@@ -77,18 +78,30 @@ export class CampaignFolder {
     this.write(samplePath(this.path, name), seal(sample));
   }
 
+  /** Only for a sample that the saved state does not name. */
+  dropSample(name: string): void {
+    if (isPlainName(name)) rmSync(samplePath(this.path, name), { force: true });
+  }
+
   /** Logs what a snapshot gives to the draw of a case, and answers its name. */
-  logGuidance({ bias, seedBias }: Guidance): string {
-    const name = digestOf([bias, seedBias], 12);
+  logGuidance({ bias, seedBias, programBias }: Guidance): string {
+    const name = digestOf([bias, seedBias, programBias], 12);
     makeFolder(join(this.path, 'state', 'guidance'));
-    this.write(join(this.path, 'state', 'guidance', `${name}.json`), formatJson({ formatVersion: 1, bias, seedBias }));
+    this.write(
+      join(this.path, 'state', 'guidance', `${name}.json`),
+      formatJson({ formatVersion: 1, bias, seedBias, programBias }),
+    );
     return name;
   }
 
   saveDiscard(name: string, files: PackedFiles): void {
-    const folder = join(this.path, 'discarded', name);
-    makeFolder(dirname(folder));
-    if (isPlainName(name) && !existsSync(folder)) this.addFolder(folder, files);
+    this.keepFolder(join(this.path, 'discarded'), name, files);
+  }
+
+  /** One that is there already stays as it is. */
+  keepFolder(parent: string, name: string, files: PackedFiles): void {
+    makeFolder(parent);
+    if (isPlainName(name) && !existsSync(join(parent, name))) this.addFolder(join(parent, name), files);
   }
 
   write(path: string, content: FileContent): void {
@@ -132,9 +145,7 @@ export class CampaignFolder {
 
   /** Deletes the samples that the state no longer names. */
   dropSamplesBeside({ ledger }: State): void {
-    const kept = new Set(
-      Object.values(ledger.buckets).flatMap(({ samples }) => samples.map(({ name }) => `${name}.json`)),
-    );
+    const kept = new Set(samplesOf(ledger).map(({ name }) => `${name}.json`));
     const folder = join(this.path, 'state', 'samples');
     for (const name of listFolder(folder))
       if (/^[\da-f]{16}-[\w-]+\.json$/.test(name) && !kept.has(name)) rmSync(join(folder, name));

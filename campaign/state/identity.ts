@@ -11,9 +11,10 @@ interface Setting {
   readonly shard: Shard;
   readonly guidance: boolean;
   readonly targets: readonly TargetDescription[];
+  readonly baseline: string | undefined;
 }
 
-export function identityOf(plan: Plan, { shard, guidance, targets }: Setting): Identity {
+export function identityOf(plan: Plan, { shard, guidance, targets, baseline }: Setting): Identity {
   const corpus = plan.corpus.map(({ name, module, facts, inputs, validation }) => {
     return { name: basename(name), module, facts, inputs, validation };
   });
@@ -23,6 +24,9 @@ export function identityOf(plan: Plan, { shard, guidance, targets }: Setting): I
     guidance,
     'generation flags': plan.generation,
     'corpus or validation flags': digestOf(corpus),
+    'use of generated programs': plan.programs !== undefined,
+    'cases to check': digestOf(plan.cases ?? []),
+    baseline: baseline ?? 'none',
     donors: digestOf(plan.donors.flatMap(({ name, module }) => (name === undefined ? [] : module))),
     targets: targets.map(({ name, args }) => [name, ...(args ?? [])].join(' ')),
     'signature patterns': plan.signatures,

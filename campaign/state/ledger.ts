@@ -1,11 +1,12 @@
 // The counts of a campaign. They are a function of its runs, in whatever order those are entered.
-import { digestOf } from '../../case/digest.ts';
+import type { NamedSeed } from '../../case/case.ts';
 import type { RunReport } from '../../fuzz/guidance.ts';
-import { FAILURE_KINDS, type Symptom, symptomOf } from '../../judge/outcome.ts';
+import { FAILURE_KINDS } from '../../judge/outcome.ts';
 import type { Kind } from '../../proto/schema.ts';
 import type { TargetDescription } from '../../targets/spec.ts';
 import type { PackedHit, RunResult, Trial } from '../tasks.ts';
-import { chooseSamples, type Sample } from './samples.ts';
+import { type Bucket, type Buckets, bucketFor, bucketKeyOf, countFor, noteSighting, offer } from './buckets.ts';
+import type { Sample } from './samples.ts';
 
 /** `seed-fails`: the variant failed because its seed does. */
 export const OUTCOMES = ['pass', 'skip', ...FAILURE_KINDS, 'seed-fails', 'flaky'] as const;
@@ -38,22 +39,15 @@ export interface KindTally {
   hits: number;
 }
 
-/** The hits of one target with one signature. A run counts once. */
-export interface Bucket extends Symptom {
-  readonly target: string;
-  /** Whether hits are told apart after shrinking. */
-  readonly mixed: boolean;
-  hits: number;
-  samples: Sample[];
-}
-
 export interface Ledger {
   runs: number;
   discarded: number;
   elapsedMs: number;
   readonly targets: TargetTally[];
   readonly kinds: { [K in Kind]?: KindTally };
-  readonly buckets: Record<string, Bucket>;
+  readonly buckets: Buckets;
+  /** Runs, by where their seeds came from. */
+  sources?: { [Source in NamedSeed['source']]?: number };
   /** The buckets that each unfinished run has been counted in. */
   readonly earlyHits: Record<number, string[]>;
   /** The first few, which are saved. */
@@ -62,12 +56,13 @@ export interface Ledger {
   timeline: [ms: number, runs: number][];
   readonly cpu: { ownMs: number; targetMs: number; shrinkingMs: number };
   skippedFiles: string[];
+  /** Why each of the given cases that could not be checked could not. */
+  unread?: string[] | undefined;
   /** What befell the folder, such as damage to its state. */
   readonly notes: string[];
 }
 
 // These keep memory and disk flat whatever a target prints.
-const MAX_SIGNATURES = 1000;
 const MAX_SKIP_REASONS = 30;
 export const MAX_DISCARDS = 20;
 const MAX_TIMELINE = 200;
@@ -130,23 +125,6 @@ export function markTime(ledger: Ledger): void {
   if (timeline.length > MAX_TIMELINE) ledger.timeline = timeline.filter((_, at) => at % 2 === 0);
 }
 
-export function keyOf(target: string, { kind, signature }: Pick<Symptom, 'kind' | 'signature'>): string {
-  return digestOf([target, kind, signature]);
-}
-
-/** The bucket for a symptom, which is made if there is none. */
-export function bucketFor(ledger: Ledger, target: string, given: Symptom): Bucket {
-  const { buckets } = ledger;
-  const hasRoom = keyOf(target, given) in buckets || Object.keys(buckets).length < MAX_SIGNATURES;
-  const symptom = hasRoom
-    ? given
-    : { kind: given.kind, signature: 'too many signatures to tell apart', generic: false };
-  // A command's silent crashes stay together: without passes or a backtrace, kinds alone split one bug too often.
-  const mixed = symptom.generic && (symptom.kind === 'wrong-result' || tallyOf(ledger, target).spec.type !== 'cmd');
-  buckets[keyOf(target, symptom)] ??= { ...symptomOf(symptom), target, mixed, hits: 0, samples: [] };
-  return buckets[keyOf(target, symptom)];
-}
-
 function depthOf(trials: readonly Trial[]): Exclude<keyof CaseCounts, 'all'> | undefined {
   const failed = trials.filter((trial) => trial.kind === 'failed');
   const ofVariant = failed.filter(({ failingSeed }) => failingSeed === undefined);
@@ -169,46 +147,77 @@ function countCalls(tally: TargetTally, trials: readonly Trial[]): void {
   }
 }
 
-interface Entered {
+export interface Entered {
   readonly hit: RunReport['hit'];
-  /** The hits to keep and shrink. */
-  readonly samples: readonly (readonly [Sample, PackedHit])[];
+  /** The hits to keep and examine. */
+  readonly samples: readonly (readonly [Bucket, Sample, PackedHit])[];
+  /** The instructions that set off the filed bugs among its hits. */
+  readonly triggers: readonly string[];
   /** The name under which to save a discarded run, if there is room. */
   readonly discardName?: string;
 }
 
-type Origin = Pick<Sample, 'campaignSeed' | 'guidance'>;
+/** `isOrdered`: findings must not depend on the order in which runs finish. */
+export type Origin = Pick<Sample, 'campaignSeed' | 'guidance'> & { readonly isOrdered: boolean };
 
-function enterHits(ledger: Ledger, result: RunResult, origin: Origin): Entered {
+export function enterHits(
+  ledger: Ledger,
+  result: Pick<RunResult, 'index' | 'trials' | 'seedTrials' | 'isUnfinished'>,
+  { isOrdered, ...origin }: Origin,
+): Entered {
   const { index: run, trials, seedTrials = [] } = result;
-  const samples: [Sample, PackedHit][] = [];
+  const samples: [Bucket, Sample, PackedHit][] = [];
   const counted = new Set(ledger.earlyHits[run]);
   const sorts = new Set<Entered['hit']>();
+  const triggers = new Set<string>();
+  const names = new Set<string>();
   for (const trial of [...trials, ...seedTrials]) {
     if (trial.kind !== 'failed') continue;
-    const { target, hit, failingSeed } = trial;
-    const bucket = bucketFor(ledger, target, hit);
-    const key = keyOf(target, bucket);
-    if (trials.includes(trial)) sorts.add(bucket.hits === 0 ? 'new' : hit.kind === 'hang' ? 'filed-hang' : 'filed');
-    const name = [key, origin.campaignSeed, run, ...(bucket.mixed && failingSeed ? [failingSeed] : [])].join('-');
-    if (!counted.has(key)) bucket.hits++;
+    const { target, hit } = trial;
+    const isShared = hit.onBase === 'alike';
+    const bucket = bucketFor(ledger.buckets, target, hit, isShared);
+    const key = bucketKeyOf(target, bucket, isShared);
+    const causes = (bucket.mixed && hit.attribution?.causes) || [];
+    const isOfCase = trials.includes(trial);
+    const isFresh = bucket.hits === 0 || (!!bucket.attributed && causes.length === 0 && !isShared);
+    if (isOfCase) sorts.add(isFresh ? 'new' : hit.kind === 'hang' ? 'filed-hang' : 'filed');
+    for (const { analysis } of isOfCase ? bucket.samples : [])
+      if (!bucket.mixed || causes.includes(analysis?.cause?.key ?? ''))
+        for (const name of analysis?.trigger ?? []) triggers.add(name);
+    if (hit.sighting) noteSighting(bucket, hit.sighting);
+    const name = [key, origin.campaignSeed, run, ...(bucket.mixed && !isOfCase ? ['seed'] : [])].join('-');
+    const isFirst = !counted.has(key);
+    if (isFirst) bucket.hits++;
     counted.add(key);
-    if (bucket.samples.some((sample) => sample.name === name)) continue;
-    const sample = { name, ...origin, run, failingSeed, foundMs: Math.round(ledger.elapsedMs) };
-    bucket.samples = chooseSamples([...bucket.samples, sample], bucket.mixed);
-    if (bucket.samples.includes(sample)) samples.push([sample, hit]);
+    if (names.has(name) || bucket.samples.some((sample) => sample.name === name)) continue;
+    names.add(name);
+    const plain = {
+      name,
+      ...origin,
+      run,
+      recipe: hit.recipe,
+      foundMs: Math.round(ledger.elapsedMs),
+      isRecount: !isFirst || undefined,
+    };
+    const sample = offer(bucket, hit, { ...plain, counted: isFirst ? countFor(bucket, causes) : causes }, isOrdered);
+    if (sample) samples.push([bucket, sample, hit]);
   }
   if (result.isUnfinished) ledger.earlyHits[run] = [...counted];
   else delete ledger.earlyHits[run];
-  return { hit: (['new', 'filed-hang', 'filed'] as const).find((sort) => sorts.has(sort)) ?? 'none', samples };
+  return {
+    hit: (['new', 'filed-hang', 'filed'] as const).find((sort) => sorts.has(sort)) ?? 'none',
+    samples,
+    triggers: [...triggers],
+  };
 }
 
 /** Of an unfinished run only the hits are entered. */
 export function enterRun(ledger: Ledger, result: RunResult, origin: Origin): Entered {
-  const { index, shader, trials, discard } = result;
+  const { index, shader, source, trials, discard } = result;
   const entered = enterHits(ledger, result, origin);
   if (result.isUnfinished) return entered;
   ledger.runs++;
+  if (source) ledger.sources = { ...ledger.sources, [source]: (ledger.sources?.[source] ?? 0) + 1 };
   for (const tally of ledger.targets)
     countCalls(
       tally,

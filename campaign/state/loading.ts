@@ -8,7 +8,8 @@ import { InputError } from '../../files/input-error.ts';
 import { readBytes } from '../../files/read.ts';
 import { findingsOf } from '../findings/findings.ts';
 import { type FindingRecord, RECORD_FILE, readRecord } from '../findings/record.ts';
-import { bucketFor, emptyLedger, enrolTarget, keyOf } from './ledger.ts';
+import { adoptFinding } from './adoption.ts';
+import { emptyLedger, enrolTarget } from './ledger.ts';
 import { Migration } from './migration.ts';
 import {
   hasStateFile,
@@ -51,8 +52,7 @@ export function holdsCampaign(folder: string): boolean {
   return hasStateFile(folder) || (recordsIn(folder).length > 0 && existsSync(join(folder, 'summary.json')));
 }
 
-function filesOfFinding(folder: string, id: string): PackedFiles | undefined {
-  const path = join(folder, 'findings', id);
+export function filesOfFinding(path: string): PackedFiles | undefined {
   const record = unlessDamaged(() => readRecord(path));
   if (!record) return undefined;
   const names = listFolder(path).filter(
@@ -66,23 +66,8 @@ function stateFromFindings(folder: string): State {
   const records = recordsIn(folder).sort((a, b) => b.hits - a.hits);
   const ledger = emptyLedger();
   for (const record of records) {
-    const { id, target, targetSpec, hits, campaignSeed, run, family, shrunk, foundAfterSeconds, guidance } = record;
-    const { configuration, kinds, instructions, entries, originalEntries, calls, rate } = record;
-    const { shader, source, donors, validation, command, versions } = record;
-    const sizes = { configuration, kinds, instructions, entries, originalEntries, calls, rate };
-    const origin = { shader, source, donors, validation, command, versions, targetSpec };
-    enrolTarget(ledger, { ...targetSpec, name: target });
-    const bucket = bucketFor(ledger, target, { ...record, signature: family?.signature ?? record.signature });
-    bucket.hits += hits;
-    bucket.samples.push({
-      name: `${keyOf(target, bucket)}-${id}`,
-      campaignSeed,
-      run,
-      guidance,
-      foundMs: 1000 * foundAfterSeconds,
-      findingId: id,
-      analysis: { outcome: shrunk ? 'complete' : 'out-of-calls', ...sizes, ...origin },
-    });
+    enrolTarget(ledger, { ...record.targetSpec, name: record.target });
+    adoptFinding(ledger.buckets, record);
   }
   return {
     parts: [{ seed: records[0]?.campaignSeed ?? 0, shard: { index: 0, count: 1 }, identity: {} }],
@@ -106,7 +91,7 @@ function loadSamples(folder: string, state: State, migration: Migration | undefi
       if (read && migration && read.formatVersion < STATE_VERSION)
         changed.set(sample.name, migration.upgradeSample(read.content));
       if (read) continue;
-      const files = ids.has(sample) ? filesOfFinding(folder, ids.get(sample) as string) : undefined;
+      const files = ids.has(sample) ? filesOfFinding(join(folder, 'findings', ids.get(sample) as string)) : undefined;
       if (files && sample.analysis) {
         changed.set(sample.name, { files });
         if (sample.analysis.outcome === 'interrupted')

@@ -13,12 +13,15 @@ import { decodeSequence } from '../../proto/binary-codec.ts';
 import { Secrets } from '../../targets/secrets.ts';
 import { describeTarget, type TargetSpec } from '../../targets/spec.ts';
 import type { Configuration } from '../../targets/target.ts';
+import { areAlike, type Family, familyOf, signatureOf } from '../findings/family.ts';
 import { findingsOf } from '../findings/findings.ts';
 import { maskKnown } from '../findings/known.ts';
 import type { Plan } from '../plan.ts';
 import type { Analysis, PackedHit } from '../tasks.ts';
 import { openCorpusShader } from '../worker/drawing.ts';
-import { type Bucket, bucketFor, keyOf, type Ledger, samplesOf, type TargetTally } from './ledger.ts';
+import { type Bucket, bucketFor, bucketKeyOf, tallyOfCause } from './buckets.ts';
+import { type Ledger, samplesOf, type TargetTally, tallyOf } from './ledger.ts';
+import type { Sample } from './samples.ts';
 import type { State, StoredSample } from './state.ts';
 
 interface ReleasedHit extends Symptom {
@@ -48,6 +51,33 @@ function upgradeTally(
   return { spec: describeTarget({ ...spec, publicEnv: [] }), outcomes, skips, cases, recentCases: { ...cases } };
 }
 
+/** It told the hits of a generic signature apart by their families, and counted the rest for the first. */
+function nameCauses(bucket: Bucket): void {
+  const groups: { sample: Sample; family: Family | undefined; hits: number }[] = [];
+  const filed = bucket.samples.flatMap((sample) =>
+    sample.analysis ? { sample, family: familyOf(bucket, sample.analysis) } : [],
+  );
+  for (const { sample, family } of filed.sort((a, b) => Number(!a.family) - Number(!b.family))) {
+    const alike = family ? groups.find((group) => group.family && areAlike(group.family, family)) : groups[0];
+    if (alike) alike.hits++;
+    else groups.push({ sample, family, hits: 1 });
+  }
+  if (groups.length === 0) return;
+  groups[0].hits = Math.max(
+    1,
+    groups.slice(1).reduce((rest, { hits }) => rest - hits, bucket.hits),
+  );
+  for (const { sample, family, hits } of groups) {
+    const key = family ? signatureOf(family) : bucket.signature;
+    sample.analysis = { ...(sample.analysis as Analysis), cause: { key, signature: key } };
+    tallyOfCause(bucket, key).hits = hits;
+  }
+  bucket.attributed = bucket.hits;
+  bucket.samples = bucket.samples.filter(
+    (sample) => !sample.analysis || groups.some((group) => group.sample === sample),
+  );
+}
+
 export class Migration {
   readonly state: State;
   /** Version 1 stored them in the clear. */
@@ -69,9 +99,10 @@ export class Migration {
       const added = { instructions: [], rate: 1, source: 'corpus', donors: [], targetSpec };
       for (const sample of samples) sample.analysis &&= { ...sample.analysis, ...added } as Analysis;
     }
+    for (const bucket of Object.values(ledger.buckets)) if (bucket.mixed) nameCauses(bucket);
     // It filed no seed that failed by itself. These are filed when they are next met.
     for (const { target, hits, shaders, ...symptom } of Object.values(seedFailures)) {
-      bucketFor(ledger, target, symptom).hits += hits;
+      bucketFor(ledger.buckets, target, symptom).hits += hits;
       ledger.notes.push(`${target} fails on ${shaders.join(', ')} with no steps applied: ${symptom.signature}`);
     }
     this.maskState();
@@ -119,9 +150,9 @@ export class Migration {
     for (const [oldKey, old] of Object.entries(ledger.buckets)) {
       const bucket: Bucket = { ...old, target: mask(old.target), signature: maskSignature(old.signature, secrets) };
       delete ledger.buckets[oldKey];
-      const twin = ledger.buckets[keyOf(bucket.target, bucket)];
+      const twin = ledger.buckets[bucketKeyOf(bucket.target, bucket)];
       if (twin) Object.assign(twin, { hits: twin.hits + bucket.hits, samples: [...twin.samples, ...bucket.samples] });
-      else ledger.buckets[keyOf(bucket.target, bucket)] = bucket;
+      else ledger.buckets[bucketKeyOf(bucket.target, bucket)] = bucket;
     }
     for (const { analysis } of samplesOf(ledger)) {
       if (!analysis) continue;
@@ -181,10 +212,10 @@ function releasedConfigurations({ type, args }: TargetTally['spec'], randomSeed:
 }
 
 /** A hit named its seed by its run's index: run i was on shader i, going round the corpus. */
-export function hitFromReleased(stored: StoredSample, plan: Plan, { targets }: Ledger): PackedHit {
+export function hitFromReleased(stored: StoredSample, plan: Plan, ledger: Ledger): PackedHit {
   const hit = stored.releasedHit as ReleasedHit;
   const { target, log, run } = hit;
-  const { spec } = targets.find((tally) => tally.spec.name === target) as TargetTally;
+  const { spec } = tallyOf(ledger, target);
   const shader = plan.corpus[run % plan.corpus.length];
   const text = (name: string): string | undefined => stored.files?.[name] && unpack(stored.files[name]).toString();
   const start = openCorpusShader({ ...shader, inputs: text('seed.inputs.json') ?? shader.inputs });

@@ -1,5 +1,7 @@
-// Which hits are kept and shrunk. The choice goes by run index alone, so it is the same in whatever order runs finish.
+// Which hits are kept and examined, and which of them stands for a cause.
+import { plainKeyOf } from '../../judge/causes/cause.ts';
 import type { Analysis } from '../tasks.ts';
+import type { Bucket } from './buckets.ts';
 
 export interface Sample {
   /** Names its file in the campaign's folder. */
@@ -7,41 +9,49 @@ export interface Sample {
   readonly campaignSeed: number;
   readonly run: number;
   readonly foundMs: number;
-  /** The id of the seed, if that fails by itself. */
-  readonly failingSeed?: string | undefined;
   /** Names the snapshot of guidance that its case was drawn under. */
   readonly guidance?: string | undefined;
+  /** The usual pass list that it failed with, if it was one. */
+  readonly recipe?: string | undefined;
+  /** How many of its marks no earlier sample had. */
+  readonly novelty?: number | undefined;
+  /** The causes that its hit has been counted for. */
+  counted?: readonly string[] | undefined;
+  /** Its run has been counted in the bucket for another hit. */
+  readonly isRecount?: boolean | undefined;
+  /** For a hit that filed causes explain: it is examined in case they hide another, or to stand for this one. */
+  purpose?: 'audit' | { readonly standsFor: string } | undefined;
   analysis?: Analysis | undefined;
-  /** Set where its finding must keep an id that its signature no longer gives. */
+  /** Set where its finding must keep an id that its cause no longer gives. */
   findingId?: string | undefined;
 }
-
-/** Where hits are told apart after shrinking, this many are shrunk in the first runs, and again as the runs double. */
-const SAMPLES_PER_EPOCH = 3;
-const FIRST_EPOCH = 1024;
-/** Beside those, one for each of this many seeds that fail by themselves. */
-const MAX_FAILING_SEEDS = 40;
 
 export function isSettled({ analysis }: Sample): boolean {
   return analysis !== undefined && analysis.outcome !== 'interrupted';
 }
 
-/**
- * The samples to keep, earliest first. One that is filed stays until those that come before it are settled, so that a
- * finding never goes away for a while.
- */
-export function chooseSamples(candidates: readonly Sample[], isMixed: boolean): Sample[] {
-  const placeOf = ({ run, failingSeed }: Sample): string | number =>
-    !isMixed ? 0 : (failingSeed ?? Math.floor(Math.log2(Math.max(1, (2 * run) / FIRST_EPOCH))));
+/** Undefined for a hit whose cause only an examination can tell. */
+export function causeKeyOf(bucket: Bucket, { analysis }: Sample): string | undefined {
+  return analysis?.cause?.key ?? (analysis || !bucket.mixed ? plainKeyOf(bucket) : undefined);
+}
+
+/** The better one to stand for a cause comes first. It does not depend on the order in which runs finish. */
+export function byMerit(a: Sample, b: Sample): number {
+  const isOld = ({ analysis }: Sample): number =>
+    Number(analysis?.regression === false && isSettled(a) && isSettled(b));
+  return (
+    isOld(a) - isOld(b) || Number(!a.recipe) - Number(!b.recipe) || a.run - b.run || a.campaignSeed - b.campaignSeed
+  );
+}
+
+/** The best of each cause. One that is filed stays until a better one is settled, so a finding never goes away for a while. */
+export function chooseSamples(bucket: Bucket, candidates: readonly Sample[]): Sample[] {
   const kept: Sample[] = [];
-  for (const sample of candidates.toSorted((a, b) => a.run - b.run || a.campaignSeed - b.campaignSeed)) {
-    const isOfSeed = isMixed && sample.failingSeed !== undefined;
-    const ahead = kept.filter((other) => !sample.analysis || isSettled(other));
-    const rivals = ahead.filter((other) => placeOf(other) === placeOf(sample));
-    const hasRoom = isOfSeed
-      ? rivals.length === 0 && ahead.filter(({ failingSeed }) => failingSeed).length < MAX_FAILING_SEEDS
-      : rivals.length < (isMixed ? SAMPLES_PER_EPOCH : 1);
-    if (hasRoom) kept.push(sample);
+  for (const sample of candidates.toSorted(byMerit)) {
+    const key = causeKeyOf(bucket, sample);
+    const isBeatenBy = (other: Sample): boolean =>
+      causeKeyOf(bucket, other) === key && (!sample.analysis || isSettled(other));
+    if (key === undefined || !kept.some(isBeatenBy)) kept.push(sample);
   }
   return kept;
 }

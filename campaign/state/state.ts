@@ -7,6 +7,7 @@ import { InputError } from '../../files/input-error.ts';
 import { parseJson } from '../../files/json.ts';
 import { readParsed } from '../../files/read.ts';
 import type { SignatureRule } from '../../judge/signature-rules.ts';
+import type { EarlierEntry } from '../findings/earlier.ts';
 import type { KnownBug } from '../findings/known.ts';
 import type { RunProgress, Shard } from '../schedule/runs.ts';
 import type { Steering } from '../schedule/steering.ts';
@@ -45,6 +46,10 @@ export interface State {
   wasStoppedByHand?: boolean;
   known: readonly KnownBug[];
   signatureRules: readonly SignatureRule[];
+  /** The findings of the campaign that `--previous` named. */
+  earlier?: EarlierEntry[] | undefined;
+  /** The name of the baseline. */
+  readonly baseline?: string | undefined;
   readonly ledger: Ledger;
 }
 

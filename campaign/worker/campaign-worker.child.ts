@@ -1,13 +1,16 @@
 // A worker process: it gets a plan, then one task at a time.
 import { InputError, messageOf } from '../../files/input-error.ts';
+import { BaseBuild } from '../../judge/base-build.ts';
 import { Judge } from '../../judge/judge.ts';
 import { descendantCpuMs } from '../../process/process-table.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
 import { fileHit } from '../findings/filing.ts';
 import type { Plan } from '../plan.ts';
-import type { RunResult, Task, TaskResult, Usage } from '../tasks.ts';
+import { type RunResult, type Task, type TaskResult, targetOf, type Usage } from '../tasks.ts';
 import { Drawing } from './drawing.ts';
+import type { Bench } from './hits.ts';
 import type { FromWorker, Start, ToWorker } from './pool.ts';
+import { retryFinding } from './retrying.ts';
 import { type Searcher, search } from './search.ts';
 
 const HEARTBEAT_MS = 5000;
@@ -33,8 +36,14 @@ function start({ plan, specs, careful }: Start): typeof worker {
   const drawing = new Drawing(plan);
   const validate = requireValidator('A campaign', { inProcess: !careful });
   const standards = { validate, signatureRules: plan.signatures };
-  const judges = new Map(plan.targets.map(({ name }, at) => [name, new Judge(specs[at], standards, drawing.standIns)]));
-  return { plan, randomSeed: plan.randomSeed, drawing, judges, signal: searchEnd.signal };
+  const judges = specs.map((spec) => new Judge(spec, standards, drawing.standIns));
+  const base = plan.baseline && new BaseBuild(judges[plan.targets.length]);
+  const benches = plan.targets.map(({ name, type }, at) => ({
+    name,
+    judge: judges[at],
+    base: type === plan.baseline ? base : undefined,
+  }));
+  return { plan, randomSeed: plan.randomSeed, drawing, benches, signal: searchEnd.signal };
 }
 
 async function carryOut(searcher: NonNullable<typeof worker>, task: Task): Promise<Omit<TaskResult, 'usage'>> {
@@ -43,10 +52,10 @@ async function carryOut(searcher: NonNullable<typeof worker>, task: Task): Promi
     for (const index of task.indexes) runs.push(await search(searcher, index, task));
     return { runs };
   }
-  const judge = searcher.judges.get(task.type === 'control' ? task.target : task.hit.target) as Judge;
-  if (task.type === 'control') return { outage: await judge.control.check() };
-  const limits = task.asItStands ? { shrinkCalls: 0, reduceCalls: 0 } : searcher.plan;
-  return fileHit(judge, task.hit, limits, allEnd.signal);
+  const bench = searcher.benches.find(({ name }) => name === targetOf(task)) as Bench;
+  if (task.type === 'control') return { outage: (await bench.judge.control.check()) ?? (await bench.base?.outage()) };
+  if (task.type === 'retry') return retryFinding(bench, task);
+  return fileHit({ ...searcher.plan, ...bench, signal: allEnd.signal }, task);
 }
 
 process.on('message', async (message: ToWorker) => {

@@ -1,7 +1,7 @@
 // The case of each run: a function of the random seed, the run's index and a snapshot of guidance.
 import { LRUCache } from 'lru-cache';
 import { type Case, type NamedSeed, seedIdOf } from '../../case/case.ts';
-import { unpack, unpackSeed } from '../../case/packing.ts';
+import { unpack, unpackCase, unpackSeed } from '../../case/packing.ts';
 import { bareCaseOf } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
@@ -19,7 +19,9 @@ const STAND_INS = 2;
 
 export interface Drawn {
   readonly case: Case;
-  readonly novelty: Novelty | undefined;
+  readonly novelty?: Novelty | undefined;
+  /** Those of a generated program. */
+  readonly capabilities?: readonly string[] | undefined;
   /** The user's own shaders that its steps took code from. */
   readonly donors: readonly string[];
 }
@@ -48,11 +50,17 @@ export class Drawing {
 
   /** Control modules for a target that takes no idle one. */
   get standIns(): NamedSeed[] {
-    return this.plan.corpus.slice(0, STAND_INS).map(unpackSeed);
+    const { cases, corpus } = this.plan;
+    return (cases?.map(({ seed }) => seed) ?? corpus).slice(0, STAND_INS).map(unpackSeed);
+  }
+
+  get hasGivenCases(): boolean {
+    return this.plan.cases !== undefined;
   }
 
   draw(run: number, guidance: Guidance | undefined): Drawn {
     const { plan, donorNames } = this;
+    if (plan.cases) return { case: unpackCase(plan.cases[run]), donors: [] };
     const made: Generated[] = [];
     const arbitrary = new CaseArbitrary([corpusSource(this.corpus)], {
       ...plan.generation,

@@ -9,7 +9,7 @@ import type { Haste, Runner, RunResult, SearchTask, Task, TaskResult, Usage } fr
 export interface Start {
   readonly type: 'start';
   readonly plan: Plan;
-  /** In the order of the plan's targets. */
+  /** In the order of the plan's targets, and then the baseline. */
   readonly specs: readonly TargetSpec[];
   readonly careful: boolean;
 }

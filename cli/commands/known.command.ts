@@ -14,7 +14,7 @@ export default defineCommand({
     }),
 
   run({ findings, known, note, link, json }) {
-    const records = findings.flatMap(listFindings).map(readRecord);
+    const records = findings.flatMap((path) => listFindings(path)).map(readRecord);
     const added = addKnown(known, records, { note, link });
     const rows = records.map(({ id, signature }, at) => ({ id, signature, added: added[at] }));
     if (json) printJson(rows);

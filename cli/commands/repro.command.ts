@@ -39,7 +39,7 @@ export default defineCommand({
     const configured = config === undefined ? undefined : settingsOf({ config }).targets;
     // Every mistake in the usage shows before anything is run.
     const findings = flags.findings
-      .flatMap(listFindings)
+      .flatMap((path) => listFindings(path))
       .map(readFinding)
       .map((finding) => ({ finding, spec: specFor(finding, { target, configured, timeout }) }));
     const rows = [];

@@ -21,12 +21,12 @@ export default defineCommand({
       ),
 
   async run(flags) {
-    const { targets: named, jobs = DEFAULT_JOBS, timeout, memory } = settingsOf(flags);
-    await checkTargets(named);
+    const { targets: named, baseline, jobs = DEFAULT_JOBS, timeout, memory } = settingsOf(flags);
+    await checkTargets(baseline ? [...named, baseline] : named);
     const targets = named.length > 0 ? named : await installedTargets({ timeMs: timeout, memoryBytes: memory });
     if (targets.length === 0) throw new InputError('no compiler was found; name one with --target');
     await untilInterrupted((signal) =>
-      workForFarm({ address: flags.redis, targets, jobs, idleMs: flags.idleExit, signal, say: inform }),
+      workForFarm({ address: flags.redis, targets, baseline, jobs, idleMs: flags.idleExit, signal, say: inform }),
     );
     // The queue's client would go on trying to reach a server that is away.
     return process.exit(EXIT_DONE);

@@ -36,14 +36,14 @@ export function vulkanTarget(settings: TargetSettings): Target {
       return { ...observation, layers: { names: driver.layers, runWithout } };
     },
 
-    reproduction({ job, file, evidence, reference }) {
+    reproduction({ job, file, evidence, reference, isPortable }) {
       const { icdInUse } = driver;
       const plan = planJob(job.words, job.inputs[0]);
       const expectations = evidence === 'meaning' ? reference?.expectations() : undefined;
       // Amber does not turn maintenance8 on.
       const needsRemainders = evidence === 'meaning' && driver.definesRemainders && reference?.hasNegativeRemainders;
       const test = 'kind' in plan || needsRemainders ? undefined : amberTest(plan, expectations ?? []);
-      const chosen = icdInUse && !('VK_DRIVER_FILES' in env || 'VK_ICD_FILENAMES' in env);
+      const chosen = !isPortable && icdInUse && !('VK_DRIVER_FILES' in env || 'VK_ICD_FILENAMES' in env);
       const shown = chosen
         ? {
             ...settings,
@@ -52,7 +52,7 @@ export function vulkanTarget(settings: TargetSettings): Target {
           }
         : settings;
       // Amber has no cube or arrayed images, and cannot put an address into a buffer.
-      if (!test) {
+      if (!test || (isPortable && 'job' in plan && plan.job.work)) {
         const run = ['run', file, '--on', 'interpreter', '--on', 'vulkan'];
         return {
           command: shellCommand(['spvmorph', ...('job' in plan && plan.job.work ? run : ['repro', '.'])], shown),

@@ -1,0 +1,46 @@
+// What a worker finds out about a hit before it hands it in.
+import { packCase } from '../../case/packing.ts';
+import type { BaseBuild } from '../../judge/base-build.ts';
+import { Investigation } from '../../judge/causes/investigation.ts';
+import type { Hit, Judge } from '../../judge/judge.ts';
+import { filedFor } from '../state/buckets.ts';
+import type { FiledIn, PackedHit } from '../tasks.ts';
+
+/** A target, as a worker has it. */
+export interface Bench {
+  readonly name: string;
+  readonly judge: Judge;
+  readonly base: BaseBuild | undefined;
+}
+
+export interface Circumstances {
+  readonly filed: readonly FiledIn[];
+  readonly donors: readonly string[];
+}
+
+/** A confirmed failure must be handed in whatever happens, so nothing here heeds a signal. */
+export async function packHit(
+  { name, judge, base }: Bench,
+  seen: Hit,
+  { filed, donors }: Circumstances,
+): Promise<PackedHit> {
+  const { examiner } = judge;
+  const investigation = await Investigation.of(judge, seen, { signal: new AbortController().signal });
+  const { hit, symptom } = investigation;
+  const onBase = await base?.outcomeOf(hit);
+  const { rest: _, ...attribution } = await investigation.attribute(filedFor(filed, name, symptom, onBase === 'alike'));
+  const { kind, signature, alias } = seen.failure;
+  return {
+    ...symptom,
+    target: name,
+    case: packCase(hit.case),
+    configuration: hit.configuration.map((word) => examiner.mask(word)),
+    recipe: seen.configuration.find((word) => examiner.target.recipes?.includes(word)),
+    sighting: { kind, signature, alias },
+    log: hit.failure.log,
+    rate: hit.rate,
+    donors: hit.case.steps.length > 0 ? donors : [],
+    attribution,
+    onBase,
+  };
+}

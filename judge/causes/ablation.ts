@@ -1,0 +1,79 @@
+// Cuts that ask whether a failure needs an instruction. They put nothing in its place that a compiler would fold.
+import { dropCases, dropConstructs, takeArm, unloop } from '../../replay/reduce/flow-cuts.ts';
+import { dropFunctions } from '../../replay/reduce/function-cuts.ts';
+import { type Cut, isData, type Pass } from '../../replay/reduce/surgery.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
+import { type Module, sameWords } from '../../spirv/module.ts';
+import { isAccessChain, isConstant, isFixedConstant, isMerge, isTerminator } from '../../spirv/opcodes.ts';
+import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { codeOf, isPlumbing, nameOf } from './instruction-names.ts';
+import { newVariable, opaqueValue } from './stand-ins.ts';
+
+const OWN_STORAGE: readonly unknown[] = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
+
+const hideCode: Pass = (module) =>
+  codeOf(module)
+    .filter((at) => !isTerminator(at.opcode) && !isMerge(at.opcode) && !isAccessChain(at.opcode))
+    .filter((at) => !isPlumbing(nameOf(module, at)))
+    .reverse()
+    .map((subject) => ({
+      subject,
+      make: (surgery) =>
+        subject.block && isData(module, subject.typeId)
+          ? surgery.substitute(subject, opaqueValue(surgery, subject, subject.typeId))
+          : surgery.delete(subject),
+    }));
+
+const chainsOf = (module: Module): Instruction[] => codeOf(module).filter(({ opcode }) => isAccessChain(opcode));
+
+/** Chains that are alike get one variable, so that they still meet. */
+const useWholeVariables: Pass = (module) =>
+  chainsOf(module).map((subject) => ({
+    subject,
+    make(surgery) {
+      const { typeId, operands, fn } = subject;
+      const own = storageClassOf(module, typeId) as StorageClass;
+      const storage = OWN_STORAGE.includes(own) ? own : StorageClass.Private;
+      const whole = newVariable(surgery, subject, pointeeOf(module, typeId), storage);
+      for (const chain of chainsOf(module))
+        if (chain.fn === fn && sameWords(chain.operands, operands)) surgery.substitute(chain, whole);
+    },
+  }));
+
+const useFixedIndices: Pass = (module) =>
+  chainsOf(module).map((subject) => ({
+    subject,
+    make(surgery) {
+      const isDynamic = (id: number, slot: number): boolean => slot > 0 && !isConstant(module.opcodeOf(id));
+      if (!subject.operands.some(isDynamic)) return false;
+      return surgery.renameOperands(subject, (id, slot) =>
+        isDynamic(id, slot) ? surgery.declare(Op.ConstantNull, module.typeOf(id)) : id,
+      );
+    },
+  }));
+
+export const ABLATIONS: readonly Pass[] = [
+  dropFunctions,
+  dropConstructs,
+  unloop,
+  dropCases,
+  takeArm(0),
+  takeArm(1),
+  hideCode,
+  useWholeVariables,
+  useFixedIndices,
+  // What was hidden may have been all that a construct was there for.
+  dropConstructs,
+];
+
+/** One cut for each operand of the instruction that is a constant. */
+export function hideConstants(module: Module, subject: Instruction): Cut[] {
+  const { operands, idSlots, opcode, block } = subject;
+  const slots =
+    block && !isAccessChain(opcode) ? idSlots.filter((slot) => isFixedConstant(module.opcodeOf(operands[slot]))) : [];
+  return slots.map((slot) => ({
+    subject,
+    make: (surgery) => surgery.setOperand(subject, slot, opaqueValue(surgery, subject, module.typeOf(operands[slot]))),
+  }));
+}

@@ -1,0 +1,184 @@
+// What a compiler did to a module, instruction by instruction.
+import { diffArrays } from 'diff';
+import { unlessBadInput } from '../../files/input-error.ts';
+import { wordsOf } from '../../spirv/binary.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { isFixedConstant, isTerminator } from '../../spirv/opcodes.ts';
+import { readModule } from '../../spirv/read-module.ts';
+import { CONSTANT, codeOf, isPlumbing, nameOf } from './instruction-names.ts';
+
+export const NOTHING = 'nothing';
+export const MOVED = 'moved';
+
+export interface Rewrite {
+  /** An instruction of the input. */
+  readonly site: Instruction;
+  /** The name of what stands in its place, `NOTHING` or `MOVED`. */
+  readonly becomes: string;
+  /** An operand that the site no longer uses, and nothing else does. The compiler's rule may have been about that. */
+  readonly bypassed?: Instruction | undefined;
+}
+
+/** Beyond this many differences, instructions cannot be paired by their order. */
+const MAX_EDITS = 200;
+const SAME_IDS = 0.8;
+
+type Pairing = Map<Instruction, Instruction>;
+
+function partsOf(module: Module): Instruction[] {
+  const all = [module.executionModes, module.annotations, module.globals].flatMap((section) => section.toArray());
+  for (const { header, blocks } of module.functions)
+    all.push(...header.toArray(), ...blocks.flatMap(({ label, body }) => [label, ...body.toArray()]));
+  return all;
+}
+
+/** The instructions that have a result, each with what it is in the output. */
+export function pairResults(input: Module, output: Module): Pairing | undefined {
+  const [before, after] = [input, output].map((module) => partsOf(module).filter(({ id }) => id !== 0));
+  const byId = before.flatMap((at) => {
+    const twin = output.definition(at.id);
+    return twin ? [[at, twin] as const] : [];
+  });
+  const keepsIds =
+    byId.every(([at, twin]) => at.typeId === twin.typeId || (at.typeId !== 0 && at.opcode === twin.opcode)) &&
+    byId.filter(([at, twin]) => at.opcode === twin.opcode).length >= SAME_IDS * byId.length &&
+    input.functions.some(({ id, entry }) => output.function(id)?.entry?.id === entry?.id);
+  if (keepsIds) return new Map(byId);
+
+  const outlineOf = ({ opcode, operands, idSlots }: Instruction): string =>
+    `${opcode} ${operands.filter((_, slot) => !idSlots.includes(slot))}`;
+  const hunks = diffArrays(before.map(outlineOf), after.map(outlineOf), { maxEditLength: MAX_EDITS });
+  if (!hunks) return undefined;
+  const pairs: Pairing = new Map();
+  let [from, to] = [0, 0];
+  for (const [at, { added, removed, count }] of hunks.entries()) {
+    // What is replaced is paired with the end of its replacement, where the result is made.
+    const paired = added ? (hunks[at - 1]?.removed ? Math.min(count, hunks[at - 1].count) : 0) : removed ? 0 : count;
+    [from, to] = [from + (added ? 0 : count), to + (removed ? 0 : count)];
+    for (let back = 1; back <= paired; back++) pairs.set(before[from - back], after[to - back]);
+  }
+  return pairs;
+}
+
+class Comparison {
+  private readonly paired: Set<Instruction>;
+
+  constructor(
+    private readonly input: Module,
+    private readonly output: Module,
+    private readonly pairs: Pairing,
+  ) {
+    this.paired = new Set(pairs.values());
+    this.pairStatements();
+  }
+
+  rewrites(): Rewrite[] {
+    const { input, pairs } = this;
+    const moved = this.reordered();
+    const declarations = [input.executionModes, input.annotations, input.globals].flatMap((list) => list.toArray());
+    const sites = new Map<Instruction, Rewrite>();
+    for (const site of new Set([...declarations, ...codeOf(input)])) {
+      const twin = pairs.get(site);
+      const rewrite = twin ? this.changeOf(site, twin, moved) : this.lossOf(site);
+      if (rewrite) sites.set(rewrite.site, rewrite);
+    }
+    return [...sites.values()];
+  }
+
+  private idAfter(id: Id): Id {
+    const definition = this.input.definition(id);
+    return definition?.opcode === Op.ExtInstImport ? id : (this.pairs.get(definition as Instruction)?.id ?? 0);
+  }
+
+  /** The slots in which two instructions of one shape differ. What has gone had to be replaced, so that is no difference. */
+  private changedSlots(site: Instruction, twin: Instruction): number[] {
+    return [...site.operands.keys()].filter((slot) => {
+      const word = site.operands[slot];
+      if (!site.idSlots.includes(slot)) return word !== twin.operands[slot];
+      const [after, definition] = [this.idAfter(word), this.input.definition(word)];
+      if (definition?.opcode === Op.ExtInstImport) return false;
+      return after === 0 ? isFixedConstant(definition?.opcode as Op) : after !== twin.operands[slot];
+    });
+  }
+
+  private isAlike(site: Instruction, twin: Instruction): boolean {
+    const isOneShape = site.opcode === twin.opcode && site.operands.length === twin.operands.length;
+    return isOneShape && this.changedSlots(site, twin).length === 0;
+  }
+
+  /** Those without a result are paired by their content, and what is left of a block by its opcode. */
+  private pairStatements(): void {
+    const { input, output, pairs, paired } = this;
+    const lists = [
+      [input.executionModes, output.executionModes],
+      [input.annotations, output.annotations],
+      ...input.functions.flatMap(({ blocks }) =>
+        blocks.map(({ label, body }) => [body, pairs.get(label)?.block?.body]),
+      ),
+    ];
+    const tests: ((site: Instruction, twin: Instruction) => boolean)[] = [
+      (site, twin) => this.isAlike(site, twin),
+      (site, twin) =>
+        site.opcode === twin.opcode && (!!site.block || this.idAfter(site.operands[0]) === twin.operands[0]),
+      (site, twin) => isTerminator(site.opcode) && isTerminator(twin.opcode),
+    ];
+    for (const [before, after] of lists.map((both) =>
+      both.map((list) => list?.toArray().filter(({ id }) => !id) ?? []),
+    )) {
+      for (const fits of tests) {
+        for (const site of before) {
+          const twin = !pairs.has(site) && after.find((other) => !paired.has(other) && fits(site, other));
+          if (twin) pairs.set(site, twin);
+          if (twin) paired.add(twin);
+        }
+      }
+    }
+  }
+
+  private reordered(): Set<Instruction> {
+    const moved = new Set<Instruction>();
+    for (const { label, body } of this.input.functions.flatMap(({ blocks }) => blocks)) {
+      const block = this.pairs.get(label)?.block;
+      const twins = body.toArray().flatMap((site) => this.pairs.get(site) ?? []);
+      const isInOrder = (twin: Instruction, at: number): boolean =>
+        twin.block === block && (at === 0 || (block as NonNullable<typeof block>).body.precedes(twins[at - 1], twin));
+      if (!block || twins.every(isInOrder)) continue;
+      const now = block.body.toArray().filter((twin) => twins.includes(twin));
+      for (const { removed, value } of diffArrays(twins, now)) if (removed) for (const twin of value) moved.add(twin);
+    }
+    return moved;
+  }
+
+  private changeOf(site: Instruction, twin: Instruction, moved: ReadonlySet<Instruction>): Rewrite | undefined {
+    const { input, output } = this;
+    if (this.isAlike(site, twin)) return moved.has(twin) ? { site, becomes: MOVED } : undefined;
+    const name = nameOf(output, twin);
+    const becomes = name === CONSTANT && !isFixedConstant(site.opcode) ? NOTHING : name;
+    const bypassed = (site.opcode === twin.opcode ? this.changedSlots(site, twin) : [])
+      .flatMap((slot) => (site.idSlots.includes(slot) && input.definition(site.operands[slot])) || [])
+      .find(({ block, typeId, id }) => block && typeId && !output.usersOf(this.idAfter(id)).some((user) => user.block));
+    const isOnlyPassedOn = isPlumbing(name) && bypassed && !isPlumbing(nameOf(input, bypassed));
+    return isOnlyPassedOn ? { site: bypassed, becomes: NOTHING } : { site, becomes, bypassed };
+  }
+
+  private lossOf(site: Instruction): Rewrite | undefined {
+    const { output, pairs, paired } = this;
+    if (!site.block) {
+      const hasOutlived = site.id === 0 && this.idAfter(site.operands[0]) !== 0;
+      return hasOutlived || site.opcode === Op.SpecConstantOp ? { site, becomes: NOTHING } : undefined;
+    }
+    let next = site.next;
+    while (next && !pairs.has(next)) next = next.next;
+    const added = next && next === site.next ? pairs.get(next)?.previous : undefined;
+    return { site, becomes: added && !paired.has(added) ? nameOf(output, added) : NOTHING };
+  }
+}
+
+/** Undefined where the output cannot be read, or has too little in common with the input. */
+export function rewritesIn(input: Module, bytes: Uint8Array | undefined): Rewrite[] | undefined {
+  const output = bytes && unlessBadInput(() => readModule(wordsOf(bytes)));
+  const pairs = output && pairResults(input, output);
+  return pairs && new Comparison(input, output, pairs).rewrites();
+}
