@@ -1,12 +1,15 @@
 // Generates whole variants and checks that each is valid, replays exactly and computes what its seed computes.
-// Usage: npx tsx bench/soundness.ts [DIR...] [--count N] [--seed N] [--length N] [--only KINDS] [--portable] [--quick] [--out DIR]
+// Usage: npx tsx bench/soundness.ts [DIR...] [--count N] [--seed N] [--length N] [--only KINDS] [--portable] [--quick] [--pinned] [--out DIR]
 // Without DIR it uses the corpus and the tricky inputs. Each fault is shrunk and saved, once a kind and message.
 // --quick checks validity alone, on three times as many variants a second.
+// Rounds take turns with free inputs, one pinned set and a campaign's several. --pinned runs only the last sort.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import type { Case } from '../case/case.ts';
 import { hashOf } from '../case/digest.ts';
+import { pinnedSeedOf } from '../case/reference.ts';
 import type { Shader } from '../corpus/shader.ts';
 import { messageOf } from '../files/input-error.ts';
 import { randomFor } from '../fuzz/random.ts';
@@ -17,7 +20,7 @@ import type { Step } from '../proto/sequence.ts';
 import { replay } from '../replay/replayer.ts';
 import { shrink } from '../replay/shrink.ts';
 import { differenceInMeaning } from '../test-support/meaning.ts';
-import { pinInputs } from '../test-support/pinning.ts';
+import { campaignCaseOf, pinInputs } from '../test-support/pinning.ts';
 import { allSamples, corpusDonors } from '../test-support/samples.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 import { transformations } from '../transformations/registry.ts';
@@ -27,7 +30,16 @@ const text = { type: 'string' } as const;
 const toggle = { type: 'boolean' } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: text, seed: text, length: text, only: text, out: text, portable: toggle, quick: toggle },
+  options: {
+    count: text,
+    seed: text,
+    length: text,
+    only: text,
+    out: text,
+    portable: toggle,
+    quick: toggle,
+    pinned: toggle,
+  },
 });
 const count = Number(flags.count ?? 500);
 const out = flags.out ?? join(tmpdir(), `spvmorph-soundness-${process.pid}`);
@@ -100,8 +112,15 @@ async function checkVariant(shader: Shader, index: number): Promise<void> {
   }
 }
 
-// Every other round pins the inputs, as campaigns do.
-const rounds = [...shaders, ...(count > shaders.length ? shaders.map(pinInputs) : [])];
+/** As campaigns have it: pinned to several input sets, on each of which a variant is compared. */
+function pinnedToAll(shader: Shader): Shader & Pick<Case, 'inputSets'> {
+  const start = campaignCaseOf(shader);
+  return { ...shader, ...pinnedSeedOf(start), inputSets: start.inputSets };
+}
+
+const rounds = flags.pinned
+  ? shaders.map(pinnedToAll)
+  : [...shaders, ...(count > shaders.length ? [...shaders.map(pinInputs), ...shaders.map(pinnedToAll)] : [])];
 for (let index = 0; index < count; index++) await checkVariant(rounds[index % rounds.length], index);
 for (const [key, hits] of faults) console.log(`${hits}\t${key}`);
 const unused = transformations.filter(({ kind }) => !uses.has(kind)).map(({ kind }) => kind);

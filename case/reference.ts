@@ -106,7 +106,6 @@ export function requireReference(given: GivenSeed & { readonly path: string }): 
 
 /** The case's seed, for steps that need keep its meaning only on the case's inputs. */
 export function pinnedSeedOf(given: Case): Seed {
-  const references = referencesOf(given);
-  // A fact from execution is learnt on one set of inputs, and need not hold on a second.
-  return references.length === 1 ? { ...given.seed, inputs: references[0].inputs } : given.seed;
+  const inputs = referencesOf(given).map((reference) => reference.inputs);
+  return inputs.length > 0 ? { ...given.seed, inputs } : given.seed;
 }

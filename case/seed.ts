@@ -9,6 +9,6 @@ export interface Seed {
   readonly facts: readonly Fact[];
   /** The rules that the seed meets and its variants must meet. */
   readonly validation: ValidationOptions;
-  /** Set where variants will only ever be run on these inputs, so that steps may use facts from execution. */
-  readonly inputs?: Inputs | undefined;
+  /** Set where variants will only ever be run on these input sets, one or more, so that steps may use facts from execution. */
+  readonly inputs?: readonly Inputs[] | undefined;
 }

@@ -1,5 +1,7 @@
 import { naming } from '../files/input-error.ts';
 import type { Fact } from '../proto/messages.generated.ts';
+import { Decoration, Op } from '../spirv/enums.generated.ts';
+import type { Module } from '../spirv/module.ts';
 import { briefFor } from './derivation/brief.ts';
 import { chooseInputs, type Refusal, SEED_BUDGET } from './derivation/choose-inputs.ts';
 import { fixedWorkload } from './derivation/fixed-inputs.ts';
@@ -53,6 +55,11 @@ function initialOutputs({ buffers, images, addressed }: Inputs): Outputs {
   ]);
 }
 
+/** A compiler may be told to give all specialisation constants their defaults for good. */
+function isFrozen(module: Module): boolean {
+  return !module.withOpcode(Op.Decorate).some(({ operands }) => operands[1] === Decoration.SpecId);
+}
+
 /** One seed with inputs on which it is well defined, and what it must compute from them. */
 export class Oracle {
   readonly kind = 'ready';
@@ -83,9 +90,14 @@ export class Oracle {
     return (this.portable.run.traits & Trait.NegativeRemainders) !== 0;
   }
 
+  /** How many steps the seed takes. */
+  get steps(): number {
+    return this.portable.run.steps;
+  }
+
   /** How many steps a module that stands for the seed may take. */
   get budgetOfOthers(): number {
-    return SEED_BUDGET + 100 * this.portable.run.steps;
+    return SEED_BUDGET + 100 * this.steps;
   }
 
   /** Of a module that is compared with the seed. */
@@ -105,6 +117,8 @@ export class Oracle {
     const { strayed } = reference;
     const allowsSpeculation = provenance === 'compiled' || provenance === 'translated';
     const compareUnder = (shader: CompiledShader, schedule: Schedule): Comparison => {
+      if (allowsSpeculation && inputs.specConstants.length > 0 && isFrozen(shader.module))
+        return { kind: 'unsupported', message: 'its specialisation constants are frozen' };
       const run = shader
         .executableFor(inputs)
         .run(inputs, { budget: this.budgetOfOthers, allowsSpeculation, schedule });

@@ -1,8 +1,9 @@
 import type { Block } from '../spirv/block.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { CAUTIOUS } from './derivation/brief.ts';
-import { compile, DEFAULT_BUDGET, Executable } from './execute.ts';
+import { CompiledShader, DEFAULT_BUDGET, Executable, type Run } from './execute.ts';
 import type { Inputs } from './inputs.ts';
 import type { Observer } from './machine/control-flow.ts';
 import { orStop } from './machine/halt.ts';
@@ -20,7 +21,7 @@ export interface Observed {
   values: Set<number> | undefined;
 }
 
-/** What a module does on its inputs, on every implementation. */
+/** What a module does on all of its input sets together, on every implementation. */
 export interface Profile {
   readonly unexecutedBlocks: readonly Id[];
   readonly observed: ReadonlyMap<Id, Readonly<Observed>>;
@@ -30,7 +31,7 @@ class Profiler implements Observer {
   readonly executed = new Set<Id>();
   readonly observed = new Map<Id, Observed>();
 
-  entering(block: Block): void {
+  entering(block: Block): undefined {
     this.executed.add(block.id);
   }
 
@@ -40,7 +41,7 @@ class Profiler implements Observer {
       return undefined;
     const { isFloat, isSigned } = layout.component;
     const slot = program.slot(id);
-    const seen: Observed = {
+    const seen: Observed = this.observed.get(id) ?? {
       low: Number.POSITIVE_INFINITY,
       high: Number.NEGATIVE_INFINITY,
       values: isFloat ? undefined : new Set(),
@@ -59,18 +60,20 @@ class Profiler implements Observer {
 
 const NOTHING: Profile = { unexecutedBlocks: [], observed: new Map() };
 
-function measure(words: Uint32Array, inputs: Inputs): Profile {
-  const shader = compile(words);
-  const { module } = shader;
+/** One run says nothing certain where rounding or scheduling may lead another elsewhere. */
+export function isCertain({ entry }: Program, { strayed, traits }: Run): boolean {
+  const { always, onDevices } = entry.kind.schedulesAfter(traits);
+  return strayed.size === 0 && always.length + onDevices.length === 0;
+}
+
+function measure(words: Uint32Array, sets: readonly Inputs[]): Profile {
+  const module = readModule(words);
   const observer = new Profiler();
-  const isCertain = orStop(() => {
-    const { program } = shader.executableFor(inputs, CAUTIOUS);
-    const { strayed, traits } = new Executable(program, observer).run(inputs, { budget: DEFAULT_BUDGET });
-    const { always, onDevices } = program.entry.kind.schedulesAfter(traits);
-    // One run says nothing certain where rounding or scheduling may lead another elsewhere.
-    return strayed.size === 0 && always.length + onDevices.length === 0;
-  });
-  if (isCertain !== true) return NOTHING;
+  const runsCertainly = (inputs: Inputs): boolean => {
+    const { program } = new CompiledShader(module).executableFor(inputs, CAUTIOUS);
+    return isCertain(program, new Executable(program, observer).run(inputs, { budget: DEFAULT_BUDGET }));
+  };
+  if (orStop(() => sets.every(runsCertainly)) !== true) return NOTHING;
   const labels = module.functions.flatMap(({ blocks }) => blocks.map(({ id }) => id));
   return {
     unexecutedBlocks: labels.filter((id) => !observer.executed.has(id)),
@@ -80,13 +83,15 @@ function measure(words: Uint32Array, inputs: Inputs): Profile {
   };
 }
 
-const profiles = new WeakMap<Inputs, { words: Uint32Array; profile: Profile }>();
+const profiles = new WeakMap<Inputs, { words: Uint32Array; sets: readonly Inputs[]; profile: Profile }>();
 
-/** Runs the module only the first time that it is asked about these inputs. */
-export function profileOf(words: Uint32Array, inputs: Inputs): Profile {
-  const known = profiles.get(inputs);
-  if (known?.words === words) return known.profile;
-  const profile = measure(words, inputs);
-  profiles.set(inputs, { words, profile });
+/** For one set or more. Runs the module only the first time that it is asked about them. */
+export function profileOf(words: Uint32Array, sets: readonly Inputs[]): Profile {
+  const last = sets[sets.length - 1];
+  const known = profiles.get(last);
+  if (known?.words === words && known.sets.length === sets.length && known.sets.every((set, at) => set === sets[at]))
+    return known.profile;
+  const profile = measure(words, sets);
+  profiles.set(last, { words, sets, profile });
   return profile;
 }

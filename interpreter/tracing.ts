@@ -40,7 +40,7 @@ function wordsOfCell(cell: number, scalar: Scalar, wide: WideIntegers): number[]
 class Tracer implements Observer {
   readonly entries: TracedValue[] = [];
 
-  entering(): void {}
+  entering(): undefined {}
 
   after(program: Program, { id, typeId }: Instruction): Operation | undefined {
     const layout = typeId === 0 ? undefined : program.layouts.ofValue(typeId);

@@ -6,7 +6,7 @@ import type { Stop } from '../verdict.ts';
 import type { Workload } from '../workload.ts';
 import type { Brief } from './brief.ts';
 import { deriveInputs } from './derive-inputs.ts';
-import { EXTENTS, STYLES } from './styles.ts';
+import { Dealer, EXTENTS, STYLES } from './styles.ts';
 
 /** Fewer invocations are tried while a seed takes more steps than this, as every variant has to take them too. */
 const CHEAP_STEPS = 12_000;
@@ -51,7 +51,7 @@ export function chooseInputs<T extends Trial>(
   for (let style = 0; style < STYLES.length && overruns < 3; ) {
     let workload: Workload | undefined;
     const trial = orStop(() => {
-      workload = deriveInputs(brief, extents[0], STYLES[style]);
+      workload = deriveInputs(brief, extents[0], new Dealer(STYLES[style]));
       return attempt(workload, extents.length > 1 ? CHEAP_STEPS : fullBudget);
     });
     if (trial.kind === 'ready') {

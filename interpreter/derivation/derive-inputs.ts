@@ -28,7 +28,7 @@ import { texelLayoutOf } from '../texel-formats.ts';
 import { Workload } from '../workload.ts';
 import type { Brief } from './brief.ts';
 import { expectAllUsed, overridden, truncated, writeNumber } from './overrides.ts';
-import { Dealer, type Style } from './styles.ts';
+import type { Dealer } from './styles.ts';
 import { Uniforms } from './uniform-facts.ts';
 
 /** A chain of physical pointers ends in null after this many buffers. */
@@ -41,20 +41,18 @@ const MIN_IMAGE_SIZE = 9;
 
 class Derivation {
   readonly addressed: Memory[] = [];
-  private readonly dealer: Dealer;
   private readonly runtimeLength: number;
   private readonly addresses: Addresses;
 
   constructor(
     private readonly brief: Brief,
     private readonly extent: Extent,
-    style: Style,
+    private readonly dealer: Dealer,
   ) {
-    this.dealer = new Dealer(style);
     this.addresses = new Addresses(brief.program);
     this.runtimeLength = Math.max(
       MIN_RUNTIME_LENGTH,
-      style.room * Math.max(4, invocationCount(extent, brief.interface.workgroupSize)),
+      dealer.style.room * Math.max(4, invocationCount(extent, brief.interface.workgroupSize)),
     );
   }
 
@@ -76,7 +74,7 @@ class Derivation {
           addresses.push({ offset, target: this.addressedBuffer(pointee, depth) });
         else if (!isAddress && !layout.isPointer) {
           const isData = isArray || block.members[path[0]]?.opcode > Op.TypeMatrix;
-          writeNumber(bytes, offset, layout.scalar, this.dealer.next(layout.scalar, isData), '');
+          writeNumber(bytes, offset, layout.scalar, this.dealer.stored(layout.scalar, isData), '');
         }
       }
     }
@@ -140,11 +138,7 @@ class Derivation {
     if (given?.texels && given.texels.length !== size / step)
       throw new InputError(`${what}: the image has ${size / step} numbers, not ${given.texels.length}`);
     for (let at = 0; at < size / step; at++) {
-      const drawn = scalar.isFloat
-        ? this.dealer.between(1, 63) / 64
-        : isNormalised
-          ? this.dealer.between(0, 2 ** (scalar.width - 1) - 1)
-          : this.dealer.next(scalar, true);
+      const drawn = this.dealer.texel(scalar, isNormalised);
       writeNumber(bytes, at * step, scalar, given?.texels?.[at] ?? drawn, what);
     }
     return { ...binding, kind, dimension, isArrayed, format, size: [width, height, depth], layers, bytes };
@@ -185,17 +179,7 @@ class Derivation {
         dx: zeros,
         dy: zeros,
       };
-    // Much like texture coordinates, but askew.
-    const slope = (axis: number) =>
-      zeros.map((_, at) => (at % 2 === axis ? dealer.between(640, 860) : dealer.between(-40, 60)) / 1024);
-    return {
-      location,
-      component,
-      type,
-      base: zeros.map(() => dealer.between(45, 100) / 1024),
-      dx: slope(0),
-      dy: slope(1),
-    };
+    return { location, component, type, ...dealer.plane(count) };
   }
 
   attribute(slot: StageSlot): AttributeInput {
@@ -235,10 +219,10 @@ function each<D extends Descriptor, T>(descriptors: readonly D[], make: (descrip
 }
 
 /** Inputs that agree with the facts and then with the overrides, and the facts that hold for them. */
-export function deriveInputs(brief: Brief, extent: Extent, style: Style): Workload {
+export function deriveInputs(brief: Brief, extent: Extent, dealer: Dealer): Workload {
   const { program, overrides, specConstants } = brief;
   const { stage, entryPoint, descriptors, pushConstantSize, inputs: slots } = brief.interface;
-  const derive = new Derivation(brief, extent, style);
+  const derive = new Derivation(brief, extent, dealer);
   const buffers = each(
     descriptors.filter((descriptor) => 'size' in descriptor),
     (descriptor, binding) => derive.buffer(descriptor, binding),

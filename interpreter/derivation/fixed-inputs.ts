@@ -7,7 +7,7 @@ import type { Workload } from '../workload.ts';
 import { briefFor, CAUTIOUS } from './brief.ts';
 import { extentsFor } from './choose-inputs.ts';
 import { deriveInputs } from './derive-inputs.ts';
-import { STYLES } from './styles.ts';
+import { Dealer, STYLES } from './styles.ts';
 
 /**
  * The shader on the inputs of a complete inputs file, which may have been written for a larger module: what this one
@@ -35,5 +35,5 @@ export function fixedWorkload(shader: CompiledShader, complete: InputOverrides):
     varyings: complete.varyings?.filter(hasSlot),
     attributes: complete.attributes?.filter(hasSlot),
   };
-  return deriveInputs({ ...brief, overrides, isComplete: true }, extentsFor(brief)[0], STYLES[0]);
+  return deriveInputs({ ...brief, overrides, isComplete: true }, extentsFor(brief)[0], new Dealer(STYLES[0]));
 }

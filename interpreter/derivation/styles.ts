@@ -1,3 +1,4 @@
+import type { VaryingInput } from '../inputs.ts';
 import type { Scalar } from '../machine/scalars.ts';
 
 /** One way of choosing input values. */
@@ -32,13 +33,14 @@ export const EXTENTS = [
   { workgroups: [1, 1, 1], framebuffer: [2, 2], vertexCount: 2 },
 ] as const;
 
+export type Plane = Pick<VaryingInput, 'base' | 'dx' | 'dy'>;
+
 /** The numbers of one style. They are the same on every machine. */
 export class Dealer {
-  private state: number;
-
-  constructor(readonly style: Style) {
-    this.state = STYLES.indexOf(style) + 1;
-  }
+  constructor(
+    readonly style: Style,
+    private state: number = STYLES.indexOf(style) + 1,
+  ) {}
 
   /** An integer from `low` to `high`, both included. */
   between(low: number, high: number): number {
@@ -51,5 +53,24 @@ export class Dealer {
     if (isFloat) return this.between(floats[0] * grain, floats[1] * grain) / grain;
     const [low, high] = isData ? data : parameters;
     return this.between(isSigned ? low : Math.max(0, low), Math.min(high, 2 ** (width - 1) - 1));
+  }
+
+  /** For a buffer, which also takes an integer that only a string can spell. */
+  stored(scalar: Scalar, isData: boolean): number | string {
+    return this.next(scalar, isData);
+  }
+
+  /** One channel, as it is stored. */
+  texel(scalar: Scalar, isNormalised: boolean): number {
+    if (scalar.isFloat) return this.between(1, 63) / 64;
+    return isNormalised ? this.between(0, 2 ** (scalar.width - 1) - 1) : this.next(scalar, true);
+  }
+
+  /** For an interpolated varying: much like texture coordinates, but askew. */
+  plane(count: number): Plane {
+    const each = (draw: (at: number) => number): number[] => Array.from({ length: count }, (_, at) => draw(at) / 1024);
+    const slope = (axis: number): number[] =>
+      each((at) => (at % 2 === axis ? this.between(640, 860) : this.between(-40, 60)));
+    return { base: each(() => this.between(45, 100)), dx: slope(0), dy: slope(1) };
   }
 }

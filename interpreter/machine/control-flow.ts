@@ -14,7 +14,8 @@ import type { Program } from './program.ts';
 
 /** Is shown what a run does, instruction by instruction. */
 export interface Observer {
-  entering(block: Block): void;
+  /** Told when a run first gets to the block. It may answer an operation to run each time. */
+  entering(block: Block): Operation | undefined;
   /** An operation to run after each execution of the instruction, if it is of interest. */
   after(program: Program, instruction: Instruction): Operation | undefined;
 }
@@ -52,7 +53,6 @@ export class ControlFlow {
 
   private compile(block: Block): Segment {
     const { program, observer } = this;
-    observer?.entering(block);
     const create = (ordinal: number): Segment => ({
       block,
       ordinal,
@@ -70,6 +70,7 @@ export class ControlFlow {
       segment.instructions.push(at);
     };
     try {
+      append(observer?.entering(block));
       for (const parameter of block === block.fn.entry ? block.fn.parameters : []) {
         append(narrowing(program, parameter.id));
         append(observer?.after(program, parameter));
