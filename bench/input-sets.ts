@@ -1,21 +1,29 @@
 // What a campaign's further input sets add to the first, and what they cost.
-// Usage: npx tsx bench/input-sets.ts [DIR...] [--faulty N] [--seed N] [--each]
+// Usage: npx tsx bench/input-sets.ts [DIR...] [--faulty N] [--legal N] [--seed N] [--each]
 // --each prints a line for each shader.
 import { parseArgs } from 'node:util';
 import { withMoreInputSets } from '../case/more-inputs.ts';
-import { bareCaseOf, referencesOf } from '../case/reference.ts';
+import { bareCaseOf, pinnedSeedOf, referencesOf } from '../case/reference.ts';
 import { randomFor } from '../fuzz/random.ts';
+import { generate } from '../fuzz/variants/generate.ts';
 import { CAUTIOUS } from '../interpreter/derivation/brief.ts';
 import { compile } from '../interpreter/execute.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
-import { gainOver, Surveyor } from '../interpreter/reach.ts';
+import { blocksIn, joined, Surveyor } from '../interpreter/reach.ts';
+import type { Comparison } from '../interpreter/verdict.ts';
 import { compileWrongly } from '../test-support/compilers/faulty.ts';
-import { corpusSamples } from '../test-support/samples.ts';
+import { compileLegally } from '../test-support/compilers/legal.ts';
+import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
 import { validShadersIn } from './shaders.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { faulty: { type: 'string' }, seed: { type: 'string' }, each: { type: 'boolean' } },
+  options: {
+    faulty: { type: 'string' },
+    legal: { type: 'string' },
+    seed: { type: 'string' },
+    each: { type: 'boolean' },
+  },
 });
 const shaders = positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples();
 const totals = new Map<string, number>();
@@ -32,6 +40,8 @@ function timed<T>(what: string, work: () => T): T {
   return result;
 }
 
+const isBlamed = ({ kind }: Comparison): boolean => kind === 'differs' || kind === 'undefined-behaviour';
+
 function blocksRun(words: Uint32Array, references: readonly Oracle[]): number {
   const [shader, surveyor] = [compile(words), new Surveyor()];
   const reach = references
@@ -39,8 +49,8 @@ function blocksRun(words: Uint32Array, references: readonly Oracle[]): number {
       ({ inputs, budgetOfOthers }) =>
         surveyor.survey(shader.executableFor(inputs, CAUTIOUS).program, inputs, budgetOfOthers).reach,
     )
-    .reduce((all, one) => all.map((marks, at) => marks | one[at]));
-  return gainOver(new Uint8Array(reach.length), reach).blocks;
+    .reduce(joined);
+  return blocksIn(reach);
 }
 
 const seeds = shaders.flatMap((shader) => {
@@ -64,21 +74,31 @@ const seeds = shaders.flatMap((shader) => {
     console.log(
       `${shader.name}: ${first}, then ${all} of ${blocks.length} blocks; steps ${references.map(({ steps }) => steps)}`,
     );
-  return [{ words, references }];
+  return [{ words, references, seed: pinnedSeedOf(whole) }];
 });
 
 for (let index = 0; index < Number(flags.faulty ?? 2000); index++) {
   const { words, references } = seeds[index % seeds.length];
-  const faulty = compileWrongly(words, randomFor(Number(flags.seed ?? 1), index));
-  const shader = timed('comparing, first set', () => compile(faulty));
-  const caught = references.map((reference, at) => {
-    const { kind } = timed(`comparing, ${at === 0 ? 'first set' : 'the others'}`, () =>
+  const shader = compile(compileWrongly(words, randomFor(Number(flags.seed ?? 1), index)));
+  const at = references.findIndex((reference) => isBlamed(reference.compare(shader, 'compiled')));
+  add('faults', 1);
+  add('caught, first set', at === 0);
+  add('caught, all sets', at >= 0);
+}
+
+for (let index = 0; index < Number(flags.legal ?? 300); index++) {
+  const { seed, references } = seeds[index % seeds.length];
+  const random = randomFor(Number(flags.seed ?? 1), index);
+  const compiled = compileLegally(generate(seed, random, { donors: corpusDonors(), length: 100 }).words, random);
+  const shader = timed('comparing on the first set', () => compile(compiled));
+  add('legal compilations of variants', 1);
+  for (const [at, reference] of references.entries()) {
+    const comparison = timed(`comparing on the ${at === 0 ? 'first set' : 'others'}`, () =>
       reference.compare(shader, 'compiled'),
     );
-    return kind === 'differs' || kind === 'undefined-behaviour';
-  });
-  add('faults', 1);
-  add('caught, first set', caught[0]);
-  add('caught, all sets', caught.includes(true));
+    add('legal, but blamed', isBlamed(comparison));
+    if (isBlamed(comparison)) console.log(`run ${index}, set ${at + 1}:`, comparison);
+  }
 }
 for (const [what, total] of totals) console.log(`${Math.round(total)}\t${what}`);
+process.exitCode = totals.get('legal, but blamed') ? 1 : 0;

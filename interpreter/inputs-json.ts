@@ -74,8 +74,11 @@ function schema() {
 export type InputOverrides = Zod.infer<ReturnType<typeof schema>> & { readonly path?: string };
 export type MemoryOverride = NonNullable<InputOverrides['addressed']>[number];
 
+let builtSchema: ReturnType<typeof schema> | undefined;
+
 export function overridesFromJson(text: string, path?: string): InputOverrides {
-  const { data, error } = schema().safeParse(parseJson(text));
+  builtSchema ??= schema();
+  const { data, error } = builtSchema.safeParse(parseJson(text));
   if (data) return { ...data, path };
   const [{ path: place, message }] = error.issues;
   throw new InputError(place.length > 0 ? `${loadZod().core.toDotPath(place)}: ${message}` : message);

@@ -25,6 +25,8 @@ export interface Observed {
 export interface Profile {
   readonly unexecutedBlocks: readonly Id[];
   readonly observed: ReadonlyMap<Id, Readonly<Observed>>;
+  /** For a 32-bit number. Any claim about its values is then true. */
+  isNeverComputed(id: Id): boolean;
 }
 
 class Profiler implements Observer {
@@ -58,7 +60,7 @@ class Profiler implements Observer {
   }
 }
 
-const NOTHING: Profile = { unexecutedBlocks: [], observed: new Map() };
+const NOTHING: Profile = { unexecutedBlocks: [], observed: new Map(), isNeverComputed: () => false };
 
 /** One run says nothing certain where rounding or scheduling may lead another elsewhere. */
 export function isCertain({ entry }: Program, { strayed, traits }: Run): boolean {
@@ -80,6 +82,10 @@ function measure(words: Uint32Array, sets: readonly Inputs[]): Profile {
     observed: new Map(
       [...observer.observed].filter(([, { low, high }]) => Math.max(Math.abs(low), Math.abs(high)) < 2 ** 64),
     ),
+    isNeverComputed(id) {
+      const seen = observer.observed.get(id);
+      return !seen || seen.low > seen.high;
+    },
   };
 }
 

@@ -42,6 +42,14 @@ export function gainOver(known: Reach, reach: Reach): { blocks: number; values: 
   return { blocks, values };
 }
 
+export function joined(one: Reach, other: Reach): Reach {
+  return one.map((marks, at) => marks | other[at]);
+}
+
+export function blocksIn(reach: Reach): number {
+  return reach.filter((marks) => marks === Mark.Entered).length;
+}
+
 /** Runs programs of one module. Nothing else may run them, as a program has the cells of only one executable. */
 export class Surveyor implements Observer {
   /** The blocks and results that its runs have executed so far, halted ones too. */
@@ -58,6 +66,12 @@ export class Surveyor implements Observer {
     );
     const run = orStop(() => executable.run(inputs, { budget }));
     return { reach: this.reach, run: 'kind' in run ? undefined : run };
+  }
+
+  /** Whether a block has run, or a comparison has gone both ways. */
+  isExplored(reach: Reach, id: Id): boolean {
+    const marks = reach[this.places.get(id) ?? -1];
+    return marks === Mark.Entered || ((marks & Mark.Zero) !== 0 && (marks & Mark.Positive) !== 0);
   }
 
   entering({ id }: Block): Operation {

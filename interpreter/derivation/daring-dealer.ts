@@ -1,4 +1,5 @@
 import { Op } from '../../spirv/enums.generated.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import { floatOfWords, integerOfWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isSigned, widthOf } from '../../spirv/types.ts';
@@ -16,6 +17,8 @@ export interface Daring {
   readonly data: number;
   readonly parameters: number;
   readonly floats: number;
+  /** How many in a hundred of those lie at a threshold. */
+  readonly thresholds: number;
 }
 
 /** NaN, infinities and subnormals are left out, as little that is computed from them is compared. */
@@ -40,19 +43,23 @@ const EDGE_FLOATS = [
   2 ** 31,
 ];
 
-/** The literals of its switches, and the scalar constants that it compares with. */
-export function thresholdsOf(module: Module): Thresholds {
+/** The literals of its switches, and the scalar constants that it compares with, for the cases and comparisons wanted. */
+export function thresholdsOf(module: Module, isWanted: (id: Id) => boolean = () => true): Thresholds {
   const [integers, floats] = [new Set<bigint>(), new Set<number>()];
   for (const { id, typeId, operands } of module.withOpcode(Op.Constant)) {
-    if (!module.usersOf(id).some(({ opcode }) => opcode >= Op.IEqual && opcode <= Op.FUnordGreaterThanEqual)) continue;
+    const comparisons = module
+      .usersOf(id)
+      .filter(({ opcode }) => opcode >= Op.IEqual && opcode <= Op.FUnordGreaterThanEqual);
+    if (!comparisons.some((comparison) => isWanted(comparison.id))) continue;
     const width = widthOf(module, typeId);
     if (module.opcodeOf(typeId) === Op.TypeFloat) floats.add(floatOfWords(operands, width));
     else integers.add(integerOfWords(operands, width, isSigned(module, typeId)));
   }
   for (const { operands } of module.withOpcode(Op.Switch)) {
     const width = widthOf(module, module.typeOf(operands[0]));
-    for (let at = 2; at < operands.length; at += width > 32 ? 3 : 2)
-      integers.add(integerOfWords(operands.slice(at, at + 2), width, true));
+    const words = width > 32 ? 2 : 1;
+    for (let at = 2; at < operands.length; at += words + 1)
+      if (isWanted(operands[at + words])) integers.add(integerOfWords(operands.slice(at, at + words), width, true));
   }
   return { integers: [...integers], floats: [...floats] };
 }
@@ -107,7 +114,7 @@ export class DaringDealer extends Dealer {
 
   private float(width: number): number {
     const { floats } = this.thresholds;
-    const isNear = floats.length > 0 && this.dares(40);
+    const isNear = floats.length > 0 && this.dares(this.daring.thresholds);
     const value = isNear ? this.oneOf(floats) + this.between(-1, 1) / 16 : this.oneOf(EDGE_FLOATS);
     const rounded = roundToWidth(value, width);
     return Number.isFinite(rounded) && rounded !== 0 ? rounded : 0;
@@ -117,7 +124,7 @@ export class DaringDealer extends Dealer {
   private integer(width: number, isData: boolean): bigint {
     const { integers } = this.thresholds;
     const near = (value: bigint): bigint => value + BigInt(this.oneOf([-1, 0, 0, 1]));
-    if (integers.length > 0 && this.dares(isData ? 25 : 45)) return near(this.oneOf(integers));
+    if (integers.length > 0 && this.dares(this.daring.thresholds)) return near(this.oneOf(integers));
     if (this.dares(isData ? 25 : 60)) return BigInt(this.oneOf([0, 0, 1, -1, -2, width - 1]));
     if (this.dares(35)) return near(1n << BigInt(width - 1));
     if (this.dares(50)) return near(BigInt(this.oneOf([1, 1, -1])) << BigInt(this.between(1, width - 2)));

@@ -7,34 +7,41 @@ import { type InputOverrides, overridesFromJson } from '../inputs-json.ts';
 import { orStop } from '../machine/halt.ts';
 import { type Oracle, oracleOn } from '../oracle.ts';
 import { isCertain } from '../profile.ts';
-import { gainOver, type Reach, Surveyor } from '../reach.ts';
+import { blocksIn, gainOver, joined, type Reach, Surveyor } from '../reach.ts';
 import type { Workload } from '../workload.ts';
 import { type Brief, briefFor } from './brief.ts';
 import { extentsFor } from './choose-inputs.ts';
-import { type Daring, DaringDealer, type Thresholds, thresholdsOf } from './daring-dealer.ts';
+import { type Daring, DaringDealer, thresholdsOf } from './daring-dealer.ts';
 import { deriveInputs } from './derive-inputs.ts';
-import { drawSpecConstants, isWellSpecialised, openSpecConstants } from './specialisations.ts';
-import { Dealer, STYLES, type Style } from './styles.ts';
+import { openSpecConstants, specialised } from './specialisations.ts';
+import { Dealer, STYLES } from './styles.ts';
 
 const MAX_SETS = 3;
-const MAX_CANDIDATES = 24;
+const MAX_CANDIDATES = 40;
 /** For one candidate, and for all. A survey takes nearly two steps for each of the seed's. */
 const CANDIDATE_STEPS = 20_000;
 const SEARCH_WORK = 40_000;
 /** More than the fewest invocations are taken while a set costs no more steps than this. */
 const SMALL_STEPS = 1500;
 /** A set is worth its cost if it has this many new sorts of values. A new block or specialisation is worth more. */
-const LEAST_WORTH = 4;
+const LEAST_WORTH = 2;
 const BLOCK_WORTH = 20;
 
 /** Taken in turn. One bad index or count spoils a whole set, so most leave one sort of integers alone. */
-const DARINGS: readonly Daring[] = [
+const DARINGS: readonly Omit<Daring, 'thresholds'>[] = [
   { data: 60, parameters: 0, floats: 30 },
   { data: 0, parameters: 50, floats: 70 },
   { data: 80, parameters: 70, floats: 0 },
   { data: 25, parameters: 25, floats: 50 },
   { data: 0, parameters: 0, floats: 40 },
 ];
+
+/** For blocks that only an invocation far along one axis runs. */
+const STRETCHES: Readonly<Record<Extent['stage'], readonly Partial<Extent>[]>> = {
+  compute: [{ workgroups: [4, 1, 1] }, { workgroups: [1, 2, 2] }],
+  fragment: [{ framebuffer: [16, 2] }, { framebuffer: [2, 16] }],
+  vertex: [{ vertexCount: 16 }],
+};
 
 export interface Constraints {
   readonly overrides: InputOverrides;
@@ -53,17 +60,15 @@ export interface FurtherInputs {
 interface Candidate {
   readonly workload: Workload;
   readonly reach: Reach;
-  readonly keepsWishes: boolean;
+  /** It goes against the wishes, or has many invocations. Only a new block is worth that. */
+  readonly isDear: boolean;
   readonly isSpecialised: boolean;
 }
 
 class Search {
   private readonly surveyor = new Surveyor();
   private readonly brief: Brief;
-  private readonly extent: Extent;
-  private readonly thresholds: Thresholds;
-  /** What the first inputs and the chosen ones exercise. */
-  private readonly known: Reach;
+  private readonly firstReach: Reach;
   /** One set with an uncertain run would cost the seed all of its facts from execution. */
   private readonly needsCertainty: boolean;
 
@@ -71,84 +76,90 @@ class Search {
     private readonly first: Oracle,
     private readonly constraints: Constraints,
   ) {
-    const { module } = first.workload.shader;
-    this.brief = briefFor(new CompiledShader(module), constraints.facts, constraints.overrides);
+    const { overrides, facts, wishes } = constraints;
+    this.brief = briefFor(new CompiledShader(first.workload.shader.module), [...facts, ...wishes], overrides);
     const { program } = this.brief;
     const { reach, run } = this.surveyor.survey(program, first.inputs, 5 * CANDIDATE_STEPS);
     this.surveyor.work = 0;
-    this.known = reach;
+    this.firstReach = reach;
     this.needsCertainty = !run || isCertain(program, run);
-    this.thresholds = thresholdsOf(module);
-    const count = (extent: Extent): number => invocationCount(extent, program.workgroupSize);
-    const extents = extentsFor(this.brief);
-    const isSmall = (extent: Extent): boolean =>
-      count(extent) < count(first.inputs) && (first.steps * count(extent)) / count(first.inputs) <= SMALL_STEPS;
-    this.extent = extents.find(isSmall) ?? extents[extents.length - 1];
   }
 
   choose(): FurtherInputs[] {
-    const left = new Set(this.candidates());
+    const left = this.candidates();
     const chosen: FurtherInputs[] = [];
-    let isSpecialised = false;
-    const worthOf = (candidate: Candidate): number => {
-      const { blocks, values } = gainOver(this.known, candidate.reach);
-      if (blocks === 0 && !candidate.keepsWishes) return 0;
-      return BLOCK_WORTH * (blocks + Number(candidate.isSpecialised && !isSpecialised)) + values;
+    let known = this.firstReach;
+    let hasSpecialised = false;
+    const worthOf = ({ reach, isDear, isSpecialised }: Candidate): number => {
+      const { blocks, values } = gainOver(known, reach);
+      if (isDear && blocks === 0) return 0;
+      return BLOCK_WORTH * (blocks + Number(isSpecialised && !hasSpecialised)) + (isDear ? 0 : values);
     };
     while (chosen.length < MAX_SETS) {
-      const [best] = [...left]
-        .map((candidate) => ({ candidate, worth: worthOf(candidate) }))
-        .sort((a, b) => b.worth - a.worth);
-      if (!best || best.worth < LEAST_WORTH) break;
-      const { candidate } = best;
-      left.delete(candidate);
-      const oracle = this.oracleFor(candidate.workload);
+      const worths = left.map(worthOf);
+      const most = Math.max(...worths);
+      if (most < LEAST_WORTH) break;
+      const [{ workload, reach, isSpecialised }] = left.splice(worths.indexOf(most), 1);
+      const oracle = this.oracleFor(workload);
       if (!oracle) continue;
-      chosen.push({ oracle, facts: candidate.workload.facts });
-      isSpecialised ||= candidate.isSpecialised;
-      for (const [at, marks] of candidate.reach.entries()) this.known[at] |= marks;
+      chosen.push({ oracle, facts: workload.facts });
+      hasSpecialised ||= isSpecialised;
+      known = joined(known, reach);
     }
     return chosen;
   }
 
-  private *candidates(): Generator<Candidate> {
+  private candidates(): Candidate[] {
     const { brief, constraints, surveyor } = this;
-    const style = this.harmlessStyle();
-    const open = openSpecConstants(brief);
-    for (let at = 0; style && at < MAX_CANDIDATES && surveyor.work < SEARCH_WORK; at++) {
-      const dealer = new DaringDealer(style, at, DARINGS[at % DARINGS.length], this.thresholds);
-      const keepsWishes = at % 3 !== 2 || constraints.wishes.length === 0;
-      const facts = keepsWishes ? [...constraints.facts, ...constraints.wishes] : constraints.facts;
+    const { module } = brief.program;
+    const extent = this.smallExtent();
+    const style = STYLES.find((each) => surveyor.work < SEARCH_WORK && this.attempt(brief, extent, new Dealer(each)));
+    if (!style) return [];
+    const [open, thresholds] = [openSpecConstants(brief), thresholdsOf(module)];
+    const blockCount = module.functions.flatMap(({ blocks }) => blocks.filter(({ isReachable }) => isReachable)).length;
+    const found: Candidate[] = [];
+    let seen = this.firstReach;
+    const isCold = (): boolean => blocksIn(seen) < blockCount;
+    for (let at = 0, idle = 0; at < MAX_CANDIDATES && surveyor.work < SEARCH_WORK; at++) {
+      // After the edge values, it aims at the branches that have gone only one way.
+      const isAiming = idle++ >= DARINGS.length;
+      if (isAiming && !isCold()) break;
+      const daring = { ...DARINGS[at % DARINGS.length], thresholds: isAiming ? 90 : 30 };
+      const aims = isAiming ? thresholdsOf(module, (id) => !surveyor.isExplored(seen, id)) : thresholds;
+      const dealer = new DaringDealer(style, at, daring, aims);
+      const isDear = isAiming && at % 3 > 0 && constraints.wishes.length > 0;
       const isSpecialised = open.length > 0 && at % 2 === 1;
-      const specConstants = [
-        ...(brief.overrides.specConstants ?? []),
-        ...(isSpecialised ? drawSpecConstants(open, dealer) : []),
-      ];
-      const tried = this.attempt(dealer, () => {
-        if (!isSpecialised) return { ...brief, facts };
-        const specialised = briefFor(brief.shader, facts, { ...brief.overrides, specConstants });
-        return isWellSpecialised(specialised.program) ? specialised : undefined;
-      });
-      if (tried) yield { ...tried, keepsWishes, isSpecialised };
+      const own = isSpecialised ? specialised(brief, open, dealer) : brief;
+      const tried = own && this.attempt(isDear ? { ...own, facts: constraints.facts } : own, extent, dealer);
+      if (!tried) continue;
+      found.push({ ...tried, isDear, isSpecialised });
+      const { blocks, values } = gainOver(seen, tried.reach);
+      if (blocks + values > 0 && at < MAX_CANDIDATES / 4) idle = 0;
+      seen = joined(seen, tried.reach);
     }
+    const isExtentOpen = extentsFor(brief).length > 1;
+    for (const stretch of isExtentOpen && isCold() ? STRETCHES[extent.stage] : []) {
+      const tried = this.attempt(brief, { ...extent, ...stretch }, new Dealer(style));
+      if (tried) found.push({ ...tried, isDear: true, isSpecialised: false });
+    }
+    return found;
   }
 
-  /** The most varied one on which the seed runs well at this extent. */
-  private harmlessStyle(): Style | undefined {
-    return STYLES.find(
-      (style) => this.surveyor.work < SEARCH_WORK && this.attempt(new Dealer(style), () => this.brief),
-    );
+  private smallExtent(): Extent {
+    const { brief, first } = this;
+    const share = (extent: Extent): number =>
+      invocationCount(extent, brief.program.workgroupSize) / invocationCount(first.inputs, brief.program.workgroupSize);
+    const extents = extentsFor(brief);
+    const isSmall = (extent: Extent): boolean => share(extent) < 1 && share(extent) * first.steps <= SMALL_STEPS;
+    return extents.find(isSmall) ?? extents[extents.length - 1];
   }
 
-  private attempt(dealer: Dealer, briefOf: () => Brief | undefined): Pick<Candidate, 'workload' | 'reach'> | undefined {
-    const tried = orStop(() => {
-      const brief = briefOf();
-      const workload = brief && unlessBadInput(() => deriveInputs(brief, this.extent, dealer));
-      if (!workload) return undefined;
-      const { reach, run } = this.surveyor.survey(brief.program, workload.inputs, CANDIDATE_STEPS);
-      return run && (!this.needsCertainty || isCertain(brief.program, run)) ? { workload, reach } : undefined;
-    });
-    return tried && 'kind' in tried ? undefined : tried;
+  private attempt(brief: Brief, extent: Extent, dealer: Dealer): Pick<Candidate, 'workload' | 'reach'> | undefined {
+    // What an inputs file gives may fit only the extent that it was written for.
+    const workload = unlessBadInput(() => orStop(() => deriveInputs(brief, extent, dealer)));
+    if (!workload || 'kind' in workload) return undefined;
+    const { reach, run } = this.surveyor.survey(brief.program, workload.inputs, CANDIDATE_STEPS);
+    return run && (!this.needsCertainty || isCertain(brief.program, run)) ? { workload, reach } : undefined;
   }
 
   /** Made from the text, as it is wherever a stored case is opened. Undefined if too little is compared. */

@@ -5,11 +5,13 @@ import { opcodeName } from '../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isSpecConstant } from '../../spirv/opcodes.ts';
-import type { InputOverrides } from '../inputs-json.ts';
+import { orStop } from '../machine/halt.ts';
 import type { Program } from '../machine/program.ts';
 import { SCALARS } from '../machine/scalars.ts';
-import type { Brief } from './brief.ts';
+import { type Brief, briefFor } from './brief.ts';
 import type { DaringDealer } from './daring-dealer.ts';
+
+type Declared = Brief['interface']['specConstants'];
 
 const MAX_LENGTH = 256;
 /** These have constant operands that only some values suit, such as offsets and cluster sizes. */
@@ -40,12 +42,9 @@ function mayChange(module: Module, constant: Id): boolean {
 }
 
 /** Those that the overrides leave open, and that shape neither the interface nor the workgroup. */
-export function openSpecConstants({
-  program: { module },
-  overrides,
-  ...brief
-}: Brief): Brief['interface']['specConstants'] {
-  const closed = new Set(overrides.specConstants?.map(({ id }) => id));
+export function openSpecConstants(brief: Brief): Declared {
+  const { module } = brief.program;
+  const closed = new Set(brief.overrides.specConstants?.map(({ id }) => id));
   const seen = new Set<number>();
   for (const { opcode, id } of module.globals.toArray()) {
     const specId = isSpecConstant(opcode) ? decorationValue(module, id, Decoration.SpecId) : undefined;
@@ -56,18 +55,8 @@ export function openSpecConstants({
   return brief.interface.specConstants.filter(({ id }) => !closed.has(id));
 }
 
-export function drawSpecConstants(
-  open: Brief['interface']['specConstants'],
-  dealer: DaringDealer,
-): NonNullable<InputOverrides['specConstants']> {
-  return open.map(({ id, type }) => ({
-    id,
-    value: type === 'bool' ? dealer.oneOf([false, true]) : dealer.stored(SCALARS[type], false),
-  }));
-}
-
 /** A driver evaluates every constant and sizes every array, used or not. */
-export function isWellSpecialised(program: Program): boolean {
+function isWellSpecialised(program: Program): boolean {
   const { module } = program;
   const { doubts } = program.copyGlobals();
   const isDefined = ({ id }: Instruction): boolean =>
@@ -78,4 +67,24 @@ export function isWellSpecialised(program: Program): boolean {
     !isElastic(module, id) ||
     (program.constantOf(length) >= 1 && program.constantOf(length) <= MAX_LENGTH);
   return module.withOpcode(Op.SpecConstantOp).every(isDefined) && module.withOpcode(Op.TypeArray).every(isSized);
+}
+
+/** With values drawn for the open constants. Undefined if those do not suit the module. */
+export function specialised(
+  { shader, facts, overrides }: Brief,
+  open: Declared,
+  dealer: DaringDealer,
+): Brief | undefined {
+  const drawn = open.map(({ id, type }) => ({
+    id,
+    value: type === 'bool' ? dealer.oneOf([false, true]) : dealer.stored(SCALARS[type], false),
+  }));
+  const brief = orStop(() => {
+    const made = briefFor(shader, facts, {
+      ...overrides,
+      specConstants: [...(overrides.specConstants ?? []), ...drawn],
+    });
+    return isWellSpecialised(made.program) ? made : undefined;
+  });
+  return brief && 'kind' in brief ? undefined : brief;
 }

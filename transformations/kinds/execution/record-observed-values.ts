@@ -39,10 +39,8 @@ export const recordObservedValues = defineTransformation({
     if (!isWellFormed) return refuse('malformed-values');
     const claim = { values, isRange };
     const profile = profileForRecords(context);
-    return accept(
-      { definition, claim },
-      profile && !covers(claim, profile.observed.get(valueId)) && 'not-what-the-inputs-show',
-    );
+    const holds = !profile || profile.isNeverComputed(valueId) || covers(claim, profile.observed.get(valueId));
+    return accept({ definition, claim }, !holds && 'not-what-the-inputs-show');
   },
 
   apply(context, { definition, claim }, { valueId, word }) {
