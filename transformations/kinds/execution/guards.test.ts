@@ -6,6 +6,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import { sketch, testGuards } from '../../../test-support/block-sketch.ts';
 import { at, contextOf, expectHazard, useAt } from '../../../test-support/fixture.ts';
 import { pinInputs } from '../../../test-support/pinning.ts';
+import { Context } from '../../engine/context.ts';
 import { foldUntakenBranch } from './fold-untaken-branch.ts';
 import { mutateUnexecutedInstruction } from './mutate-unexecuted-instruction.ts';
 import { pruneUnexecutedInstruction } from './prune-unexecuted-instruction.ts';
@@ -67,13 +68,20 @@ testGuards(recordObservedValues, { valueId: 11, word: [2], isRange: false }, '10
 const counting = `5 -> 10; 10 %11 = phi %int_0 %5 %12 %10 %12 = OpIAdd %int %11 %int_1 %13 = OpSLessThan %bool %12 %limit
   loop(30,10) -> %13 ? 10|30; 30; globals(%limit = OpConstant %int 200)`;
 test.each([
-  ['a value that is never computed', '5; 10 %11 = sum', [2], false],
+  ['a value that is undefined', '10 %11 = OpUndef %int', [2], false],
   ['a range that starts too high', counting, [1, 200], true],
   ['a list, where there are too many values to keep', counting, [0], false],
 ])('%s is not what the inputs show', (_, text, word, isRange) => {
   const given = sketch(text);
   const pinned = { ...given, before: pinInputs(given.before) };
   expectHazard(recordObservedValues, { valueId: 11, word, isRange }, pinned, 'not-what-the-inputs-show');
+});
+
+// A record that was learnt on several input sets must stay good when only one of them is left.
+test('any claim holds of a value that the inputs never compute', () => {
+  const context = new Context(pinInputs(sketch('5; 10 %11 = sum').before));
+  const { refusal, hazard } = recordObservedValues.check(context, { valueId: 11, word: [2], isRange: false });
+  expect([context.seed.inputs.length, refusal, hazard]).toEqual([1, undefined, undefined]);
 });
 
 const observed = `globals(%infinity = OpConstant %float 0x1p+128);
