@@ -1,8 +1,9 @@
 // The case of each run: a function of the random seed, the run's index and a snapshot of guidance.
 import { LRUCache } from 'lru-cache';
 import { type Case, type NamedSeed, seedIdOf } from '../../case/case.ts';
+import { withMoreInputSets } from '../../case/more-inputs.ts';
 import { unpack, unpackSeed } from '../../case/packing.ts';
-import { bareCaseOf } from '../../case/reference.ts';
+import { bareCaseOf, type GivenSeed } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
 import { randomFor, sampleAt } from '../../fuzz/random.ts';
@@ -24,10 +25,19 @@ export interface Drawn {
   readonly donors: readonly string[];
 }
 
-export function openCorpusShader(shader: CorpusShader): Case {
+function givenSeedOf(shader: CorpusShader): GivenSeed {
   const { inputs, name } = shader;
   const overrides = inputs === undefined ? undefined : overridesFromJson(inputs, `${name}.inputs.json`);
-  return bareCaseOf({ ...unpackSeed(shader), overrides }, { learn: true });
+  return { ...unpackSeed(shader), overrides };
+}
+
+/** With its first input set alone, and every fact that is learnt from that. */
+export function openCorpusShader(shader: CorpusShader): Case {
+  return bareCaseOf(givenSeedOf(shader), { learn: true });
+}
+
+function openWithAllSets(shader: CorpusShader): Case {
+  return withMoreInputSets(openCorpusShader(shader), givenSeedOf(shader));
 }
 
 export class Drawing {
@@ -37,7 +47,7 @@ export class Drawing {
   private readonly donorNames: Map<Module, string | undefined>;
 
   constructor(private readonly plan: Plan) {
-    const opened = new LRUCache<CorpusShader, Case>({ max: 256, memoMethod: openCorpusShader });
+    const opened = new LRUCache<CorpusShader, Case>({ max: 256, memoMethod: openWithAllSets });
     this.corpus = plan.corpus.map((shader) => ({
       id: seedIdOf({ words: wordsOf(unpack(shader.module)) }),
       open: () => opened.memo(shader),
