@@ -3,7 +3,7 @@
 import type { Case } from '../../case/case.ts';
 import type { WrongValue } from '../../judge/causes/first-wrong-value.ts';
 import type { Failure, FailureKind } from '../../judge/outcome.ts';
-import { describeSteps } from '../../replay/describe.ts';
+import { describeStepsOn } from '../../replay/describe.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
 import { codeBlock, codeSpan, firstLines, tableRow } from '../report/markdown.ts';
 import type { Analysis } from '../tasks.ts';
@@ -116,7 +116,7 @@ function originSection(report: BugReport): Paragraph[] {
   const added = difference.steps === 1 ? 'one more step' : `${difference.steps} more steps`;
   const steps = [
     `${entries} of the original ${originalEntries} steps are left. ${CAVEATS[outcome]}`,
-    codeBlock(firstLines(describeSteps(variant.steps), 40), 'text'),
+    codeBlock(firstLines(describeStepsOn(variant.seed, variant.steps), 40), 'text'),
     `From \`last-passing.spv\` to \`variant.spv\`, which has ${added}:`,
     codeBlock(firstLines(difference.diff, 80), 'diff'),
   ];
