@@ -162,6 +162,29 @@ describe("spirv-fuzz's own form", () => {
   });
 });
 
+test('show takes a range of entries, by the numbers that it prints', () => {
+  const { run } = setUp();
+  run('fuzz in.spv -o a.spv --seed 1 --length 5 --only split_block');
+  const { entries, diff } = JSON.parse(run('show a.transformations in.spv --range 1-2 --json').stdout);
+  const row = { kind: 'split_block', message: {}, needs: expect.any(Array), diff: expect.stringContaining('OpLabel') };
+  expect(entries).toMatchObject([1, 2].map((index) => ({ ...row, index })));
+  expect(diff.match(/^\+.*OpLabel/gm)).toHaveLength(2);
+  expect(run('show a.transformations --range 3').stdout).toMatch(/`replay --range 4`.*\n\n3 {2}split_block .*\n$/);
+  for (const range of ['-2', '2-1', '99'])
+    expect(run(`show a.transformations --range=${range}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--range'),
+    });
+});
+
+test('list describes one kind', () => {
+  const { run } = setUp();
+  expect(run('list add-dead-block').stdout).toMatch(
+    /Theme: Control flow\nNumber: \d+\nspirv-fuzz can replay it, unless.*\n.*enable it: .*add_constant_boolean[\s\S]*existing_block: uint32/,
+  );
+  expect(run('list dead_blok')).toMatchObject({ status: 2, stderr: expect.stringContaining('add_dead_block') });
+});
+
 test('show prints the steps and the diff, and list names every kind', () => {
   const { run } = setUp();
   run('fuzz in.spv -o a.spv --seed 1 --length 1 --only split_block');

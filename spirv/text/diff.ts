@@ -11,19 +11,30 @@ interface DiffOptions {
 const MAX_CHANGED_LINES = 4000;
 
 /**
- * A unified diff of two modules' disassemblies, empty if they are the same. An id has one friendly name
- * on both sides, so that a new declaration renames nothing else.
+ * One friendly name for each id of two modules, so that a new declaration renames nothing else. They are the names in
+ * the disassembly of `after`, which makes all diffs that lead to one module agree.
  */
-export function diffModules(
-  before: Uint32Array,
-  after: Uint32Array,
+export function namesAcross(before: Uint32Array, after: Uint32Array): FriendlyNames {
+  return new FriendlyNames().learn(instructionsOf(after)).learn(instructionsOf(before));
+}
+
+/** The text that is compared. Ids that have no name yet get one. */
+export function listingOf(words: Uint32Array, names: FriendlyNames): string {
+  const instructions = instructionsOf(words);
+  return [versionLine(words[1]), ...instructionLines(instructions, names.learn(instructions)), ''].join('\n');
+}
+
+/** A unified diff of two modules' disassemblies, empty if they are the same. */
+export function diffModules(before: Uint32Array, after: Uint32Array, options: DiffOptions = {}): string {
+  const names = namesAcross(before, after);
+  return diffListings(listingOf(before, names), listingOf(after, names), options);
+}
+
+export function diffListings(
+  old: string,
+  current: string,
   { beforeName = 'before', afterName = 'after' }: DiffOptions = {},
 ): string {
-  const names = new FriendlyNames();
-  const [old, current] = [before, after].map((words) => {
-    const instructions = instructionsOf(words);
-    return [versionLine(words[1]), ...instructionLines(instructions, names.learn(instructions)), ''].join('\n');
-  });
   if (old === current) return '';
   const patch = structuredPatch('', '', old, current, '', '', { context: 3, maxEditLength: MAX_CHANGED_LINES });
   const lines = (patch?.hunks ?? [wholeHunk(old, current)]).flatMap((hunk) => [

@@ -129,7 +129,8 @@ function spellIfSized(words: readonly number[], type: NumberType | undefined): s
   return type && words.length === Math.ceil(type.width / 32) ? spellNumber(words, type) : undefined;
 }
 
-function spellEnumerants({ category, enumerants }: OperandKind, word: number): string | undefined {
+/** Undefined if the grammar lacks the value, or a bit of the mask. */
+export function spellEnumerants({ category, enumerants }: OperandKind, word: number): string | undefined {
   const values = category === 'BitEnum' && word !== 0 ? [] : [word];
   for (let rest = values.length === 0 ? word : 0; rest !== 0; rest &= rest - 1) values.push((rest & -rest) >>> 0);
   const names = values.map((value) => enumerants.get(value)?.names[0]);

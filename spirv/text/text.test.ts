@@ -162,7 +162,7 @@ test('any module that can be split into instructions comes back from its disasse
 describe('diffModules', () => {
   const module = (text) => assemble(`%1 = OpTypeInt 32 1 ${text}`, { keepNumericIds: true });
 
-  test('shows what changed, and a new twin renames nothing', () => {
+  test('shows what changed, with the names of the second module on both sides', () => {
     const before = module('%2 = OpConstant %1 5');
     const after = module('%3 = OpConstant %1 5 %2 = OpConstant %1 5');
     expect(diffModules(before, before)).toBe('');
@@ -172,8 +172,8 @@ describe('diffModules', () => {
       '@@ -1,3 +1,4 @@',
       ' ; Version: 1.6',
       '         %int = OpTypeInt 32 1',
-      '+    %int_5_0 = OpConstant %int 5',
-      '       %int_5 = OpConstant %int 5',
+      '+      %int_5 = OpConstant %int 5',
+      '     %int_5_0 = OpConstant %int 5',
       '',
     ]);
   });

@@ -17,6 +17,13 @@ interface AmberTest {
   readonly flags: readonly string[];
 }
 
+interface AmberOptions {
+  /** spirv-opt's flags, for Amber to run on the shader under test. No two may be the same. */
+  readonly passes?: readonly string[];
+  /** Lines of plain text for the script's head. */
+  readonly notes?: readonly string[];
+}
+
 /** Amber's graphics pipelines must have a fragment shader. */
 const IDLE_FRAGMENT_SHADER = `SHADER fragment fragment_shader SPIRV-ASM TARGET_ENV spv1.0
 OpCapability Shader
@@ -31,8 +38,10 @@ OpReturn
 OpFunctionEnd
 END`;
 
-function isExpressible({ descriptors, attributes, work }: Job): boolean {
+function isExpressible({ shaders, descriptors, attributes, work }: Job): boolean {
   return (
+    // The name is a bare word in the script, where anything else would be read as a number or as more commands.
+    shaders.every(({ entryPoint }) => /^(?!nan$)[a-z_][\w.$@-]*$/i.test(entryPoint)) &&
     descriptors.every((one) => !('dimension' in one) || (one.dimension !== 'cube' && !one.isArrayed)) &&
     attributes.every(({ type }) => type.endsWith('32')) &&
     (!work || (work.addressed.length === 0 && work.specConstants.every(({ bytes }) => bytes.length === 4)))
@@ -118,12 +127,18 @@ function runLines(job: Job): string[] {
 }
 
 /** Undefined if the job needs what AmberScript lacks. */
-export function amberTest(plan: Plan, expectations: readonly ExpectedNumber[]): AmberTest | undefined {
+export function amberTest(
+  plan: Plan,
+  expectations: readonly ExpectedNumber[],
+  { passes = [], notes = [] }: AmberOptions = {},
+): AmberTest | undefined {
   const { job } = plan;
   if (!isExpressible(job)) return undefined;
   const stage = stageOf(job);
   const parts: Parts = { declarations: [], pipeline: [], checks: [] };
   for (const shader of job.shaders) addShader(parts, shader, job);
+  if (passes.length > 0)
+    parts.pipeline.push(`SHADER_OPTIMIZATION ${stage}_shader`, ...passes.map((pass) => `  ${pass}`), 'END');
   if (stage === 'vertex') {
     parts.declarations.push(IDLE_FRAGMENT_SHADER);
     parts.pipeline.push('ATTACH fragment_shader');
@@ -143,7 +158,7 @@ export function amberTest(plan: Plan, expectations: readonly ExpectedNumber[]): 
     'END',
   ];
   const sections = [
-    ['#!amber', `# Run with: amber ${flags.join(' ')} FILE`],
+    ['#!amber', ...notes.map((note) => `# ${note}`), `# Run with: amber ${flags.join(' ')} FILE`],
     featureLines(job.requirements.features),
     ...parts.declarations.map((declaration) => [declaration]),
     pipeline,

@@ -1,0 +1,49 @@
+// A finding as an AmberScript test.
+import { InputError } from '../../files/input-error.ts';
+import { RELAXATIONS } from '../../spirv/environment.ts';
+import { amberTest } from '../../targets/vulkan/amber/script.ts';
+import { type Plan, planJob } from '../../targets/vulkan/plan.ts';
+import { passesOf } from './passes.ts';
+import { type Exported, notesOn, type Reproducer } from './reproducer.ts';
+
+function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string[] {
+  const { type } = record.targetSpec;
+  const caveats = [
+    (type === 'cmd' || type === 'spirv-cross') &&
+      'Amber cannot run this compiler, so the script fails only once the shader has been through it.',
+    type === 'spirv-opt' &&
+      record.kind === 'invalid-output' &&
+      'Amber does not validate what the passes make, so leave out -d and let the validation layers do it.',
+    type === 'spirv-opt' &&
+      plan.capture &&
+      'The vertex shader has gained stores that capture its outputs, which may change what the passes do.',
+    record.kind === 'wrong-result' &&
+      references[0].hasNegativeRemainders &&
+      'Results that depend on the remainder of a negative number go unchecked, as Amber does not enable maintenance8.',
+    RELAXATIONS.some((name) => seed.validation[name]) &&
+      "The shader is held to relaxed rules, which Amber's validator may not apply.",
+  ];
+  return caveats.filter((caveat) => typeof caveat === 'string');
+}
+
+export function exportAmber(reproducer: Reproducer): Exported {
+  const { folder, record, words, references } = reproducer;
+  const cannot = (cause: string): InputError =>
+    new InputError(`${folder}: AmberScript cannot express this finding: ${cause}; try --format vitest`);
+  const passes = record.targetSpec.type === 'spirv-opt' ? passesOf(reproducer) : [];
+  const repeated = passes.find((pass, at) => passes.indexOf(pass) !== at);
+  if (repeated) throw cannot(`it runs ${repeated} twice`);
+  const plan = planJob(words, references.at(0)?.inputs);
+  if ('kind' in plan) throw cannot(plan.message);
+  const expectations = plan.job.work ? references[0].expectations() : [];
+  const caveats = caveatsOf(reproducer, plan);
+  const test = amberTest(plan, expectations, { passes, notes: notesOn(reproducer, caveats) });
+  if (!test)
+    throw cannot(
+      'it has a cube or arrayed image, a buffer address, an attribute or specialisation constant that is not of 32 bits, ' +
+        'or an entry point whose name is no plain word',
+    );
+  if (record.kind === 'wrong-result' && expectations.length === 0)
+    throw cannot('none of its results is the same on every driver');
+  return { text: test.script, caveats };
+}
