@@ -101,6 +101,7 @@ test('vitest files fail while the bug is there, and pass once it is fixed', asyn
     hang: [finding('spirv-opt', 'hang'), optimiser('exec sleep 60')],
     invalid: [finding('spirv-opt', 'invalid-output'), optimiser('head -c 100 "$here/wrong.spv" > "$out"; exit')],
     wrong: [finding('spirv-opt', 'wrong-result'), optimiser(MISCOMPILE)],
+    unchanged: [finding('spirv-opt', 'wrong-result', {}, moduleWith(1)), optimiser(MISCOMPILE)],
     translator: [finding('spirv-cross', 'crash'), `spirv-cross:${plant(requireTool('spirv-cross'), 'kill -SEGV $$')}`],
     released: [RELEASED_WRONG_RESULT, 'cmd:sh ./cc {in} {out}'],
   };
@@ -130,6 +131,7 @@ test('vitest files fail while the bug is there, and pass once it is fixed', asyn
     hang: expect.stringContaining('ETIMEDOUT'),
     invalid: expect.stringContaining('error:'),
     wrong: expect.stringMatching(/does not compute.*42/s),
+    unchanged: expect.stringContaining('does not compute'),
     translator: expect.stringContaining('SIGSEGV'),
     released: expect.stringContaining('does not compute'),
     unnamed,

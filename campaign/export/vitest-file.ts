@@ -15,6 +15,7 @@ const MOST_CALLS = 100;
 const MOST_LISTED_LINES = 300;
 /** For starting up and for checking a result. */
 const SLACK_MS = 60_000;
+const LIBRARY_IMPORT = "import { assertEquivalent, replayVariant } from 'spvmorph';";
 
 /** The parts in which the two forms of the test differ. */
 interface Form {
@@ -46,10 +47,13 @@ function seedFiles({ seed, references: [reference] }: Reproducer): Files {
 
 function checkOf(reproducer: Reproducer): string {
   const validation = validationFor(reproducer);
+  // Where the right result leaves every output as it was, the library compares them but does not count that.
+  const isCounted = (reproducer.references.at(0)?.coverage.stable ?? 0) > 0;
+  const comparison = 'assertEquivalent(original, readFileSync(output))';
   if (reproducer.record.kind === 'wrong-result')
     return `
       const original = replayVariant(join(folder, 'seed.spv'), new Uint8Array(), ${literal(validation)});
-      expect(assertEquivalent(original, readFileSync(output)), 'results were compared').toBe(true);`;
+      ${isCounted ? `expect(${comparison}, 'results were compared').toBe(true)` : comparison};`;
   if (reproducer.record.kind !== 'invalid-output') return '';
   return `
       run([process.env.SPIRV_VAL ?? 'spirv-val', ...${literal(validatorArguments(validation))}, output]);`;
@@ -72,9 +76,7 @@ const given = process.env.SPVMORPH_COMPILER?.match(/(?:"[^"]*"|'[^']*'|\\S)+/g)?
 );`
     : 'const given = process.env.SPVMORPH_COMPILER ? [process.env.SPVMORPH_COMPILER] : undefined;';
   return {
-    imports: compares
-      ? ["import { readFileSync } from 'node:fs';", "import { assertEquivalent, replayVariant } from 'spvmorph';"]
-      : [],
+    imports: compares ? [LIBRARY_IMPORT] : [],
     files: { 'variant.spv': words, ...(compares && seedFiles(reproducer)) },
     setting: `// SPVMORPH_COMPILER names the compiler under test: ${advice}.
 ${fromVariable}
@@ -135,7 +137,7 @@ export function exportVitest(reproducer: Reproducer, target: TargetSpec | undefi
   const listing = disassemble(words).trimEnd().split('\n');
   const text = `${comment(notesOn(reproducer, caveats))}
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, ${imports.includes(LIBRARY_IMPORT) ? 'readFileSync, ' : ''}rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 ${[...imports, "import { expect, test } from 'vitest';"].join('\n')}
