@@ -7,6 +7,8 @@ import { readDonors } from './corpus/donors.ts';
 import { overridesFrom, type ShaderSource, shaderFrom } from './corpus/shader-source.ts';
 import { InputError } from './files/input-error.ts';
 import { CaseArbitrary } from './fuzz/arbitrary.ts';
+import { ProgramArbitrary } from './fuzz/programs/arbitrary.ts';
+import { type ProgramOptions, programSource } from './fuzz/programs/source.ts';
 import { onlySeed } from './fuzz/sources.ts';
 import { caseOf, type ShaderInputs, type Variant, variantOf } from './fuzz/variant.ts';
 import { checkSelection, needsPinnedInputs } from './fuzz/variants/swarm.ts';
@@ -20,7 +22,15 @@ import { withSteps } from './replay/variant-module.ts';
 import { bytesOf } from './spirv/binary.ts';
 import type { ValidationOptions } from './spirv/environment.ts';
 
-export type { OpenShader, ShaderInputs, ShaderSource, TransformationMessage, ValidationOptions, Variant };
+export type {
+  OpenShader,
+  ProgramOptions,
+  ShaderInputs,
+  ShaderSource,
+  TransformationMessage,
+  ValidationOptions,
+  Variant,
+};
 export { InputError };
 
 export type VariantOptions = ValidationOptions & {
@@ -61,6 +71,16 @@ export function variantsOf(shader: ShaderSource, options: VariantOptions = {}): 
     throw new InputError(`${start.seed.name}: its inputs cannot be pinned: ${start.whyNotRun}`);
   const modules = readDonors(donors, validation).map(({ module }) => module);
   return new CaseArbitrary([onlySeed(start)], { ...selection, length, pinInputs, donors: modules }).map(variantOf);
+}
+
+/**
+ * A fast-check arbitrary over generated programs, each valid and well defined on its `inputs`. A failing one shrinks to
+ * a few instructions and stays so. Throws `InputError` if an option is bad.
+ *
+ * @example fc.assert(fc.property(programs(), (program) => void assertEquivalent(program, myCompiler(program.binary))));
+ */
+export function programs({ stage, targetEnv }: ProgramOptions = {}): Arbitrary<Variant> {
+  return new ProgramArbitrary(programSource({ stage, targetEnv })).map(variantOf);
 }
 
 /** Applies the content of a `.transformations` file, binary or JSON, skipping the entries that do not apply. */

@@ -6,6 +6,7 @@ import { encodeSequence } from '../proto/binary-codec.ts';
 import { describeSteps } from '../replay/describe.ts';
 import { moduleOf } from '../replay/variant-module.ts';
 import { bytesOf } from '../spirv/binary.ts';
+import { disassemble } from '../spirv/text/disassemble.ts';
 
 /** The content of an `.inputs.json` file, parsed. */
 export type ShaderInputs = Readonly<Record<string, unknown>>;
@@ -22,7 +23,7 @@ export interface Variant {
   readonly seed: Uint8Array;
   /** The inputs on which the two are compared. Undefined if the interpreter cannot run the seed. */
   readonly inputs: ShaderInputs | undefined;
-  /** The sequence as a person would read it. fast-check prints it for a counterexample. */
+  /** The sequence, or a generated program's assembly, as a person would read it. fast-check prints it for a counterexample. */
   toString(): string;
 }
 
@@ -32,7 +33,9 @@ const cases = new WeakMap<Variant, Case>();
 export function variantOf(given: Case): Variant {
   const { seed, steps, inputSets } = given;
   const describe = (): string =>
-    `variant of ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}\n${describeSteps(steps)}`;
+    seed.source === 'generated' && steps.length === 0
+      ? `program\n${disassemble(seed.words)}`
+      : `variant of ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}\n${describeSteps(steps)}`;
   const variant = {
     binary: bytesOf(moduleOf(given).slice()),
     kinds: steps.map(({ kind }) => kind),

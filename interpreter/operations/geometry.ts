@@ -4,11 +4,12 @@ import { negated, ONE, type Reals, ZERO } from '../floats/reals.ts';
 import { ABSOLUTE, SQUARE_ROOT } from '../floats/rules.ts';
 import type { Real } from '../floats/terms.ts';
 import { realAt, setReal } from '../machine/lane.ts';
-import type { Layout } from '../machine/layouts.ts';
 import type { Compiler, OperationTable } from './table.ts';
 
 type Vector = readonly Real[];
-type Formula = (reals: Reals, operands: readonly Vector[], layouts: readonly Layout[]) => Vector;
+/** The length of a matrix's shape is the number of its columns. */
+type Formula = (reals: Reals, operands: readonly Vector[], shapes: readonly { readonly length: number }[]) => Vector;
+type Formulas = Readonly<Record<number, Formula>>;
 
 function onWholes(formula: Formula): Compiler {
   return (program, { id, operands }) => {
@@ -77,48 +78,47 @@ function loosened({ mode }: Reals, real: Real): Real {
   return real.terms ? { ...real, doubt: real.doubt + ELIMINATION_UNITS * mode.precision.unit * real.terms.size } : real;
 }
 
-export const GEOMETRY_OPERATIONS: OperationTable = {
-  [Op.Dot]: onWholes((reals, [a, b]) => [reals.dot(a, b)]),
-  [Op.VectorTimesMatrix]: onWholes((reals, [a, b]) => product(reals, a, b, a.length)),
-  [Op.MatrixTimesVector]: onWholes((reals, [a, b]) => product(reals, a, b, b.length)),
-  [Op.MatrixTimesMatrix]: onWholes((reals, [a, b], [left]) => product(reals, a, b, left.length)),
-  [Op.OuterProduct]: onWholes((reals, [a, b]) => product(reals, a, b, 1)),
+export const GEOMETRY_FORMULAS: Formulas = {
+  [Op.Dot]: (reals, [a, b]) => [reals.dot(a, b)],
+  [Op.VectorTimesMatrix]: (reals, [a, b]) => product(reals, a, b, a.length),
+  [Op.MatrixTimesVector]: (reals, [a, b]) => product(reals, a, b, b.length),
+  [Op.MatrixTimesMatrix]: (reals, [a, b], [left]) => product(reals, a, b, left.length),
+  [Op.OuterProduct]: (reals, [a, b]) => product(reals, a, b, 1),
 };
 
-export const GLSL_GEOMETRY_OPERATIONS: OperationTable = {
-  [Glsl.Determinant]: onWholes((reals, [matrix], [layout]) => [looseDeterminant(reals, matrix, layout.length)]),
-  [Glsl.MatrixInverse]: onWholes((reals, [matrix], [{ length: size }]) => {
+export const GLSL_GEOMETRY_FORMULAS: Formulas = {
+  [Glsl.Determinant]: (reals, [matrix], [layout]) => [looseDeterminant(reals, matrix, layout.length)],
+  [Glsl.MatrixInverse]: (reals, [matrix], [{ length: size }]) => {
     const divisor = looseDeterminant(reals, matrix, size);
     return matrix.map((_, at) =>
       reals.divide(loosened(reals, cofactor(reals, matrix, size, at % size, Math.floor(at / size))), divisor),
     );
-  }),
-  [Glsl.Length]: onWholes((reals, [vector]) => [length(reals, vector)]),
-  [Glsl.Distance]: onWholes((reals, [a, b]) => [
+  },
+  [Glsl.Length]: (reals, [vector]) => [length(reals, vector)],
+  [Glsl.Distance]: (reals, [a, b]) => [
     length(
       reals,
       a.map((x, at) => reals.subtract(x, b[at])),
     ),
-  ]),
-  [Glsl.Cross]: onWholes((reals, [a, b]) =>
+  ],
+  [Glsl.Cross]: (reals, [a, b]) =>
     a.map((_, at) => {
       const [next, last] = [(at + 1) % 3, (at + 2) % 3];
       return reals.subtract(reals.multiply(a[next], b[last]), reals.multiply(b[next], a[last]));
     }),
-  ),
-  [Glsl.Normalize]: onWholes((reals, [vector]) => {
+  [Glsl.Normalize]: (reals, [vector]) => {
     const divisor = length(reals, vector);
     return vector.map((x) => reals.divide(x, divisor));
-  }),
-  [Glsl.FaceForward]: onWholes((reals, [normal, incident, reference]) => {
+  },
+  [Glsl.FaceForward]: (reals, [normal, incident, reference]) => {
     const facing = reals.dot(reference, incident);
     return withDoubt(facing.value < 0 ? normal : normal.map(negated), reals.doubtOfOrder(facing, ZERO));
-  }),
-  [Glsl.Reflect]: onWholes((reals, [incident, normal]) => {
+  },
+  [Glsl.Reflect]: (reals, [incident, normal]) => {
     const cosine = reals.dot(normal, incident);
     return incident.map((x, at) => reals.subtract(x, reals.multiply(reals.add(cosine, cosine), normal[at])));
-  }),
-  [Glsl.Refract]: onWholes((reals, [incident, normal, [eta]]) => {
+  },
+  [Glsl.Refract]: (reals, [incident, normal, [eta]]) => {
     const cosine = reals.dot(normal, incident);
     const sineSquared = reals.subtract(ONE, reals.multiply(cosine, cosine));
     const k = reals.subtract(ONE, reals.multiply(reals.multiply(eta, eta), sineSquared));
@@ -127,5 +127,12 @@ export const GLSL_GEOMETRY_OPERATIONS: OperationTable = {
       k.value < 0 ? ZERO : reals.subtract(reals.multiply(eta, x), reals.multiply(scale, normal[at])),
     );
     return withDoubt(bent, reals.doubtOfOrder(k, ZERO));
-  }),
+  },
 };
+
+function tableOf(formulas: Formulas): OperationTable {
+  return Object.fromEntries(Object.entries(formulas).map(([opcode, formula]) => [opcode, onWholes(formula)]));
+}
+
+export const GEOMETRY_OPERATIONS: OperationTable = tableOf(GEOMETRY_FORMULAS);
+export const GLSL_GEOMETRY_OPERATIONS: OperationTable = tableOf(GLSL_GEOMETRY_FORMULAS);

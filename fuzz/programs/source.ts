@@ -1,0 +1,36 @@
+import { InputError } from '../../files/input-error.ts';
+import type { Guidance } from '../guidance.ts';
+import type { SeedSource } from '../sources.ts';
+import { checkEnvironment, drawEnvironment } from './environment.ts';
+import { Policy, PROGRAM_STAGES, type ProgramBias, type ProgramStage } from './policy.ts';
+import { writeProgram } from './program.ts';
+
+export interface ProgramOptions {
+  /** By default each program draws its own. */
+  readonly stage?: ProgramStage | undefined;
+  /** As spirv-val names it. By default each program draws a SPIR-V version, and is for the oldest Vulkan that has it. */
+  readonly targetEnv?: string | undefined;
+}
+
+/** Generated programs as a source of cases. Throws an `InputError` if an option is bad. */
+export function programSource({
+  stage,
+  targetEnv,
+  weight = 1,
+}: ProgramOptions & { readonly weight?: number } = {}): SeedSource {
+  if (stage !== undefined && !PROGRAM_STAGES.includes(stage))
+    throw new InputError(`unknown stage "${stage}"; use one of ${PROGRAM_STAGES.join(', ')}`);
+  if (targetEnv !== undefined) checkEnvironment(targetEnv);
+  return {
+    weight,
+    draw(choose, guidance: (Guidance & { readonly programBias?: ProgramBias }) | undefined) {
+      const environment = drawEnvironment(choose, targetEnv);
+      const { words, inputSets } = writeProgram(
+        choose,
+        new Policy(choose, environment, stage, guidance?.programBias ?? {}),
+      );
+      const validation = { targetEnv: environment.targetEnv };
+      return { seed: { words, facts: [], validation, name: 'program', source: 'generated' }, inputSets, steps: [] };
+    },
+  };
+}
