@@ -26,13 +26,22 @@ import { buildPlantedCompiler, plantedRules } from './planted-rules/build.ts';
 
 const text = { type: 'string' } as const;
 const { values: flags } = parseArgs({
-  options: { time: text, seed: text, jobs: text, rules: text, known: text, out: text, 'no-generate': { type: 'boolean' } },
+  options: {
+    time: text,
+    seed: text,
+    jobs: text,
+    rules: text,
+    known: text,
+    out: text,
+    'no-generate': { type: 'boolean' },
+  },
 });
 const scratch = mkdtempSync(join(tmpdir(), 'spvmorph-causes-'));
 const out = flags.out ?? join(scratch, 'out');
 const program = buildPlantedCompiler(scratch);
 const rules = flags.rules?.split(',') ?? plantedRules(program);
-const targetWith = (some: readonly string[]) => parseTarget(`cmd:${program} --rules=${some} {in} {out}`, { name: 'planted' });
+const targetWith = (some: readonly string[]) =>
+  parseTarget(`cmd:${program} --rules=${some} {in} {out}`, { name: 'planted' });
 const standards = { validate: requireValidator('The benchmark', { inProcess: true }), signatureRules: [] };
 
 /** Those of the wanted rules that make the case fail with no other rule on. */
@@ -42,7 +51,8 @@ async function causesOf(given: Case, wanted: readonly string[]): Promise<string[
   spawnSync(program, [`--rules=${wanted}`, `--fired=${fired}`, input, join(scratch, 'out.spv')]);
   const causes: string[] = [];
   for (const rule of new Set(readFileSync(fired, 'utf8').split('\n').filter(Boolean)))
-    if (isFailure(await new Examiner(targetWith([rule]), standards).examine(subjectOf(given), [], { untraced: true }))) causes.push(rule);
+    if (isFailure(await new Examiner(targetWith([rule]), standards).examine(subjectOf(given), [], { untraced: true })))
+      causes.push(rule);
   return causes;
 }
 
@@ -85,7 +95,8 @@ const summary = await runCampaign(
 const firstHits = new Map<string, number>();
 for (const { seconds, hit } of hits) {
   const wanted = rules.filter((rule) => !firstHits.has(rule));
-  for (const rule of wanted.length > 0 ? await causesOf(unpackCase(hit.case), wanted) : []) firstHits.set(rule, seconds);
+  for (const rule of wanted.length > 0 ? await causesOf(unpackCase(hit.case), wanted) : [])
+    firstHits.set(rule, seconds);
 }
 const findings = [];
 for (const { record, reduced } of listFindings(out).map(readFinding))
@@ -93,9 +104,12 @@ for (const { record, reduced } of listFindings(out).map(readFinding))
 for (const rule of [...rules, undefined]) {
   const own = findings.filter(({ causes }) => (rule ? causes.includes(rule) : causes.length === 0));
   const seconds = rule && firstHits.get(rule);
-  if (rule || own.length > 0) console.log(`${rule ?? 'no single rule'}: ${seconds ? `first hit after ${Math.round(seconds)} s` : 'not hit'}`);
+  if (rule || own.length > 0)
+    console.log(`${rule ?? 'no single rule'}: ${seconds ? `first hit after ${Math.round(seconds)} s` : 'not hit'}`);
   for (const { record } of own)
-    console.log(`    ${record.known ? 'known' : 'new'}, ${record.hits} hits, ${record.reducedInstructions} instructions: ${record.signature} (${record.id.slice(-8)})`);
+    console.log(
+      `    ${record.known ? 'known' : 'new'}, ${record.hits} hits, ${record.reducedInstructions} instructions: ${record.signature} (${record.id.slice(-8)})`,
+    );
 }
 const filed = new Set(findings.flatMap(({ causes }) => causes));
 const { ownSeconds, targetSeconds, shrinkingSeconds } = summary.cpu;
@@ -107,7 +121,9 @@ console.log({
   unfiled: summary.unfiled,
   rules: rules.length,
   rulesHit: firstHits.size,
-  rulesHitByMinute: [1, 2, 3, 4, 5].map((minute) => [...firstHits.values()].filter((seconds) => seconds <= 60 * minute).length),
+  rulesHitByMinute: [1, 2, 3, 4, 5].map(
+    (minute) => [...firstHits.values()].filter((seconds) => seconds <= 60 * minute).length,
+  ),
   rulesFiled: filed.size,
   hitButNotFiled: [...firstHits.keys()].filter((rule) => !filed.has(rule)),
   findings: findings.length,

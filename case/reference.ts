@@ -24,7 +24,9 @@ interface Known {
 
 type Choice = { readonly oracle: Oracle; readonly inputSet: InputSet } | { readonly whyNotRun: string };
 
-const modules = new LRUCache<string, Known>({ max: 256 });
+/** A seed keeps what is known of it for as long as it is held. The last few are also found by their content. */
+const held = new WeakMap<Uint32Array, Known>();
+const recent = new LRUCache<string, Known>({ max: 8 });
 /** The reducer tries thousands of modules on the same inputs. */
 const parsedInputSets = new LRUCache<InputSet, InputOverrides>({
   max: 16,
@@ -32,9 +34,12 @@ const parsedInputSets = new LRUCache<InputSet, InputOverrides>({
 });
 
 function knownOf(words: Uint32Array): Known {
-  const hash = hashOf(words);
-  const known = modules.get(hash) ?? { references: new Map(), choices: new Map() };
-  modules.set(hash, known);
+  let known = held.get(words);
+  if (!known) {
+    known = recent.get(hashOf(words)) ?? { references: new Map(), choices: new Map() };
+    held.set(words, known);
+    recent.set(hashOf(words), known);
+  }
   return known;
 }
 

@@ -6,6 +6,7 @@ import type { Search } from '../replay/search.ts';
 import { planShrinking } from '../replay/shrink.ts';
 import { withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import type { SeedSource } from './sources.ts';
 import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
@@ -13,9 +14,15 @@ import { type Generated, type GenerationOptions, generate } from './variants/gen
 export interface CaseOptions extends GenerationOptions {
   /** Also uses facts from execution, which hold only on the case's inputs. */
   readonly pinInputs?: boolean | undefined;
-  /** Told how each drawn case came about. */
+  /** How many entries to aim for on a seed, in place of `length`. With 0 the seed is the case. */
+  readonly lengthFor?: ((start: Case, choose: Chooser) => number | undefined) | undefined;
+  /** Now and then a seed from here is the only donor. */
+  readonly drawsDonors?: SeedSource | undefined;
+  /** Told how each drawn case with steps came about. */
   readonly onDrawn?: ((generated: Generated) => void) | undefined;
 }
+
+const DRAWN_DONORS = 0.25;
 
 /** Where shrinking stands: fast-check hands it back with the value that failed. */
 interface Progress {
@@ -42,7 +49,16 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
       return point < 0;
     });
     const start = (source ?? sources[0]).draw(choose, options.guidance);
-    const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, options);
+    const length = options.lengthFor?.(start, choose) ?? options.length;
+    if (options.lengthFor && length === 0) return new fc.Value(start, { search: () => [], passed: new Set() });
+    const donor =
+      options.drawsDonors && choose.chance(DRAWN_DONORS) && options.drawsDonors.draw(choose, options.guidance);
+    const donors = donor ? [readModule(donor.seed.words)] : options.donors;
+    const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, {
+      ...options,
+      length,
+      donors,
+    });
     options.onDrawn?.(generated);
     const search: Progress['search'] = () => planShrinking(start.seed, generated.steps).search();
     return new fc.Value(withSteps(start, generated), { search, passed: new Set() });

@@ -26,11 +26,12 @@ async function fromTool(reproducer: Reproducer, spec: TargetSpec): Promise<Wrong
   return output ? { reproducer, words: wordsOf(bufferOf(output)) } : undefined;
 }
 
-/** The folder has only the variant's output. */
+/** An older finding has only the variant's output. */
 function fromFolder(reproducer: Reproducer): WrongOutput | undefined {
-  const path = join(reproducer.folder, OUTPUT_FILE);
+  const own = join(reproducer.folder, `reduced-${OUTPUT_FILE}`);
+  const path = existsSync(own) ? own : join(reproducer.folder, OUTPUT_FILE);
   if (!existsSync(path)) return undefined;
-  const variant = variantBehind(reproducer);
+  const variant = path === own ? reproducer : variantBehind(reproducer);
   const words = wordsOf(readBytes(path));
   return checkMeaning(words, variant.references).kind === 'wrong-result' ? { reproducer: variant, words } : undefined;
 }

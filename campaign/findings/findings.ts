@@ -114,7 +114,7 @@ export function findingsOf(state: State): Finding[] {
 
 /** A bucket with no finding, or with hits that its findings do not explain and that have not been examined. */
 export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfiled, 'hits' | 'regression'>)[] {
-  return Object.values(ledger.buckets).flatMap((bucket) => {
+  const unfiled = Object.values(ledger.buckets).flatMap((bucket) => {
     const isFiled = bucket.samples.some(({ analysis }) => analysis) || !!bucket.attributed;
     const hits = !isFiled ? bucket.hits : bucket.mixed ? unexplainedIn(bucket).length : 0;
     const names = {
@@ -125,6 +125,12 @@ export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfile
     const regression = bucket.isShared ? false : undefined;
     return hits === 0 ? [] : { ...bucket, ...names, hits, regression, targetSpec: tallyOf(ledger, bucket.target).spec };
   });
+  // Wrong and undefined results are two buckets with one name.
+  const nameOf = ({ target, kind, signature, regression }: (typeof unfiled)[number]): string =>
+    JSON.stringify([target, kind, signature, regression]);
+  return [...new Set(unfiled.map(nameOf))].map((name) =>
+    unfiled.filter((each) => nameOf(each) === name).reduce((sum, { hits }) => ({ ...sum, hits: sum.hits + hits })),
+  );
 }
 
 export function unfiledOf(state: State): Unfiled[] {

@@ -6,17 +6,24 @@ import { unpack, unpackCase, unpackSeed } from '../../case/packing.ts';
 import { bareCaseOf, type GivenSeed } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
+import { programSource } from '../../fuzz/programs/source.ts';
 import { randomFor, sampleAt } from '../../fuzz/random.ts';
-import { type CorpusEntry, corpusSource } from '../../fuzz/sources.ts';
+import { type CorpusEntry, corpusSource, type SeedSource } from '../../fuzz/sources.ts';
 import type { Generated } from '../../fuzz/variants/generate.ts';
 import { overridesFromJson } from '../../interpreter/inputs-json.ts';
-import { wordsOf } from '../../spirv/binary.ts';
+import { decodeInstructions, wordsOf } from '../../spirv/binary.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import { enumerantName } from '../../spirv/grammar.ts';
 import type { Module } from '../../spirv/module.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import type { CorpusShader, Plan } from '../plan.ts';
 
 const STAND_INS = 2;
+/** A program costs a fraction of what a variant of the corpus does. See docs/programs.md for what these yield. */
+const PROGRAMS_PER_SEED = 9;
+const TRANSFORMED_PROGRAMS = 0.15;
+const STEPS_ON_A_PROGRAM = [5, 60] as const;
 
 export interface Drawn {
   readonly case: Case;
@@ -42,19 +49,36 @@ function openWithAllSets(shader: CorpusShader): Case {
   return withMoreInputSets(openCorpusShader(shader), givenSeedOf(shader));
 }
 
+function lengthFor({ seed }: Case, choose: Chooser): number | undefined {
+  if (seed.source !== 'generated') return undefined;
+  return choose.chance(TRANSFORMED_PROGRAMS) ? choose.between(...STEPS_ON_A_PROGRAM) : 0;
+}
+
+function capabilitiesIn(words: Uint32Array): string[] {
+  const names: string[] = [];
+  decodeInstructions(words, ({ opcode, operands }) => {
+    if (opcode === Op.Capability) names.push(enumerantName('Capability', operands[0]) ?? '');
+  });
+  return names;
+}
+
 export class Drawing {
-  private readonly corpus: readonly CorpusEntry[];
+  private readonly sources: readonly SeedSource[];
   /** In the order in which the first runs try them with no steps. */
   private readonly shuffled: readonly CorpusEntry[];
   private readonly donorNames: Map<Module, string | undefined>;
 
   constructor(private readonly plan: Plan) {
     const opened = new LRUCache<CorpusShader, Case>({ max: 256, memoMethod: openWithAllSets });
-    this.corpus = plan.corpus.map((shader) => ({
+    const corpus = plan.corpus.map((shader) => ({
       id: seedIdOf({ words: wordsOf(unpack(shader.module)) }),
       open: () => opened.memo(shader),
     }));
-    this.shuffled = new Chooser(randomFor(plan.randomSeed, -1)).shuffled(this.corpus);
+    this.sources = [
+      corpusSource(corpus),
+      ...(plan.programs ? [programSource({ ...plan.programs, weight: PROGRAMS_PER_SEED })] : []),
+    ];
+    this.shuffled = new Chooser(randomFor(plan.randomSeed, -1)).shuffled(corpus);
     this.donorNames = new Map(plan.donors.map(({ name, module }) => [readModule(wordsOf(unpack(module))), name]));
   }
 
@@ -72,16 +96,22 @@ export class Drawing {
     const { plan, donorNames } = this;
     if (plan.cases) return { case: unpackCase(plan.cases[run]), donors: [] };
     const made: Generated[] = [];
-    const arbitrary = new CaseArbitrary([corpusSource(this.corpus)], {
-      ...plan.generation,
+    const { generation } = plan;
+    const isShaped = generation.length !== undefined || generation.only !== undefined;
+    const arbitrary = new CaseArbitrary(this.sources, {
+      ...generation,
+      lengthFor: isShaped ? undefined : lengthFor,
       donors: [...donorNames.keys()],
+      drawsDonors: plan.programs && !plan.donors.some(({ name }) => name) ? this.sources[1] : undefined,
       guidance,
       pinInputs: true,
       onDrawn: (generated) => made.push(generated),
     });
     const drawn = sampleAt(arbitrary, plan.randomSeed, run);
-    const [{ novelty, donorsDrawnOn }] = made;
-    return { case: drawn, novelty, donors: [...donorsDrawnOn].flatMap((donor) => donorNames.get(donor) ?? []) };
+    const { novelty, donorsDrawnOn }: Partial<Generated> = made[0] ?? {};
+    const donors = [...(donorsDrawnOn ?? [])].flatMap((donor) => donorNames.get(donor) ?? []);
+    const capabilities = drawn.seed.source === 'generated' ? capabilitiesIn(drawn.seed.words) : undefined;
+    return { case: drawn, novelty, capabilities, donors };
   }
 
   /** Steps can hide a bug that their seed shows, so each of the first runs also tries one seed as it is. */

@@ -2,6 +2,8 @@
 import { dropCases, dropConstructs, takeArm, unloop } from '../../replay/reduce/flow-cuts.ts';
 import { dropFunctions } from '../../replay/reduce/function-cuts.ts';
 import { type Cut, isData, type Pass } from '../../replay/reduce/surgery.ts';
+import type { Block } from '../../spirv/block.ts';
+import { branchIf } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
@@ -53,6 +55,20 @@ const useFixedIndices: Pass = (module) =>
     },
   }));
 
+const branchInPlaceOfSwitch: Pass = (module) =>
+  codeOf(module)
+    .filter(({ opcode }) => opcode === Op.Switch)
+    .map((subject) => ({
+      subject,
+      make(surgery) {
+        const block = subject.block as Block;
+        const [first, second] = block.successors;
+        if (!second) return false;
+        const condition = opaqueValue(surgery, subject, surgery.declare(Op.TypeBool, 0));
+        return surgery.terminate(block, branchIf(condition, first.id, second.id), block.merge);
+      },
+    }));
+
 export const ABLATIONS: readonly Pass[] = [
   dropFunctions,
   dropConstructs,
@@ -60,6 +76,7 @@ export const ABLATIONS: readonly Pass[] = [
   dropCases,
   takeArm(0),
   takeArm(1),
+  branchInPlaceOfSwitch,
   hideCode,
   useWholeVariables,
   useFixedIndices,
@@ -67,13 +84,17 @@ export const ABLATIONS: readonly Pass[] = [
   dropConstructs,
 ];
 
-/** One cut for each operand of the instruction that is a constant. */
+/** One cut for each constant that the instruction uses. Its neighbours lose it too, in case they must have the same. */
 export function hideConstants(module: Module, subject: Instruction): Cut[] {
-  const { operands, idSlots, opcode, block } = subject;
-  const slots =
-    block && !isAccessChain(opcode) ? idSlots.filter((slot) => isFixedConstant(module.opcodeOf(operands[slot]))) : [];
-  return slots.map((slot) => ({
-    subject,
-    make: (surgery) => surgery.setOperand(subject, slot, opaqueValue(surgery, subject, module.typeOf(operands[slot]))),
-  }));
+  const { operands, idSlots, opcode, block, fn } = subject;
+  const ids = block && !isAccessChain(opcode) ? idSlots.map((slot) => operands[slot]) : [];
+  const isNear = (user: Instruction): boolean =>
+    user.fn === fn &&
+    (user === subject || (subject.uses(user.id) && !isAccessChain(user.opcode) && user.opcode !== Op.Variable));
+  return [...new Set(ids)]
+    .filter((id) => isFixedConstant(module.opcodeOf(id)))
+    .map((id) => ({
+      subject,
+      make: (surgery) => surgery.replaceUses(id, opaqueValue(surgery, subject, module.typeOf(id)), isNear),
+    }));
 }

@@ -21,8 +21,7 @@ const MAX_INPUT_TRIES = 24;
 /** Past this, the module is not near its end, and a call for each value would cost too much. */
 const MAX_VALUES = 80;
 
-const withInputs = (given: Case, inputSet: string): Case =>
-  caseOfCandidate({ ...given, inputSets: [inputSet] }, given.seed.words, true);
+const withInputs = (given: Case, inputSet: string): Case => caseOfCandidate(given, given.seed.words, true, [inputSet]);
 
 async function firstThatHolds(candidates: Iterable<() => Case>, holds: CaseTest): Promise<Case | undefined> {
   for (const make of candidates) {
@@ -68,7 +67,7 @@ export async function narrowed(start: Case, holds: CaseTest): Promise<Case> {
           surgery.substitute(load, opaqueValue(surgery, load, load.typeId, constantFor(surgery, load.typeId, value)));
       }
     });
-    return caseOfCandidate({ ...given, inputSets: [smaller[0] ?? given.inputSets[0]] }, words as Uint32Array, true);
+    return caseOfCandidate(given, words as Uint32Array, true, [smaller[0] ?? given.inputSets[0]]);
   };
   const tried = codeOf(module).some((at) => readsBuiltIn(module, at)) ? MAX_INVOCATIONS_TRIED : 1;
   const candidates = [

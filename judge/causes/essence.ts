@@ -85,11 +85,24 @@ class Experiments {
     const { module, lab } = this;
     const names = [nameOf(module, instruction)];
     let tried = 0;
-    for (const { name, opcode, operands } of siblingsOf(module, instruction)) {
-      const words = edited(module, (surgery) => surgery.rewrite(instruction, opcode, operands)) as Uint32Array;
-      if (!lab.isValid(words)) continue;
-      tried++;
-      if (await holds(words, name)) names.push(name);
+    // A rule may want two of a kind, so an operand or a user of the same name is changed with it.
+    const twins = [...operandsOf(module, instruction), ...module.usersOf(instruction.id)].filter(
+      (other) => other !== instruction && nameOf(module, other) === names[0],
+    );
+    for (const [at, { name }] of siblingsOf(module, instruction).entries()) {
+      const candidates = (twins.length > 0 ? [[instruction], [instruction, ...twins]] : [[instruction]])
+        .map(
+          (changed) =>
+            edited(module, (surgery) => {
+              for (const each of new Set(changed)) {
+                const { opcode, operands } = siblingsOf(module, each)[at];
+                surgery.rewrite(each, opcode, operands);
+              }
+            }) as Uint32Array,
+        )
+        .filter((words) => lab.isValid(words));
+      if (candidates.length > 0) tried++;
+      for (const words of candidates) if (!names.includes(name) && (await holds(words, name))) names.push(name);
     }
     return { instruction, names, isArbitrary: tried > 1 && names.length > tried };
   }
@@ -120,7 +133,10 @@ class Experiments {
     return {
       operands: [...Array.from({ length: constants }, () => [CONSTANT]), ...sortsOf(true)],
       beside: sortsOf(false),
-      needs: [...distinct(parts.map(({ names }) => labelOf(names))), ...([[], [CONSTANT]][constants] ?? ['constants'])],
+      needs: [
+        ...distinct(parts.map(({ names }) => (names[0].startsWith('OpAtomic') ? 'an atomic' : labelOf(names)))),
+        ...([[], [CONSTANT]][constants] ?? ['constants']),
+      ],
     };
   }
 }
@@ -179,9 +195,12 @@ export async function essenceOfRewrite(reduced: Uint32Array, lab: Laboratory): P
   const operands = operandsOf(module, root);
   const parts: Part[] = [];
   for (const at of codeOf(module)) {
-    const isPlace = nameOf(module, at) === 'OpAccessChain' && operands.includes(at);
+    const isPlace = nameOf(module, at) === 'OpAccessChain' && isPlumbing(ownName) && operands.includes(at);
     if (at === root || (isPlumbing(nameOf(module, at)) && !isPlace)) continue;
-    parts.push(await experiments.partOf(at, async (candidate) => accepts(await find(candidate), isKin)));
+    const part = await experiments.partOf(at, async (candidate) => accepts(await find(candidate), isKin));
+    // Its twin was changed with the root.
+    const isTwin = nameOf(module, at) === ownName && operands.includes(at);
+    parts.push(isTwin ? { ...part, names: [...new Set([...part.names, ...heart.names])] } : part);
   }
   const { needs, ...around } = experiments.surroundings(root, parts, constants);
   const [what, into] = [labelOf(heart.names), labelOf([...new Set(becomes)])];
