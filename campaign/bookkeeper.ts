@@ -75,6 +75,7 @@ export class Bookkeeper {
     const filed = all.filter(({ key }) => isSetAsideFor(bucket, sample, key));
     return {
       type: 'shrink',
+      sample: sample.name,
       hit,
       asItStands,
       filed,

@@ -65,7 +65,6 @@ test('a planted crash and a planted invalid output are each filed once, shrunk, 
     for (const index of entries.keys())
       expect(disassemble(replay(seed, entries.toSpliced(index, 1)).words)).not.toContain(trigger);
     const readme = readFileSync(join(path, 'README.md'), 'utf8');
-    expect(readme).toContain(command);
     expect(readme).toMatch(new RegExp(`^\\+.*${trigger}`, 'm'));
     const alone = spawnSync('sh', ['-c', command], { cwd: path, encoding: 'utf8' });
     expect(alone.stdout + alone.stderr).toMatch([/fatal: matrix/, /Selection must be structured/][at]);

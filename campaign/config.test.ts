@@ -73,8 +73,8 @@ test("the manual's config is valid, and its table has every key", () => {
   expect(Object.keys(properties).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 
-test("the manual's workflow passes actionlint", () => {
-  const [input] = codeBlocks('nightly.md', 'yaml');
+test.each([0, 1])("the manual's workflow %i passes actionlint", (at) => {
+  const input = codeBlocks('nightly.md', 'yaml')[at];
   expect(input).toContain('spvmorph campaign');
   expect(spawnSync(requireTool('actionlint'), ['-'], { input, encoding: 'utf8' })).toMatchObject({
     status: 0,

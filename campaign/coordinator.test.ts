@@ -41,23 +41,17 @@ test('when signatures explode, the later ones are filed without shrinking', asyn
 const wrongResults: Script = {
   symptom: (index) =>
     index % 10 === 0 ? { kind: 'wrong-result', signature: 'wrong result', generic: true } : undefined,
-  analysis: (run) => {
-    if (run >= 2048) return { configuration: ['--ccp'], kinds: ['split_block', 'inline_function'] };
-    if (run === 10) return { configuration: ['--ccp', '--loop-unroll'] };
-    return {
-      configuration: ['--ssa-rewrite', '--ccp'],
-      kinds: run === 0 ? ['add_dead_block'] : ['add_dead_block', 'store'],
-    };
-  },
+  cause: (run) => `wrong result: ${run === 2500 ? 'rare' : run === 10 ? 'early' : 'common'}`,
 };
 
-test('a few wrong results are shrunk and told apart, in shards as on one machine', async () => {
-  const { bugs } = await scriptedCampaign(scratchFolder(), 3000, wrongResults, { guidance: false });
-  expect(bugs.map(({ signature, hits }) => [signature, hits])).toEqual([
-    ['wrong result in --ccp, with add_dead_block', 296],
-    ['wrong result in --ccp, with inline_function', 3],
-    ['wrong result in --loop-unroll, with add_dead_block', 1],
+test('a rare cause is filed however common another is, in shards as on one machine', async () => {
+  const { bugs, unattributed } = await scriptedCampaign(scratchFolder(), 3000, wrongResults, { guidance: false });
+  expect(bugs.map(({ signature, hits }) => [signature, hits]).sort()).toEqual([
+    ['wrong result: common', 298],
+    ['wrong result: early', 1],
+    ['wrong result: rare', 1],
   ]);
+  expect(unattributed).toBe(0);
   expect((await scriptedCampaign(scratchFolder(), 3000, { ...wrongResults, slots: 400 })).bugs).toEqual(bugs);
   const shards = [scratchFolder(), scratchFolder(), scratchFolder()];
   for (const [index, out] of shards.entries())
@@ -66,7 +60,7 @@ test('a few wrong results are shrunk and told apart, in shards as on one machine
   expect(writeReport(shards.slice(1), scratchFolder()).warnings).toEqual(['only 2 of 3 shards are in this report']);
 });
 
-test('a known wrong result covers those like it, and no others', async () => {
+test('a known wrong result covers its cause, whatever steps lead there, and no other', async () => {
   const [out, file] = [scratchFolder(), join(scratchFolder(), 'known.json')];
   await scriptedCampaign(out, 1, wrongResults);
   expect([addKnown(file, findingsIn(out), {}), addKnown(file, findingsIn(out), { note: 'seen' })]).toEqual([
@@ -75,12 +69,52 @@ test('a known wrong result covers those like it, and no others', async () => {
   ]);
   const later = {
     ...wrongResults,
-    analysis: (run) => wrongResults.analysis?.(run + 10) ?? {},
+    cause: (run) => wrongResults.cause(run + 10),
+    analysis: () => ({ kinds: ['store'] }),
   } satisfies Script;
   expect((await scriptedCampaign(scratchFolder(), 30, later, { known: readKnown(file) })).bugs).toMatchObject([
-    { signature: 'wrong result in --loop-unroll, with add_dead_block', known: undefined },
-    { signature: 'wrong result in --ccp, with add_dead_block, store', known: { note: 'seen' } },
+    { signature: 'wrong result: early', known: undefined },
+    { signature: 'wrong result: common', known: { note: 'seen' } },
   ]);
+});
+
+test('a known bug that is named by its family still matches', async () => {
+  const family = { signature: 'wrong result', pass: '--ccp', kinds: ['add_dead_block', 'store'] };
+  const known = [{ signature: 'wrong result in --ccp, with add_dead_block, store', family }];
+  const script: Script = { ...wrongResults, analysis: (run) => (run === 10 ? { kinds: ['inline_function'] } : {}) };
+  const { bugs } = await scriptedCampaign(scratchFolder(), 30, script, { known });
+  expect(bugs.map((bug) => [bug.signature, !!bug.known])).toEqual([
+    ['wrong result: early', false],
+    ['wrong result: common', true],
+  ]);
+});
+
+test('a hit that no known cause explains keeps the night red, although it was never examined', async () => {
+  const stop = new AbortController();
+  const script: Script = {
+    ...wrongResults,
+    symptom(index, guidance) {
+      if (index === 10) stop.abort();
+      return wrongResults.symptom(index, guidance);
+    },
+    signal: stop.signal,
+  };
+  const known = [{ signature: 'wrong result: common', cause: 'wrong result: common' }];
+  expect(await scriptedCampaign(scratchFolder(), 30, script, { known })).toMatchObject({
+    findings: 1,
+    newFindings: 1,
+    unfiled: [{ signature: 'wrong result', hits: 1, known: false }],
+  });
+});
+
+test('wrong results, and then what the usual flags reach, come first', async () => {
+  const script: Script = {
+    symptom: (run) => (run === 3 ? wrongResults.symptom(0, undefined) : { kind: 'crash', signature: `bug ${Math.min(run, 1)}`, generic: false }),
+    analysis: (run) => ({ reachedBy: run === 0 ? ['-O'] : [], versions: ['spirv-opt: SPIRV-Tools v2019.1'] }),
+  };
+  const { bugs, warnings } = await scriptedCampaign(scratchFolder(), 4, script);
+  expect(bugs.map(({ signature }) => signature)).toEqual(['wrong result', 'bug 0', 'bug 1']);
+  expect(warnings).toEqual([expect.stringContaining('spirv-opt is an old release, from 2019')]);
 });
 
 describe('damaged state', () => {

@@ -127,6 +127,8 @@ export interface SearchTask {
 
 export interface ShrinkTask {
   readonly type: 'shrink';
+  /** Tells it from a task with the same hit. */
+  readonly sample: string;
   readonly hit: PackedHit;
   /** The causes to set aside, and the keys of those that need no other finding. */
   readonly filed: readonly FiledCause[];

@@ -52,21 +52,23 @@ beforeAll(() => {
   write('is-interesting.sh', `#!/bin/sh\nfor last; do :; done\n${hasGrown('$last')}\n`);
   write('nightly.json', JSON.stringify({ targets: ['cmd:mycc {in} -o {out}'] }));
   write('list.json', '[{"seed": "blur.spv", "case": "out.transformations"}]');
+  write('archive/list.json', '[{"seed": "../blur.spv", "case": "../input.transformations"}]');
+  write('known.json', '[]');
   write('package.json', '{"type": "module"}');
   for (const name of ['shaders', 'node_modules']) mkdirSync(join(folder, name));
-  for (const name of ['blur.spv', 'shader.spv', 'shaders/blur.spv']) copyFileSync(seed, join(folder, name));
+  for (const name of ['blur.spv', 'crash.spv', 'seed.spv', 'shader.spv', 'shaders/blur.spv']) copyFileSync(seed, join(folder, name));
   symlinkSync(packagePath(), join(folder, 'node_modules', 'spvmorph'));
   for (const name of ['fast-check', 'vitest'])
     symlinkSync(packagePath('node_modules', name), join(folder, 'node_modules', name));
   sh(
-    `spvmorph fuzz blur.spv -o out.spv --seed 1 --length 9; spvmorph campaign --config nightly.json --out found --exit-zero ${SHORT}`,
+    `spvmorph fuzz blur.spv -o out.spv --seed 1 --length 9; cp out.transformations input.transformations; spvmorph campaign --config nightly.json --out found --exit-zero ${SHORT}`,
   );
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test.each([
   'README.md',
-  ...['commands', 'campaigns', 'triage', 'shrinking', 'vulkan'].map((name) => `docs/${name}.md`),
+  ...['commands', 'campaigns', 'triage', 'shrinking', 'vulkan', 'programs'].map((name) => `docs/${name}.md`),
 ])('the commands of %s run', (page) => {
   const lines = blocksOf(page, 'sh').flatMap((block) =>
     block.split('\n').filter((line) => /^(spvmorph|protoc) /.test(line)),
@@ -84,7 +86,7 @@ test.each([
     const { status, stderr } = sh(
       isCampaign ? `rm -rf ${/--out (\S+)/.exec(words)[1]}; ${words} ${SHORT} --seed 2` : words,
     );
-    expect(status, `${line}\n${stderr}`).toBeLessThan(/^spvmorph (campaign|repro|report)/.test(line) ? 2 : 1);
+    expect(status, `${line}\n${stderr}`).toBeLessThan(/^spvmorph (campaign|check|repro|report)/.test(line) ? 2 : 1);
   }
 });
 

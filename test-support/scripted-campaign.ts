@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CampaignOptions, runCampaign } from '../campaign/campaign.ts';
 import type { Summary } from '../campaign/report/summary.ts';
-import type { Analysis, Filing, PackedHit, Runner, RunResult, Task, Trial } from '../campaign/tasks.ts';
+import type { Analysis, Examination, Filing, PackedHit, Runner, RunResult, SearchTask, ShrinkTask, Task, Trial } from '../campaign/tasks.ts';
 import { type PackedCase, packFiles } from '../case/packing.ts';
 import type { Files } from '../files/write.ts';
 import type { Guidance } from '../fuzz/guidance.ts';
@@ -13,6 +13,8 @@ import { describeTarget, parseTarget } from '../targets/spec.ts';
 export interface Script {
   /** What the target shows on a run, if it fails. */
   symptom(index: number, guidance: Guidance | undefined): Symptom | undefined;
+  /** For a generic symptom: the cause that examining a run's hit finds. Once that is filed, it explains the hit. */
+  cause?(run: number): string;
   analysis?(run: number): Partial<Analysis>;
   files?(): Files;
   /** Holds a task up until it resolves. */
@@ -24,13 +26,17 @@ export interface Script {
 const TARGET = 'spirv-opt';
 const usage = { ownMs: 5, childMs: 20, residentBytes: 0 };
 
-function runOf(script: Script, index: number, guidance: Guidance | undefined): RunResult {
+function causesAmong(filed: ShrinkTask['filed'], script: Script, run: number): string[] {
+  return filed.flatMap(({ key }) => (key === script.cause?.(run) ? key : []));
+}
+
+function runOf(script: Script, index: number, { guidance, filed }: SearchTask): RunResult {
   const symptom = script.symptom(index, guidance);
   const kind = index % 3 === 0 ? 'split_block' : 'add_dead_block';
   // The log stands in for the case.
   const hit = { target: TARGET, case: {} as PackedCase, configuration: [], log: `${index}`, rate: 1, donors: [] };
   const trial: Trial = symptom
-    ? { target: TARGET, kind: 'failed', hit: { ...symptom, ...hit } }
+    ? { target: TARGET, kind: 'failed', hit: { ...symptom, ...hit, attribution: { causes: causesAmong(filed, script, index), marks: [] } } }
     : { target: TARGET, kind: 'pass', compared: true };
   return {
     index,
@@ -63,6 +69,13 @@ function filingOf(script: Script, hit: PackedHit, asItStands: boolean): Filing {
   return { analysis: { ...analysis, ...script.analysis?.(Number(hit.log)) }, files: packFiles(script.files?.() ?? {}) };
 }
 
+function examinationOf(script: Script, { hit, filed, asItStands }: ShrinkTask): Examination {
+  const explainedBy = causesAmong(filed, script, Number(hit.log));
+  if (explainedBy.length > 0) return { explainedBy };
+  const key = script.cause?.(Number(hit.log)) ?? hit.signature;
+  return { cause: { key, signature: key }, filing: filingOf(script, hit, asItStands) };
+}
+
 /** With several slots, answers come out of order. */
 export function scriptedCampaign(
   out: string,
@@ -79,8 +92,9 @@ export function scriptedCampaign(
       for (let turns = random.nextInt(1, slots); turns > 0; turns--) await nextTurn();
       await script.wait?.(task);
       if (task.type === 'control') return { usage };
-      if (task.type === 'shrink') return { filing: filingOf(script, task.hit, task.asItStands), usage };
-      return { runs: task.indexes.map((index) => runOf(script, index, task.guidance)), usage };
+      if (task.type === 'shrink') return { ...examinationOf(script, task), usage };
+      if (task.type === 'retry') throw new Error('a script has no earlier findings');
+      return { runs: task.indexes.map((index) => runOf(script, index, task)), usage };
     },
     hurry() {},
     async close() {},

@@ -5,7 +5,7 @@ import { productVersion } from '../../files/package-root.ts';
 import type { Files } from '../../files/write.ts';
 import type { Cause } from '../../judge/causes/cause.ts';
 import { firstWrongValue } from '../../judge/causes/first-wrong-value.ts';
-import { essentialInstructionsOf } from '../../judge/causes/instruction-names.ts';
+import { codeOf, essentialInstructionsOf, isPlumbing, nameOf } from '../../judge/causes/instruction-names.ts';
 import type { Reduction } from '../../judge/causes/investigation.ts';
 import type { Hit, Judge } from '../../judge/judge.ts';
 import type { Minimiser } from '../../judge/minimiser.ts';
@@ -14,6 +14,7 @@ import { CannotStart } from '../../process/run-program.ts';
 import { versionOf } from '../../process/tools.ts';
 import { measure } from '../../replay/reduce/size.ts';
 import { moduleOf } from '../../replay/variant-module.ts';
+import { readModule } from '../../spirv/read-module.ts';
 import { diffModules } from '../../spirv/text/diff.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
 import { newestValidatorProgram } from '../../spirv/validator/validator.ts';
@@ -47,6 +48,12 @@ function reproductionOf({ examiner }: Judge, shown: Shown, file: string, isPorta
   return unlessAway(ask, { command: 'spvmorph repro .' });
 }
 
+/** Where the symptom names the bug, no experiments were made, and the last instruction of note has to do. */
+function triggerOf({ essence, case: { seed } }: Reduction): readonly string[] {
+  const module = readModule(seed.words);
+  return essence?.pattern.names ?? codeOf(module).map((at) => nameOf(module, at)).filter((name) => !isPlumbing(name)).slice(-1);
+}
+
 export async function filingOf(judge: Judge, hit: PackedHit, minimised: Minimised): Promise<Filing> {
   const { examiner } = judge;
   const { minimiser, reduction, cause, pass, reachedBy, regression } = minimised;
@@ -67,7 +74,7 @@ export async function filingOf(judge: Judge, hit: PackedHit, minimised: Minimise
     reducedConfiguration: masked(smallest),
     kinds: [...new Set(best.steps.map(({ kind }) => kind))].sort(),
     instructions: essentialInstructionsOf(reduced),
-    trigger: reduction?.essence?.pattern.names,
+    trigger: reduction && triggerOf(reduction),
     reducedInstructions: measure(reduced).instructions,
     entries: best.steps.length,
     originalEntries: unpackCase(hit.case).steps.length,

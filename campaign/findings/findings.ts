@@ -128,9 +128,9 @@ export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfile
   // Wrong and undefined results are two buckets with one name.
   const nameOf = ({ target, kind, signature, regression }: (typeof unfiled)[number]): string =>
     JSON.stringify([target, kind, signature, regression]);
-  return [...new Set(unfiled.map(nameOf))].map((name) =>
-    unfiled.filter((each) => nameOf(each) === name).reduce((sum, { hits }) => ({ ...sum, hits: sum.hits + hits })),
-  );
+  const byName = new Map<string, (typeof unfiled)[number]>();
+  for (const each of unfiled) byName.set(nameOf(each), { ...each, hits: each.hits + (byName.get(nameOf(each))?.hits ?? 0) });
+  return [...byName.values()];
 }
 
 export function unfiledOf(state: State): Unfiled[] {

@@ -92,3 +92,18 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
   expect(markdown).toContain(`${MARKUP.replace('|', '\\|')} \`\` |`);
   expect(markdown.split('\n').length).toBeLessThan(30);
 });
+
+test('500 findings are filtered by target, kind and status', async () => {
+  const out = scratchFolder();
+  const symptom = (index) => ({ kind: index % 5 ? 'crash' : 'error', signature: `bug ${index}`, generic: false }) as const;
+  await scriptedCampaign(out, 500, { symptom }, { known: [{ pattern: '^bug 1?\\d$' }] });
+  const { page } = await open(out, 'filtered');
+  const shownAfter = async (facet: string, value: string) => {
+    await page.getByRole('group', { name: facet }).getByLabel(value).check();
+    return page.locator('.finding:visible').count();
+  };
+  expect(await shownAfter('Target', 'spirv-opt')).toBe(500);
+  expect(await shownAfter('Kind', 'error')).toBe(100);
+  expect(await shownAfter('Status', 'known')).toBe(4);
+  expect(await shownAfter('Kind', 'all')).toBe(20);
+});

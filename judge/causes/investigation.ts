@@ -211,7 +211,7 @@ export class Investigation {
     };
     const hasOutput = probe.failureOf(reduced).output !== undefined;
     const rewritten = hasOutput && isMixed(symptom) ? await essenceOfRewrite(words, lab) : undefined;
-    return rewritten ?? essenceOfFailure(words, lab, symptom.kind === 'wrong-result');
+    return rewritten ?? (symptom.generic ? essenceOfFailure(words, lab, symptom.kind === 'wrong-result') : undefined);
   }
 }
 
