@@ -22,9 +22,10 @@ import { readModule } from '../spirv/read-module.ts';
 import { Driver } from '../targets/vulkan/driver.ts';
 import { planJob } from '../targets/vulkan/plan.ts';
 import { compileLegally } from '../test-support/compilers/legal.ts';
-import { LIMITS } from '../test-support/drivers.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
+
+const LIMITS = { timeMs: 10_000, memoryBytes: 2 ** 31 };
 
 const text = { type: 'string' } as const;
 const { values: flags } = parseArgs({

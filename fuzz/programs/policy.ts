@@ -75,7 +75,7 @@ export class Policy {
     this.storedWidths = [8, 16].filter(
       (width) => environment.minor >= 3 && choose.chance(0.4) && this.allows(`StorageBuffer${width}BitAccess`),
     );
-    this.size = choose.between(200, 370);
+    this.size = choose.between(140, 290);
     this.nesting = choose.between(1, 4);
     this.vectors = this.theme === 'composites' || this.theme === 'matrices' ? 0.85 : choose.oneOf([0, 0.1, 0.3, 0.6]);
     this.folding = choose.oneOf([0, 0.1, 0.1, 0.2, 0.7]);

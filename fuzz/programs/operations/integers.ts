@@ -136,7 +136,7 @@ function inHalves(opcode: Op, whole: (a: bigint, b: bigint) => bigint): Operatio
 /** Of four packed bytes, whose sum cannot overflow before it is accumulated. */
 function dotProduct(opcode: Op, accumulates: boolean): Operation {
   const isUnsigned = opcode === Op.UDot || opcode === Op.UDotAccSat;
-  return onIntegers(core(opcode), 'fields', 0.4, (given, { writer }) => {
+  return onIntegers(core(opcode), 'fields', 1.2, (given, { writer }) => {
     if (writer.minor < 6 || (given !== U32 && (isUnsigned || given !== I32))) return undefined;
     return {
       result: given,

@@ -161,7 +161,8 @@ function collective(gen: Generation): void {
   ];
   if (!policy.allows(...names)) return;
   writer.require(capability);
-  const value = drawLoaded(gen, choose.oneOf(types), {}, varies).written();
+  const isUnsigned = opcode === Op.GroupNonUniformUMin || opcode === Op.GroupNonUniformUMax;
+  const value = drawLoaded(gen, isUnsigned ? U32 : choose.oneOf(types), {}, varies).written();
   const emit: Emit = (each, type, ...operands) => body.emit(each, type, [writer.natural(Scope.Subgroup), ...operands]);
   results.observe(gen.keep(opaque(value.type, write(emit, opcode, value, gen))));
 }
