@@ -74,8 +74,11 @@ function schema() {
 export type InputOverrides = Zod.infer<ReturnType<typeof schema>> & { readonly path?: string };
 export type MemoryOverride = NonNullable<InputOverrides['addressed']>[number];
 
+let builtSchema: ReturnType<typeof schema> | undefined;
+
 export function overridesFromJson(text: string, path?: string): InputOverrides {
-  const { data, error } = schema().safeParse(parseJson(text));
+  builtSchema ??= schema();
+  const { data, error } = builtSchema.safeParse(parseJson(text));
   if (data) return { ...data, path };
   const [{ path: place, message }] = error.issues;
   throw new InputError(place.length > 0 ? `${loadZod().core.toDotPath(place)}: ${message}` : message);
@@ -162,6 +165,10 @@ export function inputsToJson(
       pushConstants.bytes.length > 0 ? { data: memoryToJson(pushConstants, map.get(pushConstants)).data } : undefined,
     ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
   };
-  // A list of numbers stays on one line.
+  return inputsText(whole);
+}
+
+/** As JSON in which a list of numbers stays on one line. */
+export function inputsText(whole: object): string {
   return `${JSON.stringify(whole, undefined, 2).replace(/\[\n([^[\]{}]*)\]/g, (_, items: string) => `[${items.trim().replace(/\s+/g, ' ')}]`)}\n`;
 }

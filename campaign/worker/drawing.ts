@@ -1,8 +1,9 @@
 // The case of each run: a function of the random seed, the run's index and a snapshot of guidance.
 import { LRUCache } from 'lru-cache';
 import { type Case, type NamedSeed, seedIdOf } from '../../case/case.ts';
-import { unpack, unpackSeed } from '../../case/packing.ts';
-import { bareCaseOf } from '../../case/reference.ts';
+import { withMoreInputSets } from '../../case/more-inputs.ts';
+import { unpack, unpackCase, unpackSeed } from '../../case/packing.ts';
+import { bareCaseOf, type GivenSeed } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
 import { randomFor, sampleAt } from '../../fuzz/random.ts';
@@ -19,15 +20,26 @@ const STAND_INS = 2;
 
 export interface Drawn {
   readonly case: Case;
-  readonly novelty: Novelty | undefined;
+  readonly novelty?: Novelty | undefined;
+  /** Those of a generated program. */
+  readonly capabilities?: readonly string[] | undefined;
   /** The user's own shaders that its steps took code from. */
   readonly donors: readonly string[];
 }
 
-export function openCorpusShader(shader: CorpusShader): Case {
+function givenSeedOf(shader: CorpusShader): GivenSeed {
   const { inputs, name } = shader;
   const overrides = inputs === undefined ? undefined : overridesFromJson(inputs, `${name}.inputs.json`);
-  return bareCaseOf({ ...unpackSeed(shader), overrides }, { learn: true });
+  return { ...unpackSeed(shader), overrides };
+}
+
+/** With its first input set alone, and every fact that is learnt from that. */
+export function openCorpusShader(shader: CorpusShader): Case {
+  return bareCaseOf(givenSeedOf(shader), { learn: true });
+}
+
+function openWithAllSets(shader: CorpusShader): Case {
+  return withMoreInputSets(openCorpusShader(shader), givenSeedOf(shader));
 }
 
 export class Drawing {
@@ -37,7 +49,7 @@ export class Drawing {
   private readonly donorNames: Map<Module, string | undefined>;
 
   constructor(private readonly plan: Plan) {
-    const opened = new LRUCache<CorpusShader, Case>({ max: 256, memoMethod: openCorpusShader });
+    const opened = new LRUCache<CorpusShader, Case>({ max: 256, memoMethod: openWithAllSets });
     this.corpus = plan.corpus.map((shader) => ({
       id: seedIdOf({ words: wordsOf(unpack(shader.module)) }),
       open: () => opened.memo(shader),
@@ -48,11 +60,17 @@ export class Drawing {
 
   /** Control modules for a target that takes no idle one. */
   get standIns(): NamedSeed[] {
-    return this.plan.corpus.slice(0, STAND_INS).map(unpackSeed);
+    const { cases, corpus } = this.plan;
+    return (cases?.map(({ seed }) => seed) ?? corpus).slice(0, STAND_INS).map(unpackSeed);
+  }
+
+  get hasGivenCases(): boolean {
+    return this.plan.cases !== undefined;
   }
 
   draw(run: number, guidance: Guidance | undefined): Drawn {
     const { plan, donorNames } = this;
+    if (plan.cases) return { case: unpackCase(plan.cases[run]), donors: [] };
     const made: Generated[] = [];
     const arbitrary = new CaseArbitrary([corpusSource(this.corpus)], {
       ...plan.generation,
