@@ -27,10 +27,10 @@ export class Inputs {
   }
 
   /** A value from memory, which `draw` fills for each input set, and for each invocation if it `varies`. */
-  loaded(type: Type, varies: boolean, draw: () => Cells): Value {
+  loaded(type: Type, varies: boolean, draw: (point: Point) => Cells): Value {
     const { sets, invocations } = this.gen;
     const points: readonly (readonly Point[])[] = varies ? invocations : sets.map((set) => [set]);
-    const knowledge = new Map(points.flat().map((point) => [point, draw()]));
+    const knowledge = new Map(points.flat().map((point) => [point, draw(point)]));
     const contents: Contents = (set, row) => knowledge.get(points[set][varies ? row : 0]) as Cells;
     return new Value(type, knowledge, () => this.load(type, varies, contents));
   }

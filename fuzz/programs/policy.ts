@@ -2,6 +2,7 @@
 // hiding rarer ones.
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
+import type { ProgramBias } from '../program-bias.ts';
 import type { Environment } from './environment.ts';
 import { BOOL, F32, FLOATS, I32, INTEGERS, type Type, U32 } from './module/types.ts';
 import { capabilityOf } from './module/writer.ts';
@@ -10,15 +11,12 @@ import { weightedKey } from './weighted.ts';
 export const PROGRAM_STAGES = ['compute', 'fragment', 'vertex'] as const;
 export type ProgramStage = (typeof PROGRAM_STAGES)[number];
 
-/** The chance that a program may use an opcode, a GLSL.std.450 instruction or a capability, by its name. 1 where absent. */
-export type ProgramBias = Readonly<Record<string, number>>;
-
 /** How often each family of statements leads a program. */
-const FAMILIES = { values: 46, branches: 14, loops: 11, kernels: 5, memory: 17, calls: 3, invocations: 4 };
+const FAMILIES = { values: 52, branches: 12, loops: 10, kernels: 4, memory: 15, calls: 3, invocations: 4 };
 export type Family = keyof typeof FAMILIES;
 
 /** The same for what its expressions work on. */
-const THEMES = { integers: 36, widths: 20, floats: 17, composites: 15, matrices: 6, booleans: 6 };
+const THEMES = { integers: 34, widths: 22, floats: 21, composites: 13, matrices: 6, booleans: 4 };
 export type Theme = keyof typeof THEMES;
 
 export class Policy {
@@ -59,7 +57,11 @@ export class Policy {
   ) {
     const lead = weightedKey(choose, FAMILIES);
     this.stage = stage ?? weightedKey(choose, { compute: 7, fragment: 2, vertex: lead === 'invocations' ? 0 : 1 });
-    this.invocations = { compute: choose.oneOf([1, 1, 2, 3, 4, 4, 4, 4]), fragment: 4, vertex: 3 }[this.stage];
+    this.invocations = {
+      compute: choose.oneOf(lead === 'values' ? [1, 2, 4, 4, 4, 4, 4, 4] : [1, 1, 2, 3, 4, 4, 4, 4]),
+      fragment: 4,
+      vertex: 3,
+    }[this.stage];
     const guests = lead === 'values' ? 0.04 : 0.3;
     const shareOf = (family: string): number =>
       family === lead ? 6 : choose.chance(family === 'invocations' ? guests / 6 : guests) ? 2 : 0;
@@ -75,10 +77,12 @@ export class Policy {
     this.storedWidths = [8, 16].filter(
       (width) => environment.minor >= 3 && choose.chance(0.4) && this.allows(`StorageBuffer${width}BitAccess`),
     );
-    this.size = choose.between(140, 290);
+    // Other families write more after their last statement.
+    this.size = lead === 'values' ? choose.between(220, 320) : choose.between(140, 270);
     this.nesting = choose.between(1, 4);
-    this.vectors = this.theme === 'composites' || this.theme === 'matrices' ? 0.85 : choose.oneOf([0, 0.1, 0.3, 0.6]);
-    this.folding = choose.oneOf([0, 0.1, 0.1, 0.2, 0.7]);
+    this.vectors =
+      this.theme === 'composites' || this.theme === 'matrices' ? 0.85 : choose.oneOf([0, 0, 0.1, 0.2, 0.6]);
+    this.folding = choose.oneOf([0, 0.05, 0.1, 0.1, 0.6]);
     this.specialising = this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.1, 0.6]) : 0;
     this.phis = this.allows('OpPhi') ? choose.oneOf([0, 0.6, 1, 1]) : 0;
     this.slack = choose.oneOf([0, 0, 0.3]);

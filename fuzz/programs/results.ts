@@ -4,9 +4,21 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Generation } from './generation.ts';
 import type { Buffer, Place } from './module/buffer.ts';
-import { cellOfPart, F32, I32, isAggregate, isPlain, scalarOf, shapedLike, type Type, U32 } from './module/types.ts';
+import {
+  cellOfPart,
+  F32,
+  I32,
+  isAggregate,
+  isPlain,
+  isScalar,
+  rowOf,
+  scalarOf,
+  shapedLike,
+  type Type,
+  U32,
+} from './module/types.ts';
 import { type Cells, HOLE } from './values/cells.ts';
-import type { Value } from './values/value.ts';
+import { opaque, type Value } from './values/value.ts';
 
 /** Odd, so that no difference in what came before is lost. */
 export const HASH_FACTOR = 31n;
@@ -35,6 +47,20 @@ export class Results {
 
   observe(value: Value): void {
     this.observeCells(value.type, value.id, value.sample);
+  }
+
+  /** Scalars of one type share a vector, which takes fewer instructions. Each still has a number of its own. */
+  observeAll(values: readonly Value[]): void {
+    const { body } = this.gen;
+    for (const type of new Set(values.map((value) => value.type))) {
+      const alike = values.filter((value) => value.type === type);
+      while (alike.length > 0) {
+        const ids = isScalar(type) && alike.length > 1 ? alike.splice(0, 4).map(({ id }) => id) : undefined;
+        const vector = ids && rowOf(type, ids.length);
+        if (vector) this.observe(opaque(vector, body.emit(Op.CompositeConstruct, vector, ids)));
+        else this.observe(alike.pop() as Value);
+      }
+    }
   }
 
   /** Before the entry point returns. */

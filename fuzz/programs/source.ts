@@ -1,8 +1,7 @@
 import { InputError } from '../../files/input-error.ts';
-import type { Guidance } from '../guidance.ts';
 import type { SeedSource } from '../sources.ts';
 import { checkEnvironment, drawEnvironment } from './environment.ts';
-import { Policy, PROGRAM_STAGES, type ProgramBias, type ProgramStage } from './policy.ts';
+import { Policy, PROGRAM_STAGES, type ProgramStage } from './policy.ts';
 import { writeProgram } from './program.ts';
 
 export interface ProgramOptions {
@@ -23,7 +22,7 @@ export function programSource({
   if (targetEnv !== undefined) checkEnvironment(targetEnv);
   return {
     weight,
-    draw(choose, guidance: (Guidance & { readonly programBias?: ProgramBias }) | undefined) {
+    draw(choose, guidance) {
       const environment = drawEnvironment(choose, targetEnv);
       const { words, inputSets } = writeProgram(
         choose,

@@ -119,6 +119,8 @@ export class Buffer {
         }
       }
     }
-    return Array.from({ length: bytes.length / 4 }, (_, at) => view.getUint32(4 * at, true));
+    const words: number[] = [];
+    for (let at = 0; at < bytes.length; at += 4) words.push(view.getUint32(at, true));
+    return words;
   }
 }

@@ -38,7 +38,9 @@ export const I32: Type = integer(32, true);
 export const F32: Type = float(32);
 
 export function composite(kind: Type['kind'], parts: readonly Type[]): Type {
-  return { kind, width: 0, signed: false, parts, leaves: parts.flatMap(({ leaves }) => leaves) };
+  const leaves: Type[] = [];
+  for (const part of parts) for (const leaf of part.leaves) leaves.push(leaf);
+  return { kind, width: 0, signed: false, parts, leaves };
 }
 
 export const arrayOf = (element: Type, length: number): Type => composite('array', new Array(length).fill(element));

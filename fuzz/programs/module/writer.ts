@@ -24,6 +24,22 @@ const TYPE_CAPABILITIES: Readonly<Record<string, Capability | undefined>> = {
 
 export const capabilityOf = ({ kind, width }: Type): Capability | undefined => TYPE_CAPABILITIES[kind + width];
 
+/** Declarations by their words, one word a level. */
+interface Declarations {
+  id: Id;
+  next: Map<number, Declarations> | undefined;
+}
+
+function childOf(node: Declarations, word: number): Declarations {
+  node.next ??= new Map();
+  let child = node.next.get(word | 0);
+  if (!child) {
+    child = { id: 0, next: undefined };
+    node.next.set(word | 0, child);
+  }
+  return child;
+}
+
 export class Writer {
   /** How many instructions have been written. */
   count = 0;
@@ -36,7 +52,7 @@ export class Writer {
   private readonly globals: number[] = [];
   private readonly interfaceIds: Id[] = [];
   private readonly types = new Map<Type, Id>();
-  private readonly unique = new Map<string, Id>();
+  private readonly unique: Declarations = { id: 0, next: undefined };
   private glslSet = 0;
 
   /** For SPIR-V 1.`minor`. */
@@ -47,7 +63,8 @@ export class Writer {
   }
 
   write(section: number[], opcode: Op, operands: readonly number[]): void {
-    section.push(((operands.length + 1) << 16) | opcode, ...operands);
+    section.push(((operands.length + 1) << 16) | opcode);
+    for (const operand of operands) section.push(operand | 0);
     this.count++;
   }
 
@@ -77,10 +94,10 @@ export class Writer {
   }
 
   declareOnce(opcode: Op, typeId: Id, operands: readonly number[] = []): Id {
-    const key = `${opcode} ${typeId} ${operands}`;
-    const id = this.unique.get(key) ?? this.declare(opcode, typeId, operands);
-    this.unique.set(key, id);
-    return id;
+    let node = childOf(childOf(this.unique, opcode), typeId);
+    for (const operand of operands) node = childOf(node, operand);
+    node.id ||= this.declare(opcode, typeId, operands);
+    return node.id;
   }
 
   /** Void where there is no type. */
@@ -131,7 +148,7 @@ export class Writer {
     if (this.glslSet) this.write(head, Op.ExtInstImport, [this.glslSet, ...encodeString('GLSL.std.450')]);
     this.write(head, Op.MemoryModel, [AddressingModel.Logical, MemoryModel.GLSL450]);
     this.write(head, Op.EntryPoint, [model, main, ...encodeString('main'), ...this.interfaceIds]);
-    return Uint32Array.from(head.concat(this.modes, this.annotations, this.globals, this.functions));
+    return new Uint32Array(head.concat(this.modes, this.annotations, this.globals, this.functions));
   }
 
   private declareType(type: Type): Id {

@@ -32,11 +32,14 @@ export interface Choice {
   readonly weight: number;
 }
 
+export const sortOf = (type: Type): Sort =>
+  (isAggregate(type) ? 'aggregate' : type.kind === 'matrix' ? 'matrix' : scalarOf(type).kind) as Sort;
+
 const mixes = new WeakMap<Policy, Partial<Record<Sort, readonly Choice[]>>>();
 
 /** The operations that a program has for a value of this type. */
 export function choicesFor(policy: Policy, type: Type): readonly Choice[] {
-  const sort = (isAggregate(type) ? 'aggregate' : type.kind === 'matrix' ? 'matrix' : scalarOf(type).kind) as Sort;
+  const sort = sortOf(type);
   const mix = mixes.get(policy) ?? {};
   mixes.set(policy, mix);
   mix[sort] ??= OPERATIONS.filter(({ sorts, name }) => sorts.includes(sort) && policy.allows(name)).map((operation) => {

@@ -3,13 +3,16 @@ import { exact } from '../../../interpreter/floats/reals.ts';
 import { Capability, Decoration, ExecutionMode, Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import type { Generation } from '../generation.ts';
-import { BOOL, F32, isScalar } from '../module/types.ts';
+import { BOOL, F32, isScalar, scalarOf } from '../module/types.ts';
 import { FLOAT_COMPARISONS } from '../operations/floats.ts';
 import { core } from '../operations/operation.ts';
 import { Chain, type Mode } from '../values/expressions.ts';
+import { FLOAT_IDIOMS, INTEGER_IDIOMS, MATRIX_IDIOMS, VECTOR_IDIOMS } from '../values/idiom-table.ts';
+import { IdiomFiller } from '../values/idioms.ts';
 import { atHand } from '../values/operands.ts';
-import { drawValueType } from '../values/shapes.ts';
+import { drawMatrixType, drawPlainType, drawValueType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
+import { weighted } from '../weighted.ts';
 import type { Statement } from './statement.ts';
 
 function drawMode({ choose, policy }: Generation): Mode {
@@ -37,6 +40,26 @@ function writeChain(gen: Generation): void {
     value = next;
   }
   output(value);
+}
+
+function writeIdioms(gen: Generation): void {
+  const { choose, policy, results, scope } = gen;
+  const isMatrix = policy.theme === 'matrices' && choose.chance(0.7);
+  const type = isMatrix ? drawMatrixType(gen) : drawPlainType(gen, (scalar) => scalar !== BOOL);
+  const isVector = type.kind === 'vector' && choose.chance(policy.theme === 'composites' ? 0.9 : 0.15);
+  const ofNumbers = scalarOf(type).kind === 'int' ? INTEGER_IDIOMS : FLOAT_IDIOMS;
+  const idioms = isMatrix ? MATRIX_IDIOMS : isVector ? VECTOR_IDIOMS : ofNumbers;
+  const filler = new IdiomFiller(gen, type, drawMode(gen));
+  const values: Value[] = [];
+  for (let shapes = scope.writable.length > 0 ? 1 : isScalar(type) ? 4 : 2; shapes > 0; shapes--) {
+    const { shape } = weighted(choose, idioms, ({ weight }) => weight);
+    const keepsParts = choose.chance();
+    for (let round = 0, value: Value | undefined; round < (keepsParts ? 3 : 2); round++) {
+      value = filler.fill(shape, keepsParts && value !== undefined);
+      if (value) values.push(value.written());
+    }
+  }
+  results.observeAll(values);
 }
 
 const SPECIALS = [Number.NaN, Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, 0, -0, 1, -2];
@@ -71,6 +94,7 @@ function writeSpecials(gen: Generation): void {
 
 export const VALUE_STATEMENTS: readonly Statement[] = [
   { family: 'values', weight: 1, write: writeChain },
+  { family: 'values', weight: 0.8, write: writeIdioms },
   {
     family: 'values',
     weight: 0.4,

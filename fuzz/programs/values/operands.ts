@@ -15,7 +15,7 @@ export interface Wish {
   readonly kin?: Cells;
 }
 
-const numberOf = (value: number, scalar: Type): Cell =>
+export const numberOf = (value: number, scalar: Type): Cell =>
   scalar.kind === 'float' ? exact(value) : wrapped(value, scalar);
 const isZero = (cell: Cell): boolean => cell === 0n || (isReal(cell) && Object.is(cell.value, 0));
 

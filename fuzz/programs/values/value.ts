@@ -25,7 +25,9 @@ export function ancestorOf(point: Point, depth: number): Point {
 }
 
 export function ancestorsOf(points: readonly Point[], depth: number): Point[] {
-  return [...new Set(points.map((point) => ancestorOf(point, depth)))];
+  const ancestors = new Set<Point>();
+  for (const point of points) ancestors.add(ancestorOf(point, depth));
+  return [...ancestors];
 }
 
 /** What a value holds at points of one depth. Elsewhere it is unknown. */
@@ -39,6 +41,8 @@ export type Nature = 'constant' | 'specialised' | 'computed' | 'fragile';
 /** A value is a draft until its id is asked for. Only then is it written, so a draft that is turned down costs nothing. */
 export class Value {
   readonly depth: number;
+  /** Its cells at some point. Holes are in the same places at all of them. */
+  readonly sample: Cells;
 
   constructor(
     readonly type: Type,
@@ -47,6 +51,7 @@ export class Value {
     readonly nature: Nature = 'computed',
   ) {
     this.depth = knowledge.keys().next().value?.depth ?? 0;
+    this.sample = knowledge.values().next().value ?? unknownCells(type);
   }
 
   get id(): Id {
@@ -56,11 +61,6 @@ export class Value {
 
   get isGlobal(): boolean {
     return this.nature === 'constant' || this.nature === 'specialised';
-  }
-
-  /** Its cells at some point. Holes are in the same places at all of them. */
-  get sample(): Cells {
-    return this.knowledge.values().next().value ?? unknownCells(this.type);
   }
 
   get hasHoles(): boolean {
