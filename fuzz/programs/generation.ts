@@ -109,7 +109,13 @@ export class Generation {
   /** It is declared only if it gets a member. */
   buffer(settings: Omit<BufferSettings, 'binding' | 'hasStorageClass'>): Buffer {
     const { writer, choose, policy, buffers } = this;
-    const rule = { choose, slack: policy.slack, leastAlignment: settings.kind === 'uniform' ? 16 : 1 };
+    const isRelaxed = /^vulkan1\.[1-9]/.test(policy.environment.targetEnv) && choose.chance(0.15);
+    const rule = {
+      choose,
+      slack: settings.isTight ? 0 : policy.slack,
+      isRelaxed,
+      leastAlignment: settings.kind === 'uniform' ? 16 : 1,
+    };
     const buffer = new Buffer(
       writer,
       { ...settings, binding: buffers.length, hasStorageClass: writer.minor >= 3 },

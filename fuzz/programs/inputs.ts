@@ -1,9 +1,9 @@
 // Values that come from outside: loaded ones and specialisation constants, and the files that supply them.
-import { Decoration, Op } from '../../spirv/enums.generated.ts';
+import { Capability, Decoration, Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
 import type { Generation } from './generation.ts';
 import type { Buffer, Contents, Place } from './module/buffer.ts';
-import { cellOfPart, F32, isPlain, isScalar, scalarOf, shapedLike, type Type, U32 } from './module/types.ts';
+import { cellOfPart, F32, isPlain, isScalar, rowOf, scalarOf, shapedLike, type Type, U32 } from './module/types.ts';
 import { type Cells, isReal, wordsOfCell } from './values/cells.ts';
 import { type Point, Value } from './values/value.ts';
 
@@ -15,6 +15,8 @@ export class Inputs {
   private readonly own: Buffer;
   private readonly shared: Buffer;
   private readonly pushed: Buffer | undefined;
+  /** A buffer that is reached by its address, the one that holds the address, and the pointer. */
+  private addressed: { buffer: Buffer; holder: Buffer; pointer: Id } | undefined;
   /** What each specialisation constant is in each set. The first set keeps the defaults. */
   private readonly specialised: { type: Type; cells: Cells }[] = [];
 
@@ -44,6 +46,23 @@ export class Inputs {
     return (mayPush ? pushed : this.shared).add(type, contents);
   }
 
+  /** A new member of a buffer that only the entry point reaches, through a physical pointer. */
+  addressedPlace(type: Type, contents: Contents): Place {
+    const { gen } = this;
+    const { writer, main, policy } = gen;
+    const buffer =
+      this.addressed?.buffer ?? gen.buffer({ kind: 'addressed', rows: policy.invocations, isReadOnly: false });
+    const place = buffer.add(type, contents);
+    if (!this.addressed) {
+      writer.require(Capability.PhysicalStorageBufferAddresses);
+      const holder = gen.buffer({ kind: 'uniform', rows: 1, isReadOnly: true, isTight: true });
+      const address = holder.add(rowOf(U32, 2));
+      const load = (): Id => main.emit(Op.Load, address.type, [gen.pointerTo(address)]);
+      this.addressed = { buffer, holder, pointer: main.atStart(() => main.emit(Op.Bitcast, buffer.root, [load()])) };
+    }
+    return { ...place, root: this.addressed.pointer };
+  }
+
   specialisationConstant(type: Type, draw: () => Cells): Value {
     const knowledge = new Map(this.gen.sets.map((set) => [set, draw()]));
     return new Value(type, knowledge, () => this.specialise(type, [...knowledge.values()]), 'specialised');
@@ -53,13 +72,17 @@ export class Inputs {
   fileFor(set: number): string {
     const { policy, stage, buffers } = this.gen;
     const used = buffers.filter(({ isUsed }) => isUsed);
-    const dataOf = (words: number[]): unknown => [{ offset: 0, u32: words }];
+    const memoryOf = (buffer: Buffer): { size: number; data: unknown[] } => {
+      const words = buffer.wordsIn(set);
+      const addresses = buffer === this.addressed?.holder ? [{ offset: 0, address: 0 }] : [];
+      return { size: 4 * words.length, data: [{ offset: 0, u32: words }, ...addresses] };
+    };
     const fields = {
       version: 1,
       stage: policy.stage,
       entryPoint: 'main',
       ...stage.fieldsIn(set),
-      pushConstants: this.pushed?.isUsed ? { data: dataOf(this.pushed.wordsIn(set)) } : [],
+      pushConstants: this.pushed?.isUsed ? { data: memoryOf(this.pushed).data } : [],
       specConstants: (set === 0 ? [] : this.specialised).map(({ type, cells }, id) => {
         const cell = cells[set];
         if (isReal(cell)) return { id, value: cell.value };
@@ -67,11 +90,9 @@ export class Inputs {
         return { id, value: type.kind === 'bool' ? cell === 1n : type.width > 32 ? String(whole) : Number(whole) };
       }),
       buffers: used
-        .filter((buffer) => buffer !== this.pushed)
-        .map((buffer) => {
-          const words = buffer.wordsIn(set);
-          return { set: 0, binding: buffer.settings.binding, size: 4 * words.length, data: dataOf(words) };
-        }),
+        .filter(({ settings: { kind } }) => kind === 'storage' || kind === 'uniform')
+        .map((buffer) => ({ set: 0, binding: buffer.settings.binding, ...memoryOf(buffer) })),
+      addressed: this.addressed ? [memoryOf(this.addressed.buffer)] : [],
     };
     const lines = Object.entries(fields)
       .filter(([, value]) => !Array.isArray(value) || value.length > 0)

@@ -5,6 +5,7 @@ import { ATOMIC_STATEMENTS } from './statements/atomics.ts';
 import { BRANCH_STATEMENTS } from './statements/branches.ts';
 import { CALL_STATEMENTS } from './statements/calls.ts';
 import { COOPERATION_STATEMENTS } from './statements/cooperation.ts';
+import { FRAGMENT_STATEMENTS } from './statements/fragments.ts';
 import { writeFunctionBody } from './statements/function-body.ts';
 import { KERNEL_STATEMENTS } from './statements/kernels.ts';
 import { LOOP_STATEMENTS } from './statements/loops.ts';
@@ -24,6 +25,7 @@ const STATEMENTS: readonly Statement[] = [
   ...CALL_STATEMENTS,
   ...ATOMIC_STATEMENTS,
   ...COOPERATION_STATEMENTS,
+  ...FRAGMENT_STATEMENTS,
 ];
 
 /** A policy may allow so little that statements write nothing. */

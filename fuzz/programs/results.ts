@@ -31,7 +31,13 @@ export class Results {
   private readonly sumsInBuffer: boolean;
 
   constructor(private readonly gen: Generation) {
-    this.buffer = gen.buffer({ kind: 'storage', rows: gen.policy.invocations, isReadOnly: false });
+    const rows = gen.policy.invocations;
+    this.buffer = gen.buffer({
+      kind: 'storage',
+      rows,
+      isReadOnly: false,
+      isUnsized: rows > 1 && gen.choose.chance(0.3),
+    });
     this.sumsInBuffer = gen.policy.stage === 'compute' && gen.choose.chance(0.6);
   }
 

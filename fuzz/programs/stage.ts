@@ -13,18 +13,25 @@ import { Value } from './values/value.ts';
 const MODELS = { compute: ExecutionModel.GLCompute, fragment: ExecutionModel.Fragment, vertex: ExecutionModel.Vertex };
 /** Every device has this many colour attachments. */
 const MAX_LOCATIONS = 4;
+const MAX_VERTEX_OUTPUTS = 12;
 const VEC4 = rowOf(F32, 4);
+
+const locationsOf = (type: Type): number =>
+  isPlain(type) ? 1 : type.parts.reduce((sum, part) => sum + locationsOf(part), 0);
 
 function numbersOf(cells: Cells, { signed }: Type): number[] {
   return cells.map((cell) => (isReal(cell) ? cell.value : Number(signed ? BigInt.asIntN(32, cell as bigint) : cell)));
 }
+
+/** How a varying changes across the framebuffer. */
+type Slopes = Readonly<Record<'dx' | 'dy', readonly number[]>>;
 
 export class Stage {
   /** How many workgroups the invocations are spread over. */
   readonly groups: number;
   private readonly rows = new Map<Body, Value>();
   private readonly builtIns = new Map<BuiltIn, Id>();
-  private readonly supplied: { type: Type; contents: Contents }[] = [];
+  private readonly supplied: { type: Type; contents: Contents; slopes: Slopes | undefined }[] = [];
   private rowAttribute: Id = 0;
   private outputs = 0;
 
@@ -61,24 +68,34 @@ export class Stage {
   /** Whether an input can be an attribute, or else a flat varying, which is the same for all. */
   canSupply(type: Type, varies: boolean): boolean {
     const isRightStage = this.gen.policy.stage === (varies ? 'vertex' : 'fragment');
-    return isRightStage && this.fits(type) && this.supplied.length < MAX_LOCATIONS;
+    return isRightStage && isPlain(type) && scalarOf(type).width === 32 && this.supplied.length < MAX_LOCATIONS;
   }
 
-  supply(type: Type, contents: Contents): Id {
+  /** A varying is flat unless it has slopes. */
+  supply(type: Type, contents: Contents, slopes?: Slopes): Id {
     const { writer, policy } = this.gen;
     const variable = writer.variable(StorageClass.Input, type);
-    writer.decorate(variable, Decoration.Location, this.supplied.push({ type, contents }) - 1);
-    if (policy.stage === 'fragment') writer.decorate(variable, Decoration.Flat);
+    writer.decorate(variable, Decoration.Location, this.supplied.push({ type, contents, slopes }) - 1);
+    if (policy.stage === 'fragment' && !slopes) writer.decorate(variable, Decoration.Flat);
     return variable;
   }
 
   /** A new output at a location, if there is room. It is set at the start, so no path leaves it undefined. */
   output(type: Type): Place | undefined {
     const { writer, policy, main } = this.gen;
-    if (policy.stage === 'compute' || !this.fits(type) || this.outputs >= MAX_LOCATIONS) return undefined;
+    const isVertex = policy.stage === 'vertex';
+    const isColours = type.kind === 'array' && isPlain(type.parts[0]);
+    const fits =
+      type.leaves.every(({ width }) => width === 32) && !type.decorations && (isVertex || isColours || isPlain(type));
+    const end = this.outputs + locationsOf(type);
+    if (policy.stage === 'compute' || !fits || end > (isVertex ? MAX_VERTEX_OUTPUTS : MAX_LOCATIONS)) return undefined;
     const root = writer.variable(StorageClass.Output, type);
-    writer.decorate(root, Decoration.Location, this.outputs++);
-    const start = writer.splat(type, scalarOf(type).kind === 'float' ? exact(75) : 75n);
+    writer.decorate(root, Decoration.Location, this.outputs);
+    this.outputs = end;
+    const start = writer.constant(
+      type,
+      type.leaves.map(({ kind }) => (kind === 'float' ? exact(75) : 75n)),
+    );
     main.atStart(() => main.effect(Op.Store, [root, start]));
     return { root, storage: StorageClass.Output, path: [], type };
   }
@@ -108,19 +125,15 @@ export class Stage {
   fieldsIn(set: number): Record<string, unknown> {
     const { stage, invocations } = this.gen.policy;
     if (stage === 'compute') return { workgroups: [this.groups, 1, 1] };
-    const slots = this.supplied.map(({ type, contents }, location) => {
+    const slots = this.supplied.map(({ type, contents, slopes }, location) => {
       const at = (row: number): number[] => numbersOf(contents(set, row), scalarOf(type));
       if (stage === 'vertex') return { location, values: Array.from({ length: invocations }, (_, row) => at(row)) };
       const level = type.leaves.map(() => 0);
-      return { location, base: at(0), dx: level, dy: level };
+      return { location, base: at(0), dx: level, dy: level, ...slopes };
     });
     return stage === 'vertex'
       ? { vertexCount: invocations, attributes: slots }
       : { framebuffer: [2, 2], varyings: slots };
-  }
-
-  private fits(type: Type): boolean {
-    return isPlain(type) && scalarOf(type).width === 32;
   }
 
   private writeRow(): Id {

@@ -1,5 +1,5 @@
 // A buffer or the push constants: a block that gains a member for each input or result.
-import { Capability, Decoration, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Capability, Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { bitsOfCell, type Cells } from '../values/cells.ts';
 import { type LayoutRule, repeated, roundedUp, StructLayout } from './layout.ts';
@@ -21,10 +21,14 @@ export interface Place {
 }
 
 export interface BufferSettings {
-  readonly kind: 'storage' | 'uniform' | 'push';
+  readonly kind: 'storage' | 'uniform' | 'push' | 'addressed';
   readonly binding: number;
   /** One for each invocation, or 1 where all share the members. */
   readonly rows: number;
+  /** Whether the rows are a runtime array. */
+  readonly isUnsized?: boolean;
+  /** Whether its layout has no gaps. */
+  readonly isTight?: boolean;
   readonly isReadOnly: boolean;
   /** Whether a storage buffer has a class of its own, or is a BufferBlock. */
   readonly hasStorageClass: boolean;
@@ -35,7 +39,8 @@ export type Contents = (set: number, row: number) => Cells;
 
 export class Buffer {
   readonly storage: StorageClass;
-  private root: Id = 0;
+  /** The variable. For a buffer that is reached by its address, the type of the pointer to it. */
+  root: Id = 0;
   private readonly row: StructLayout;
   private stride = 0;
   private readonly filled: { type: Type; offsets: readonly number[]; contents: Contents }[] = [];
@@ -47,7 +52,12 @@ export class Buffer {
   ) {
     const { kind, hasStorageClass } = settings;
     const ofBuffer = kind === 'storage' && hasStorageClass ? StorageClass.StorageBuffer : StorageClass.Uniform;
-    this.storage = kind === 'push' ? StorageClass.PushConstant : ofBuffer;
+    this.storage =
+      kind === 'push'
+        ? StorageClass.PushConstant
+        : kind === 'addressed'
+          ? StorageClass.PhysicalStorageBuffer
+          : ofBuffer;
     this.row = new StructLayout(rule);
   }
 
@@ -78,14 +88,17 @@ export class Buffer {
   /** Declares the variable, once every member is there. */
   finish(): void {
     const { writer, storage, root } = this;
-    const { kind, binding, rows, isReadOnly } = this.settings;
+    const { kind, binding, rows, isReadOnly, isUnsized } = this.settings;
     const row = this.row.finish();
     let block = row.type;
     this.stride = roundedUp(this.row.size, 4);
     if (rows > 1) {
       const all = repeated({ ...row, offsets: [] }, rows, { ...this.rule, leastAlignment: 4 });
       this.stride = all.size / rows;
-      block = { ...composite('struct', [all.type]), decorations: [{ member: 0, words: [Decoration.Offset, 0] }] };
+      block = {
+        ...composite('struct', [isUnsized ? { ...all.type, length: 0 } : all.type]),
+        decorations: [{ member: 0, words: [Decoration.Offset, 0] }],
+      };
     }
     const isBufferBlock = kind === 'storage' && storage === StorageClass.Uniform;
     const decorations = [
@@ -96,8 +109,10 @@ export class Buffer {
         words: [Decoration.NonWritable],
       })),
     ];
-    writer.variable(storage, { ...block, decorations }, undefined, root);
-    if (kind === 'push') return;
+    if (kind === 'addressed')
+      writer.declare(Op.TypePointer, 0, [storage, writer.typeId({ ...block, decorations })], root);
+    else writer.variable(storage, { ...block, decorations }, undefined, root);
+    if (kind === 'push' || kind === 'addressed') return;
     writer.decorate(root, Decoration.DescriptorSet, 0);
     writer.decorate(root, Decoration.Binding, binding);
   }

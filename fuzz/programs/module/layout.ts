@@ -8,6 +8,8 @@ export interface LayoutRule {
   readonly leastAlignment: number;
   /** The chance of each gap. */
   readonly slack: number;
+  /** Whether a vector member need only be aligned as its components are, as from Vulkan 1.1. */
+  readonly isRelaxed: boolean;
   readonly choose: Chooser;
 }
 
@@ -41,12 +43,15 @@ export class StructLayout {
   /** Answers the member's index, its type with a layout, and the offsets of its cells. */
   add(given: Type): { index: number; type: Type; offsets: number[] } {
     const { type, size, alignment, offsets: inner, ofMember } = layOut(given, this.rule);
-    const offset = roundedUp(this.size, alignment) + gap(this.rule, alignment);
+    const packed = roundedUp(this.size, scalarOf(type).width / 8);
+    // It must not straddle 16 bytes, wherever the struct is put.
+    const isPacked = this.rule.isRelaxed && type.kind === 'vector' && (packed % 16) + size <= 16;
+    const offset = isPacked ? packed : roundedUp(this.size, alignment) + gap(this.rule, alignment);
     const member = this.members.push(type) - 1;
     for (const words of [[Decoration.Offset, offset], ...ofMember]) this.decorations.push({ member, words });
     const offsets = inner.map((at) => offset + at);
     this.offsets.push(...offsets);
-    this.alignment = Math.max(this.alignment, alignment);
+    this.alignment = Math.max(this.alignment, alignment, isPacked ? 16 : 1);
     this.size = offset + size;
     return { index: member, type, offsets };
   }

@@ -8,6 +8,8 @@ export interface Type {
   readonly parts: readonly Type[];
   /** The scalar of each cell, in order. */
   readonly leaves: readonly Type[];
+  /** Of an array whose `parts` do not tell: the id of a specialisation constant, or 0 for a runtime array. */
+  readonly length?: number;
   /** Those of an explicit layout. */
   readonly decorations?: readonly TypeDecoration[];
 }
@@ -61,6 +63,8 @@ export const scalarOf = (type: Type): Type => type.leaves[0];
 export const isScalar = (type: Type): boolean => type.parts.length === 0;
 export const isPlain = (type: Type): boolean => isScalar(type) || type.kind === 'vector';
 export const isAggregate = ({ kind }: Type): boolean => kind === 'array' || kind === 'struct';
+
+export const hasMatrix = ({ kind, parts }: Type): boolean => kind === 'matrix' || parts.some(hasMatrix);
 
 /** A scalar or vector with as many components as `shape`. */
 export const shapedLike = (shape: Type, component: Type): Type => rowOf(component, shape.leaves.length);

@@ -146,7 +146,9 @@ export class Writer {
     for (const capability of this.capabilities) this.write(head, Op.Capability, [capability]);
     for (const name of this.extensions) this.write(head, Op.Extension, encodeString(name));
     if (this.glslSet) this.write(head, Op.ExtInstImport, [this.glslSet, ...encodeString('GLSL.std.450')]);
-    this.write(head, Op.MemoryModel, [AddressingModel.Logical, MemoryModel.GLSL450]);
+    const isPhysical = this.capabilities.has(Capability.PhysicalStorageBufferAddresses);
+    const addressing = isPhysical ? AddressingModel.PhysicalStorageBuffer64 : AddressingModel.Logical;
+    this.write(head, Op.MemoryModel, [addressing, MemoryModel.GLSL450]);
     this.write(head, Op.EntryPoint, [model, main, ...encodeString('main'), ...this.interfaceIds]);
     return new Uint32Array(head.concat(this.modes, this.annotations, this.globals, this.functions));
   }
@@ -164,7 +166,8 @@ export class Writer {
       case 'float':
         return declare(Op.TypeFloat, width);
       case 'array':
-        return declare(Op.TypeArray, this.typeId(parts[0]), this.natural(parts.length));
+        if (type.length === 0) return declare(Op.TypeRuntimeArray, this.typeId(parts[0]));
+        return declare(Op.TypeArray, this.typeId(parts[0]), type.length ?? this.natural(parts.length));
       case 'struct':
         return declare(Op.TypeStruct, ...parts.map((part) => this.typeId(part)));
       default:

@@ -147,7 +147,7 @@ function writeSwitch(gen: Generation, inner: WriteInner): void {
   body.enter(merge);
 }
 
-const IF = ['OpSelectionMerge', 'OpBranchConditional'];
+export const IF = ['OpSelectionMerge', 'OpBranchConditional'];
 const hasExits = (gen: Generation): boolean => gen.scope.exits.length > 0 && gen.scope.nesting >= 0;
 
 export const BRANCH_STATEMENTS: readonly Statement[] = [

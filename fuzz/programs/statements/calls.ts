@@ -26,8 +26,12 @@ const canBePassed = ({ storage, path }: MemoryObject): boolean =>
 function drawCalls(gen: Generation, types: readonly Type[]): Call[] {
   const { choose, scope, policy } = gen;
   const passable = scope.objects.filter(canBePassed);
-  const isWanted = (object: MemoryObject): boolean => choose.chance(object === scope.focus ? 0.8 : 0.45);
-  const pointers = passable.filter(isWanted).slice(0, 2);
+  const isWanted = (object: MemoryObject): boolean =>
+    choose.chance(object !== scope.focus ? 0.45 : object.storage === StorageClass.Function ? 1 : 0.3);
+  const pointers = passable
+    .filter(isWanted)
+    .sort((a, b) => Number(b === scope.focus) - Number(a === scope.focus))
+    .slice(0, 2);
   if (policy.aliases && pointers.length > 0 && choose.chance(0.6)) pointers.push(pointers[0]);
   const values = (): Value[] => types.map((type) => drawValue(gen, type, 0).written());
   if (mostTrips(gen) < 4 || choose.chance(0.6)) return [{ values: values(), pointers }];
@@ -58,6 +62,7 @@ function writeCallee(gen: Generation, inner: WriteInner, calls: readonly Call[],
   });
   const isReachable = (object: MemoryObject): boolean =>
     object.storage !== StorageClass.Function &&
+    object.storage !== StorageClass.PhysicalStorageBuffer &&
     !object.isParameter &&
     (policy.aliases || calls.every(({ pointers }) => !pointers.includes(object)));
   const globals = scope.objects.filter(isReachable);
@@ -82,10 +87,11 @@ function writeCallee(gen: Generation, inner: WriteInner, calls: readonly Call[],
   return callee;
 }
 
-function writeCalls(gen: Generation, inner: WriteInner): void {
+/** With `isBare`, the callee is there only for its effects. */
+export function writeCalls(gen: Generation, inner: WriteInner, isBare = false): void {
   const { choose, body, results } = gen;
-  const result = choose.chance(0.6) ? drawValueType(gen) : undefined;
-  const types = Array.from({ length: choose.below(4) }, () =>
+  const result = choose.chance(isBare ? 0.15 : 0.6) ? drawValueType(gen) : undefined;
+  const types = Array.from({ length: choose.below(isBare ? 2 : 4) }, () =>
     result && choose.chance(0.6) ? result : drawValueType(gen),
   );
   const calls = drawCalls(gen, types);
@@ -98,7 +104,7 @@ function writeCalls(gen: Generation, inner: WriteInner): void {
 
 const needs = ['OpFunctionCall'];
 /** Calls nest two deep at most. */
-const mayCall = (gen: Generation): boolean => mayNest(gen) && (gen.body === gen.main || gen.body.depth < 4);
+export const mayCall = (gen: Generation): boolean => mayNest(gen) && (gen.body === gen.main || gen.body.depth < 4);
 
 export const CALL_STATEMENTS: readonly Statement[] = [
   { family: 'calls', weight: 1.2, needs, suits: mayCall, write: writeCalls },

@@ -1,5 +1,4 @@
 // Invocations that work together, in ways whose answer does not depend on how a device groups or orders them.
-import { exact } from '../../../interpreter/floats/reals.ts';
 import {
   BuiltIn,
   Capability,
@@ -167,29 +166,9 @@ function collective(gen: Generation): void {
   results.observe(gen.keep(opaque(value.type, write(emit, opcode, value, gen))));
 }
 
-const DERIVATIVES = [Op.DPdx, Op.DPdy, Op.Fwidth];
-const CONTROLLED_DERIVATIVES = [Op.DPdxFine, Op.DPdyFine, Op.FwidthFine, Op.DPdxCoarse, Op.DPdyCoarse, Op.FwidthCoarse];
-
-/** Of a value that is linear across the quad, so that either row or column gives the same. */
-function derivative(gen: Generation): void {
-  const { choose, writer, body, policy, inputs, results } = gen;
-  const opcode = choose.oneOf(
-    policy.allows('DerivativeControl') ? [...DERIVATIVES, ...CONTROLLED_DERIVATIVES] : DERIVATIVES,
-  );
-  if (!policy.allows(core(opcode).name)) return;
-  if (!DERIVATIVES.includes(opcode)) writer.require(Capability.DerivativeControl);
-  const [base, dx, dy] = [0, 1, 2].map(() => choose.between(-20, 20) / 4);
-  const place = inputs.place(F32, true, (set, row) => [exact(base + (set + 1) * ((row & 1) * dx + (row >> 1) * dy))]);
-  results.observe(gen.keep(opaque(F32, body.emit(opcode, F32, [load(gen, place).id]))));
-}
-
-const inStage =
-  (stage: string, minor = 0) =>
-  (gen: Generation): boolean =>
-    gen.policy.stage === stage && gen.writer.minor >= minor && isReachedByAll(gen);
+const isInStep = (gen: Generation): boolean => gen.policy.stage === 'compute' && isReachedByAll(gen);
 
 export const COOPERATION_STATEMENTS: readonly Statement[] = [
-  { family: 'invocations', weight: 0.6, needs: ['OpControlBarrier'], suits: inStage('compute'), write: exchange },
-  { family: 'invocations', weight: 0.8, suits: inStage('compute', 3), write: collective },
-  { family: 'invocations', weight: 0.1, suits: inStage('fragment'), write: derivative },
+  { family: 'invocations', weight: 0.6, needs: ['OpControlBarrier'], suits: isInStep, write: exchange },
+  { family: 'invocations', weight: 0.8, suits: (gen) => isInStep(gen) && gen.writer.minor >= 3, write: collective },
 ];

@@ -11,10 +11,14 @@ export function writeFunctionBody(gen: Generation, writeStatements: () => void):
   const { branches, loops, calls, memory } = policy.families;
   const isMain = body === main;
   const hasPaths = branches + loops + calls > 0;
-  const count = isMain ? (hasPaths ? choose.between(2, 4) : 0) : Number(!!body.result) + choose.below(2);
+  const count = isMain
+    ? hasPaths
+      ? choose.between(2, 4)
+      : 0
+    : Number(!!body.result) + Number(hasPaths && choose.chance());
   const writable = drawRegisters(gen, count, body.result);
   const trace = hasPaths && (isMain || choose.chance(0.6)) ? newRegister(gen, U32, integerOf(gen, U32, 1)) : undefined;
-  const own = drawObjects(gen, memory + calls === 0 ? 0 : isMain ? choose.between(1, 3) : Number(choose.chance(0.25)));
+  const own = drawObjects(gen, memory + calls === 0 ? 0 : isMain ? choose.between(1, 3) : Number(choose.chance(0.15)));
   gen.within({ writable, trace, objects: [...scope.objects, ...own] }, () => {
     writeStatements();
     if (!body.isOpen) return;

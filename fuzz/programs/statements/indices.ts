@@ -54,8 +54,8 @@ export function drawIndex(gen: Generation, length: number): Value {
   const type = choose.chance(0.9) ? choose.oneOf([I32, U32]) : drawIntegerType(gen);
   const domain = integersIn(0, length - 1);
   const source = weightedKey(choose, {
-    constant: 10,
-    loaded: 4,
+    constant: 9,
+    loaded: 5,
     known: 2,
     affine: scope.counters.length > 0 ? 10 : 0,
     specialised: 5 * policy.specialising,

@@ -1,93 +1,25 @@
-// Runs of loads and stores to places that are, overlap or just miss one another, with anything in between.
-import { Glsl, Op } from '../../../spirv/enums.generated.ts';
-import type { Id } from '../../../spirv/instruction.ts';
-import type { Generation, MemoryObject, Turn } from '../generation.ts';
-import type { Place } from '../module/buffer.ts';
-import { F32, I32, isAggregate, isPlain, isScalar, scalarOf, shapedLike, type Type, U32 } from '../module/types.ts';
-import { Chain, changed, drawValue } from '../values/expressions.ts';
-import { nonZero } from '../values/numbers.ts';
-import { constantOf, drawCells, drawLoaded, integerOf } from '../values/operands.ts';
+// Loads and stores to places that are, overlap or just miss one another.
+import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import type { Generation, MemoryObject } from '../generation.ts';
+import { arrayOf, U32 } from '../module/types.ts';
+import { compute } from '../values/apply.ts';
+import { drawCondition, drawValue } from '../values/expressions.ts';
+import { integersIn } from '../values/numbers.ts';
+import { drawCells, integerOf } from '../values/operands.ts';
+import { drawScalarType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
 import { weightedKey } from '../weighted.ts';
-import { drawIndex } from './indices.ts';
-import { load, partOf } from './objects.ts';
-import type { Statement, WriteInner } from './statement.ts';
+import { type Access, blurred, copy, drawAccess, observeLoaded, readFrom, storeNew, writeTo } from './accesses.ts';
+import { IF, writeIf } from './branches.ts';
+import { mayCall, writeCalls } from './calls.ts';
+import { drawCourse, mostTrips, plainCourse } from './courses.ts';
+import { LOOP, LOOP_CONTROLS, mayLoop, writeLoop } from './loops.ts';
+import { load, partOf, store } from './objects.ts';
+import { mayNest, type Statement, type WriteInner } from './statement.ts';
 
-interface Access {
-  readonly place: Place;
-  readonly turns: readonly Turn[];
-  readonly pointer: Id;
-}
-
-function drawTurn(gen: Generation, { kind, parts }: Type): Turn {
-  const { choose } = gen;
-  if (kind !== 'struct') {
-    const { id, isGlobal } = drawIndex(gen, parts.length);
-    return { index: id, part: 0, isConstant: isGlobal };
-  }
-  const part = choose.below(parts.length);
-  return { index: integerOf(gen, choose.chance(0.7) ? I32 : U32, part).id, part, isConstant: true };
-}
-
-/** A pointer is made in one step or in two. */
-function pointerAlong(gen: Generation, places: readonly Place[]): Id {
-  const { choose, policy } = gen;
-  const opcode =
-    choose.chance(0.12) && policy.allows('OpInBoundsAccessChain') ? Op.InBoundsAccessChain : Op.AccessChain;
-  const place = places[places.length - 1];
-  const stop = choose.chance(0.25) ? choose.oneOf(places) : undefined;
-  const pointer = stop
-    ? gen.pointerTo({ ...place, root: gen.pointerTo(stop), path: place.path.slice(stop.path.length) }, opcode)
-    : gen.pointerTo(place, opcode);
-  if (!choose.chance(0.03) || !policy.allows('OpCopyObject')) return pointer;
-  return gen.body.emit(Op.CopyObject, gen.writer.pointerType(place.storage, place.type), [pointer]);
-}
-
-/** Some part of an object, mostly on the way that `like` took. With `wanted`, it stops at that type if it meets it. */
-function drawAccess(gen: Generation, object: Place, like: readonly Turn[] = [], wanted?: Type): Access {
-  const { choose } = gen;
-  const [places, turns] = [[object], [] as Turn[]];
-  let [place, follows] = [object, true];
-  while (!isScalar(place.type) && place.type !== wanted) {
-    const { type } = place;
-    const earlier = follows ? like[turns.length] : undefined;
-    if (!wanted && !choose.chance(earlier || isAggregate(type) ? 0.85 : 0.5)) break;
-    const turn = earlier && choose.chance(type.kind === 'struct' ? 0.85 : 0.55) ? earlier : drawTurn(gen, type);
-    follows &&= turn.part === earlier?.part;
-    place = partOf(place, turn.index, type.parts[turn.part]);
-    places.push(place);
-    turns.push(turn);
-  }
-  return { place, turns, pointer: pointerAlong(gen, places) };
-}
-
-/** Mostly a new number, so that losing the store shows. */
-function drawStored(gen: Generation, type: Type): Value {
-  return gen.choose.chance(0.45) ? constantOf(gen, type, drawCells(gen, type, 'input')) : drawValue(gen, type);
-}
-
-function copyInto(gen: Generation, object: MemoryObject, { place, pointer }: Access): void {
-  const { choose, body, policy, scope } = gen;
-  const from = choose.oneOf(scope.objects);
-  const source = drawAccess(gen, from, [], place.type);
-  if (source.place.type !== place.type) body.effect(Op.Store, [pointer, drawStored(gen, place.type).id]);
-  else if (from.root !== object.root && !policy.aliases && choose.chance(0.6) && policy.allows('OpCopyMemory'))
-    body.effect(Op.CopyMemory, [pointer, source.pointer]);
-  else body.effect(Op.Store, [pointer, load(gen, source.place, source.pointer).id]);
-}
-
-/** Modf and Frexp write through a pointer, which compilers forget. */
-function splitInto(gen: Generation, { place: { type }, pointer }: Access): Value | undefined {
-  const { body, writer, policy } = gen;
-  const opcode = scalarOf(type) === I32 ? Glsl.Frexp : scalarOf(type).kind === 'float' ? Glsl.Modf : undefined;
-  if (opcode === undefined || !isPlain(type) || !policy.allows(Glsl[opcode])) return undefined;
-  const whole = opcode === Glsl.Modf ? type : shapedLike(type, F32);
-  const given = drawLoaded(gen, whole, { domain: nonZero });
-  return opaque(whole, body.emit(Op.ExtInst, whole, [writer.glsl, opcode, given.id, pointer]));
-}
-
-function writeAccesses(gen: Generation, inner: WriteInner): void {
-  const { choose, body, scope, results } = gen;
+/** A run of accesses to one object, with any statement in between. */
+function writeRun(gen: Generation, inner: WriteInner): void {
+  const { choose, body, scope } = gen;
   const object = scope.focus && choose.chance(0.8) ? scope.focus : choose.oneOf(scope.objects);
   const lead = object === scope.focus ? scope.focusTurns : [];
   const accesses: Access[] = [];
@@ -98,30 +30,119 @@ function writeAccesses(gen: Generation, inner: WriteInner): void {
     const earlier = choose.chance(0.7) ? accesses[0] : choose.pick(accesses);
     const access = earlier && choose.chance(0.35) ? earlier : drawAccess(gen, object, earlier?.turns ?? lead);
     accesses.push(access);
-    const { place, pointer } = access;
-    const loads = left === 1 && count > 2 ? 30 : 7;
-    const action = object.isReadOnly
-      ? 'load'
-      : weightedKey(choose, { store: 9, load: loads, update: 2.5, copy: 3, split: 0.4 });
-    if (action === 'store') body.effect(Op.Store, [pointer, drawStored(gen, place.type).id]);
-    else if (action === 'update') body.effect(Op.Store, [pointer, changed(gen, load(gen, place, pointer)).id]);
-    else if (action === 'copy') copyInto(gen, object, access);
-    else {
-      const value = gen.keep((action === 'split' && splitInto(gen, access)) || load(gen, place, pointer));
-      if (choose.chance(0.4)) held.push(value);
-      else results.observe(isAggregate(value.type) ? (new Chain(gen).extend(value) ?? value) : value);
-    }
-    if (left > 1 && !scope.focus && choose.chance(0.4)) {
+    if (!object.isReadOnly && choose.chance(left === 1 && count > 2 ? 0.3 : 0.65)) writeTo(gen, access);
+    else if (choose.chance(0.4)) held.push(readFrom(gen, access));
+    else observeLoaded(gen, readFrom(gen, access));
+    if (left > 1 && !scope.focus && choose.chance(0.3)) {
       gen.within({ focus: object, focusTurns: access.turns }, () => inner(1));
       if (!body.isOpen) return;
     }
   }
-  for (const value of held) results.observe(value);
+  for (const value of held) observeLoaded(gen, value);
+}
+
+/** Reads or writes at or near the focus: here, under a condition, in a loop or in a call. */
+function interfere(gen: Generation, writes: boolean): void {
+  const { choose, policy, scope } = gen;
+  const touch = (): void => {
+    const { focus, focusTurns, objects } = gen.scope;
+    if (!focus) return;
+    const mayAlias = (other: MemoryObject): boolean => other.type === focus.type && !other.isReadOnly;
+    const object = policy.aliases && choose.chance() ? choose.oneOf([focus, ...objects.filter(mayAlias)]) : focus;
+    const access = blurred(gen, drawAccess(gen, object, focusTurns));
+    if (writes) writeTo(gen, access);
+    else observeLoaded(gen, readFrom(gen, access));
+  };
+  const further = (): void => (choose.chance(0.2) ? interfere(gen, writes) : touch());
+  const where = weightedKey(choose, {
+    here: 5,
+    branch: mayNest(gen) && policy.allows(...IF) ? 1.5 : 0,
+    loop: mayLoop(gen) && policy.allows(...LOOP) ? 0.7 : 0,
+    call: mayCall(gen) && policy.allows('OpFunctionCall') ? 3 : 0,
+  });
+  if (where === 'here' || !scope.focus) touch();
+  else if (where === 'call')
+    writeCalls(gen, () => (policy.aliases && choose.chance() ? writeHazard(gen) : further()), true);
+  else if (where === 'branch') writeIf(gen, drawCondition(gen), choose.shuffled([further, undefined]));
+  else {
+    const course = drawCourse(gen, true);
+    writeLoop(gen, { course, test: 'header', control: choose.oneOf(LOOP_CONTROLS), carried: [], body: further });
+  }
+}
+
+/** Two accesses to one place, which a compiler could merge but for what comes between them. */
+function writeHazard(gen: Generation): void {
+  const { choose, scope } = gen;
+  const writable = scope.objects.filter(({ isReadOnly }) => !isReadOnly);
+  const object = writable.find((each) => each === scope.focus) ?? choose.pick(writable);
+  if (!object) return;
+  const first = drawAccess(gen, object);
+  const { place, turns } = first;
+  const between = (writes: boolean): void =>
+    gen.within({ focus: object, focusTurns: turns }, () => interfere(gen, writes));
+  const again = (): Access => (choose.chance(0.7) ? first : { ...first, pointer: gen.pointerTo(place) });
+  const output = (access: Access): void => observeLoaded(gen, readFrom(gen, access));
+  const kind = weightedKey(choose, { forwarding: 5, deadStore: 4, reload: 2.5, storeBack: 1, copy: 2 });
+  if (kind === 'forwarding' || kind === 'deadStore') {
+    storeNew(gen, first);
+    between(kind === 'forwarding');
+    // A store that covers only part of an earlier one leaves the rest alive.
+    if (kind === 'deadStore') storeNew(gen, choose.chance(0.7) ? again() : drawAccess(gen, object, turns));
+    if (kind === 'forwarding' || choose.chance(0.4)) output(again());
+  } else if (kind === 'copy') {
+    const target = drawAccess(gen, choose.oneOf(writable), [], place.type);
+    if (!copy(gen, target, first)) return;
+    between(true);
+    output(choose.chance() ? target : drawAccess(gen, target.place));
+  } else {
+    const before = readFrom(gen, first);
+    between(true);
+    if (kind === 'storeBack') store(gen, place, before, again().pointer);
+    else observeLoaded(gen, before);
+    output(again());
+  }
+}
+
+/** An array whose length differs between the input sets, filled by a loop and read at its end. */
+function writeSpecialisedArray(gen: Generation): void {
+  const { body, inputs, results } = gen;
+  const element = drawScalarType(gen);
+  const length = inputs.specialisationConstant(U32, () => drawCells(gen, U32, 'input', { domain: integersIn(1, 4) }));
+  const type = { ...arrayOf(element, 1), length: length.id };
+  const array = { root: body.variable(type), storage: StorageClass.Function, path: [], type };
+  writeLoop(gen, {
+    course: { ...plainCourse(gen, 0, 0, U32), bound: length },
+    test: 'block',
+    control: gen.choose.oneOf(LOOP_CONTROLS),
+    carried: [],
+    body: (counter) => store(gen, partOf(array, body.read(counter).id, element), drawValue(gen, element)),
+  });
+  for (const index of [compute(gen, Op.ISub, length, integerOf(gen, U32, 1)), integerOf(gen, U32, 0)])
+    results.observe(load(gen, partOf(array, index.id, element)));
+}
+
+function writeArrayLength({ body, results }: Generation): void {
+  results.observe(opaque(U32, body.emit(Op.ArrayLength, U32, [results.buffer.root, 0])));
 }
 
 const hasObjects = ({ scope }: Generation): boolean => scope.objects.length > 0;
 
 export const MEMORY_STATEMENTS: readonly Statement[] = [
-  { family: 'memory', weight: 1.3, suits: hasObjects, write: writeAccesses },
-  { family: 'calls', weight: 0.6, suits: hasObjects, write: writeAccesses },
+  { family: 'memory', weight: 1, suits: hasObjects, write: writeRun },
+  { family: 'memory', weight: 1.6, suits: hasObjects, write: writeHazard },
+  { family: 'calls', weight: 0.6, suits: hasObjects, write: writeRun },
+  {
+    family: 'memory',
+    weight: 0.15,
+    needs: [...LOOP, 'OpISub', 'OpSpecConstant'],
+    suits: (gen) => gen.policy.specialising > 0 && mayNest(gen) && mostTrips(gen) > 4,
+    write: writeSpecialisedArray,
+  },
+  {
+    family: 'memory',
+    weight: 0.1,
+    needs: ['OpArrayLength'],
+    suits: ({ results: { buffer } }) => buffer.isUsed && buffer.settings.isUnsized === true,
+    write: writeArrayLength,
+  },
 ];

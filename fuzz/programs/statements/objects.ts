@@ -1,5 +1,6 @@
 // Variables and parts of buffers for statements to work on. Each invocation has its own of all that can be written.
-import { Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Decoration, MemoryAccess, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import type { Id } from '../../../spirv/instruction.ts';
 import type { Generation, MemoryObject } from '../generation.ts';
 import { type Contents, OWN_ROW, type Place } from '../module/buffer.ts';
 import { arrayOf, I32, isAggregate, type Type } from '../module/types.ts';
@@ -11,20 +12,26 @@ import { weightedKey } from '../weighted.ts';
 import { plainCourse } from './courses.ts';
 import { LOOP, writeLoop } from './loops.ts';
 
-export type Home = 'function' | 'private' | 'workgroup' | 'buffer' | 'input' | 'output';
+export type Home = 'function' | 'private' | 'workgroup' | 'buffer' | 'addressed' | 'input' | 'output';
 
 export function drawContents(gen: Generation, type: Type, varies = true): Contents {
   const table = gen.invocations.map((points) => (varies ? points : [0]).map(() => drawCells(gen, type, 'input')));
   return (set, row) => table[set][varies ? row : 0];
 }
 
-export function load(gen: Generation, place: Place, pointer = gen.pointerTo(place)): Value {
-  return opaque(place.type, gen.body.emit(Op.Load, place.type, [pointer]));
+/** An access through a physical pointer must say how it is aligned. */
+function memoryOperands({ storage, type }: Place): number[] {
+  if (storage !== StorageClass.PhysicalStorageBuffer) return [];
+  return [MemoryAccess.Aligned, Math.max(...type.leaves.map(({ width }) => width / 8))];
 }
 
-export function store(gen: Generation, place: Place, value: Value): void {
+export function load(gen: Generation, place: Place, pointer: Id = gen.pointerTo(place)): Value {
+  return opaque(place.type, gen.body.emit(Op.Load, place.type, [pointer, ...memoryOperands(place)]));
+}
+
+export function store(gen: Generation, place: Place, value: Value, pointer?: Id): void {
   value.written();
-  gen.body.effect(Op.Store, [gen.pointerTo(place), value.id]);
+  gen.body.effect(Op.Store, [pointer ?? gen.pointerTo(place), value.id, ...memoryOperands(place)]);
 }
 
 export const partOf = (place: Place, index: number, type: Type): Place => ({
@@ -57,6 +64,8 @@ export function newObject(gen: Generation, home: Home, type: Type): MemoryObject
   if (output) return { ...output, isOutput: true };
   if (home === 'buffer' && results.canStore(type))
     return { ...results.buffer.add(type, drawContents(gen, type)), isOutput: true };
+  if (home === 'addressed' && results.canStore(type))
+    return { ...inputs.addressedPlace(type, drawContents(gen, type)), isOutput: true };
   if (home === 'input' && results.canStore(type)) {
     const varies = choose.chance(0.3);
     return { ...inputs.place(type, varies, drawContents(gen, type, varies)), isReadOnly: true };
@@ -65,15 +74,17 @@ export function newObject(gen: Generation, home: Home, type: Type): MemoryObject
 }
 
 /** Vertices and fragments may run twice, so they do not read what they write to a buffer. */
-export function drawHome({ choose, policy }: Generation, mayBeReadOnly: boolean): Home {
+export function drawHome({ choose, policy, writer, body, main }: Generation, mayBeReadOnly: boolean): Home {
   const isCompute = Number(policy.stage === 'compute');
   return weightedKey(choose, {
     function: 8,
     private: 4,
     workgroup: 1.5 * isCompute,
     buffer: 5 * isCompute,
+    addressed:
+      body === main && writer.minor >= 5 && policy.allows('PhysicalStorageBufferAddresses') ? 2.5 * isCompute : 0,
     input: mayBeReadOnly ? 3 : 0,
-    output: 1 - isCompute,
+    output: 3 * (1 - isCompute),
   });
 }
 
@@ -83,8 +94,10 @@ export function drawObjects(gen: Generation, count: number): MemoryObject[] {
   let usual: Type | undefined;
   return Array.from({ length: count }, (_, at) => {
     const home = drawHome(gen, at > 0);
-    const suits = home === 'buffer' || home === 'input' ? (scalar: Type) => results.canStore(scalar) : undefined;
-    const room = home === 'output' ? 1 : choose.oneOf([1, 1, 2, 3, 4, 5, 7]);
+    const suits = ['buffer', 'addressed', 'input'].includes(home)
+      ? (scalar: Type) => results.canStore(scalar)
+      : undefined;
+    const room = choose.oneOf(home === 'output' ? [1, 2, 3] : [1, 1, 2, 3, 4, 5, 7]);
     const type = usual && choose.chance(0.55) ? usual : drawNestedType(gen, room, suits);
     usual ??= type;
     return newObject(gen, home, type);

@@ -33,6 +33,7 @@ const KINDS: Readonly<Record<string, readonly Operation[]>> = {
   compare: named(/^([SUI]|FOrd|FUnord)(Less|Greater|Equal|NotEqual)/),
   select: named(/^Select$/),
   logic: named(/^Logical(And|Or|Equal|NotEqual)$/),
+  junction: named(/^Logical(And|Or)$/),
   not: named(/^LogicalNot$/),
   quantify: named(/^(Any|All)$/),
   convert: named(/Convert|^Bitcast$/),
@@ -120,6 +121,7 @@ const OF_ALL_NUMBERS = idioms(
 export const INTEGER_IDIOMS: readonly Idiom[] = [
   ...OF_ALL_NUMBERS,
   ...idioms(
+    [3, '(junction (order a k) (order a l))', '(arith (arith k a) l)', '(arith k (arith l a))', '(order (neg a) k)'],
     [3, '(shift (shift a k) l)', '(bit (bit a k) l)', '(and (shift a k) l)', '(equal (bit a k) l)'],
     [
       1.5,
@@ -155,6 +157,7 @@ export const INTEGER_IDIOMS: readonly Idiom[] = [
 export const FLOAT_IDIOMS: readonly Idiom[] = [
   ...OF_ALL_NUMBERS,
   ...idioms(
+    [4, '(arith (arith k a) l)', '(arith k (arith l a))', '(order (arith a k) l)', '(extreme (extreme a k) l)'],
     [8, '(arith (arith a k) l)', '(any (any a))'],
     [2, '(mix a b k)', '(mix a k l)', '(power a k)', '(power (power a))', '(round (add a k))', '(round (neg a))'],
     [

@@ -13,6 +13,7 @@ import { constantOf, drawCells, drawConstant, drawFixed, drawSpecialised, number
 import type { Value } from './value.ts';
 
 const FORM_TRIES = 6;
+const [SIGNED, UNSIGNED] = [/^(Op)?S(?!Negate)[A-Z]/, /^(Op)?U[A-Z]/];
 const VARIABLES = 'abc';
 
 /** Its variables stay from one expression to the next, so that each costs little more than its own instructions. */
@@ -54,14 +55,19 @@ export class IdiomFiller {
     const sort = sortOf(given);
     const kinds = shape.kinds.filter(({ sorts, name }) => sorts.includes(sort) && policy.allows(name));
     for (let tries = 0; !value && kinds.length > 0 && tries < FORM_TRIES; tries++) {
-      // Within a kind the rare instructions get nearly their equal share.
-      const operation = weighted(choose, kinds, ({ weight }) => Math.sqrt(weight));
+      const operation = weighted(choose, kinds, (kind) => this.weightOf(kind));
       const form = operation.form(given, this.gen);
       if (!form || form.capabilities?.some((capability) => !policy.allows(Capability[capability]))) continue;
       value = this.applied(operation, form, shape.operands, inner);
     }
     if (value) this.parts.set(shape, value);
     return value;
+  }
+
+  /** Rare instructions get nearly an equal share of their kind. Those of the other signedness get less. */
+  private weightOf({ name, weight }: Operation): number {
+    const { kind, signed } = scalarOf(this.type);
+    return Math.sqrt(weight) * (kind === 'int' && (signed ? UNSIGNED : SIGNED).test(name) ? 0.4 : 1);
   }
 
   private applied(
