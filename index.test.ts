@@ -3,12 +3,21 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { randomFor } from './fuzz/random.ts';
-import { assertEquivalent, execute, InputError, openShader, reduce, replayVariant, variantsOf } from './index.ts';
+import {
+  assertEquivalent,
+  execute,
+  InputError,
+  openShader,
+  programs,
+  reduce,
+  replayVariant,
+  variantsOf,
+} from './index.ts';
 import { wordsOf } from './spirv/binary.ts';
 import { disassemble } from './spirv/text/disassemble.ts';
 import { spvmorph } from './test-support/cli.ts';
 import { dataFolder } from './test-support/samples.ts';
-import { assembleText } from './test-support/spirv-tools.ts';
+import { assembleText, validate } from './test-support/spirv-tools.ts';
 
 const shader = join(dataFolder, 'replay-cases', 'seeds', 'branch-ladder.spv');
 
@@ -112,4 +121,28 @@ test('every choice of a variant is drawn from fast-check', () => {
   const draws = vi.spyOn(random, 'nextInt');
   const { kinds } = variantsOf(shader, { length: 50 }).generate(random, undefined).value;
   expect(draws.mock.calls.length).toBeGreaterThan(2 * kinds.length);
+});
+
+test('a program that a compiler gets wrong shrinks to a few instructions, which are valid and well defined', () => {
+  const compile = (binary) => assembleText(disassemble(wordsOf(binary)).replaceAll('OpBitwiseXor', 'OpBitwiseOr'));
+  const tried = [];
+  const property = fc.property(programs({ stage: 'compute', targetEnv: 'vulkan1.1' }), (program) => {
+    tried.push(program);
+    assertEquivalent(program, compile(program.binary));
+  });
+  const [smallest] = fc.check(property, { seed: 2 }).counterexample;
+  expect(() => assertEquivalent(smallest, compile(smallest.binary))).toThrow(/is -?\d+, not -?\d+/);
+  const [, code] = String(smallest).split('OpLabel');
+  expect(code).toContain('OpBitwiseXor');
+  expect(code.trim().split('\n').length).toBeLessThan(12);
+  for (const { binary, inputs } of tried) {
+    expect(validate(wordsOf(binary), { targetEnv: 'vulkan1.1' })).toBeUndefined();
+    expect(execute(binary, inputs)).not.toMatch(/\s\?/);
+  }
+});
+
+test('a program is its own seed, and bad options for programs are an InputError', () => {
+  const [program] = fc.sample(programs(), { seed: 1, numRuns: 1 });
+  expect([program.kinds, program.seed, assertEquivalent(program, program.binary)]).toEqual([[], program.binary, true]);
+  expect(() => programs({ targetEnv: 'opencl1.2' })).toThrow(InputError);
 });

@@ -1,6 +1,7 @@
 // Each program draws its own narrow mix. Leaving most things out lets the rest meet often, and keeps a common bug from
 // hiding rarer ones.
-import { Capability } from '../../spirv/enums.generated.ts';
+import type { Capability } from '../../spirv/enums.generated.ts';
+import { enumerantName } from '../../spirv/grammar.ts';
 import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import type { ProgramBias } from '../program-bias.ts';
 import type { Environment } from './environment.ts';
@@ -100,6 +101,10 @@ export class Policy {
     return names.every((name) => !Object.hasOwn(this.bias, name) || this.decide(name, this.bias[name]));
   }
 
+  allowsCapability(capability: Capability): boolean {
+    return this.allows(enumerantName('Capability', capability) as string);
+  }
+
   /** How much more or less often than usual this program does something. */
   leaningTo(what: unknown): number {
     const leaning = this.leanings.get(what) ?? this.choose.oneOf([0.05, 0.5, 1, 1, 4]);
@@ -121,7 +126,7 @@ export class Policy {
     if (this.environment.isOpenGl && (type.kind !== 'float' || type.width !== 64)) return false;
     // Narrow numbers may have to be converted on their way in and out.
     const conversions = type.width > 32 ? [] : type.kind === 'int' ? ['OpSConvert', 'OpUConvert'] : ['OpFConvert'];
-    return this.allows(Capability[capabilityOf(type) as Capability], ...conversions);
+    return this.allowsCapability(capabilityOf(type) as Capability) && this.allows(...conversions);
   }
 
   private favouritesAmong(extra: readonly Type[]): Type[] {

@@ -82,7 +82,9 @@ export function drawHome({ choose, policy, writer, body, main }: Generation, may
     workgroup: 1.5 * isCompute,
     buffer: 5 * isCompute,
     addressed:
-      body === main && writer.minor >= 5 && policy.allows('PhysicalStorageBufferAddresses') ? 2.5 * isCompute : 0,
+      body === main && writer.minor >= 5 && policy.allows('PhysicalStorageBufferAddresses', 'OpBitcast')
+        ? 2.5 * isCompute
+        : 0,
     input: mayBeReadOnly ? 3 : 0,
     output: 3 * (1 - isCompute),
   });

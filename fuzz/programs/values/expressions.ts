@@ -1,5 +1,5 @@
 // Short chains of instructions with constants, which is what folding rules match.
-import { Capability, Op } from '../../../spirv/enums.generated.ts';
+import { Op } from '../../../spirv/enums.generated.ts';
 import type { Generation } from '../generation.ts';
 import { BOOL, isPlain, isScalar, scalarOf, shapedLike, type Type } from '../module/types.ts';
 import { constructForm } from '../operations/composites.ts';
@@ -76,7 +76,7 @@ export class Chain {
       const { operation } = weighted(choose, tries < 3 ? this.related(all) : all, ({ weight }) => weight);
       const form = operation.form(type, gen);
       if (!form || (demand.result && form.result !== demand.result)) continue;
-      if (form.capabilities?.some((capability) => !policy.allows(Capability[capability]))) continue;
+      if (form.capabilities?.some((capability) => !policy.allowsCapability(capability))) continue;
       const value = this.attempt(operation, form, type, from);
       if (!value) continue;
       this.last = operation;

@@ -1,5 +1,4 @@
 // Fills an idiom's shape with instructions, variables and constants.
-import { Capability } from '../../../spirv/enums.generated.ts';
 import type { Generation } from '../generation.ts';
 import { scalarOf, type Type } from '../module/types.ts';
 import type { Form, Operation } from '../operations/operation.ts';
@@ -57,7 +56,7 @@ export class IdiomFiller {
     for (let tries = 0; !value && kinds.length > 0 && tries < FORM_TRIES; tries++) {
       const operation = weighted(choose, kinds, (kind) => this.weightOf(kind));
       const form = operation.form(given, this.gen);
-      if (!form || form.capabilities?.some((capability) => !policy.allows(Capability[capability]))) continue;
+      if (!form || form.capabilities?.some((capability) => !policy.allowsCapability(capability))) continue;
       value = this.applied(operation, form, shape.operands, inner);
     }
     if (value) this.parts.set(shape, value);

@@ -3,7 +3,7 @@ import { exact } from '../../../interpreter/floats/reals.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import type { Generation } from '../generation.ts';
-import { cellOfPart, isAggregate, isScalar, scalarOf, type Type } from '../module/types.ts';
+import { BOOL, cellOfPart, isAggregate, isScalar, scalarOf, type Type } from '../module/types.ts';
 import { weightedKey } from '../weighted.ts';
 import { type Cell, type Cells, HOLE, isReal, wrapped } from './cells.ts';
 import { type Domain, drawCell } from './numbers.ts';
@@ -76,7 +76,10 @@ export function drawConstant(gen: Generation, type: Type, wish: Wish = {}): Valu
 }
 
 export function drawSpecialised(gen: Generation, type: Type, wish: Wish = {}): Value {
-  if (!isScalar(type) && !gen.policy.allows('OpSpecConstantComposite')) return drawConstant(gen, type, wish);
+  const { policy } = gen;
+  const mayBeComposite = isScalar(type) || policy.allows('OpSpecConstantComposite');
+  const mayBeBoolean = !type.leaves.includes(BOOL) || policy.allows('OpSpecConstantTrue', 'OpSpecConstantFalse');
+  if (!mayBeComposite || !mayBeBoolean) return drawConstant(gen, type, wish);
   const defaults = drawConstantCells(gen, type, wish);
   // A few cells can be set, and the others stay ordinary constants.
   const isSettable = defaults.map(() => gen.choose.chance(1.5 / defaults.length));
