@@ -1,5 +1,6 @@
 // Checks generated programs: valid, well defined, compared, quick to make, and what they never hold.
 // Usage: npx tsx bench/programs.ts [--count 1000] [--from 0] [--seed 1] [--stage S] [--target-env ENV] [--out DIR]
+//   --avoid NAMES  keeps these opcodes, GLSL.std.450 instructions and capabilities out, comma-separated
 //   --legal        also has the legal compiler rewrite each, which must never be blamed
 //   --icd FILE     also runs each on that driver
 //   --target PATH  also compiles each with that spirv-opt -O
@@ -8,6 +9,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Case } from '../case/case.ts';
+import { initialGuidance } from '../fuzz/guidance.ts';
 import { OPERATIONS } from '../fuzz/programs/operations/table.ts';
 import type { ProgramStage } from '../fuzz/programs/policy.ts';
 import { programSource } from '../fuzz/programs/source.ts';
@@ -36,6 +38,7 @@ const { values: flags } = parseArgs({
     stage: text,
     'target-env': text,
     out: text,
+    avoid: text,
     icd: text,
     target: text,
     legal: { type: 'boolean' },
@@ -43,6 +46,8 @@ const { values: flags } = parseArgs({
 });
 const [count, first, seed] = [flags.count ?? 1000, flags.from ?? 0, flags.seed ?? 1].map(Number);
 const source = programSource({ stage: flags.stage as ProgramStage | undefined, targetEnv: flags['target-env'] });
+const avoided = flags.avoid?.split(',') ?? [];
+const guidance = { ...initialGuidance, programBias: Object.fromEntries(avoided.map((name) => [name, 0])) };
 const driver = flags.icd ? new Driver(flags.icd) : undefined;
 
 const problems = new Map<string, number[]>();
@@ -91,7 +96,7 @@ async function runOnDriver(on: Driver, index: number, drawn: Case, oracles: read
 
 async function check(index: number): Promise<void> {
   const random = randomFor(seed, index);
-  const drawn = timed('generating', () => source.draw(new Chooser(random), undefined));
+  const drawn = timed('generating', () => source.draw(new Chooser(random), guidance));
   const { words, validation } = drawn.seed;
   const complaint = validate(words, validation);
   if (complaint) return report(index, drawn, 'invalid', complaint);

@@ -57,7 +57,13 @@ export class Policy {
     private readonly bias: ProgramBias,
   ) {
     const lead = weightedKey(choose, FAMILIES);
-    this.stage = stage ?? weightedKey(choose, { compute: 7, fragment: 2, vertex: lead === 'invocations' ? 0 : 1 });
+    this.stage =
+      stage ??
+      weightedKey(choose, {
+        compute: 7,
+        fragment: lead === 'branches' ? 4 : 2,
+        vertex: lead === 'invocations' ? 0 : 1,
+      });
     this.invocations = {
       compute: choose.oneOf(lead === 'values' ? [1, 2, 4, 4, 4, 4, 4, 4] : [1, 1, 2, 3, 4, 4, 4, 4]),
       fragment: 4,

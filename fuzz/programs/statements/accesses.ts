@@ -4,6 +4,7 @@ import type { Id } from '../../../spirv/instruction.ts';
 import type { Generation, Turn } from '../generation.ts';
 import type { Place } from '../module/buffer.ts';
 import {
+  arrayOf,
   F32,
   hasMatrix,
   I32,
@@ -12,6 +13,7 @@ import {
   isScalar,
   scalarOf,
   shapedLike,
+  structOf,
   type Type,
   U32,
 } from '../module/types.ts';
@@ -102,6 +104,40 @@ export function copy(gen: Generation, to: Access, from: Access): boolean {
     body.effect(Op.CopyMemory, [to.pointer, from.pointer]);
   else store(gen, to.place, load(gen, from.place, from.pointer), to.pointer);
   return true;
+}
+
+/** The same value in a type with no layout. */
+function withoutLayout(gen: Generation, value: Value): Value {
+  const { body } = gen;
+  const { type, id } = value;
+  if (!type.decorations) return value;
+  const plainOf = (each: Type): Type => {
+    if (!each.decorations) return each;
+    return each.kind === 'array'
+      ? arrayOf(plainOf(each.parts[0]), each.parts.length)
+      : structOf(each.parts.map(plainOf));
+  };
+  const rebuilt = (from: Type, to: Type, whole: Id): Id => {
+    if (from === to) return whole;
+    const parts = from.parts.map((part, at) =>
+      rebuilt(part, to.parts[at], body.emit(Op.CompositeExtract, part, [whole, at])),
+    );
+    return body.emit(Op.CompositeConstruct, to, parts);
+  };
+  const plain = plainOf(type);
+  const isLogical = gen.writer.minor >= 4 && gen.choose.chance() && gen.policy.allows('OpCopyLogical');
+  return opaque(plain, isLogical ? body.emit(Op.CopyLogical, plain, [id]) : rebuilt(type, plain, id));
+}
+
+/** A new local variable that is written only here, and so tempts a compiler to read the original in its place. */
+export function snapshotOf(gen: Generation, from: Access): Access {
+  const value = from.place.type.decorations && withoutLayout(gen, load(gen, from.place, from.pointer));
+  const { type } = value ?? from.place;
+  const place = { root: gen.body.variable(type), storage: StorageClass.Function, path: [], type };
+  const snapshot = { object: place, place, turns: [], pointer: place.root };
+  if (value) store(gen, place, value);
+  else copy(gen, snapshot, from);
+  return snapshot;
 }
 
 /** Modf and Frexp write through a pointer, which compilers forget. */

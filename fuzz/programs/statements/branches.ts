@@ -93,13 +93,13 @@ function drawSelector(gen: Generation, type: Type): { selector: Value; literals:
   const drawn =
     counter && choose.chance()
       ? body.read(counter)
-      : choose.chance(0.18)
+      : choose.chance(0.25)
         ? drawFixed(gen, type, { domain: near })
         : drawVariable(gen, type, { domain: near }, 0.15);
   const selector = choose.chance(0.2) ? changed(gen, drawn) : drawn;
   const taken = body.points.map((point) => selector.at(point)[0]).filter(isInteger);
   const literals = Array.from({ length: choose.oneOf([0, 1, 2, 3, 3, 4, 4, 5, 6]) }, () =>
-    taken.length > 0 && choose.chance(0.55) ? choose.oneOf(taken) : (near(choose, type) as bigint),
+    taken.length > 0 && choose.chance(0.65) ? choose.oneOf(taken) : (near(choose, type) as bigint),
   );
   return { selector: selector.written(), literals: [...new Set(literals)] };
 }
@@ -153,8 +153,9 @@ const hasExits = (gen: Generation): boolean => gen.scope.exits.length > 0 && gen
 export const BRANCH_STATEMENTS: readonly Statement[] = [
   { family: 'branches', weight: 1, needs: IF, suits: mayNest, write: ifElse },
   { family: 'branches', weight: 0.4, needs: IF, suits: mayNest, write: diamond },
-  { family: 'branches', weight: 0.8, needs: ['OpSelectionMerge', 'OpSwitch'], suits: mayNest, write: writeSwitch },
+  { family: 'branches', weight: 1.3, needs: ['OpSelectionMerge', 'OpSwitch'], suits: mayNest, write: writeSwitch },
   { family: 'branches', weight: 0.6, needs: IF, suits: hasExits, write: guard },
+  { family: 'branches', weight: 0.3, needs: IF, suits: (gen) => mayNest(gen) && gen.scope.mayReturn, write: guard },
   { family: 'loops', weight: 0.45, needs: IF, suits: hasExits, write: guard },
   { family: 'loops', weight: 0.2, needs: IF, suits: (gen) => mayNest(gen) && gen.scope.repeats, write: ifElse },
   { family: 'calls', weight: 0.5, needs: IF, suits: (gen) => mayNest(gen) && gen.body !== gen.main, write: guard },

@@ -23,7 +23,7 @@ export function writeReturn(gen: Generation, registers: readonly Register[]): vo
 /** If all invocations ended here, the rest of the program would test nothing. */
 function sparesSome({ body, choose, sets, policy }: Generation): boolean {
   return (
-    2 * ancestorsOf(body.points, INVOCATION_DEPTH).length <= sets.length * policy.invocations || choose.chance(0.1)
+    1.5 * ancestorsOf(body.points, INVOCATION_DEPTH).length <= sets.length * policy.invocations || choose.chance(0.1)
   );
 }
 
@@ -47,7 +47,7 @@ export function writeExit(gen: Generation): void {
   if (!body.isOpen) return;
   if (scope.exits.length > 0 && choose.chance(0.7)) body.jump(choose.oneOf(scope.exits));
   else if (!scope.mayReturn) return;
-  else if (policy.stage === 'fragment' && choose.chance(0.4) && sparesSome(gen)) kill(gen);
+  else if (policy.stage === 'fragment' && choose.chance(0.65) && sparesSome(gen)) kill(gen);
   else if (body !== main || sparesSome(gen)) {
     gen.hasLostInvocations ||= body === main;
     const kept = [...body.registers.keys()].filter((register) => register === scope.trace || choose.chance(0.4));

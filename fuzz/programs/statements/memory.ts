@@ -9,7 +9,17 @@ import { drawCells, integerOf } from '../values/operands.ts';
 import { drawScalarType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
 import { weightedKey } from '../weighted.ts';
-import { type Access, blurred, copy, drawAccess, observeLoaded, readFrom, storeNew, writeTo } from './accesses.ts';
+import {
+  type Access,
+  blurred,
+  copy,
+  drawAccess,
+  observeLoaded,
+  readFrom,
+  snapshotOf,
+  storeNew,
+  writeTo,
+} from './accesses.ts';
 import { IF, writeIf } from './branches.ts';
 import { mayCall, writeCalls } from './calls.ts';
 import { drawCourse, mostTrips, plainCourse } from './courses.ts';
@@ -76,13 +86,13 @@ function writeHazard(gen: Generation): void {
   const writable = scope.objects.filter(({ isReadOnly }) => !isReadOnly);
   const object = writable.find((each) => each === scope.focus) ?? choose.pick(writable);
   if (!object) return;
-  const first = drawAccess(gen, object);
+  const kind = weightedKey(choose, { forwarding: 5, deadStore: 4, reload: 2.5, storeBack: 1, copy: 3 });
+  const first = drawAccess(gen, object, [], kind === 'copy' && choose.chance(0.6) ? object.type : undefined);
   const { place, turns } = first;
   const between = (writes: boolean): void =>
     gen.within({ focus: object, focusTurns: turns }, () => interfere(gen, writes));
   const again = (): Access => (choose.chance(0.7) ? first : { ...first, pointer: gen.pointerTo(place) });
   const output = (access: Access): void => observeLoaded(gen, readFrom(gen, access));
-  const kind = weightedKey(choose, { forwarding: 5, deadStore: 4, reload: 2.5, storeBack: 1, copy: 2 });
   if (kind === 'forwarding' || kind === 'deadStore') {
     storeNew(gen, first);
     between(kind === 'forwarding');
@@ -90,8 +100,8 @@ function writeHazard(gen: Generation): void {
     if (kind === 'deadStore') storeNew(gen, choose.chance(0.7) ? again() : drawAccess(gen, object, turns));
     if (kind === 'forwarding' || choose.chance(0.4)) output(again());
   } else if (kind === 'copy') {
-    const target = drawAccess(gen, choose.oneOf(writable), [], place.type);
-    if (!copy(gen, target, first)) return;
+    const other = choose.chance(0.4) && drawAccess(gen, choose.oneOf(writable), [], place.type);
+    const target = other && copy(gen, other, first) ? other : snapshotOf(gen, first);
     between(true);
     output(choose.chance() ? target : drawAccess(gen, target.place));
   } else {
