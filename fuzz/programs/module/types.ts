@@ -8,6 +8,8 @@ export interface Type {
   readonly parts: readonly Type[];
   /** The scalar of each cell, in order. */
   readonly leaves: readonly Type[];
+  /** Of an array whose `parts` do not tell: the id of a specialisation constant, or 0 for a runtime array. */
+  readonly length?: number;
   /** Those of an explicit layout. */
   readonly decorations?: readonly TypeDecoration[];
 }
@@ -38,7 +40,9 @@ export const I32: Type = integer(32, true);
 export const F32: Type = float(32);
 
 export function composite(kind: Type['kind'], parts: readonly Type[]): Type {
-  return { kind, width: 0, signed: false, parts, leaves: parts.flatMap(({ leaves }) => leaves) };
+  const leaves: Type[] = [];
+  for (const part of parts) for (const leaf of part.leaves) leaves.push(leaf);
+  return { kind, width: 0, signed: false, parts, leaves };
 }
 
 export const arrayOf = (element: Type, length: number): Type => composite('array', new Array(length).fill(element));
@@ -59,6 +63,8 @@ export const scalarOf = (type: Type): Type => type.leaves[0];
 export const isScalar = (type: Type): boolean => type.parts.length === 0;
 export const isPlain = (type: Type): boolean => isScalar(type) || type.kind === 'vector';
 export const isAggregate = ({ kind }: Type): boolean => kind === 'array' || kind === 'struct';
+
+export const hasMatrix = ({ kind, parts }: Type): boolean => kind === 'matrix' || parts.some(hasMatrix);
 
 /** A scalar or vector with as many components as `shape`. */
 export const shapedLike = (shape: Type, component: Type): Type => rowOf(component, shape.leaves.length);
