@@ -10,7 +10,12 @@ import { runReadme, writeShader } from '../test-support/planted-rules.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-test-'));
-const [SHIFT, CHAIN, CASE, CRASH] = ['sdiv-to-shift', 'subtract-chain-sign', 'negative-case-truncated', 'segv-oblong-outer-product'];
+const [SHIFT, CHAIN, CASE, CRASH] = [
+  'sdiv-to-shift',
+  'subtract-chain-sign',
+  'negative-case-truncated',
+  'segv-oblong-outer-product',
+];
 const SIGNATURES = {
   shift: 'wrong result: OpSDiv becomes OpShiftRightArithmetic, with a constant',
   chain: 'wrong result: OpISub is altered, with OpISub, a constant',
@@ -19,9 +24,13 @@ const SIGNATURES = {
 };
 let program: string;
 const target = (...rules: string[]) => `cmd:${program} --rules=${rules} {in} {out}`;
-const check = (shaders: string, out: string, ...flags: string[]) => spvmorph(folder, ['check', shaders, '--out', out, '--jobs', '1', ...flags]);
+const check = (shaders: string, out: string, ...flags: string[]) =>
+  spvmorph(folder, ['check', shaders, '--out', out, '--jobs', '1', ...flags]);
 const findings = (out: string) => findingsIn(join(folder, out));
-const signatures = (out: string) => findings(out).map(({ signature }) => signature).sort();
+const signatures = (out: string) =>
+  findings(out)
+    .map(({ signature }) => signature)
+    .sort();
 
 beforeAll(() => {
   program = buildPlantedCompiler(join(folder, 'cc'));
@@ -46,12 +55,16 @@ test('each cause has one finding, also one that only ever comes with another', (
 });
 
 test('a wrong result comes down to one invocation and one number, and its README alone shows it', () => {
-  const { folder: path, reducedInstructions } = findings('night-1').find(({ signature }) => signature === SIGNATURES.shift);
+  const { folder: path, reducedInstructions } = findings('night-1').find(
+    ({ signature }) => signature === SIGNATURES.shift,
+  );
   const text = (name: string) => readFileSync(join(path, name), 'utf8');
   expect(reducedInstructions).toBeLessThan(30);
   expect(text('reduced.spvasm')).toContain('LocalSize 1 1 1');
   expect(JSON.parse(text('reduced.inputs.json')).workgroups).toEqual([1, 1, 1]);
-  expect(text('README.md')).toMatch(/The first value that goes wrong is `%\w+ = OpSDiv .*`\. It should be -1, and is -2\./);
+  expect(text('README.md')).toMatch(
+    /The first value that goes wrong is `%\w+ = OpSDiv .*`\. It should be -1, and is -2\./,
+  );
   expect(runReadme(path)).toEqual({ status: 1, output: expect.stringMatching(/^< .*-1.*\n---\n> .*-2/m) });
 });
 
@@ -77,7 +90,14 @@ test('a compiler that numbers its ids afresh has the same causes', () => {
 
 test('only what the baseline does not have is a regression', () => {
   const base = target(SHIFT, CASE, CRASH);
-  const { status, stdout } = check('first', 'changed', '--target', target(SHIFT, CASE, CRASH, CHAIN), '--baseline', base);
+  const { status, stdout } = check(
+    'first',
+    'changed',
+    '--target',
+    target(SHIFT, CASE, CRASH, CHAIN),
+    '--baseline',
+    base,
+  );
   expect([status, stdout]).toEqual([1, expect.stringContaining('1 regression, 3 in the baseline too')]);
   expect(findings('changed').filter(({ regression }) => regression)).toMatchObject([{ signature: SIGNATURES.chain }]);
   expect(readFileSync(join(folder, 'changed', 'junit.xml'), 'utf8').match(/<failure/g)).toHaveLength(1);
@@ -89,7 +109,17 @@ test('only what the baseline does not have is a regression', () => {
 
 test('a baseline that fails on everything excuses nothing, and one of another type is refused', () => {
   writeFileSync(join(folder, 'broken'), '#!/bin/sh\nkill -SEGV $$\n', { mode: 0o755 });
-  const flags = ['campaign', '--corpus', 'first/d.spv', '--time', '1s', '--target', target(CRASH), '--out', 'broken-base'];
+  const flags = [
+    'campaign',
+    '--corpus',
+    'first/d.spv',
+    '--time',
+    '1s',
+    '--target',
+    target(CRASH),
+    '--out',
+    'broken-base',
+  ];
   expect(spvmorph(folder, [...flags, '--baseline', 'cmd:./broken {in}'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('its baseline is out of order'),
@@ -102,17 +132,34 @@ test('the next nights say what is new, still there, fixed and back again', () =>
   const night = (out: string, previous: string, shaders: string, ...rules: string[]) => {
     const { status } = check(shaders, out, '--target', target(...rules), '--previous', previous);
     const statuses = Object.fromEntries(findings(out).map(({ signature, status: own }) => [signature, own]));
-    return { status, statuses, fixed: summaryIn(join(folder, out)).previous?.fixed.map(({ signature }) => signature).sort() };
+    return {
+      status,
+      statuses,
+      fixed: summaryIn(join(folder, out))
+        .previous?.fixed.map(({ signature }) => signature)
+        .sort(),
+    };
   };
   expect(night('mended', 'night-1', 'idle', SHIFT, CASE)).toEqual({
     status: 1,
     statuses: { [SIGNATURES.shift]: 'still-there', [SIGNATURES.switch]: 'still-there' },
     fixed: [SIGNATURES.crash, SIGNATURES.chain],
   });
-  expect(night('clean', 'mended', 'idle')).toEqual({ status: 0, statuses: {}, fixed: [SIGNATURES.shift, SIGNATURES.switch] });
+  expect(night('clean', 'mended', 'idle')).toEqual({
+    status: 0,
+    statuses: {},
+    fixed: [SIGNATURES.shift, SIGNATURES.switch],
+  });
   writeShader(join(folder, 'other'), 'other', 'row.x = min(min(-x, 3), 9);');
-  expect(Object.values(night('relapsed', 'clean', 'other', CRASH, 'nested-bound-dropped').statuses).sort()).toEqual(['back-again', 'new']);
-  expect(readFileSync(join(folder, 'relapsed', 'report.html'), 'utf8')).toContain('1 new, 0 still there, 0 fixed, 1 back again');
+  expect(Object.values(night('relapsed', 'clean', 'other', CRASH, 'nested-bound-dropped').statuses).sort()).toEqual([
+    'back-again',
+    'new',
+  ]);
+  expect(readFileSync(join(folder, 'relapsed', 'report.html'), 'utf8')).toContain(
+    '1 new, 0 still there, 0 fixed, 1 back again',
+  );
   expect(check('idle', 'clean', '--target', target(), '--previous', 'clean').stderr).toContain('name one folder');
-  expect(check('idle', 'x', '--target', target(), '--previous', 'first').stderr).toContain("first: not a campaign's folder");
+  expect(check('idle', 'x', '--target', target(), '--previous', 'first').stderr).toContain(
+    "first: not a campaign's folder",
+  );
 });

@@ -17,7 +17,7 @@ function checkWith(args: string[], target: string, ...given: string[]) {
   return { status, folder, findings: findingsIn(join(folder, 'out')) };
 }
 
-test("a real wrong result of -O is put down to one pass, on the module that reached it", () => {
+test('a real wrong result of -O is put down to one pass, on the module that reached it', () => {
   const seed = join(dataFolder, 'failing-seeds', 'flag-set-in-inner-loop.vulkan1.1.spvasm');
   const { status, findings } = checkWith(['-O'], `spirv-opt:${requireTool('spirv-opt')}`, seed);
   const [{ folder, pass, reducedConfiguration, reachedBy }] = findings;
@@ -43,9 +43,13 @@ esac`;
   writeFileSync(join(folder, 'opt'), script, { mode: 0o755 });
   const args = ['--merge-blocks', '--ccp', '--compact-ids', '--vector-dce'];
   const checked = checkWith(args, `spirv-opt:${join(folder, 'opt')}`, join(folder, 'seeds', 'tiny.spvasm'));
-  expect(checked.findings).toMatchObject([{ kind: 'invalid-output', pass: '--ccp', configuration: ['--ccp'], reachedBy: [] }]);
+  expect(checked.findings).toMatchObject([
+    { kind: 'invalid-output', pass: '--ccp', configuration: ['--ccp'], reachedBy: [] },
+  ]);
   writeFileSync(join(folder, 'known.json'), JSON.stringify([{ signature: 'Assertion whole failed', kind: 'crash' }]));
-  expect(spvmorph(folder, ['report', join(checked.folder, 'out'), '--known', 'known.json', '--fail-on-new']).status).toBe(0);
+  expect(
+    spvmorph(folder, ['report', join(checked.folder, 'out'), '--known', 'known.json', '--fail-on-new']).status,
+  ).toBe(0);
 });
 
 test("a translator's README quotes the offending line, and alone shows the complaint", () => {
@@ -54,13 +58,27 @@ test("a translator's README quotes the offending line, and alone shows the compl
   const { findings } = checkWith(['--vulkan-semantics', '--version', '460', '--no-es'], 'spirv-cross', ...given);
   expect(findings).toMatchObject([{ kind: 'invalid-output', entries: 2 }]);
   expect(readmeOf(findings[0].folder)).toMatch(/^> +\d+ .*;$/m);
-  expect(runReadme(findings[0].folder)).toEqual({ status: expect.toSatisfy(Boolean), output: expect.stringContaining('instance name') });
+  expect(runReadme(findings[0].folder)).toEqual({
+    status: expect.toSatisfy(Boolean),
+    output: expect.stringContaining('instance name'),
+  });
 });
 
 test('an archive is a regression suite that can be run again, and an entry that cannot be read is no pass', () => {
   const folder = plantedFolder([CRASH]);
   const variant = (name: string, kind: string) =>
-    spvmorph(folder, ['fuzz', 'seeds/tiny.spvasm', '-o', `${name}.spv`, '--only', kind, '--length', '2', '--seed', '1']);
+    spvmorph(folder, [
+      'fuzz',
+      'seeds/tiny.spvasm',
+      '-o',
+      `${name}.spv`,
+      '--only',
+      kind,
+      '--length',
+      '2',
+      '--seed',
+      '1',
+    ]);
   variant('bad', 'add_type_matrix');
   variant('good', 'split_block');
   const run = (out: string, ...names: string[]) => {
@@ -73,7 +91,10 @@ test('an archive is a regression suite that can be run again, and an entry that 
   writeCompiler(folder, []);
   expect([run('out', 'good', 'bad').status, findingsIn(join(folder, 'out'))]).toEqual([0, []]);
   expect(run('out', 'good').stderr).toContain('differs in its cases to check');
-  expect(run('partly', 'good', 'lost')).toMatchObject({ status: 2, stdout: expect.stringMatching(/a case was not checked: .*lost/) });
+  expect(run('partly', 'good', 'lost')).toMatchObject({
+    status: 2,
+    stdout: expect.stringMatching(/a case was not checked: .*lost/),
+  });
   expect(run('none', 'lost', 'gone').stderr).toContain('none of the cases can be checked');
   expect(run('empty').stderr).toContain('nothing to check');
   expect(spvmorph(folder, ['check', '--target', PLANTED_TARGET, '--out', 'x']).stderr).toContain('give a shader');
@@ -112,10 +133,27 @@ OpFunctionEnd
 test('a hazardous step that changed the meaning is named, and no compiler is blamed', () => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'seed.spvasm'), OVERWRITTEN_BY_A_CALL);
-  const at = (id: number, opcode: number) => ({ baseInstructionResultId: id, targetInstructionOpcode: opcode, numOpcodesToIgnore: 0 });
-  const step = { replaceLoadStoreWithCopyMemory: { loadInstructionDescriptor: at(14, 61), storeInstructionDescriptor: at(15, 62) } };
+  const at = (id: number, opcode: number) => ({
+    baseInstructionResultId: id,
+    targetInstructionOpcode: opcode,
+    numOpcodesToIgnore: 0,
+  });
+  const step = {
+    replaceLoadStoreWithCopyMemory: { loadInstructionDescriptor: at(14, 61), storeInstructionDescriptor: at(15, 62) },
+  };
   writeFileSync(join(folder, 'steps.json'), JSON.stringify({ transformation: [step] }));
-  const { status, stdout } = spvmorph(folder, ['check', 'seed.spvasm', 'steps.json', '--target', 'cmd:cp {in} {out}', '--out', 'out']);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/hazardous step 0 \(replace_load_store_with_copy_memory: .*changed the meaning/)]);
+  const { status, stdout } = spvmorph(folder, [
+    'check',
+    'seed.spvasm',
+    'steps.json',
+    '--target',
+    'cmd:cp {in} {out}',
+    '--out',
+    'out',
+  ]);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/hazardous step 0 \(replace_load_store_with_copy_memory: .*changed the meaning/),
+  ]);
   expect(summaryIn(join(folder, 'out'))).toMatchObject({ findings: 0, discarded: 0, targets: [{ compared: 1 }] });
 });

@@ -109,7 +109,10 @@ test('a hit that no known cause explains keeps the night red, although it was ne
 
 test('wrong results, and then what the usual flags reach, come first', async () => {
   const script: Script = {
-    symptom: (run) => (run === 3 ? wrongResults.symptom(0, undefined) : { kind: 'crash', signature: `bug ${Math.min(run, 1)}`, generic: false }),
+    symptom: (run) =>
+      run === 3
+        ? wrongResults.symptom(0, undefined)
+        : { kind: 'crash', signature: `bug ${Math.min(run, 1)}`, generic: false },
     analysis: (run) => ({ reachedBy: run === 0 ? ['-O'] : [], versions: ['spirv-opt: SPIRV-Tools v2019.1'] }),
   };
   const { bugs, warnings } = await scriptedCampaign(scratchFolder(), 4, script);

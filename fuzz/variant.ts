@@ -3,7 +3,7 @@ import type { Case } from '../case/case.ts';
 import { sequenceOf } from '../case/origin.ts';
 import { InputError } from '../files/input-error.ts';
 import { encodeSequence } from '../proto/binary-codec.ts';
-import { describeSteps } from '../replay/describe.ts';
+import { describeStepsOn } from '../replay/describe.ts';
 import { moduleOf } from '../replay/variant-module.ts';
 import { bytesOf } from '../spirv/binary.ts';
 import { disassemble } from '../spirv/text/disassemble.ts';
@@ -35,7 +35,7 @@ export function variantOf(given: Case): Variant {
   const describe = (): string =>
     seed.source === 'generated' && steps.length === 0
       ? `program\n${disassemble(seed.words)}`
-      : `variant of ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}\n${describeSteps(steps)}`;
+      : `variant of ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}\n${describeStepsOn(seed, steps)}`;
   const variant = {
     binary: bytesOf(moduleOf(given).slice()),
     kinds: steps.map(({ kind }) => kind),

@@ -56,7 +56,8 @@ beforeAll(() => {
   write('known.json', '[]');
   write('package.json', '{"type": "module"}');
   for (const name of ['shaders', 'node_modules']) mkdirSync(join(folder, name));
-  for (const name of ['blur.spv', 'crash.spv', 'seed.spv', 'shader.spv', 'shaders/blur.spv']) copyFileSync(seed, join(folder, name));
+  for (const name of ['blur.spv', 'crash.spv', 'seed.spv', 'shader.spv', 'shaders/blur.spv'])
+    copyFileSync(seed, join(folder, name));
   symlinkSync(packagePath(), join(folder, 'node_modules', 'spvmorph'));
   for (const name of ['fast-check', 'vitest'])
     symlinkSync(packagePath('node_modules', name), join(folder, 'node_modules', name));

@@ -27,6 +27,10 @@ export function runReadme(finding: string): { status: number | null; output: str
     symlinkSync(requireTool(name), join(tools, name));
   symlinkSync(binary, join(tools, 'spvmorph'));
   const PATH = [tools, dirname(process.execPath), process.env.PATH].join(delimiter);
-  const { status, stdout, stderr } = spawnSync('sh', ['-c', script], { cwd: scratchFolder(), env: { ...process.env, PATH }, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync('sh', ['-c', script], {
+    cwd: scratchFolder(),
+    env: { ...process.env, PATH },
+    encoding: 'utf8',
+  });
   return { status, output: stdout + stderr };
 }

@@ -2,7 +2,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CampaignOptions, runCampaign } from '../campaign/campaign.ts';
 import type { Summary } from '../campaign/report/summary.ts';
-import type { Analysis, Examination, Filing, PackedHit, Runner, RunResult, SearchTask, ShrinkTask, Task, Trial } from '../campaign/tasks.ts';
+import type {
+  Analysis,
+  Examination,
+  Filing,
+  PackedHit,
+  Runner,
+  RunResult,
+  SearchTask,
+  ShrinkTask,
+  Task,
+  Trial,
+} from '../campaign/tasks.ts';
 import { type PackedCase, packFiles } from '../case/packing.ts';
 import type { Files } from '../files/write.ts';
 import type { Guidance } from '../fuzz/guidance.ts';
@@ -36,7 +47,11 @@ function runOf(script: Script, index: number, { guidance, filed }: SearchTask): 
   // The log stands in for the case.
   const hit = { target: TARGET, case: {} as PackedCase, configuration: [], log: `${index}`, rate: 1, donors: [] };
   const trial: Trial = symptom
-    ? { target: TARGET, kind: 'failed', hit: { ...symptom, ...hit, attribution: { causes: causesAmong(filed, script, index), marks: [] } } }
+    ? {
+        target: TARGET,
+        kind: 'failed',
+        hit: { ...symptom, ...hit, attribution: { causes: causesAmong(filed, script, index), marks: [] } },
+      }
     : { target: TARGET, kind: 'pass', compared: true };
   return {
     index,

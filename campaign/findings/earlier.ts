@@ -6,6 +6,7 @@ import { isFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import type { TargetDescription } from '../../targets/spec.ts';
 import { counterpartOf } from '../plan.ts';
+import { isPlainName } from '../state/folder.ts';
 import { filesOfFinding } from '../state/loading.ts';
 import type { PackedFinding } from '../tasks.ts';
 import { identityOfCause } from './findings.ts';
@@ -43,6 +44,7 @@ export function readEarlier(folder: string, out: string, targets: readonly Targe
   ];
   const found = new Map<string, EarlierFinding>();
   for (const { folder: path, record: old, case: given, words, reduced } of stored) {
+    if (!isPlainName(old.id)) throw new InputError(`${path}: its id cannot name a folder`);
     // Only the user's own target is ever run, so one command may well be taken for another.
     const isOnly = theirs.length === 1 && targets.length === 1 && targets[0].type === old.targetSpec.type;
     const spec = isOnly ? targets[0] : counterpartOf({ ...old.targetSpec, name: old.target }, theirs, targets);

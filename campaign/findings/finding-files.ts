@@ -51,7 +51,13 @@ function reproductionOf({ examiner }: Judge, shown: Shown, file: string, isPorta
 /** Where the symptom names the bug, no experiments were made, and the last instruction of note has to do. */
 function triggerOf({ essence, case: { seed } }: Reduction): readonly string[] {
   const module = readModule(seed.words);
-  return essence?.pattern.names ?? codeOf(module).map((at) => nameOf(module, at)).filter((name) => !isPlumbing(name)).slice(-1);
+  return (
+    essence?.pattern.names ??
+    codeOf(module)
+      .map((at) => nameOf(module, at))
+      .filter((name) => !isPlumbing(name))
+      .slice(-1)
+  );
 }
 
 export async function filingOf(judge: Judge, hit: PackedHit, minimised: Minimised): Promise<Filing> {

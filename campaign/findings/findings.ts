@@ -1,7 +1,7 @@
 // A campaign's findings follow from its ledger: one for each cause.
 import { digestOf } from '../../case/digest.ts';
 import { plainKeyOf } from '../../judge/causes/cause.ts';
-import { type Bucket, unexplainedIn } from '../state/buckets.ts';
+import { type Bucket, type CauseTally, unexplainedIn } from '../state/buckets.ts';
 import { tallyOf } from '../state/ledger.ts';
 import { byMerit, causeKeyOf, isSettled, type Sample } from '../state/samples.ts';
 import type { State } from '../state/state.ts';
@@ -39,18 +39,30 @@ export function identityOfCause({
   return JSON.stringify([target, kind, cause ?? signature]);
 }
 
+type Tally = Pick<CauseTally, 'hits'> & Partial<CauseTally>;
+
+/** One cause may have hits in several buckets. */
+function talliesByCause(buckets: readonly Bucket[]): Map<string, Tally[]> {
+  const tallies = new Map<string, Tally[]>();
+  for (const bucket of buckets) {
+    const { target, kind, signature, mixed, causes = {} } = bucket;
+    for (const [cause, tally] of mixed ? Object.entries(causes) : [[plainKeyOf(bucket), bucket] as const]) {
+      const identity = identityOfCause({ target, kind, signature, cause });
+      tallies.set(identity, [...(tallies.get(identity) ?? []), tally]);
+    }
+  }
+  return tallies;
+}
+
 function findingOf(
   state: State,
   known: KnownBugs,
   [bucket, sample]: readonly [Bucket, Sample],
-  all: readonly Bucket[],
+  tallies: readonly Tally[],
 ): Finding {
   const { kind, target, generic, alias, isRuled } = bucket;
   const key = causeKeyOf(bucket, sample) as string;
   const { outcome, cause, ...analysis } = sample.analysis as Analysis;
-  const kin = all.filter((other) => other.target === target && other.kind === kind);
-  const tallies = kin.flatMap((other) => (other.causes && Object.hasOwn(other.causes, key) ? other.causes[key] : []));
-  const whole = kin.filter((other) => !other.mixed && plainKeyOf(other) === key);
   const identity = {
     kind,
     target,
@@ -64,20 +76,22 @@ function findingOf(
     family: familyOf(bucket, sample.analysis as Analysis),
   };
   const bug = known.find({ ...identity, targetSpec: analysis.targetSpec });
-  const before = state.earlier?.find((entry) => identityOfCause(entry) === identityOfCause(identity));
+  const before = state.earlier?.find(
+    (entry) => (entry.cause ?? entry.signature) === key && entry.kind === kind && entry.target === target,
+  );
   const record: FindingRecord = {
     formatVersion: 1,
     id: sample.findingId ?? `${analysis.targetSpec.type}-${kind}-${digestOf([target, key], 8)}`,
     ...identity,
     hits: Math.max(
       1,
-      [...tallies, ...whole].reduce((sum, { hits }) => sum + hits, 0),
+      tallies.reduce((sum, { hits }) => sum + hits, 0),
     ),
     known: bug && { note: bug.note, link: bug.link },
     status: state.earlier && (before ? (before.wasFixed ? 'back-again' : 'still-there') : 'new'),
     shrunk: outcome === 'complete',
     ...analysis,
-    patterns: tallies.flatMap(({ patterns }) => patterns),
+    patterns: tallies.flatMap(({ patterns = [] }) => patterns),
     campaignSeed: sample.campaignSeed,
     run: sample.run,
     guidance: sample.guidance,
@@ -104,11 +118,17 @@ export function findingsOf(state: State): Finding[] {
   filed.sort(([, a], [, b]) => isOld(a) - isOld(b) || Number(isSettled(b)) - Number(isSettled(a)) || byMerit(a, b));
   const best = new Map<string, (typeof filed)[number]>();
   for (const [bucket, sample] of filed) {
-    const identity = identityOfCause({ ...bucket, cause: causeKeyOf(bucket, sample) });
+    const identity = identityOfCause({
+      target: bucket.target,
+      kind: bucket.kind,
+      signature: '',
+      cause: causeKeyOf(bucket, sample),
+    });
     if (!best.has(identity)) best.set(identity, [bucket, sample]);
   }
-  return [...best.values()]
-    .map((pair) => findingOf(state, known, pair, buckets))
+  const tallies = talliesByCause(buckets);
+  return [...best]
+    .map(([identity, pair]) => findingOf(state, known, pair, tallies.get(identity) ?? []))
     .sort(({ record: a }, { record: b }) => rankOf(b) - rankOf(a) || b.hits - a.hits || (a.id < b.id ? -1 : 1));
 }
 
@@ -129,7 +149,8 @@ export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfile
   const nameOf = ({ target, kind, signature, regression }: (typeof unfiled)[number]): string =>
     JSON.stringify([target, kind, signature, regression]);
   const byName = new Map<string, (typeof unfiled)[number]>();
-  for (const each of unfiled) byName.set(nameOf(each), { ...each, hits: each.hits + (byName.get(nameOf(each))?.hits ?? 0) });
+  for (const each of unfiled)
+    byName.set(nameOf(each), { ...each, hits: each.hits + (byName.get(nameOf(each))?.hits ?? 0) });
   return [...byName.values()];
 }
 

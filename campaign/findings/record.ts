@@ -19,7 +19,7 @@ const words = z.array(z.string()).readonly();
 
 const recordSchema = z.object({
   formatVersion: formatVersionSchema,
-  id: z.string().regex(/^\w[\w.+-]*$/, 'not a plain name'),
+  id: z.string(),
   kind: z.enum(FAILURE_KINDS),
   target: z.string(),
   signature: z.string(),

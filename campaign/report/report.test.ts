@@ -95,7 +95,8 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
 
 test('500 findings are filtered by target, kind and status', async () => {
   const out = scratchFolder();
-  const symptom = (index) => ({ kind: index % 5 ? 'crash' : 'error', signature: `bug ${index}`, generic: false }) as const;
+  const symptom = (index) =>
+    ({ kind: index % 5 ? 'crash' : 'error', signature: `bug ${index}`, generic: false }) as const;
   await scriptedCampaign(out, 500, { symptom }, { known: [{ pattern: '^bug 1?\\d$' }] });
   const { page } = await open(out, 'filtered');
   const shownAfter = async (facet: string, value: string) => {
