@@ -87,7 +87,7 @@ test('an archive is a regression suite that can be run again, and an entry that 
     return spvmorph(folder, ['check', '--batch', 'list.json', '--target', PLANTED_TARGET, '--out', out]);
   };
   expect(run('out', 'good', 'bad').status).toBe(1);
-  expect(findingsIn(join(folder, 'out'))).toMatchObject([{ shader: 'tiny with bad.transformations', entries: 1 }]);
+  expect(findingsIn(join(folder, 'out'))).toMatchObject([{ shader: 'tiny with bad.transformations', kind: 'crash' }]);
   writeCompiler(folder, []);
   expect([run('out', 'good', 'bad').status, findingsIn(join(folder, 'out'))]).toEqual([0, []]);
   expect(run('out', 'good').stderr).toContain('differs in its cases to check');

@@ -11,9 +11,12 @@ layout(binding = 0) readonly buffer In { int given[16]; };
 layout(binding = 1) buffer Out { ivec4 rows[]; };`;
 
 /** Writes a compute shader in which `x` is negative, `i` is the invocation, and `row` is its output. */
-export function writeShader(folder: string, name: string, body: string): void {
+export function writeShader(folder: string, name: string, body: string, globals = ''): void {
   const start = 'int i = int(gl_GlobalInvocationID.x); int x = -21 - (given[i] & 2); ivec4 row = ivec4(0);';
-  const { words } = compileGlsl(`${name}.comp`, `${DECLARATIONS} void main() { ${start} ${body} rows[i] = row; }`);
+  const { words } = compileGlsl(
+    `${name}.comp`,
+    `${DECLARATIONS} ${globals} void main() { ${start} ${body} rows[i] = row; }`,
+  );
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${name}.spv`), words);
 }

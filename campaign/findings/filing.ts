@@ -3,6 +3,7 @@ import { unpackCase } from '../../case/packing.ts';
 import type { BaseBuild } from '../../judge/base-build.ts';
 import { type Cause, causeOf, isMixed } from '../../judge/causes/cause.ts';
 import { Investigation } from '../../judge/causes/investigation.ts';
+import { overlap } from '../../judge/causes/pattern.ts';
 import type { Hit, Judge } from '../../judge/judge.ts';
 import { Minimiser } from '../../judge/minimiser.ts';
 import { isFailure, subjectOf, symptomOf } from '../../judge/outcome.ts';
@@ -19,6 +20,12 @@ export interface Examiners extends Pick<Plan, 'shrinkCalls' | 'reduceCalls'> {
 }
 
 type Examined = Omit<Examination, 'filing'> & { readonly minimised?: Minimised };
+
+function underFiledName(cause: Cause, filed: ShrinkTask['filed']): Cause {
+  const { pattern } = cause;
+  const twin = pattern && filed.find(({ patterns }) => patterns.some((other) => overlap(other, pattern)));
+  return twin ? { ...cause, key: twin.key } : cause;
+}
 
 async function examine(
   { judge, base, signal, shrinkCalls, reduceCalls }: Examiners,
@@ -40,13 +47,15 @@ async function examine(
     base: packed.onBase === 'passes' ? base : undefined,
     keepsSymptom: true,
   });
-  const { causes } = await investigation.attribute(filed);
+  const { causes, rest } = await investigation.attribute(filed);
   if (causes.length > 0) return { explainedBy: causes };
 
   const reduction = reduceCalls > 0 ? await investigation.reduce(filed, reduceCalls) : undefined;
-  const cause: Cause = isMixed(packed) && reduction ? reduction.cause : causeOf(packed);
+  const cause = isMixed(packed) && reduction ? underFiledName(reduction.cause, filed) : causeOf(packed);
   const isCutShort = signal.aborted && !reduction;
   if (isCutShort && isMixed(packed) && taken.length > 0) return {};
+  // What was left failed only for having been cut, so the hit stays unattributed.
+  if (rest && !reduction && reduceCalls > 0) return { explainedBy: [] };
   const own = { key: cause.key, patterns: cause.pattern ? [cause.pattern] : [] };
   const hasMore = cause.pattern !== undefined && (await investigation.attribute([...filed, own])).causes.length === 0;
   if (taken.includes(cause.key)) return { cause, hasMore };

@@ -140,7 +140,7 @@ export function unfiledBucketsOf({ ledger }: State): (Identifiable & Pick<Unfile
     const names = {
       signature: plainKeyOf(bucket),
       symptom: bucket.signature,
-      cause: bucket.mixed ? undefined : plainKeyOf(bucket),
+      cause: plainKeyOf(bucket),
     };
     const regression = bucket.isShared ? false : undefined;
     return hits === 0 ? [] : { ...bucket, ...names, hits, regression, targetSpec: tallyOf(ledger, bucket.target).spec };

@@ -69,3 +69,25 @@ test('a file that is not UTF-8 is left as it is', () => {
   expect(() => addKnown(path, [crash('new')], {})).toThrow(/known.json: it is not UTF-8/);
   expect(readFileSync(path)).toEqual(bytes);
 });
+
+test('a cause is known under a narrower name, but not with other operands or in another pass', () => {
+  const trigger = { names: ['OpSDiv', 'OpUDiv'], becomes: ['nothing'], operands: [['OpIMul']], beside: [] };
+  const known = new KnownBugs([
+    { signature: 's', cause: 'wrong result in --ccp: an integer division is removed', triggers: [trigger] },
+  ]);
+  const isKnown = (pass: string, operands: string[][]) =>
+    !!known.find({
+      kind: 'wrong-result',
+      generic: true,
+      signature: 't',
+      cause: `wrong result in ${pass}: OpSDiv is removed`,
+      patterns: [{ ...trigger, names: ['OpSDiv'], operands }],
+      target: 'spirv-opt',
+      targetSpec: describeTarget(parseTarget('spirv-opt')),
+    });
+  expect([
+    isKnown('--ccp', [['OpIMul']]),
+    isKnown('--ccp', [['OpIAdd']]),
+    isKnown('--vector-dce', [['OpIMul']]),
+  ]).toEqual([true, false, false]);
+});

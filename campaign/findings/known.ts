@@ -8,6 +8,7 @@ import { InputError } from '../../files/input-error.ts';
 import { formatJson } from '../../files/json.ts';
 import { readBytes, readText } from '../../files/read.ts';
 import { writeAtomically } from '../../files/write.ts';
+import { patternSchema as causePatternSchema, overlap } from '../../judge/causes/pattern.ts';
 import { FAILURE_KINDS, type FailureKind } from '../../judge/outcome.ts';
 import { maskSignature } from '../../judge/signature.ts';
 import type { Secrets } from '../../targets/secrets.ts';
@@ -20,8 +21,10 @@ const entrySchema = z.looseObject({
   /** A target's name or type. */
   target: z.string().optional(),
   kind: z.enum(FAILURE_KINDS).optional(),
-  /** As `known` writes it. An entry that has one matches by it alone. */
+  /** As `known` writes it. An entry that has one does not match by its signature. */
   cause: z.string().optional(),
+  /** Beside `cause`: the instructions that set it off, which find it under a wider or narrower name. */
+  triggers: z.array(causePatternSchema).optional(),
   family: familySchema.optional(),
   note: z.string().optional(),
   link: z.string().optional(),
@@ -66,6 +69,12 @@ export function slipIn(bug: KnownBug): string | undefined {
   return matchesAll && !kind ? 'its "pattern" matches every signature, and it names no "kind"' : undefined;
 }
 
+function isSetOffAlike({ cause = '', triggers = [] }: KnownBug, finding: Identifiable): boolean {
+  // The name of a generic cause begins with its symptom and its pass.
+  const [one, other] = [cause, finding.cause ?? ''].map((name) => (finding.generic ? name.split(/: |, with /)[0] : ''));
+  return one === other && triggers.some((trigger) => finding.patterns?.some((pattern) => overlap(trigger, pattern)));
+}
+
 export class KnownBugs {
   private readonly sound: readonly KnownBug[];
 
@@ -86,7 +95,7 @@ export class KnownBugs {
     const naming = (wanted: FailureKind, names: readonly (string | undefined)[]): KnownBug | undefined =>
       bugs.find((bug) => {
         if (bug.kind && bug.kind !== wanted) return false;
-        if (bug.cause !== undefined) return bug.cause === cause && wanted === kind;
+        if (bug.cause !== undefined) return wanted === kind && (bug.cause === cause || isSetOffAlike(bug, finding));
         const isNamed = (name?: string): boolean =>
           name !== undefined && (name === bug.signature || (!!bug.pattern && new RegExp(bug.pattern).test(name)));
         return names.some(isNamed) || (family && bug.family && areAlike(bug.family, family));
@@ -151,7 +160,12 @@ export function addKnown(
       signature,
       target,
       kind,
-      ...(isByFamily ? { family } : { cause: generic || kind === 'invalid-output' ? cause : undefined }),
+      ...(isByFamily
+        ? { family }
+        : {
+            cause: generic || kind === 'invalid-output' ? cause : undefined,
+            triggers: finding.patterns?.length ? finding.patterns : undefined,
+          }),
     };
     const [first, second] = findings.length === 1 && bug.signature === signature ? [remarks, bug] : [bug, remarks];
     Object.assign(bug, { note: first.note ?? second.note, link: first.link ?? second.link });

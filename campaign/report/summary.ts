@@ -99,7 +99,7 @@ function knownEntriesOf(state: State, records: readonly FindingRecord[]): Summar
   const bugs = [...records, ...unfiledBucketsOf(state)].map((bug) => ({ bug, entry: known.find(bug) }));
   return state.known.map((entry, index) => {
     const matched = bugs.filter((match) => match.entry === entry).map(({ bug }) => bug);
-    const { note: _, link: __, family: ___, ...telling } = entry;
+    const { note: _, link: __, family: ___, triggers: ____, cause: _____, ...telling } = entry;
     const hits = matched.reduce((sum, bug) => sum + bug.hits, 0);
     return { index, entry: JSON.stringify(telling), bugs: matched.length, hits, slip: slipIn(entry) };
   });

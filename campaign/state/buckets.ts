@@ -149,6 +149,17 @@ export function causeToStandFor(
   });
 }
 
+function strangeMarksOf({ familiar = [] }: Bucket, attribution: PackedHit['attribution']): string[] {
+  return attribution?.marks.filter((mark) => !familiar.includes(mark)) ?? [];
+}
+
+/** A cause with no pattern gets only the hits that have nothing new about them. */
+export function causesOf(bucket: Bucket, attribution: PackedHit['attribution']): readonly string[] {
+  if (!bucket.mixed || !attribution) return [];
+  const { causes, fallback } = attribution;
+  return fallback !== undefined && strangeMarksOf(bucket, attribution).length === 0 ? [fallback] : causes;
+}
+
 /** Keeps the hit as a sample if it is worth examining, and answers that. */
 export function offer(
   bucket: Bucket,
@@ -160,9 +171,9 @@ export function offer(
     bucket.samples = chooseSamples(bucket, [...bucket.samples, plain]);
     return bucket.samples.includes(plain) ? plain : undefined;
   }
-  const { causes = [], marks = [], isDoubtful } = attribution ?? {};
-  const familiar = new Set(bucket.familiar);
-  const strange = marks.filter((mark) => !familiar.has(mark));
+  const { isDoubtful } = attribution ?? {};
+  const causes = causesOf(bucket, attribution);
+  const strange = strangeMarksOf(bucket, attribution);
   const standsFor = causeToStandFor(bucket, plain, causes, isOrdered);
   const due = causes
     .map((key) => tallyOfCause(bucket, key))
@@ -174,7 +185,7 @@ export function offer(
   if (!isWaiting && standsFor === undefined && !(causes.length > 0 && isAudited)) return undefined;
   const purpose = isWaiting ? undefined : standsFor === undefined ? ('audit' as const) : { standsFor };
   if (purpose === 'audit') for (const tally of due) tally.audits++;
-  bucket.familiar = [...familiar, ...strange].slice(-MAX_MARKS);
+  bucket.familiar = [...(bucket.familiar ?? []), ...strange].slice(-MAX_MARKS);
   const sample = { ...plain, novelty: strange.length, purpose };
   bucket.samples.push(sample);
   return sample;

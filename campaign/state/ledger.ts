@@ -5,7 +5,16 @@ import { FAILURE_KINDS } from '../../judge/outcome.ts';
 import type { Kind } from '../../proto/schema.ts';
 import type { TargetDescription } from '../../targets/spec.ts';
 import type { PackedHit, RunResult, Trial } from '../tasks.ts';
-import { type Bucket, type Buckets, bucketFor, bucketKeyOf, countFor, noteSighting, offer } from './buckets.ts';
+import {
+  type Bucket,
+  type Buckets,
+  bucketFor,
+  bucketKeyOf,
+  causesOf,
+  countFor,
+  noteSighting,
+  offer,
+} from './buckets.ts';
 import type { Sample } from './samples.ts';
 
 /** `seed-fails`: the variant failed because its seed does. */
@@ -177,7 +186,7 @@ export function enterHits(
     const isShared = hit.onBase === 'alike';
     const bucket = bucketFor(ledger.buckets, target, hit, isShared);
     const key = bucketKeyOf(target, bucket, isShared);
-    const causes = (bucket.mixed && hit.attribution?.causes) || [];
+    const causes = causesOf(bucket, hit.attribution);
     const isOfCase = trials.includes(trial);
     const isFresh = bucket.hits === 0 || (!!bucket.attributed && causes.length === 0 && !isShared);
     if (isOfCase) sorts.add(isFresh ? 'new' : hit.kind === 'hang' ? 'filed-hang' : 'filed');

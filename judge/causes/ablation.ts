@@ -6,6 +6,7 @@ import type { Block } from '../../spirv/block.ts';
 import { branchIf } from '../../spirv/build.ts';
 import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Instruction } from '../../spirv/instruction.ts';
+import { wordsFor } from '../../spirv/literals.ts';
 import { type Module, sameWords } from '../../spirv/module.ts';
 import { isAccessChain, isConstant, isFixedConstant, isMerge, isTerminator } from '../../spirv/opcodes.ts';
 import { pointeeOf, storageClassOf } from '../../spirv/types.ts';
@@ -36,10 +37,13 @@ const useWholeVariables: Pass = (module) =>
     make(surgery) {
       const { typeId, operands, fn } = subject;
       const own = storageClassOf(module, typeId) as StorageClass;
-      const storage = OWN_STORAGE.includes(own) ? own : StorageClass.Private;
+      const alike = chainsOf(module).filter((chain) => chain.fn === fn && sameWords(chain.operands, operands));
+      const isAtomic = alike.some(({ id }) =>
+        module.usersOf(id).some((user) => nameOf(module, user).startsWith('OpAtomic')),
+      );
+      const storage = OWN_STORAGE.includes(own) ? own : isAtomic ? StorageClass.Workgroup : StorageClass.Private;
       const whole = newVariable(surgery, subject, pointeeOf(module, typeId), storage);
-      for (const chain of chainsOf(module))
-        if (chain.fn === fn && sameWords(chain.operands, operands)) surgery.substitute(chain, whole);
+      for (const chain of alike) surgery.substitute(chain, whole);
     },
   }));
 
@@ -50,7 +54,9 @@ const useFixedIndices: Pass = (module) =>
       const isDynamic = (id: number, slot: number): boolean => slot > 0 && !isConstant(module.opcodeOf(id));
       if (!subject.operands.some(isDynamic)) return false;
       return surgery.renameOperands(subject, (id, slot) =>
-        isDynamic(id, slot) ? surgery.declare(Op.ConstantNull, module.typeOf(id)) : id,
+        isDynamic(id, slot)
+          ? surgery.declare(Op.Constant, module.typeOf(id), wordsFor(module, module.typeOf(id), 0))
+          : id,
       );
     },
   }));

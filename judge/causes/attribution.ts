@@ -7,8 +7,8 @@ import { caseOfCandidate } from '../candidates.ts';
 import type { Failure, Symptom } from '../outcome.ts';
 import { type FiledCause, plainKeyOf } from './cause.ts';
 import { nameOf, tellingNamesIn } from './instruction-names.ts';
-import { Haystack, shapeOf, withoutInstances } from './pattern.ts';
-import { rewritesIn } from './rewrites.ts';
+import { Haystack, type Pattern, shapeOf, withoutInstances } from './pattern.ts';
+import { type Rewrite, rewritesIn } from './rewrites.ts';
 import { traceOf, valuesIn } from './stand-ins.ts';
 
 export interface Attribution {
@@ -16,8 +16,10 @@ export interface Attribution {
   readonly causes: readonly string[];
   /** What is peculiar to it, by which the least familiar hit is told. */
   readonly marks: readonly string[];
-  /** Whether the test could not be made, or the cause has no pattern to test by. */
+  /** Whether the test could not be made. */
   readonly isDoubtful?: boolean | undefined;
+  /** For a hit with no causes: a filed one that has no pattern, and so stands for whatever is familiar and has no other. */
+  readonly fallback?: string | undefined;
 }
 
 export interface Suspect {
@@ -26,12 +28,30 @@ export interface Suspect {
   readonly output: Failure['output'];
   /** The same failure, if a module shows it. Undefined for one that is unfit to be tried. */
   shows(candidate: Case): Promise<boolean | undefined>;
+  /** What the target writes for a module, if that is valid. */
+  outputFor(words: Uint32Array): Promise<Failure['output']>;
   readonly needsInputs: boolean;
 }
 
 const MAX_MARKS = 60;
 /** Which of several causes it was is asked of this many. */
 const MAX_SINGLED_OUT = 4;
+
+/** What a pattern has beside it may be anywhere in a module. An instruction that is rewritten without that too has another cause. */
+async function instancesNeeding(pattern: Pattern, haystack: Haystack, { outputFor }: Suspect): Promise<Instruction[]> {
+  const instances = haystack.instancesOf(pattern);
+  if (instances.length === 0 || pattern.beside.length === 0 || !pattern.becomes || !haystack.rewrites) return instances;
+  const others = haystack.named(pattern.beside.flat()).filter((at) => !instances.includes(at));
+  const words = withoutInstances(haystack.module, others, new Map());
+  const output = others.length > 0 ? await outputFor(words) : undefined;
+  const persisting = (output && rewritesIn(readModule(words), output)) ?? [];
+  const isTwin = (at: Instruction, { site, becomes }: Rewrite): boolean =>
+    site.id === at.id &&
+    site.opcode === at.opcode &&
+    site.operands[0] === at.operands[0] &&
+    !!pattern.becomes?.includes(becomes);
+  return instances.filter((at) => !persisting.some((rewrite) => isTwin(at, rewrite)));
+}
 
 /** `rest` is a case that still fails without the filed patterns, where any were cut out. */
 export async function attribute(
@@ -42,9 +62,12 @@ export async function attribute(
   const words = moduleOf(given);
   const module = readModule(words);
   const haystack = new Haystack(module, rewritesIn(module, suspect.output));
-  const matches = filed
-    .map(({ key, patterns }) => ({ key, instances: patterns.flatMap((pattern) => haystack.instancesOf(pattern)) }))
-    .filter(({ instances }) => instances.length > 0);
+  const matches: { key: string; instances: Instruction[] }[] = [];
+  for (const { key, patterns } of filed) {
+    const found = new Set<Instruction>();
+    for (const pattern of patterns) for (const at of await instancesNeeding(pattern, haystack, suspect)) found.add(at);
+    if (found.size > 0) matches.push({ key, instances: [...found] });
+  }
   const instances = new Set(matches.flatMap((match) => match.instances));
   const { rewrites } = haystack;
   const others = rewrites?.filter(
@@ -61,7 +84,7 @@ export async function attribute(
   );
   const unexplained = (rest?: Case): Attribution & { rest?: Case } => {
     const plain = filed.find(({ key }) => key === plainKeyOf(symptom));
-    return { causes: plain ? [plain.key] : [], marks, isDoubtful: plain && symptom.generic, ...(rest && { rest }) };
+    return { causes: [], marks, fallback: plain?.key, ...(rest && { rest }) };
   };
   if (causes.length === 0) return unexplained();
 

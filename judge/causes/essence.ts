@@ -57,6 +57,18 @@ const labelOf = (names: readonly string[]): string =>
   (names.length > 1 ? familyOfName(names[0]) : undefined) ?? names[0];
 const distinct = (names: readonly string[]): string[] => [...new Set(names)].sort();
 
+/** Which atomic or which chain stands by is mostly chance. */
+function asideOf(names: readonly string[]): string {
+  return names[0].startsWith('OpAtomic')
+    ? 'an atomic'
+    : names[0].endsWith('OpAccessChain')
+      ? 'an access chain'
+      : labelOf(names);
+}
+
+const isSignSwap = (name: string, other: string): boolean =>
+  name !== other && name.replace(/[SU](?=[A-Z])/, '') === other.replace(/[SU](?=[A-Z])/, '');
+
 async function ablated(start: Uint32Array, holds: ModuleTest): Promise<Uint32Array> {
   let words = start;
   for (const pass of ABLATIONS) words = await cutGreedily(words, pass, holds);
@@ -133,10 +145,7 @@ class Experiments {
     return {
       operands: [...Array.from({ length: constants }, () => [CONSTANT]), ...sortsOf(true)],
       beside: sortsOf(false),
-      needs: [
-        ...distinct(parts.map(({ names }) => (names[0].startsWith('OpAtomic') ? 'an atomic' : labelOf(names)))),
-        ...([[], [CONSTANT]][constants] ?? ['constants']),
-      ],
+      needs: [...distinct(parts.map(({ names }) => asideOf(names))), ...([[], [CONSTANT]][constants] ?? ['constants'])],
     };
   }
 }
@@ -183,16 +192,18 @@ export async function essenceOfRewrite(reduced: Uint32Array, lab: Laboratory): P
     other === main.becomes || (familyOfName(other) ?? 0) === familyOfName(main.becomes);
   const accepts = (rewrite: Rewrite | undefined, fits: (other: string) => boolean): boolean =>
     rewrite !== undefined && fits(rewrite.becomes) && becomes.push(rewrite.becomes) > 0;
-  // Rules for `x + 0` and `x * 0` are two, although both leave nothing. A rule that folds constants or turns comparisons is one.
-  const leavesNothing = main.becomes === NOTHING || main.becomes === 'OpCopyObject';
+  // Rules for `x + 0` and `x * 0` are two, although both leave nothing. One that folds constants or turns comparisons is one.
+  const operands = operandsOf(module, root);
+  const isIdentity =
+    main.becomes === NOTHING && constants < 2 && operands.every((at) => !at.block || isPlumbing(nameOf(module, at)));
   const isComparison = familyOfName(ownName)?.endsWith('comparison');
   const heart = await experiments.partOf(root, async (candidate, name) =>
     accepts(await find(candidate, name), (other) => {
       if (main.becomes === ownName) return other === name;
-      return isComparison ? isKin(other) : other === main.becomes && (!leavesNothing || constants > 1);
+      if (isSignSwap(ownName, main.becomes)) return isSignSwap(name, other);
+      return isComparison ? isKin(other) : other === main.becomes && !isIdentity;
     }),
   );
-  const operands = operandsOf(module, root);
   const parts: Part[] = [];
   for (const at of codeOf(module)) {
     const isPlace = nameOf(module, at) === 'OpAccessChain' && isPlumbing(ownName) && operands.includes(at);
@@ -205,7 +216,13 @@ export async function essenceOfRewrite(reduced: Uint32Array, lab: Laboratory): P
   const { needs, ...around } = experiments.surroundings(root, parts, constants);
   const [what, into] = [labelOf(heart.names), labelOf([...new Set(becomes)])];
   const fate =
-    into === NOTHING ? 'is removed' : into === MOVED ? 'is moved' : into === what ? 'is altered' : `becomes ${into}`;
+    into === NOTHING
+      ? 'is removed'
+      : into === MOVED
+        ? 'is moved'
+        : main.becomes === ownName
+          ? 'is altered'
+          : `becomes ${into === what ? 'another' : into}`;
   return {
     pattern: { names: distinct(heart.names), becomes: distinct(becomes), ...around },
     rewrite: `${what} ${fate}`,
@@ -248,6 +265,9 @@ export async function essenceOfFailure(
   const isIncidental = [
     ({ isArbitrary }: Part) => isArbitrary,
     ({ names }: Part) => needsValues && CARRIERS.test(names[0]),
+    // A phi needs some construct, and any may have been the one.
+    ({ instruction: { opcode } }: Part) =>
+      (opcode === Op.LoopMerge || opcode === Op.Switch) && parts.some(({ names }) => names[0] === 'OpPhi'),
   ];
   for (const test of isIncidental) if (!parts.every(test)) parts = parts.filter((part) => !test(part));
   const heart = parts.at(-1) as Part;

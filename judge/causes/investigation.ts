@@ -163,6 +163,20 @@ export class Investigation {
       : undefined;
   }
 
+  private async outputFor(
+    { seed }: Case,
+    words: Uint32Array,
+    configuration: Configuration,
+  ): Promise<Failure['output']> {
+    const { judge, hit } = this;
+    if (judge.examiner.standards.validate(words, seed.validation)) return undefined;
+    const outcome = await judge.examiner.examine({ words, seed, references: [] }, configuration, {
+      ...quickly(judge, hit),
+      endingOnly: true,
+    });
+    return outcome.kind === 'pass' ? outcome.output : undefined;
+  }
+
   private attributeOn(
     given: Case,
     configuration: Configuration,
@@ -171,7 +185,11 @@ export class Investigation {
   ) {
     const shows = async (candidate: Case): Promise<boolean | undefined> =>
       this.isFit(candidate) ? (await this.failureOn(candidate, configuration)) !== undefined : undefined;
-    return attribute({ case: given, symptom: this.symptom, output, shows, needsInputs: this.needsInputs }, filed);
+    const outputFor = (words: Uint32Array): Promise<Failure['output']> => this.outputFor(given, words, configuration);
+    return attribute(
+      { case: given, symptom: this.symptom, output, shows, outputFor, needsInputs: this.needsInputs },
+      filed,
+    );
   }
 
   /** Keeps a search from sliding to a bug that is filed, or that the base has too. */
@@ -189,7 +207,7 @@ export class Investigation {
   }
 
   private async essenceOf(reduced: Case, configuration: Configuration, probe: Minimiser): Promise<Essence | undefined> {
-    const { judge, hit, symptom, signal } = this;
+    const { judge, symptom, signal } = this;
     const { words, validation } = reduced.seed;
     const isValid = (candidate: Uint32Array): boolean =>
       !signal.aborted && !judge.examiner.standards.validate(candidate, validation);
@@ -197,15 +215,10 @@ export class Investigation {
       isValid,
       fails: async (candidate) =>
         isValid(candidate) && probe.showsQuickly(this.caseOf(reduced, candidate), { isGuarded: false }),
-      async rewritesOf(candidate) {
-        if (!isValid(candidate)) return undefined;
-        const subject = { words: candidate, seed: reduced.seed, references: [] };
-        const outcome = await judge.examiner.examine(subject, configuration, {
-          ...quickly(judge, hit),
-          endingOnly: true,
-        });
-        const module = readModule(candidate);
-        const rewrites = outcome.kind === 'pass' ? rewritesIn(module, outcome.output) : undefined;
+      rewritesOf: async (candidate) => {
+        const output = signal.aborted ? undefined : await this.outputFor(reduced, candidate, configuration);
+        const module = output && readModule(candidate);
+        const rewrites = module && rewritesIn(module, output);
         return rewrites && { module, rewrites };
       },
     };

@@ -9,7 +9,7 @@ import { isMerge, isTerminator } from '../../spirv/opcodes.ts';
 import { writeModule } from '../../spirv/write-module.ts';
 import { CONSTANT, codeOf, nameOf, numberTypeOf } from './instruction-names.ts';
 import { NOTHING, type Rewrite } from './rewrites.ts';
-import { constantFor, type Values } from './stand-ins.ts';
+import { constantFor, opaqueValue, type Values } from './stand-ins.ts';
 
 const alternatives = z.array(z.string()).readonly();
 
@@ -27,6 +27,21 @@ export const patternSchema = z.object({
 });
 
 export type Pattern = z.output<typeof patternSchema>;
+
+/** Whether one instruction could fit both. How many relatives an experiment can try depends on the types at hand. */
+export function overlap(a: Pattern, b: Pattern): boolean {
+  const meet = (one: readonly string[], other: readonly string[]): boolean => one.some((name) => other.includes(name));
+  const pairOff = (ones: Pattern['beside'], others: Pattern['beside']): boolean =>
+    ones.length === others.length &&
+    ones.every((one) => others.some((other) => meet(one, other))) &&
+    others.every((other) => ones.some((one) => meet(one, other)));
+  return (
+    meet(a.names, b.names) &&
+    meet(a.becomes ?? [''], b.becomes ?? ['']) &&
+    pairOff(a.operands, b.operands) &&
+    pairOff(a.beside, b.beside)
+  );
+}
 
 /** A module in which patterns are looked for. */
 export class Haystack {
@@ -46,6 +61,10 @@ export class Haystack {
     for (const { site, becomes } of rewrites ?? []) this.fates.set(site, becomes);
   }
 
+  named(names: readonly string[]): Instruction[] {
+    return names.flatMap((name) => this.byName.get(name) ?? []);
+  }
+
   instancesOf({ names, becomes, type, operands, beside }: Pattern): Instruction[] {
     const { module, byName, fates, rewrites } = this;
     if (!beside.every((sort) => sort.some((name) => byName.has(name)))) return [];
@@ -58,7 +77,7 @@ export class Haystack {
         return found >= 0 && left.splice(found, 1).length > 0;
       });
     };
-    return names.flatMap((name) => byName.get(name) ?? []).filter(fits);
+    return this.named(names).filter(fits);
   }
 }
 
@@ -90,8 +109,11 @@ export function withoutInstances(module: Module, instances: readonly Instruction
       if (block && (isTerminator(opcode) || isMerge(opcode))) {
         const next = block.isLoopHeader || opcode === Op.Switch ? block.mergeBlock : block.successors.at(-1);
         surgery.terminate(block, next ? branch(next.id) : statement(Op.Return));
-      } else if (value) surgery.substitute(at, constantFor(surgery, typeId, value));
-      else surgery.delete(at);
+      } else if (value) {
+        // A constant would set off other rules.
+        const constant = constantFor(surgery, typeId, value);
+        surgery.substitute(at, block ? opaqueValue(surgery, at, typeId, constant) : constant);
+      } else surgery.delete(at);
     }
     surgery.finish();
     return writeModule(module);

@@ -27,6 +27,9 @@ const SAME_IDS = 0.8;
 
 type Pairing = Map<Instruction, Instruction>;
 
+/** Whether a compiler leaves one of these, or puts the value into each use, is no part of its rule. */
+const isMereValue = (name: string): boolean => name === CONSTANT || name === 'OpCopyObject';
+
 function partsOf(module: Module): Instruction[] {
   const all = [module.executionModes, module.annotations, module.globals].flatMap((section) => section.toArray());
   for (const { header, blocks } of module.functions)
@@ -155,7 +158,7 @@ class Comparison {
     const { input, output } = this;
     if (this.isAlike(site, twin)) return moved.has(twin) ? { site, becomes: MOVED } : undefined;
     const name = nameOf(output, twin);
-    const becomes = name === CONSTANT && !isFixedConstant(site.opcode) ? NOTHING : name;
+    const becomes = isMereValue(name) && name !== nameOf(input, site) ? NOTHING : name;
     const bypassed = (site.opcode === twin.opcode ? this.changedSlots(site, twin) : [])
       .flatMap((slot) => (site.idSlots.includes(slot) && input.definition(site.operands[slot])) || [])
       .find(({ block, typeId, id }) => block && typeId && !output.usersOf(this.idAfter(id)).some((user) => user.block));
@@ -172,7 +175,8 @@ class Comparison {
     let next = site.next;
     while (next && !pairs.has(next)) next = next.next;
     const added = next && next === site.next ? pairs.get(next)?.previous : undefined;
-    return { site, becomes: added && !paired.has(added) ? nameOf(output, added) : NOTHING };
+    const name = added && !paired.has(added) ? nameOf(output, added) : NOTHING;
+    return { site, becomes: isMereValue(name) ? NOTHING : name };
   }
 }
 
