@@ -83,7 +83,7 @@ test('a cause is known under a narrower name, but not with other operands or in 
       cause: `wrong result in ${pass}: OpSDiv is removed`,
       patterns: [{ ...trigger, names: ['OpSDiv'], operands }],
       target: 'spirv-opt',
-      targetSpec: describeTarget(parseTarget('spirv-opt')),
+      targetSpec,
     });
   expect([
     isKnown('--ccp', [['OpIMul']]),

@@ -96,7 +96,7 @@ export async function attribute(
   if (stillFails) return unexplained(rest);
   if (stillFails === undefined) return { causes: rewrites ? causes : causes.slice(0, 1), marks, isDoubtful: true };
   const seen = marksOf(rewrites ? [...marks, ...shapes()] : shapes());
-  if (rewrites || matches.length === 1) return { causes, marks: seen };
+  if (matches.length === 1) return { causes, marks: seen };
   for (const match of matches.slice(0, MAX_SINGLED_OUT))
     if ((await shows(without(match.instances))) === false) return { causes: [match.key], marks: seen };
   return { causes: causes.slice(0, MAX_SINGLED_OUT), marks: seen };

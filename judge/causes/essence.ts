@@ -35,7 +35,7 @@ export interface Laboratory {
 }
 
 /** A compiler that changes more than this in a reduced module is restructuring it, and no one change stands for that. */
-const MAX_REWRITES = 3;
+const MAX_REWRITES = 4;
 /** A failure that needs more than this depends on the module's size, or was not reduced to its end. */
 const MAX_NAMES = 5;
 const MAX_CODE = 24;
@@ -150,11 +150,15 @@ class Experiments {
   }
 }
 
-/** The change that the others follow from: one that leaves something in its place, or else the last to go. */
+/** The change that the others follow from: a fold of constants, one that leaves something in its place, or else the last to go. */
 function mainRewrite(module: Module, rewrites: readonly Rewrite[]): Rewrite | undefined {
   const telling = rewrites.filter(({ site }) => site.block && !isPlumbing(nameOf(module, site)));
   const choices = telling.length > 0 ? telling : rewrites;
-  return choices.find(({ becomes }) => becomes !== NOTHING) ?? choices.at(-1);
+  const isFold = ({ site, becomes }: Rewrite): boolean =>
+    becomes === NOTHING &&
+    site.typeId !== 0 &&
+    operandsOf(module, site).every((operand) => nameOf(module, operand) === CONSTANT);
+  return choices.find(isFold) ?? choices.find(({ becomes }) => becomes !== NOTHING) ?? choices.at(-1);
 }
 
 /** For a compiler that is seen to change little. The experiments ask whether it still makes that change, so they need no values. */
@@ -209,6 +213,8 @@ export async function essenceOfRewrite(reduced: Uint32Array, lab: Laboratory): P
     const isPlace = nameOf(module, at) === 'OpAccessChain' && isPlumbing(ownName) && operands.includes(at);
     if (at === root || (isPlumbing(nameOf(module, at)) && !isPlace)) continue;
     const part = await experiments.partOf(at, async (candidate) => accepts(await find(candidate), isKin));
+    // A compiler may fold only what has a use, whichever that is.
+    if (main.becomes === NOTHING && at.uses(root.id) && (part.isArbitrary || CARRIERS.test(part.names[0]))) continue;
     // Its twin was changed with the root.
     const isTwin = nameOf(module, at) === ownName && operands.includes(at);
     parts.push(isTwin ? { ...part, names: [...new Set([...part.names, ...heart.names])] } : part);

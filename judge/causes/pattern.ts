@@ -71,9 +71,13 @@ export class Haystack {
     const fits = (at: Instruction): boolean => {
       if (becomes && rewrites && !becomes.includes(fates.get(at) ?? '')) return false;
       if (type !== undefined && numberTypeOf(module, at) !== type) return false;
-      const left = operandNamesOf(module, at);
+      // An operand that the compiler has folded may have been a constant to it.
+      const left = operandsOf(module, at).map((operand) => [
+        nameOf(module, operand),
+        ...(fates.get(operand) === NOTHING ? [CONSTANT] : []),
+      ]);
       return operands.every((sort) => {
-        const found = left.findIndex((name) => sort.includes(name));
+        const found = left.findIndex((own) => own.some((name) => sort.includes(name)));
         return found >= 0 && left.splice(found, 1).length > 0;
       });
     };
@@ -85,13 +89,9 @@ export function operandsOf(module: Module, { operands, idSlots }: Instruction): 
   return idSlots.flatMap((slot) => module.definition(operands[slot]) ?? []).filter(({ typeId }) => typeId !== 0);
 }
 
-export function operandNamesOf(module: Module, instruction: Instruction): string[] {
-  return operandsOf(module, instruction).map((operand) => nameOf(module, operand));
-}
-
 /** All that could tell one instance of a pattern from another. */
 export function shapeOf(module: Module, instruction: Instruction): string {
-  const operands = operandNamesOf(module, instruction).map((name) => (name === CONSTANT ? 'k' : name));
+  const operands = operandsOf(module, instruction).map((operand) => nameOf(module, operand));
   return `${nameOf(module, instruction)}(${[...new Set(operands)].sort()})`;
 }
 

@@ -84,8 +84,8 @@ class Comparison {
     const sites = new Map<Instruction, Rewrite>();
     for (const site of new Set([...declarations, ...codeOf(input)])) {
       const twin = pairs.get(site);
-      const rewrite = twin ? this.changeOf(site, twin, moved) : this.lossOf(site);
-      if (rewrite) sites.set(rewrite.site, rewrite);
+      const rewrites = twin ? this.changeOf(site, twin, moved) : [this.lossOf(site) ?? []].flat();
+      for (const rewrite of rewrites) sites.set(rewrite.site, rewrite);
     }
     return [...sites.values()];
   }
@@ -154,16 +154,25 @@ class Comparison {
     return moved;
   }
 
-  private changeOf(site: Instruction, twin: Instruction, moved: ReadonlySet<Instruction>): Rewrite | undefined {
+  /** An instruction that is only given a constant or another value in place of an operand has not changed. That operand has gone. */
+  private changeOf(site: Instruction, twin: Instruction, moved: ReadonlySet<Instruction>): Rewrite[] {
     const { input, output } = this;
-    if (this.isAlike(site, twin)) return moved.has(twin) ? { site, becomes: MOVED } : undefined;
+    if (this.isAlike(site, twin)) return moved.has(twin) ? [{ site, becomes: MOVED }] : [];
     const name = nameOf(output, twin);
     const becomes = isMereValue(name) && name !== nameOf(input, site) ? NOTHING : name;
-    const bypassed = (site.opcode === twin.opcode ? this.changedSlots(site, twin) : [])
-      .flatMap((slot) => (site.idSlots.includes(slot) && input.definition(site.operands[slot])) || [])
-      .find(({ block, typeId, id }) => block && typeId && !output.usersOf(this.idAfter(id)).some((user) => user.block));
+    const slots =
+      site.opcode === twin.opcode && site.operands.length === twin.operands.length ? this.changedSlots(site, twin) : [];
+    const losers = slots.flatMap((slot) => {
+      const operand = site.idSlots.includes(slot) ? input.definition(site.operands[slot]) : undefined;
+      const isUnused =
+        operand?.block && operand.typeId && !output.usersOf(this.idAfter(operand.id)).some((user) => user.block);
+      return isUnused ? { operand, isFolded: isFixedConstant(output.opcodeOf(twin.operands[slot])) } : [];
+    });
+    const bypassed = losers[0]?.operand;
     const isOnlyPassedOn = isPlumbing(name) && bypassed && !isPlumbing(nameOf(input, bypassed));
-    return isOnlyPassedOn ? { site: bypassed, becomes: NOTHING } : { site, becomes, bypassed };
+    const isOnlyFed = bypassed && losers.length === slots.length && losers.every(({ isFolded }) => isFolded);
+    if (!isOnlyPassedOn && !isOnlyFed) return [{ site, becomes, bypassed }];
+    return losers.map(({ operand }) => ({ site: operand, becomes: NOTHING }));
   }
 
   private lossOf(site: Instruction): Rewrite | undefined {
