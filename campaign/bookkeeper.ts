@@ -1,21 +1,18 @@
 // Enters what workers hand in into the state, and keeps the folder in step with it.
-import { join } from 'node:path';
 import { pack } from '../case/packing.ts';
-import { formatJson } from '../files/json.ts';
 import type { Guidance } from '../fuzz/guidance.ts';
-import { type EarlierEntry, type EarlierFinding, earlierPath, entryOf } from './findings/earlier.ts';
+import type { EarlierFinding } from './findings/earlier.ts';
 import { FindingFolders } from './findings/finding-folders.ts';
-import { findingsOf, identityOfCause } from './findings/findings.ts';
-import { RECORD_FILE } from './findings/record.ts';
+import { findingsOf } from './findings/findings.ts';
 import { publish } from './report/publish.ts';
 import type { Summary } from './report/summary.ts';
 import type { Waiting } from './schedule/backlog.ts';
 import { runReportOf, steer } from './schedule/steering.ts';
-import { adoptFinding } from './state/adoption.ts';
 import { filedCausesIn, filedFor } from './state/buckets.ts';
 import { enterCause, isSetAsideFor } from './state/examinations.ts';
 import type { CampaignFolder } from './state/folder.ts';
 import { type Entered, enterHits, enterRun, markTime, type Origin, samplesOf } from './state/ledger.ts';
+import { Retrials } from './state/retrials.ts';
 import { chooseSamples, isSettled } from './state/samples.ts';
 import type { State } from './state/state.ts';
 import type { FiledIn, Filing, PackedHit, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
@@ -32,6 +29,7 @@ export interface Snapshot {
 }
 
 export class Bookkeeper {
+  readonly earlier: Retrials;
   private readonly findings: FindingFolders;
   private logged: Snapshot | undefined;
   private causes: FiledIn[] | undefined;
@@ -44,8 +42,9 @@ export class Bookkeeper {
   constructor(
     private readonly folder: CampaignFolder,
     readonly state: State,
-    private readonly earlier: readonly EarlierFinding[] = [],
+    earlier: readonly EarlierFinding[] = [],
   ) {
+    this.earlier = new Retrials(folder, state, earlier);
     this.findings = new FindingFolders(folder);
   }
 
@@ -112,20 +111,11 @@ export class Bookkeeper {
       ? enterCause(bucket, sample, result, this.origin.isOrdered)
       : { next: undefined, key: undefined };
     if (next && next !== sample) this.folder.saveSample(next.name, { hit });
-    if (filing)
-      this.file(
-        waiting,
-        hit,
-        key === undefined
-          ? filing
-          : {
-              ...filing,
-              analysis: { ...filing.analysis, cause: { key, signature: key === cause?.key ? cause.signature : key } },
-            },
-      );
+    const named = key === undefined ? {} : { cause: { key, signature: key === cause?.key ? cause.signature : key } };
+    if (filing) this.file(waiting, hit, { ...filing, analysis: { ...filing.analysis, ...named } });
     else if (sample.analysis) sample.analysis = { ...sample.analysis, outcome: 'out-of-calls' };
     else if (next !== sample) this.drop(waiting);
-    if (!explainedBy) this.causes = undefined;
+    if (cause || filing) this.causes = undefined;
     return next ? [{ bucket, sample: next }] : [];
   }
 
@@ -134,41 +124,11 @@ export class Bookkeeper {
     this.dropped.push(sample.name);
   }
 
-  /** Answers those of the earlier findings that are still to be tried. */
-  takeUpEarlier(): EarlierFinding[] {
-    for (const finding of this.earlier) {
-      if (!this.entryFor(finding)) this.state.earlier?.push(entryOf(finding));
-      if (!finding.hasTarget)
-        this.setAside(finding, 'untested', `this campaign has no target ${finding.record.target}`);
-    }
-    return this.earlier.filter(
-      (finding) => finding.hasTarget && (this.entryFor(finding)?.outcome ?? 'untested') === 'untested',
-    );
-  }
-
   /** Answers the samples to examine. */
-  enterRetrial(finding: EarlierFinding, { retrial, outage, fault }: TaskResult): Waiting[] {
-    const { ledger } = this.state;
-    if (!retrial || outage !== undefined || retrial.status === 'untestable') {
-      this.setAside(finding, 'untested', outage ?? fault ?? retrial?.detail);
-      return [];
-    }
-    const { status, detail, regression, versions, hits } = retrial;
-    const { record, files } = finding;
-    if (status === 'still-there') {
-      Object.assign(this.entryFor(finding) as EarlierEntry, { outcome: status, detail: undefined });
-      const sample = adoptFinding(ledger.buckets, {
-        ...record,
-        hits: 1,
-        foundAfterSeconds: 0,
-        regression,
-        versions: [...versions, ...record.versions.slice(versions.length)],
-      });
-      this.folder.saveSample(sample.name, { files });
-      this.causes = undefined;
-    } else this.setAside(finding, 'fixed', detail && `its module now fails in another way (${detail})`);
-    const trials = hits.map((hit) => ({ target: record.target, kind: 'failed', hit }) as const);
-    return this.keep(enterHits(ledger, { index: -1 - this.earlier.indexOf(finding), trials }, this.origin));
+  enterRetrial(finding: EarlierFinding, result: TaskResult): Waiting[] {
+    const run = this.earlier.enter(finding, result);
+    this.causes = undefined;
+    return run ? this.keep(enterHits(this.state.ledger, run, this.origin)) : [];
   }
 
   /** Saves and reports, each if it is due. */
@@ -196,18 +156,6 @@ export class Bookkeeper {
   private keep({ samples }: Entered): Waiting[] {
     for (const [, { name }, hit] of samples) this.folder.saveSample(name, { hit });
     return samples.map(([bucket, sample]) => ({ bucket, sample }));
-  }
-
-  private entryFor({ record }: EarlierFinding): EarlierEntry | undefined {
-    return this.state.earlier?.find((entry) => identityOfCause(entry) === identityOfCause(record));
-  }
-
-  private setAside(finding: EarlierFinding, outcome: 'fixed' | 'untested', detail: string | undefined): void {
-    const entry = Object.assign(this.entryFor(finding) as EarlierEntry, { outcome, detail });
-    const record = { ...finding.record, status: entry.wasFixed ? 'fixed' : outcome };
-    const [parent, text] = [earlierPath(this.folder.path), formatJson(record)];
-    this.folder.keepFolder(parent, record.id, { ...finding.files, [RECORD_FILE]: pack(text) });
-    this.folder.write(join(parent, record.id, RECORD_FILE), text);
   }
 
   private file({ bucket, sample }: Waiting, hit: PackedHit, { analysis, files }: Filing): void {

@@ -71,7 +71,7 @@ export class Coordinator {
     this.time = new TimeBudget(budget.timeMs, ledger.elapsedMs - progress.budgetStartMs);
     this.outages = new Outages(this.targets, budget.timeMs !== undefined);
     this.backlog.add(...books.unsettled);
-    this.untried = books.takeUpEarlier();
+    this.untried = books.earlier.takeUp();
   }
 
   async run({ signal, onStatus }: Supervision): Promise<Summary> {

@@ -108,6 +108,7 @@ export interface Filing {
 
 /** What came of examining a hit. With none of these, it was cut short. */
 export interface Examination {
+  /** The causes that were filed already. */
   readonly explainedBy?: readonly string[] | undefined;
   readonly cause?: Cause | undefined;
   /** Whether the hit still fails with that cause set aside too. */

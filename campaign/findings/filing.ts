@@ -57,8 +57,9 @@ async function examine(
   // What was left failed only for having been cut, so the hit stays unattributed.
   if (rest && !reduction && reduceCalls > 0) return { explainedBy: [] };
   const own = { key: cause.key, patterns: cause.pattern ? [cause.pattern] : [] };
-  const hasMore = cause.pattern !== undefined && (await investigation.attribute([...filed, own])).causes.length === 0;
-  if (taken.includes(cause.key)) return { cause, hasMore };
+  const all = cause.pattern && (await investigation.attribute([...filed, own])).causes;
+  const found = { cause, hasMore: all?.length === 0, explainedBy: all?.filter((key) => key !== own.key) };
+  if (taken.includes(cause.key)) return found;
 
   const minimiser = await investigation.minimiser(filed.filter(({ key }) => key !== cause.key));
   await minimiser.shrink({ maxCalls: shrinkCalls });
@@ -69,8 +70,7 @@ async function examine(
     [...new Set([...(packed.recipe ? [packed.recipe] : []), ...(await investigation.recipesReaching(cases))])].sort();
   const regression = base && (await base.outcomeOf(smallest)) !== 'alike';
   return {
-    cause,
-    hasMore,
+    ...found,
     minimised: { minimiser, reduction, cause, pass: investigation.hit.pass, reachedBy, regression },
   };
 }

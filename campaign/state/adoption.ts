@@ -5,17 +5,9 @@ import type { Sample } from './samples.ts';
 
 /** Answers the sample that must hold its files. */
 export function adoptFinding(buckets: Buckets, record: FindingRecord): Sample {
-  const { formatVersion: _, id, kind, target, signature, hits, generic, alias, isRuled, symptom, ...rest } = record;
-  const {
-    family,
-    known: __,
-    files: ___,
-    status: ____,
-    signatureRules: _____,
-    sightings = [],
-    patterns = [],
-    ...more
-  } = rest;
+  // Everything is taken out that is not the analysis, also what is not needed here.
+  const { formatVersion, id, kind, target, signature, hits, generic, alias, isRuled, symptom, ...rest } = record;
+  const { family, known, files, status, signatureRules, sightings = [], patterns = [], ...more } = rest;
   const { cause: key = signature, shrunk, campaignSeed, run, guidance, foundAfterSeconds, ...analysis } = more;
   const own = {
     kind,

@@ -42,7 +42,7 @@ export function enterCause(
 ): { key: string | undefined; next: Sample | undefined } {
   const { explainedBy = [], cause, hasMore, filing } = examination;
   const key = (filing && releasedKeyFor(bucket, filing)) ?? cause?.key;
-  const causes = key === undefined ? explainedBy : [key];
+  const causes = key === undefined ? explainedBy : [key, ...explainedBy];
   const isFirstLook = !sample.purpose && !sample.analysis;
   sample.counted = sample.isRecount
     ? [...new Set([...(sample.counted ?? []), ...causes])]

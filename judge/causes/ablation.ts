@@ -101,6 +101,10 @@ export function hideConstants(module: Module, subject: Instruction): Cut[] {
     .filter((id) => isFixedConstant(module.opcodeOf(id)))
     .map((id) => ({
       subject,
-      make: (surgery) => surgery.replaceUses(id, opaqueValue(surgery, subject, module.typeOf(id)), isNear),
+      make: (surgery) => surgery.replaceUses(id, opaqueValue(surgery, subject, module.typeOf(id), id), isNear),
     }));
 }
+
+/** Reducing puts constants wherever it can, and any rewrite then looks like a fold. These cuts keep every value. */
+export const hideAllConstants: Pass = (module) =>
+  codeOf(module).flatMap((at) => (isPlumbing(nameOf(module, at)) ? [] : hideConstants(module, at)));

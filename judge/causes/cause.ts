@@ -1,6 +1,6 @@
 // What tells one bug from another, and stays the same from night to night.
 import type { Symptom } from '../outcome.ts';
-import type { Essence } from './essence.ts';
+import type { Essence } from './experiments.ts';
 import type { Pattern } from './pattern.ts';
 
 export interface Cause {

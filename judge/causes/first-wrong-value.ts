@@ -11,7 +11,7 @@ import { readModule } from '../../spirv/read-module.ts';
 import { instructionLines, instructionsOf } from '../../spirv/text/disassemble.ts';
 import { FriendlyNames } from '../../spirv/text/friendly-names.ts';
 import { elementTypeOf, isScalarType, isSigned, widthOf } from '../../spirv/types.ts';
-import { pairResults } from './rewrites.ts';
+import { pairingsOf } from './pairing.ts';
 import { traceOf, type Value } from './stand-ins.ts';
 
 export interface WrongValue {
@@ -40,7 +40,7 @@ export function firstWrongValue(given: Case, bytes: Uint8Array | undefined): Wro
   if (!reference || !output) return undefined;
   const { words } = given.seed;
   const module = readModule(words);
-  const pairs = pairResults(module, readModule(output));
+  const [pairs] = pairingsOf(module, readModule(output));
   const theirs = new Map<string, (Value | undefined)[]>();
   for (const { id, invocation, value } of traceValues(output, reference.inputs)?.entries ?? [])
     if (!theirs.get(`${id} ${invocation}`)?.push(value)) theirs.set(`${id} ${invocation}`, [value]);

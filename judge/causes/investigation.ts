@@ -14,8 +14,10 @@ import { type Failure, isFailure, looksLike, type Symptom, subjectOf, symptomOf 
 import { type Attribution, attribute } from './attribution.ts';
 import { type Cause, causeOf, type FiledCause, isMixed } from './cause.ts';
 import { narrowed, withPlainerInputs, withValuesForResults } from './distilling.ts';
-import { type Essence, essenceOfFailure, essenceOfRewrite, type Laboratory } from './essence.ts';
+import type { Essence, Laboratory } from './experiments.ts';
+import { essenceOfFailure } from './failure-essence.ts';
 import { type BlamedHit, blamePass } from './pass-blame.ts';
+import { essenceOfRewrite } from './rewrite-essence.ts';
 import { rewritesIn } from './rewrites.ts';
 
 /** The smallest form of a hit. Its case has no steps, and need not compute what the seed does. */

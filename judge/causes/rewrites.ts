@@ -8,6 +8,7 @@ import type { Module } from '../../spirv/module.ts';
 import { isFixedConstant, isTerminator } from '../../spirv/opcodes.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { CONSTANT, codeOf, isPlumbing, nameOf } from './instruction-names.ts';
+import { type Pairing, pairingsOf } from './pairing.ts';
 
 export const NOTHING = 'nothing';
 export const MOVED = 'moved';
@@ -21,49 +22,8 @@ export interface Rewrite {
   readonly bypassed?: Instruction | undefined;
 }
 
-/** Beyond this many differences, instructions cannot be paired by their order. */
-const MAX_EDITS = 200;
-const SAME_IDS = 0.8;
-
-type Pairing = Map<Instruction, Instruction>;
-
 /** Whether a compiler leaves one of these, or puts the value into each use, is no part of its rule. */
 const isMereValue = (name: string): boolean => name === CONSTANT || name === 'OpCopyObject';
-
-function partsOf(module: Module): Instruction[] {
-  const all = [module.executionModes, module.annotations, module.globals].flatMap((section) => section.toArray());
-  for (const { header, blocks } of module.functions)
-    all.push(...header.toArray(), ...blocks.flatMap(({ label, body }) => [label, ...body.toArray()]));
-  return all;
-}
-
-/** The instructions that have a result, each with what it is in the output. */
-export function pairResults(input: Module, output: Module): Pairing | undefined {
-  const [before, after] = [input, output].map((module) => partsOf(module).filter(({ id }) => id !== 0));
-  const byId = before.flatMap((at) => {
-    const twin = output.definition(at.id);
-    return twin ? [[at, twin] as const] : [];
-  });
-  const keepsIds =
-    byId.every(([at, twin]) => at.typeId === twin.typeId || (at.typeId !== 0 && at.opcode === twin.opcode)) &&
-    byId.filter(([at, twin]) => at.opcode === twin.opcode).length >= SAME_IDS * byId.length &&
-    input.functions.some(({ id, entry }) => output.function(id)?.entry?.id === entry?.id);
-  if (keepsIds) return new Map(byId);
-
-  const outlineOf = ({ opcode, operands, idSlots }: Instruction): string =>
-    `${opcode} ${operands.filter((_, slot) => !idSlots.includes(slot))}`;
-  const hunks = diffArrays(before.map(outlineOf), after.map(outlineOf), { maxEditLength: MAX_EDITS });
-  if (!hunks) return undefined;
-  const pairs: Pairing = new Map();
-  let [from, to] = [0, 0];
-  for (const [at, { added, removed, count }] of hunks.entries()) {
-    // What is replaced is paired with the end of its replacement, where the result is made.
-    const paired = added ? (hunks[at - 1]?.removed ? Math.min(count, hunks[at - 1].count) : 0) : removed ? 0 : count;
-    [from, to] = [from + (added ? 0 : count), to + (removed ? 0 : count)];
-    for (let back = 1; back <= paired; back++) pairs.set(before[from - back], after[to - back]);
-  }
-  return pairs;
-}
 
 class Comparison {
   private readonly paired: Set<Instruction>;
@@ -192,6 +152,6 @@ class Comparison {
 /** Undefined where the output cannot be read, or has too little in common with the input. */
 export function rewritesIn(input: Module, bytes: Uint8Array | undefined): Rewrite[] | undefined {
   const output = bytes && unlessBadInput(() => readModule(wordsOf(bytes)));
-  const pairs = output && pairResults(input, output);
-  return pairs && new Comparison(input, output, pairs).rewrites();
+  const readings = output && pairingsOf(input, output).map((pairs) => new Comparison(input, output, pairs).rewrites());
+  return readings?.sort((a, b) => a.length - b.length)[0];
 }
