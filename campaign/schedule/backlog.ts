@@ -12,6 +12,13 @@ export type Urgency = (typeof URGENCIES)[number];
 
 const URGENCIES = ['first', 'unexplained', 'shared', 'spare'] as const;
 const MAX_FRUITLESS = 25;
+/** A mark is looked into this often, however little the other hits bring. */
+const LOOKS_PER_MARK = 5;
+
+const marksOf = ({ bucket, sample }: Waiting): string[] =>
+  (sample.marks?.length ? sample.marks : ['']).map(
+    (mark) => `${bucket.target} ${bucket.signature} ${bucket.pass} ${mark}`,
+  );
 
 export interface Waiting {
   readonly bucket: Bucket;
@@ -21,6 +28,7 @@ export interface Waiting {
 export class Backlog {
   private waiting: Waiting[] = [];
   private readonly inHand = new Set<Waiting>();
+  private readonly looks = new Map<string, number>();
 
   get size(): number {
     return this.waiting.length + this.inHand.size;
@@ -49,6 +57,7 @@ export class Backlog {
   take(taken: Waiting): void {
     this.waiting = this.waiting.filter((other) => other !== taken);
     this.inHand.add(taken);
+    for (const mark of marksOf(taken)) this.looks.set(mark, (this.looks.get(mark) ?? 0) + 1);
   }
 
   finish(taken: Waiting): void {
@@ -67,20 +76,24 @@ export class Backlog {
     const covered = new Map(
       [...new Set(this.waiting.map(({ bucket }) => bucket))].map((bucket) => [bucket, this.isCovered(bucket)]),
     );
-    const urgencyOf = ({ bucket, sample }: Waiting): Urgency => {
+    const urgencyOf = ({ bucket, sample }: Waiting, looks: number): Urgency => {
       if (bucket.isShared) return sample.purpose ? 'spare' : 'shared';
       if (!bucket.mixed || !covered.get(bucket) || sample.analysis) return 'first';
-      return sample.purpose === 'audit' || (!sample.novelty && (bucket.fruitless ?? 0) >= MAX_FRUITLESS)
-        ? 'spare'
-        : 'unexplained';
+      const isWornOut = !sample.novelty && looks >= LOOKS_PER_MARK && (bucket.fruitless ?? 0) >= MAX_FRUITLESS;
+      return sample.purpose === 'audit' || isWornOut ? 'spare' : 'unexplained';
     };
     return this.waiting
-      .map((waiting) => [urgencyOf(waiting), waiting] as const)
+      .map((waiting) => {
+        const looks = Math.min(...marksOf(waiting).map((mark) => this.looks.get(mark) ?? 0));
+        return { waiting, looks, urgency: urgencyOf(waiting, looks), sample: waiting.sample };
+      })
       .sort(
-        ([a, { sample: one }], [b, { sample: other }]) =>
-          URGENCIES.indexOf(a) - URGENCIES.indexOf(b) ||
-          (other.novelty ?? 0) - (one.novelty ?? 0) ||
-          one.run - other.run,
-      );
+        (a, b) =>
+          URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
+          (b.sample.novelty ?? 0) - (a.sample.novelty ?? 0) ||
+          a.looks - b.looks ||
+          a.sample.run - b.sample.run,
+      )
+      .map(({ urgency, waiting }) => [urgency, waiting] as const);
   }
 }

@@ -38,6 +38,7 @@ export type Buckets = Record<string, Bucket>;
 const MAX_SIGNATURES = 1000;
 const MAX_SIGHTINGS = 10;
 const MAX_MARKS = 3000;
+const FEW_MARKS = 6;
 const MAX_PATTERNS = 16;
 /** Past the first number, only a hit with something new about it waits to be examined. */
 const MAX_WAITING = [200, 1000];
@@ -171,7 +172,7 @@ export function offer(
     bucket.samples = chooseSamples(bucket, [...bucket.samples, plain]);
     return bucket.samples.includes(plain) ? plain : undefined;
   }
-  const { isDoubtful } = attribution ?? {};
+  const { isDoubtful, marks = [] } = attribution ?? {};
   const causes = causesOf(bucket, attribution);
   const strange = strangeMarksOf(bucket, attribution);
   const standsFor = causeToStandFor(bucket, plain, causes, isOrdered);
@@ -186,7 +187,7 @@ export function offer(
   const purpose = isWaiting ? undefined : standsFor === undefined ? ('audit' as const) : { standsFor };
   if (purpose === 'audit') for (const tally of due) tally.audits++;
   bucket.familiar = [...(bucket.familiar ?? []), ...strange].slice(-MAX_MARKS);
-  const sample = { ...plain, novelty: strange.length, purpose };
+  const sample = { ...plain, novelty: strange.length, marks: marks.length <= FEW_MARKS ? marks : undefined, purpose };
   bucket.samples.push(sample);
   return sample;
 }

@@ -15,6 +15,8 @@ export interface Sample {
   readonly recipe?: string | undefined;
   /** How many of its marks no earlier sample had. */
   readonly novelty?: number | undefined;
+  /** What the filed causes leave unexplained in it, if that is little. */
+  readonly marks?: readonly string[] | undefined;
   /** The causes that its hit has been counted for. */
   counted?: readonly string[] | undefined;
   /** Its run has been counted in the bucket for another hit. */

@@ -7,7 +7,7 @@ import { caseOfCandidate } from '../candidates.ts';
 import type { Failure, Symptom } from '../outcome.ts';
 import { type FiledCause, plainKeyOf } from './cause.ts';
 import { nameOf, tellingNamesIn } from './instruction-names.ts';
-import { Haystack, type Pattern, shapeOf, withoutInstances } from './pattern.ts';
+import { Haystack, shapeOf, withoutInstances } from './pattern.ts';
 import { type Rewrite, rewritesIn } from './rewrites.ts';
 import { traceOf, valuesIn } from './stand-ins.ts';
 
@@ -38,10 +38,19 @@ const MAX_MARKS = 60;
 const MAX_SINGLED_OUT = 4;
 
 /** What a pattern has beside it may be anywhere in a module. An instruction that is rewritten without that too has another cause. */
-async function instancesNeeding(pattern: Pattern, haystack: Haystack, { outputFor }: Suspect): Promise<Instruction[]> {
-  const instances = haystack.instancesOf(pattern);
-  if (instances.length === 0 || pattern.beside.length === 0 || !pattern.becomes || !haystack.rewrites) return instances;
-  const others = haystack.named(pattern.beside.flat()).filter((at) => !instances.includes(at));
+async function instancesOf(
+  { patterns }: FiledCause,
+  haystack: Haystack,
+  { outputFor }: Suspect,
+): Promise<Instruction[]> {
+  const fitting = patterns
+    .map((pattern) => ({ pattern, found: haystack.instancesOf(pattern) }))
+    .filter(({ found }) => found.length > 0);
+  const instances = [...new Set(fitting.flatMap(({ found }) => found))];
+  const certain = fitting.flatMap(({ pattern, found }) => (pattern.beside.length > 0 && pattern.becomes ? [] : found));
+  if (!haystack.rewrites || instances.every((at) => certain.includes(at))) return instances;
+  const beside = new Set(fitting.flatMap(({ pattern }) => pattern.beside.flat()));
+  const others = haystack.named([...beside]).filter((at) => !instances.includes(at));
   const words = withoutInstances(haystack.module, others, new Map());
   const output = others.length > 0 ? await outputFor(words) : undefined;
   const persisting = (output && rewritesIn(readModule(words), output)) ?? [];
@@ -49,8 +58,8 @@ async function instancesNeeding(pattern: Pattern, haystack: Haystack, { outputFo
     site.id === at.id &&
     site.opcode === at.opcode &&
     site.operands[0] === at.operands[0] &&
-    !!pattern.becomes?.includes(becomes);
-  return instances.filter((at) => !persisting.some((rewrite) => isTwin(at, rewrite)));
+    fitting.some(({ pattern }) => pattern.becomes?.includes(becomes));
+  return instances.filter((at) => certain.includes(at) || !persisting.some((rewrite) => isTwin(at, rewrite)));
 }
 
 /** `rest` is a case that still fails without the filed patterns, where any were cut out. */
@@ -63,10 +72,9 @@ export async function attribute(
   const module = readModule(words);
   const haystack = new Haystack(module, rewritesIn(module, suspect.output));
   const matches: { key: string; instances: Instruction[] }[] = [];
-  for (const { key, patterns } of filed) {
-    const found = new Set<Instruction>();
-    for (const pattern of patterns) for (const at of await instancesNeeding(pattern, haystack, suspect)) found.add(at);
-    if (found.size > 0) matches.push({ key, instances: [...found] });
+  for (const cause of filed) {
+    const found = await instancesOf(cause, haystack, suspect);
+    if (found.length > 0) matches.push({ key: cause.key, instances: found });
   }
   const instances = new Set(matches.flatMap((match) => match.instances));
   const { rewrites } = haystack;

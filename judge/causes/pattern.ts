@@ -43,6 +43,10 @@ export function overlap(a: Pattern, b: Pattern): boolean {
   );
 }
 
+/** An operand that has gone may pass for a constant, so it must first be offered to the sorts that only it can be. */
+const constantsLast = (a: readonly string[], b: readonly string[]): number =>
+  Number(a.includes(CONSTANT)) - Number(b.includes(CONSTANT));
+
 /** A module in which patterns are looked for. */
 export class Haystack {
   private readonly byName = new Map<string, Instruction[]>();
@@ -76,7 +80,7 @@ export class Haystack {
         nameOf(module, operand),
         ...(fates.get(operand) === NOTHING ? [CONSTANT] : []),
       ]);
-      return operands.every((sort) => {
+      return operands.toSorted(constantsLast).every((sort) => {
         const found = left.findIndex((own) => own.some((name) => sort.includes(name)));
         return found >= 0 && left.splice(found, 1).length > 0;
       });
