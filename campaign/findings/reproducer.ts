@@ -29,7 +29,7 @@ function hereDocument(name: string, text: string): string {
 }
 
 /** Undefined for a module that is too large to paste. */
-export function scriptOf({ words, inputs, command, written }: Reproducer, { kind }: Failure): string | undefined {
+export function scriptOf({ words, inputs, command }: Reproducer, { kind }: Failure): string | undefined {
   const friendly = disassemble(words, { header: false });
   // A failure may hang on the ids, so they get names only where assembling gives the same numbers again.
   const keepsIds = `${unlessBadInput(() => assemble(friendly).slice(HEADER_WORDS))}` === `${words.slice(HEADER_WORDS)}`;
@@ -44,7 +44,7 @@ export function scriptOf({ words, inputs, command, written }: Reproducer, { kind
     hereDocument('reduced.spvasm', text),
     ...(inputs ? [hereDocument('reduced.inputs.json', inputs)] : []),
     `spirv-as ${flags} reduced.spvasm -o reduced.spv`,
-    [command, ...(kind === 'wrong-result' && OUTPUT_MODULE in written ? comparison : [])].join(' &&\n  '),
+    [command, ...(kind === 'wrong-result' && command.includes(OUTPUT_MODULE) ? comparison : [])].join(' &&\n  '),
   ].join('\n');
   return script.length > MAX_TEXT ? undefined : script;
 }
