@@ -77,7 +77,10 @@ test('the AmberScript holds the module, its inputs and the expected values', () 
       `layout(binding = 3) buffer B { int n; float f; } BLEND; void main() { BLEND.n = ${step}; BLEND.f = 1.5; }`,
     );
   const { words } = sum(5);
-  const { command, files } = target.reproduction(subjectFor(sum(-2), words), [], 'variant.spv', 'wrong-result');
+  const { command, files } = target.reproduction(subjectFor(sum(-2), words), 'wrong-result', {
+    configuration: [],
+    file: 'variant.spv',
+  });
   const script = files['variant.amber'];
   expect(command).toMatch(/^VK_ICD_FILENAMES=\S+ amber .* variant\.amber$/);
   // Amber reads a shader up to the first END, wherever that stands.
@@ -91,6 +94,6 @@ test('the AmberScript holds the module, its inputs and the expected values', () 
 
 test('the AmberScript may check a large buffer', () => {
   const seed = compileGlsl('big.comp', 'layout(binding = 0) buffer B { uint v[200000]; }; void main() { v[1] = 1u; }');
-  const { files } = target.reproduction(subjectFor(seed), [], 'variant.spv', 'wrong-result');
+  const { files } = target.reproduction(subjectFor(seed), 'wrong-result', { configuration: [], file: 'variant.spv' });
   expect(String(files?.['variant.amber']).match(/^EXPECT /gm)).toHaveLength(200_000);
 });

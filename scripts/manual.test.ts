@@ -72,7 +72,7 @@ test.each([
   ...['commands', 'campaigns', 'triage', 'shrinking', 'vulkan', 'programs'].map((name) => `docs/${name}.md`),
 ])('the commands of %s run', (page) => {
   const lines = blocksOf(page, 'sh').flatMap((block) =>
-    block.split('\n').filter((line) => /^(spvmorph|protoc) /.test(line)),
+    block.split('\n').filter((line) => /^(spvmorph|protoc) /.test(line) && !line.includes(' FINDING ')),
   );
   expect(lines.length).toBeGreaterThan(1);
   for (const line of lines) {

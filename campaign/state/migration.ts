@@ -63,16 +63,17 @@ function nameCauses(bucket: Bucket): void {
     else groups.push({ sample, family, hits: 1 });
   }
   if (groups.length === 0) return;
+  // Those that wait are counted once they have been examined.
+  bucket.attributed = bucket.hits - (bucket.samples.length - filed.length);
   groups[0].hits = Math.max(
     1,
-    groups.slice(1).reduce((rest, { hits }) => rest - hits, bucket.hits),
+    groups.slice(1).reduce((rest, { hits }) => rest - hits, bucket.attributed),
   );
   for (const { sample, family, hits } of groups) {
     const key = family ? signatureOf(family) : bucket.signature;
     sample.analysis = { ...(sample.analysis as Analysis), cause: { key, signature: key } };
     tallyOfCause(bucket, key).hits = hits;
   }
-  bucket.attributed = bucket.hits;
   bucket.samples = bucket.samples.filter(
     (sample) => !sample.analysis || groups.some((group) => group.sample === sample),
   );
