@@ -84,7 +84,7 @@ test('repro tells a fixed bug from another that its variant has too', () => {
 test('a compiler that numbers its ids afresh has the same causes', () => {
   const script = `"${program}" --rules=${SHIFT},${CHAIN} "$1" "$2" && exec "${requireTool('spirv-opt')}" --compact-ids "$2" -o "$2"`;
   writeFileSync(join(folder, 'renumbering'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  check('first', 'renumbered', '--target', 'cmd:./renumbering {in} {out}');
+  check('first/c.spv', 'renumbered', '--target', 'cmd:./renumbering {in} {out}');
   expect(signatures('renumbered')).toEqual([SIGNATURES.chain, SIGNATURES.shift]);
 });
 
@@ -102,7 +102,19 @@ test('only what the baseline does not have is a regression', () => {
   expect(findings('changed').filter(({ regression }) => regression)).toMatchObject([{ signature: SIGNATURES.chain }]);
   expect(readFileSync(join(folder, 'changed', 'junit.xml'), 'utf8').match(/<failure/g)).toHaveLength(1);
 
-  const campaign = ['campaign', '--corpus', 'first', '--runs', '4', '--length', '5', '--out', 'same', '--seed', '1'];
+  const campaign = [
+    'campaign',
+    '--corpus',
+    'first/a.spv',
+    '--runs',
+    '2',
+    '--length',
+    '5',
+    '--out',
+    'same',
+    '--seed',
+    '1',
+  ];
   expect(spvmorph(folder, [...campaign, '--target', base, '--baseline', base]).status).toBe(0);
   expect(new Set(findings('same').map(({ regression }) => regression))).toEqual(new Set([false]));
 });

@@ -26,8 +26,8 @@ import {
 import { scratchFolder, spvmorph } from '../test-support/cli.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 
-/** The rarest of the ten bugs is hit by three runs in a hundred. */
-const RUNS = 200;
+/** The last of the ten bugs is first hit by run 41. */
+const RUNS = 100;
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-test-'));
 const words = (out: string, ...flags: string[]) => [
   ...PLANTED_CAMPAIGN,

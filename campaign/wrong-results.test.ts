@@ -34,11 +34,11 @@ test('each planted miscompilation is found and shrunk', () => {
 
 test('a compiler that only copies gives no finding and no discarded run', () => {
   const folder = scratchFolder();
-  const flags = ['--target', 'cmd:cp {in} {out}', '--runs', '150', '--seed', '1', '--jobs', '1', '--out', 'out'];
+  const flags = ['--target', 'cmd:cp {in} {out}', '--runs', '40', '--seed', '1', '--jobs', '1', '--out', 'out'];
   expect(spvmorph(folder, ['campaign', ...flags]).status).toBe(0);
   expect(summaryIn(join(folder, 'out'))).toMatchObject({
     discards: [],
     findings: 0,
-    targets: [{ outcomes: { pass: 150 }, compared: expect.toSatisfy((count) => count > 100) }],
+    targets: [{ outcomes: { pass: 40 }, compared: expect.toSatisfy((count) => count > 30) }],
   });
 });

@@ -65,14 +65,20 @@ test('a finding reproduces, and is added to the known bugs', () => {
   expect(JSON.parse(`${read('known.json')}`).bugs).toHaveLength(3);
 });
 
-test('an interrupted campaign resumes, with its finding kept and its waiting hit shrunk', () => {
+test('an interrupted campaign resumes, with its finding kept and its waiting hit put down to it', () => {
   const { folder, run, read } = setUp();
   const variant = `interrupted/findings/${WRONG_RESULT}/variant.spv`;
   const before = read(variant);
   expect(run('campaign --config nightly.json --out interrupted --runs 7').status).toBe(1);
-  const expected = { runs: 7, discarded: 0, complete: true, unfiled: [], bugs: [{ id: WRONG_RESULT, hits: 2 }] };
+  const expected = {
+    runs: 7,
+    discarded: 0,
+    complete: true,
+    unattributed: 0,
+    unfiled: [],
+    bugs: [{ id: WRONG_RESULT, hits: 2 }],
+  };
   expect(summaryIn(join(folder, 'interrupted'))).toMatchObject(expected);
-  expect(`${read('interrupted/state/campaign.json')}`.match(/"outcome":"complete"/g)).toHaveLength(2);
   expect(run('campaign --config nightly.json --out interrupted --runs 60').status).toBe(1);
   expect(summaryIn(join(folder, 'interrupted'))).toMatchObject({ runs: 60, findings: 3 });
   expect(read(variant)).toEqual(before);

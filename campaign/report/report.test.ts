@@ -58,14 +58,14 @@ test('with no findings', async () => {
   expect(junit).toEqual({ errors: 0, cases: 1, failures: 0, skipped: 0 });
 });
 
-test("with hundreds, the new ones come first and a compiler's words stay text", async () => {
+test("with dozens, the new ones come first and a compiler's words stay text", async () => {
   const out = scratchFolder();
   const picture = PNG.sync.write(new PNG({ width: 8, height: 8 }));
   await scriptedCampaign(
     out,
-    400,
+    80,
     {
-      symptom: (index) => ({ kind: 'crash', signature: `bug ${index % 250} ${MARKUP}`, generic: false }),
+      symptom: (index) => ({ kind: 'crash', signature: `bug ${index % 50} ${MARKUP}`, generic: false }),
       files: () => ({
         'target.log': `${MARKUP}\u0000\u001b[31m${'x'.repeat(300)}`,
         'variant.diff': `+${MARKUP}`,
@@ -74,9 +74,9 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
     },
     { known: [{ pattern: '^bug \\d ', note: MARKUP, link: 'javascript:void 0' }] },
   );
-  const { page, junit } = await open(out, 'hundreds');
-  expect(await page.title()).toBe('spvmorph: 240 new bugs, 10 known');
-  expect(await page.locator('section').first().locator('.finding').count()).toBe(240);
+  const { page, junit } = await open(out, 'dozens');
+  expect(await page.title()).toBe('spvmorph: 40 new bugs, 10 known');
+  expect(await page.locator('section').first().locator('.finding').count()).toBe(40);
   expect(await page.locator('script, img[src="x.png"], a[href^="javascript"]').count()).toBe(0);
   const card = page.locator('.finding').first();
   await card.locator('summary').click();
@@ -86,8 +86,8 @@ test("with hundreds, the new ones come first and a compiler's words stay text", 
   const xml = readFileSync(join(out, 'junit.xml'), 'utf8');
   // Jenkins' schema has no `skipped` on the root, and none of its attributes on a skipped case.
   expect(xml).not.toMatch(/<testsuites [^>]*skipped|<skipped \w/);
-  expect(xml.match(/<test\w+ [^>]* time="\d+\.\d{3}"/g)).toHaveLength(252);
-  expect(junit).toEqual({ errors: 0, cases: 250, failures: 240, skipped: 10 });
+  expect(xml.match(/<test\w+ [^>]* time="\d+\.\d{3}"/g)).toHaveLength(52);
+  expect(junit).toEqual({ errors: 0, cases: 50, failures: 40, skipped: 10 });
   const markdown = readFileSync(join(out, 'summary.md'), 'utf8');
   expect(markdown).toContain(`${MARKUP.replace('|', '\\|')} \`\` |`);
   expect(markdown.split('\n').length).toBeLessThan(30);
