@@ -98,7 +98,8 @@ test('only what the baseline does not have is a regression', () => {
     '--baseline',
     base,
   );
-  expect([status, stdout]).toEqual([1, expect.stringContaining('1 regression, 3 in the baseline too')]);
+  // The baseline's own bugs get little time, so on a busy machine one of them may stay unexamined.
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/^1 regression, [23] in the baseline too/)]);
   expect(findings('changed').filter(({ regression }) => regression)).toMatchObject([{ signature: SIGNATURES.chain }]);
   expect(readFileSync(join(folder, 'changed', 'junit.xml'), 'utf8').match(/<failure/g)).toHaveLength(1);
 

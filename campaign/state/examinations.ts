@@ -1,8 +1,9 @@
 // What the examination of a hit of a mixed bucket means for that bucket.
 import { plainKeyOf } from '../../judge/causes/cause.ts';
+import { overlap, type Pattern } from '../../judge/causes/pattern.ts';
 import { areAlike, familyOf, signatureOf } from '../findings/family.ts';
 import type { Examination, Filing } from '../tasks.ts';
-import { addPattern, type Bucket, causeToStandFor, countFor, tallyOfCause } from './buckets.ts';
+import { addPattern, type Bucket, type CauseTally, causeToStandFor, countFor, tallyOfCause } from './buckets.ts';
 import { causeKeyOf, type Sample } from './samples.ts';
 
 /** One hit is taken apart into at most this many causes. */
@@ -16,7 +17,10 @@ export function isSetAsideFor(bucket: Bucket, sample: Sample, key: string): bool
 }
 
 /** A finding of version 1 is named by its family and has no pattern. The first hit of that family gives it one. */
-function releasedKeyFor(bucket: Bucket, { analysis }: Filing): string | undefined {
+function releasedKeyFor(bucket: Bucket, { analysis }: Filing, pattern: Pattern | undefined): string | undefined {
+  // Another worker may have brought the same pattern meanwhile.
+  const fits = ({ patterns }: CauseTally): boolean =>
+    patterns.length === 0 || patterns.some((other) => pattern && overlap(other, pattern));
   const family = familyOf(bucket, analysis);
   return bucket.samples
     .flatMap((other) => {
@@ -30,7 +34,7 @@ function releasedKeyFor(bucket: Bucket, { analysis }: Filing): string | undefine
         ? key
         : [];
     })
-    .find((key) => key !== plainKeyOf(bucket) && tallyOfCause(bucket, key).patterns.length === 0);
+    .find((key) => key !== plainKeyOf(bucket) && fits(tallyOfCause(bucket, key)));
 }
 
 /** Answers the key of the cause that was found, and the sample under which the hit is to be examined again, if it is. */
@@ -41,7 +45,7 @@ export function enterCause(
   isOrdered: boolean,
 ): { key: string | undefined; next: Sample | undefined } {
   const { explainedBy = [], cause, hasMore, filing } = examination;
-  const key = (filing && releasedKeyFor(bucket, filing)) ?? cause?.key;
+  const key = (filing && releasedKeyFor(bucket, filing, cause?.pattern)) ?? cause?.key;
   const causes = key === undefined ? explainedBy : [key, ...explainedBy];
   const isFirstLook = !sample.purpose && !sample.analysis;
   sample.counted = sample.isRecount
