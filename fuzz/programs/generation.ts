@@ -36,6 +36,8 @@ export interface Scope {
   /** Those of them that belong to the innermost loop. */
   readonly loopExits: readonly Label[];
   readonly mayReturn: boolean;
+  /** In a continue construct, where even a block that nothing reaches must lead to the back edge. */
+  readonly isContinuing: boolean;
   /** Whether an invocation may come here more than once. */
   readonly repeats: boolean;
   readonly counters: readonly Register[];
@@ -53,6 +55,7 @@ export const OUTERMOST: Scope = {
   exits: [],
   loopExits: [],
   mayReturn: true,
+  isContinuing: false,
   repeats: false,
   counters: [],
   writable: [],

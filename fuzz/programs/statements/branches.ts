@@ -40,9 +40,9 @@ function writeArm(gen: Generation, inner: WriteInner, exitChance: number): void 
 }
 
 function ifElse(gen: Generation, inner: WriteInner): void {
-  const { choose } = gen;
-  // Both arms may leave only where that does not end the function's own statements.
-  const second = gen.scope.nesting < gen.policy.nesting && gen.body === gen.main ? 0.2 : 0;
+  const { choose, scope } = gen;
+  // Both arms may leave only where that does not end the function's own statements, and a dead end is allowed.
+  const second = scope.nesting < gen.policy.nesting && gen.body === gen.main && !scope.isContinuing ? 0.2 : 0;
   const arms = [() => writeArm(gen, inner, 0.25), choose.chance(0.6) ? () => writeArm(gen, inner, second) : undefined];
   writeIf(gen, drawCondition(gen), choose.chance(0.75) ? arms : arms.reverse());
 }

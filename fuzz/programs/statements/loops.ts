@@ -99,7 +99,7 @@ export function writeLoop(gen: Generation, loop: Loop): Value | undefined {
       body.jump(header);
     } else {
       body.enter(latch);
-      gen.within(sealed, () => loop.aside?.());
+      gen.within({ ...sealed, isContinuing: true }, () => loop.aside?.());
     }
   }
   if (body.isOpen) {

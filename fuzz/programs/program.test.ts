@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { validate } from '../../test-support/spirv-tools.ts';
+import { Chooser } from '../../transformations/engine/generation/chooser.ts';
+import { randomFor } from '../random.ts';
+import { drawEnvironment } from './environment.ts';
+import { Policy } from './policy.ts';
+import { writeProgram } from './program.ts';
+
+test('control flow stays valid at depths that are otherwise rare, as in a loop within a continue construct', () => {
+  for (let index = 0; index < 60; index++) {
+    const choose = new Chooser(randomFor(1, index));
+    const policy = new Policy(choose, drawEnvironment(choose, 'vulkan1.1'), 'compute', {});
+    Object.assign(policy, { nesting: 7, size: 2000, invocations: 1, phis: 1, vectors: 0 });
+    Object.assign(policy.families, { values: 0.01, branches: 6, loops: 6, kernels: 0, memory: 0, calls: 0 });
+    expect(validate(writeProgram(choose, policy).words, { targetEnv: 'vulkan1.1' }), `${index}`).toBeUndefined();
+  }
+});
