@@ -9,16 +9,19 @@ export const DEFAULT_JOBS = availableParallelism();
 export const SHRINK_CALLS = 600;
 export const REDUCE_CALLS = 600;
 
-const memoryFlag = textFlag('The memory limit for one call of a target (default: 2G; 4G for vulkan)');
+const memoryFlag = textFlag('The memory limit for one call of a target (default: 2G; 4G for drivers)');
 
 export const machineFlags = {
-  target: listFlag('spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json] or "cmd:COMMAND {in} [{out}]"; repeatable'),
+  target: listFlag(
+    'spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json], ' +
+      'vulkan-compile[:ICD.json|radv|nvk|turnip|honeykrisp] or "cmd:COMMAND {in} [{out}]"; repeatable',
+  ),
   baseline: textFlag('Another build of the target; only a bug that it does not have gives exit status 1'),
   config: textFlag('A JSON file of settings, which flags override'),
   jobs: { ...integerFlag('jobs', 'How many runs at once (default: one a core)', 1), alias: 'j' },
   timeout: durationFlag(
     'timeout',
-    'The time limit for one call of a target (default: 5s; 10s for cmd, 20s for vulkan)',
+    'The time limit for one call of a target (default: 5s; 10s for cmd, 20s for drivers)',
   ),
   memory: { ...memoryFlag, coerce: (given: string | string[]) => parseSize(memoryFlag.coerce(given), '--memory') },
   redis: textFlag('The Valkey or Redis server of a farm: redis[s]://[:PASSWORD@]HOST[:PORT]'),

@@ -4,7 +4,7 @@ import type { Files } from '../files/write.ts';
 import { CannotStart } from '../process/run-program.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { Secrets } from '../targets/secrets.ts';
-import { openTarget, type TargetSpec } from '../targets/spec.ts';
+import { isDriver, openTarget, type TargetSpec } from '../targets/spec.ts';
 import type {
   Configuration,
   Evidence,
@@ -22,6 +22,7 @@ import { checkResults } from './meaning.ts';
 import { type FailureKind, isFailure, type Outcome, type Subject } from './outcome.ts';
 import { checkOutput } from './output-check.ts';
 import { Pace } from './pace.ts';
+import { normalise } from './signature.ts';
 import { type SignatureRule, withSignatureRules } from './signature-rules.ts';
 
 export interface Standards {
@@ -85,7 +86,7 @@ export class Examiner {
     const failure = { ...outcome, signature: this.mask(outcome.signature), log: this.mask(outcome.log), files };
     if (statesLimit(spec.type, configuration, failure)) return { kind: 'skip', reason: failure.signature };
     // A driver may do anything with a module that is valid only under looser rules than Vulkan's.
-    if (spec.type === 'vulkan' && vulkanComplaint(subject.words))
+    if (isDriver(spec.type) && vulkanComplaint(subject.words))
       return { kind: 'skip', reason: 'the module is not valid for Vulkan' };
     // spirv-opt validates its input first, by the rules and the grammar of its own day.
     if (spec.type === 'spirv-opt' && failure.kind === 'error' && (await this.refusesInput(subject, attempt)))
@@ -141,7 +142,11 @@ export class Examiner {
     const reading = (): Reading => ({ ...attempt, names: namesIn(subject.words) });
     if (observation.kind === 'unable') return { kind: 'skip', reason: observation.reason };
     if (observation.kind === 'program-failed') return failureOfProgram(observation, reading());
-    if (observation.kind === 'driver-failed') return failureOfDriver(observation, attempt);
+    if (observation.kind === 'driver-failed') {
+      const { complaint } = observation;
+      const failure = await failureOfDriver(observation, attempt);
+      return complaint ? { ...failure, signature: normalise(this.mask(complaint)), generic: false } : failure;
+    }
     if (observation.kind === 'executed')
       return checkResults(
         attempt.endingOnly ? [] : observation.outputs,

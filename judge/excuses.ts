@@ -1,5 +1,5 @@
 // Complaints with which a tool only states one of its limits, which is no bug.
-import type { TargetSpec } from '../targets/spec.ts';
+import { isDriver, type TargetSpec } from '../targets/spec.ts';
 import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Failure } from './outcome.ts';
@@ -69,7 +69,7 @@ const OPTIMISER_LIMITS = [
 
 export function statesLimit(type: TargetSpec['type'], configuration: Configuration, failure: Failure): boolean {
   const { kind, signature, log } = failure;
-  if (type === 'vulkan' || (kind !== 'error' && kind !== 'crash')) return false;
+  if (isDriver(type) || (kind !== 'error' && kind !== 'crash')) return false;
   const thrown = CROSS_EXCEPTION.exec(log)?.[1];
   if (thrown !== undefined) return matchesAny(thrown, CROSS_LIMITS) && !matchesAny(thrown, CROSS_FAULTS);
   if (kind === 'crash') return false;

@@ -2,18 +2,9 @@
 
 import { realpathSync } from 'node:fs';
 import { findTools, versionOf } from '../process/tools.ts';
-import { findDrivers } from './vulkan/driver.ts';
+import { apt, conda, type Supply } from './supply.ts';
+import { driverSupplies } from './vulkan/supplies.ts';
 
-interface Supply {
-  readonly name: string;
-  readonly neededFor: string;
-  readonly found: readonly { readonly path: string; readonly version: string }[];
-  /** Commands, of which any one installs it. */
-  readonly install: readonly string[];
-}
-
-const apt = (names: string): string => `sudo apt-get install ${names}`;
-const conda = (names: string): string => `micromamba install -c conda-forge ${names}`;
 const SPIRV_TOOLS = [apt('spirv-tools'), conda('spirv-tools')];
 
 const PROGRAMS: readonly (Omit<Supply, 'found'> & { readonly flag?: string; readonly alias?: string })[] = [
@@ -43,11 +34,5 @@ export async function takeInventory(): Promise<Supply[]> {
     );
     return { name, neededFor, install, found: distinct.map((path) => ({ path, version: versionOf(path, flag) })) };
   });
-  const drivers: Supply = {
-    name: 'Vulkan driver',
-    neededFor: 'the vulkan target and `run --on vulkan`; name one as vulkan:PATH',
-    install: [apt('mesa-vulkan-drivers libvulkan1'), conda('mesa-lavapipe libvulkan-loader')],
-    found: (await findDrivers()).map(({ icd, description }) => ({ path: icd, version: description })),
-  };
-  return [...programs, drivers];
+  return [...programs, ...(await driverSupplies())];
 }

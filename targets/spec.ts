@@ -5,6 +5,8 @@ import { Secrets } from './secrets.ts';
 import { spirvCrossTarget } from './spirv-cross.ts';
 import { spirvOptTarget } from './spirv-opt.ts';
 import type { Target, TargetSettings } from './target.ts';
+import { vulkanCompileTarget } from './vulkan/compile-target.ts';
+import { isPreset, PRESETS } from './vulkan/presets.ts';
 import { vulkanTarget } from './vulkan/target.ts';
 
 const GIB = 2 ** 30;
@@ -14,11 +16,14 @@ const TYPES = {
   'spirv-opt': { open: spirvOptTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   'spirv-cross': { open: spirvCrossTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   vulkan: { open: vulkanTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
+  'vulkan-compile': { open: vulkanCompileTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
   cmd: { open: commandTarget, timeMs: 10_000, memoryBytes: 2 * GIB },
 };
 
 type TargetType = keyof typeof TYPES;
 export const TARGET_TYPES = Object.keys(TYPES) as TargetType[];
+
+export const isDriver = (type: TargetType): boolean => type === 'vulkan' || type === 'vulkan-compile';
 
 /** All that is needed to open a target, as plain data. It holds secrets, so only its description is ever stored. */
 export interface TargetSpec extends TargetSettings {
@@ -35,14 +40,15 @@ export interface TargetDescription extends Omit<TargetSpec, 'publicEnv'> {
 
 export type TargetChoices = { readonly [Key in Exclude<keyof TargetSpec, 'type'>]?: TargetSpec[Key] | undefined };
 
-/** Reads `spirv-opt[:PATH]`, `spirv-cross[:PATH]`, `vulkan[:ICD.json]` or `cmd:COMMAND`. */
+/** Reads a target as `--target` takes it. */
 export function parseTarget(text: string, choices: TargetChoices = {}): TargetSpec {
   const [, word, location] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
   const { args, env = {}, publicEnv = [], cwd = process.cwd() } = choices;
   const shown = new Secrets({ location: text, args, env, publicEnv }).mask(text);
   if (!Object.hasOwn(TYPES, word) || location === '') {
     throw new InputError(
-      `"${shown}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json] or "cmd:COMMAND {in}"`,
+      `"${shown}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json], ` +
+        `vulkan-compile[:ICD.json|${Object.keys(PRESETS).join('|')}] or "cmd:COMMAND {in}"`,
     );
   }
   const type = word as TargetType;
@@ -67,6 +73,11 @@ export function describeTarget(spec: TargetSpec): TargetDescription {
   };
 }
 
+/** The target as any machine can name it: its type, and its preset if it has one. It holds no path and no command. */
+export function portableNameOf({ type, location }: Pick<TargetSpec, 'type' | 'location'>): string {
+  return type === 'vulkan-compile' && isPreset(location) ? `${type}:${location}` : type;
+}
+
 /** Throws an `InputError` if a program that it needs is missing. */
 export function openTarget(spec: TargetSpec): Target {
   return TYPES[spec.type].open(spec);
@@ -80,7 +91,9 @@ export async function checkTargets(specs: readonly TargetSpec[]): Promise<void> 
 /** The targets that work without being told where they are. */
 export async function installedTargets(choices: TargetChoices): Promise<TargetSpec[]> {
   const found: TargetSpec[] = [];
-  for (const spec of TARGET_TYPES.filter((type) => type !== 'cmd').map((type) => parseTarget(type, choices))) {
+  const presets = Object.keys(PRESETS).map((name) => `vulkan-compile:${name}`);
+  const names = [...TARGET_TYPES.filter((type) => type !== 'cmd'), ...presets];
+  for (const spec of names.map((name) => parseTarget(name, choices))) {
     try {
       await checkTargets([spec]);
       found.push(spec);

@@ -52,6 +52,8 @@ export interface DriverFailed extends Pick<ProgramFailed, 'printed' | 'ending' |
   readonly kind: 'driver-failed';
   /** A call returned an error, and the device is still there. */
   readonly survived: boolean;
+  /** The gist of what one of the driver's own validators printed. */
+  readonly complaint?: string | undefined;
   readonly layers?: Layers;
 }
 
@@ -104,7 +106,7 @@ export interface ReproductionRequest {
 
 /** What a user sets for one target. */
 export interface TargetSettings {
-  /** What follows the colon in `--target`: a program, an ICD file or a command. */
+  /** What follows the colon in `--target`: a program, an ICD file, a preset or a command. */
   readonly location?: string | undefined;
   readonly args?: readonly string[] | undefined;
   readonly env: Readonly<Record<string, string>>;
