@@ -43,7 +43,7 @@ export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets' | '
 function planOf(options: CampaignOptions, stored: State | undefined): Plan {
   const { generation, corpus, programs, cases, donors, signatures, shrinkCalls, reduceCalls } = options;
   const randomSeed = options.randomSeed ?? stored?.parts[0].seed ?? (cases ? 0 : randomInt(2 ** 31));
-  const targets = options.targets.map(({ name, type }) => ({ name, type }));
+  const targets = options.targets.map(({ name, type, dialect }) => ({ name, type, dialect }));
   return {
     randomSeed,
     generation,

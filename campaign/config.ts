@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { formatVersionSchema, patternSchema, readChecked } from '../files/checked-json.ts';
 import { parseDuration } from '../files/duration.ts';
 import { InputError, messageOf, naming } from '../files/input-error.ts';
+import { DIALECT_NAMES } from '../fuzz/dialects.ts';
 import { isKind, type Kind } from '../proto/schema.ts';
 import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../spirv/environment.ts';
-import { parseTarget, type TargetSpec } from '../targets/spec.ts';
+import { parseChain, parseTarget, type TargetSpec } from '../targets/spec.ts';
 import type { Shard } from './schedule/runs.ts';
 
 /** Among the paths of a corpus, this stands for ours. */
@@ -59,13 +60,19 @@ const limits = {
 const targetSchema = z
   .strictObject({
     name: z.string().min(1).describe('What reports call it, and what workers match it by'),
-    args: z.array(z.string()).describe('Replaces the built-in passes or back ends; added to a command'),
+    args: z.array(z.string()).describe('Replaces the built-in passes or back ends; added to a command, naga or spirv-link'),
     env: z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'not the name of a variable'), z.string()),
     publicEnv: z.array(z.string()).describe('The variables of env whose values may be written to findings and reports'),
+    dialect: z.enum(DIALECT_NAMES).describe('What generation keeps to for this target'),
+    skip: z.array(patternSchema).describe('A failure whose log matches one of these is a skip, and no bug'),
     ...limits,
   })
   .partial()
-  .extend({ target: z.string().describe('As for --target') });
+  .extend({
+    target: z
+      .union([z.string(), z.array(z.string()).min(1)], 'expected a string or a list of commands')
+      .describe('As for --target, or a chain of commands'),
+  });
 
 const configSchema = z
   .strictObject({
@@ -129,7 +136,8 @@ function readConfig(path: string, { timeout, memory }: Flags): Settings {
     const { target, ...own }: z.output<typeof targetSchema> = typeof entry === 'string' ? { target: entry } : entry;
     const timeMs = timeout ?? own.timeout ?? config.timeout;
     const memoryBytes = memory ?? own.memory ?? config.memory;
-    return naming(path, () => parseTarget(target, { ...own, cwd, timeMs, memoryBytes }));
+    const choices = { ...own, cwd, timeMs, memoryBytes };
+    return naming(path, () => (typeof target === 'string' ? parseTarget(target, choices) : parseChain(target, choices)));
   };
   const targets = (config.targets ?? []).map(specOf);
   const baseline =

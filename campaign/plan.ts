@@ -26,8 +26,8 @@ export interface Plan {
   /** For `check`: run i is case i, and nothing is drawn. */
   readonly cases?: readonly PackedCase[] | undefined;
   readonly donors: readonly Donor[];
-  /** Only what they are called: a worker opens its own. */
-  readonly targets: readonly TargetName[];
+  /** Only what they are called and what they take: a worker opens its own. */
+  readonly targets: readonly (TargetName & Pick<TargetSpec, 'dialect'>)[];
   /** The type of the baseline, which serves every target of that type. */
   readonly baseline?: TargetSpec['type'] | undefined;
   readonly signatures: readonly SignatureRule[];

@@ -8,6 +8,7 @@ import { withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
+import { dialectNamed, straysIn } from './dialects.ts';
 import type { SeedSource } from './sources.ts';
 import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
 
@@ -23,6 +24,8 @@ export interface CaseOptions extends GenerationOptions {
 }
 
 const DRAWN_DONORS = 0.25;
+/** A corpus may hold nothing in the dialect, so the last of these is taken as it is. */
+const DRAWS_FOR_A_DIALECT = 20;
 
 /** Where shrinking stands: fast-check hands it back with the value that failed. */
 interface Progress {
@@ -48,11 +51,11 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
       point -= weight;
       return point < 0;
     });
-    const start = (source ?? sources[0]).draw(choose, options.guidance);
+    const start = this.drawFrom(source ?? sources[0], choose);
     const length = options.lengthFor?.(start, choose) ?? options.length;
     if (options.lengthFor && length === 0) return new fc.Value(start, { search: () => [], passed: new Set() });
     const donor =
-      options.drawsDonors && choose.chance(DRAWN_DONORS) && options.drawsDonors.draw(choose, options.guidance);
+      options.drawsDonors && choose.chance(DRAWN_DONORS) && this.drawFrom(options.drawsDonors, choose);
     const donors = donor ? [readModule(donor.seed.words)] : options.donors;
     const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, {
       ...options,
@@ -73,6 +76,14 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
     // Version 5 takes the language's own iterators, and has no Stream.
     const stream: typeof fc.stream | undefined = Reflect.get(fc, 'stream');
     return stream ? stream(candidates) : (candidates as unknown as fc.Stream<fc.Value<Case>>);
+  }
+
+  private drawFrom(source: SeedSource, choose: Chooser): Case {
+    const dialect = dialectNamed(this.options.dialect);
+    for (let left = DRAWS_FOR_A_DIALECT; ; ) {
+      const start = source.draw(choose, this.options.guidance);
+      if (!dialect || --left === 0 || straysIn(readModule(start.seed.words), dialect) === 0) return start;
+    }
   }
 
   private *candidates(failing: Case, { search, passed: passedBefore }: Progress): Generator<fc.Value<Case>> {

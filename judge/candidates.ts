@@ -1,7 +1,7 @@
 import type { Case } from '../case/case.ts';
 import { inputSetOf, referenceOf, referencesOf } from '../case/reference.ts';
 import { unlessBadInput } from '../files/input-error.ts';
-import type { TargetSpec } from '../targets/spec.ts';
+import { executes, type TargetSpec } from '../targets/spec.ts';
 import type { Symptom } from './outcome.ts';
 
 /** How many times its origin's steps a candidate may take. A variant may itself take many times its seed's. */
@@ -25,7 +25,7 @@ export function caseOfCandidate(from: Case, words: Uint32Array, keepsInputs: boo
   return { seed, inputSets, steps: [] };
 }
 
-/** A driver may crash only when it runs a module, and may run only one that is well defined. */
-export function needsInputs({ kind }: Symptom, { type }: TargetSpec): boolean {
-  return kind === 'wrong-result' || type === 'vulkan';
+/** A driver or a runner may crash only when it runs a module, and may run only one that is well defined. */
+export function needsInputs({ kind }: Symptom, spec: TargetSpec): boolean {
+  return kind === 'wrong-result' || executes(spec);
 }

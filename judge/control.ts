@@ -1,10 +1,12 @@
 // Whether a target is in order: one that fails on a module that does nothing is not showing us a bug.
 import type { NamedSeed } from '../case/case.ts';
+import { bareCaseOf } from '../case/reference.ts';
 import { CannotStart } from '../process/run-program.ts';
 import { assemble } from '../spirv/text/assemble.ts';
+import { executes } from '../targets/spec.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Attempt, Examiner } from './examiner.ts';
-import { type Failure, isFailure, keyOf, type Outcome, type Subject } from './outcome.ts';
+import { type Failure, isFailure, keyOf, type Outcome, type Subject, subjectOf } from './outcome.ts';
 import { chatterIn } from './signature.ts';
 
 /** A target that fails half its calls at random still passes one of these, 63 times in 64. */
@@ -83,6 +85,12 @@ export class Control {
     return this.examiner.target.configurations({ nextInt: (_, max) => max })[0];
   }
 
+  /** A driver only makes the pipeline. A user's runner has no such call, and so needs inputs. */
+  private subjectOf(seed: NamedSeed): Subject {
+    const { spec } = this.examiner;
+    return spec.type === 'cmd' && executes(spec) ? subjectOf(bareCaseOf(seed)) : { words: seed.words, seed, references: [] };
+  }
+
   private async callOn(subject: Subject, attempt: Attempt): Promise<Outcome> {
     const { examiner, chatter, chosen } = this;
     const outcome = await examiner.examine(subject, this.configuration, { ...attempt, chatter, untraced: true });
@@ -97,7 +105,7 @@ export class Control {
     const { chosen, examiner } = this;
     const subjects = chosen
       ? [chosen]
-      : [...idleSeeds(), ...this.standIns].map((seed) => ({ words: seed.words, seed, references: [] }));
+      : [...idleSeeds(), ...this.standIns].map((seed) => this.subjectOf(seed));
     let first: Outcome | undefined;
     for (let tries = 0, hangs = 0; tries < Math.max(TRIES, subjects.length) && hangs < 2; tries++) {
       const outcome = await this.callOn(subjects[tries % subjects.length], { signal, timeMs: examiner.spec.timeMs });

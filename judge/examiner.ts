@@ -16,12 +16,13 @@ import type {
 } from '../targets/target.ts';
 import { vulkanComplaint } from '../targets/vulkan/validity.ts';
 import { failureOfDriver, failureOfProgram, namesIn, type Reading } from './endings.ts';
-import { statesLimit } from './excuses.ts';
+import { skipByPattern, statesLimit } from './excuses.ts';
 import { apartFromLayers } from './layers.ts';
 import { checkResults } from './meaning.ts';
 import { type FailureKind, isFailure, type Outcome, type Subject } from './outcome.ts';
 import { checkOutput } from './output-check.ts';
 import { Pace } from './pace.ts';
+import { checkReported } from './reported-outputs.ts';
 import { normalise } from './signature.ts';
 import { type SignatureRule, withSignatureRules } from './signature-rules.ts';
 
@@ -47,7 +48,9 @@ const EVIDENCE: Readonly<Record<FailureKind, Evidence>> = {
 };
 
 function jobOf({ words, seed, references }: Subject): Job {
-  return { words, seed: seed.words, validation: seed.validation, inputs: references.map(({ inputs }) => inputs) };
+  const inputs = references.map((reference) => reference.inputs);
+  const inputsFile = (set: number): string => references[set].inputsJson();
+  return { words, seed: seed.words, validation: seed.validation, inputs, inputsFile };
 }
 
 export class Examiner {
@@ -76,7 +79,8 @@ export class Examiner {
   /** Rejects with `CannotStart` if the target cannot be run at all. */
   async examine(subject: Subject, configuration: Configuration, attempt: Attempt = {}): Promise<Outcome> {
     const { spec, secrets, standards } = this;
-    const outcome = await this.read(await this.observe(subject, configuration, attempt), subject, attempt);
+    const observation = await this.observe(subject, configuration, attempt);
+    const outcome = await this.readLinks(observation, subject, attempt);
     if (!isFailure(outcome))
       return outcome.kind === 'skip' ? { ...outcome, reason: this.mask(outcome.reason) } : outcome;
     const files = (): Files =>
@@ -85,6 +89,12 @@ export class Examiner {
       );
     const failure = { ...outcome, signature: this.mask(outcome.signature), log: this.mask(outcome.log), files };
     if (statesLimit(spec.type, configuration, failure)) return { kind: 'skip', reason: failure.signature };
+    const pattern = skipByPattern(spec.skip, failure);
+    if (pattern !== undefined) return { kind: 'skip', reason: this.mask(`it matches the pattern ${pattern}`) };
+    // They have the Linkage capability, which no version of Vulkan takes.
+    const asLibrary = { ...subject.seed.validation, targetEnv: undefined };
+    if (observation.standIns?.some((words) => standards.validate(words, asLibrary)))
+      return { kind: 'skip', reason: 'the module cannot be parted into valid halves' };
     // A driver may do anything with a module that is valid only under looser rules than Vulkan's.
     if (isDriver(spec.type) && vulkanComplaint(subject.words))
       return { kind: 'skip', reason: 'the module is not valid for Vulkan' };
@@ -130,12 +140,24 @@ export class Examiner {
     const started = performance.now();
     const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal });
     const observation = await apartFromLayers(seen, subject.references);
-    if (observation.kind === 'compiled' || observation.kind === 'executed') this.pace.note(performance.now() - started);
+    if (['compiled', 'executed', 'reported'].includes(observation.kind)) this.pace.note(performance.now() - started);
     if (!('printed' in observation)) return observation;
     // Signatures are made from masked text, since they keep a part of a word as readily as all of it.
     const printed = this.mask(observation.printed);
-    if (observation.kind === 'compiled') return { ...observation, printed };
+    if (!('trace' in observation)) return { ...observation, printed };
     return { ...observation, printed, trace: async () => this.mask(await observation.trace()) };
+  }
+
+  /** The first link of a chain whose output is bad has failed, whatever the later ones made of that. */
+  private async readLinks(observation: Observation, subject: Subject, attempt: Attempt): Promise<Outcome> {
+    let compared = false;
+    for (const link of observation.earlier ?? []) {
+      const outcome = await this.read({ ...link, printed: this.mask(link.printed) }, subject, { ...attempt, endingOnly: false });
+      if (outcome.kind !== 'pass') return outcome;
+      compared ||= outcome.compared;
+    }
+    const outcome = await this.read(observation, subject, attempt);
+    return outcome.kind === 'pass' && compared ? { ...outcome, compared } : outcome;
   }
 
   private async read(observation: Observation, subject: Subject, attempt: Attempt): Promise<Outcome> {
@@ -159,7 +181,11 @@ export class Examiner {
       const ending = { status: 0, signal: null, exceeded: undefined, ending: 'exit status 0', trace: async () => '' };
       return failureOfProgram({ kind: 'program-failed', printed, ...ending }, { ...reading(), chatter: undefined });
     }
-    const output = observation.output?.isModule ? observation.output.bytes : undefined;
+    if (observation.kind === 'reported')
+      return checkReported(attempt.endingOnly ? { ...observation, reports: [] } : observation, subject.references);
+    const written = observation.output?.isModule ? observation.output.bytes : undefined;
+    // What one link of a chain wrote may be filed as the module that the next one fails on.
+    const output = written && this.spec.chain ? this.secrets.maskFile(written) : written;
     if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output };
     const outcome = await checkOutput(this.standards.validate, observation, subject);
     if (outcome.kind === 'skip') return outcome;

@@ -67,14 +67,30 @@ const OPTIMISER_LIMITS = [
   /\bVariable cannot be replaced\b|\bUnable to legalize multidimensional\b|\btarget for Volatile semantics\b/,
 ];
 
+/**
+ * naga takes only a part of SPIR-V, and seldom says that this is why it refuses a module. So only these are its faults: it
+ * has read each instruction, and has lost an id, or has built something whose scopes or types do not fit together.
+ */
+const NAGA_FAULTS = [
+  /^invalid id\b|\b(?:already|not) in scope\b|\bhasn't been emitted\b|\bforward dependency\b|\binternal error\b/i,
+  /\bcan't work with\b|^Incompatible operands\b|\bincorrect or ambiguous arguments\b/,
+  /\bdoesn't match the type stored\b|\bcomponent type is not expected\b/,
+];
+
 export function statesLimit(type: TargetSpec['type'], configuration: Configuration, failure: Failure): boolean {
   const { kind, signature, log } = failure;
   if (isDriver(type) || (kind !== 'error' && kind !== 'crash')) return false;
   const thrown = CROSS_EXCEPTION.exec(log)?.[1];
   if (thrown !== undefined) return matchesAny(thrown, CROSS_LIMITS) && !matchesAny(thrown, CROSS_FAULTS);
   if (kind === 'crash') return false;
+  if (type === 'naga') return !matchesAny(signature, NAGA_FAULTS);
   if (type !== 'spirv-opt') return saysUnsupported(signature);
   // A pass may ask for another before it. Where that one did come before it, as in -O, the refusal is a bug.
   if (/Run dead branch elimination before/.test(signature)) return !meetsPreconditions(configuration);
   return matchesAny(signature, OPTIMISER_LIMITS);
+}
+
+/** The first of a user's patterns that makes the failure a skip. */
+export function skipByPattern(patterns: readonly string[] | undefined, { log, signature }: Failure): string | undefined {
+  return patterns?.find((pattern) => [log, signature].some((text) => new RegExp(pattern, 'm').test(text)));
 }

@@ -117,6 +117,11 @@ const REPORTS: readonly (readonly [RegExp, Reader])[] = [
     ([, when, what], tidy) => `NIR validation failed ${tidy(when.replace(/ in \S+$/, ''))}: ${tidy(what ?? '')}`,
   ],
   [/panicked at (?:'(.+)', \S+|\S+\n(.+))/, ([, old, what], tidy) => `panic: ${tidy(old ?? what)}`],
+  // naga lists the causes of an error from the outside in, and spells types out.
+  [
+    /^.+ is invalid: \n(?:\t.+\n)*\t(.+)(?=\nGenerating \S+ output requires validation)/m,
+    ([, cause], tidy) => tidy(cause.replace(/ \(of type .*|, got .*|(?<=\w)\(vec.*/, '')),
+  ],
 ];
 
 const COMPLAINT =

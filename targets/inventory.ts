@@ -10,11 +10,13 @@ const SPIRV_TOOLS = [apt('spirv-tools'), conda('spirv-tools')];
 const PROGRAMS: readonly (Omit<Supply, 'found'> & { readonly flag?: string; readonly alias?: string })[] = [
   { name: 'spirv-val', neededFor: 'campaigns, `repro` and --validate; the newest copy is used', install: SPIRV_TOOLS },
   { name: 'spirv-opt', neededFor: 'the spirv-opt target', install: SPIRV_TOOLS },
+  { name: 'spirv-link', neededFor: 'the spirv-link target', install: SPIRV_TOOLS },
+  { name: 'naga', neededFor: 'the naga target', install: ['cargo install naga-cli'] },
   { name: 'spirv-cross', flag: '--revision', neededFor: 'the spirv-cross target', install: [apt('spirv-cross')] },
   {
     name: 'glslangValidator',
     alias: 'glslang',
-    neededFor: 'the spirv-cross target',
+    neededFor: 'the spirv-cross and naga targets',
     install: [apt('glslang-tools'), conda('glslang')],
   },
   { name: 'gdb', neededFor: 'telling silent crashes apart by their backtraces', install: [apt('gdb'), conda('gdb')] },

@@ -1,6 +1,7 @@
 // What a target's settings hold that must reach no finding, report or server.
 import { split } from 'shlex';
 import { bufferOf, type FileContent } from '../files/write.ts';
+import { placeholdersIn } from './placeholders.ts';
 import type { TargetSettings } from './target.ts';
 
 export const MASK = '***';
@@ -25,9 +26,12 @@ const CREDENTIALS = [
   /:\/\/([^\s\0/:@'"]+)@/g,
   /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|AKIA|eyJ)[\w.-]{12,})/g,
 ];
-/** A placeholder, or a variable that a shell in the command will look up. */
-const STAND_IN = /^\$|\{(?:in|out)\}/;
 const INHERITED = /token|secret|passw|credential|auth$|(?:^|_)(?:api_?)?key$/i;
+
+/** A placeholder, or a variable that a shell in the command will look up. */
+function isStandIn(value: string): boolean {
+  return /^\$|\{(?:in|out)\}/.test(value) || [...placeholdersIn([value])].some((name) => value === `{${name}}`);
+}
 
 function credentialsIn(words: readonly string[]): string[] {
   const text = words.join('\0');
@@ -61,7 +65,7 @@ function secretsOf({ location = '', args = [], env, publicEnv }: Holder): string
     INHERITED.test(name) && !publicEnv.includes(name) && value.length >= 2 * SHORTEST ? value : [],
   );
   return [
-    ...inCommand.filter((value) => !STAND_IN.test(value)),
+    ...inCommand.filter((value) => !isStandIn(value)),
     ...Object.entries(env).flatMap(([name, value]) => [
       publicEnv.includes(name) ? '' : value,
       ...credentialsIn([value]),

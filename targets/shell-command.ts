@@ -32,3 +32,10 @@ export function outputCommand({ job, evidence, isPortable }: ReproductionRequest
   const check = evidence === 'meaning' ? ['spirv-dis'] : ['spirv-val', ...validatorArguments(job.validation)];
   return ` && ${joinWords([...check, OUTPUT_MODULE])}`;
 }
+
+/** The command with the text on its standard input. */
+export function hereDocument(command: string, text: string): string {
+  let end = 'EOF';
+  while (text.includes(end)) end += '_';
+  return `${command} <<'${end}'\n${text.trimEnd()}\n${end}`;
+}

@@ -1,8 +1,11 @@
 // Targets as users name them.
 import { InputError, naming } from '../files/input-error.ts';
-import { commandTarget, commandWords } from './command-target.ts';
+import { checkCommands, commandWords, takesInputs } from './command.ts';
+import { commandTarget } from './command-target.ts';
+import { nagaTarget } from './naga.ts';
 import { Secrets } from './secrets.ts';
 import { spirvCrossTarget } from './spirv-cross.ts';
+import { spirvLinkTarget } from './spirv-link.ts';
 import { spirvOptTarget } from './spirv-opt.ts';
 import type { Target, TargetSettings } from './target.ts';
 import { vulkanCompileTarget } from './vulkan/compile-target.ts';
@@ -15,6 +18,8 @@ const GIB = 2 ** 30;
 const TYPES = {
   'spirv-opt': { open: spirvOptTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   'spirv-cross': { open: spirvCrossTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
+  'spirv-link': { open: spirvLinkTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
+  naga: { open: nagaTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   vulkan: { open: vulkanTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
   'vulkan-compile': { open: vulkanCompileTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
   cmd: { open: commandTarget, timeMs: 10_000, memoryBytes: 2 * GIB },
@@ -25,6 +30,11 @@ export const TARGET_TYPES = Object.keys(TYPES) as TargetType[];
 
 export const isDriver = (type: TargetType): boolean => type === 'vulkan' || type === 'vulkan-compile';
 
+/** Whether the target runs modules, and so takes only those that are well defined on some inputs. */
+export function executes(spec: TargetSpec): boolean {
+  return spec.type === 'vulkan' || (spec.type === 'cmd' && takesInputs(commandWords(spec)));
+}
+
 /** All that is needed to open a target, as plain data. It holds secrets, so only its description is ever stored. */
 export interface TargetSpec extends TargetSettings {
   /** What reports and findings call it. */
@@ -33,7 +43,7 @@ export interface TargetSpec extends TargetSettings {
 }
 
 /** A target without its secrets. `env` has only the public variables. */
-export interface TargetDescription extends Omit<TargetSpec, 'publicEnv'> {
+export interface TargetDescription extends Omit<TargetSpec, 'publicEnv' | 'chain' | 'dialect' | 'skip'> {
   /** The names of the others. */
   readonly privateEnv: readonly string[];
 }
@@ -43,18 +53,28 @@ export type TargetChoices = { readonly [Key in Exclude<keyof TargetSpec, 'type'>
 /** Reads a target as `--target` takes it. */
 export function parseTarget(text: string, choices: TargetChoices = {}): TargetSpec {
   const [, word, location] = /^([^:]*)(?::(.*))?$/s.exec(text) ?? [];
-  const { args, env = {}, publicEnv = [], cwd = process.cwd() } = choices;
+  const { chain, args, skip, env = {}, publicEnv = [], cwd = process.cwd() } = choices;
   const shown = new Secrets({ location: text, args, env, publicEnv }).mask(text);
   if (!Object.hasOwn(TYPES, word) || location === '') {
     throw new InputError(
-      `"${shown}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json], ` +
+      `"${shown}" is no target; use spirv-opt[:PATH], spirv-cross[:PATH], spirv-link[:PATH], naga[:PATH], vulkan[:ICD.json], ` +
         `vulkan-compile[:ICD.json|${Object.keys(PRESETS).join('|')}] or "cmd:COMMAND {in}"`,
     );
   }
   const type = word as TargetType;
   const { name = shown, timeMs = TYPES[type].timeMs, memoryBytes = TYPES[type].memoryBytes } = choices;
-  if (type === 'cmd') naming(shown, () => commandWords({ location, args }));
-  return { name, type, location, args, env, publicEnv, cwd, timeMs, memoryBytes };
+  const { dialect = type === 'naga' ? 'wgsl' : undefined } = choices;
+  if (type === 'cmd') naming(shown, () => checkCommands((chain ?? [location]).map((each) => ({ location: each, args }))));
+  return { name, type, location, chain, args, dialect, skip, env, publicEnv, cwd, timeMs, memoryBytes };
+}
+
+/** Reads commands that run one after another, each written as for `--target`. */
+export function parseChain(links: readonly string[], choices: TargetChoices = {}): TargetSpec {
+  const other = links.findIndex((link) => !link.startsWith('cmd:'));
+  if (other >= 0) throw new InputError(`link ${other + 1} of a chain must be a command, as in "cmd:mycc {in} -o {out}"`);
+  if (choices.args) throw new InputError('a chain takes no "args"; write them into its commands');
+  const chain = links.map((link) => link.slice('cmd:'.length));
+  return parseTarget(`cmd:${chain.join(' && ')}`, { ...choices, chain });
 }
 
 export function describeTarget(spec: TargetSpec): TargetDescription {

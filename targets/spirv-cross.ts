@@ -1,66 +1,71 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { join as joinWords } from 'shlex';
-import { findTool, locateProgram, locateTool, versionOf } from '../process/tools.ts';
-import { decodeInstructions } from '../spirv/binary.ts';
-import { ExecutionModel, Op } from '../spirv/enums.generated.ts';
-import { decodeString } from '../spirv/strings.ts';
+import { locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { minorVersionOf } from '../spirv/version.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
+import { entryPointOf, NO_STAGE } from './entry-point.ts';
+import { Glslang } from './glslang.ts';
 import { toolCommand } from './shell-command.ts';
-import type { Configuration, Job, Target, TargetSettings } from './target.ts';
+import type { Configuration, Job, Language, Target, TargetSettings } from './target.ts';
 
 const BACK_ENDS: readonly Configuration[] = [
   ['--vulkan-semantics', '--version', '460', '--no-es'],
   ['--hlsl', '--shader-model', '60'],
   ['--msl', '--msl-version', '20300'],
 ];
+/** It shares most of its code with desktop GLSL, so one case in `CASES_PER_ESSL` is enough. */
+const ESSL: Configuration = ['--vulkan-semantics', '--version', '320', '--es'];
+const CASES_PER_ESSL = 3;
 /** Each changes how expressions and variables are emitted, and is added to one variant in `RARITY`. */
 const OPTIONS = ['--force-temporary', '--force-zero-initialized-variables'];
 const RARITY = 8;
 
-/** As glslang and spirv-cross name them. */
-const STAGES = new Map<number, string>([
-  [ExecutionModel.Vertex, 'vert'],
-  [ExecutionModel.TessellationControl, 'tesc'],
-  [ExecutionModel.TessellationEvaluation, 'tese'],
-  [ExecutionModel.Geometry, 'geom'],
-  [ExecutionModel.Fragment, 'frag'],
-  [ExecutionModel.GLCompute, 'comp'],
-  [ExecutionModel.RayGenerationKHR, 'rgen'],
-  [ExecutionModel.IntersectionKHR, 'rint'],
-  [ExecutionModel.AnyHitKHR, 'rahit'],
-  [ExecutionModel.ClosestHitKHR, 'rchit'],
-  [ExecutionModel.MissKHR, 'rmiss'],
-  [ExecutionModel.CallableKHR, 'rcall'],
-  [ExecutionModel.TaskEXT, 'task'],
-  [ExecutionModel.MeshEXT, 'mesh'],
-]);
+/** HLSL has no locations and no push constants, so glslang is told of them. sed reads these as JavaScript does. */
+const HLSL_ANNOTATIONS = [
+  ['^( .* : (TEXCOORD|SV_Target)([0-9]+);)$', '[[vk::location(\\3)]]\\1'],
+  ['^(cbuffer [A-Za-z0-9_]+)$', '[[vk::push_constant]] \\1'],
+] as const;
+const ANNOTATED_HLSL = 'annotated.hlsl';
 
-function entryPointsOf(words: Uint32Array): { name: string; stage: string | undefined }[] {
-  const found: { name: string; stage: string | undefined }[] = [];
-  decodeInstructions(words, ({ opcode, operands }) => {
-    if (opcode === Op.EntryPoint) found.push({ name: decodeString(operands, 2), stage: STAGES.get(operands[0]) });
-  });
-  return found;
+function annotated(hlsl: Buffer): string {
+  return HLSL_ANNOTATIONS.reduce(
+    (text, [pattern, replacement]) => text.replace(new RegExp(pattern, 'gm'), replacement.replaceAll('\\', '$')),
+    hlsl.toString(),
+  );
 }
 
-/** Only GLSL for Vulkan can be compiled back to a module with the same interface. */
-function isRecompilable(flags: Configuration): boolean {
+/** Undefined for one that cannot be compiled back to a module with the same interface. */
+function languageOf(flags: Configuration): Language | undefined {
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
-  return has('-V', '--vulkan-semantics') && !has('--hlsl', '--msl', '--cpp', '--reflect');
+  if (has('--msl', '--cpp', '--reflect')) return undefined;
+  // Any other flag may move a resource, or flip an axis.
+  if (has('--hlsl')) return flags.every(isOurs) && !has('-V', '--vulkan-semantics') ? 'hlsl' : undefined;
+  if (!has('-V', '--vulkan-semantics')) return undefined;
+  return has('--es') ? 'essl' : 'glsl';
 }
 
-function sourceName({ seed }: Job, flags: Configuration): string {
+function isOurs(word: string): boolean {
+  return /^(\d+|-V)$/.test(word) || [...BACK_ENDS.flat(), ...ESSL, ...OPTIONS].includes(word);
+}
+
+function sourceName(job: Job, flags: Configuration): string {
   if (flags.includes('--hlsl')) return 'output.hlsl';
-  return flags.includes('--msl') ? 'output.metal' : `output.${entryPointsOf(seed)[0]?.stage}`;
+  return flags.includes('--msl') ? 'output.metal' : `output.${entryPointOf(job).stage}`;
+}
+
+/** glslang's arguments. */
+function recompilation(job: Job, language: Language, input: string, output: string): string[] {
+  const minor = minorVersionOf(job.seed);
+  const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
+  // Without -Od, glslang would put HLSL through spirv-opt, whose bugs are not the translator's.
+  const hlsl = language === 'hlsl' ? ['-D', '-Od', '-e', 'main', '-S', entryPointOf(job).stage, '--amb', '--aml'] : [];
+  return ['-V', ...hlsl, '--target-env', environment, input, '-o', output];
 }
 
 export function spirvCrossTarget(settings: TargetSettings): Target {
   const { location, cwd, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-cross', 'This target');
-  const glslang =
-    findTool('glslangValidator') ?? findTool('glslang') ?? locateTool('glslangValidator', 'The spirv-cross target');
+  const glslang = new Glslang('The spirv-cross target');
 
   const revision = (): string => {
     const said = versionOf(program, '--revision');
@@ -69,43 +74,38 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
     return built ? `${said}, built ${built.toISOString().slice(0, 10)}` : said;
   };
 
-  const translation = ({ words, seed }: Job, flags: Configuration, input: string, output: string): string[] => {
-    const [{ name, stage = '' }] = entryPointsOf(seed);
-    const choice = entryPointsOf(words).length > 1 ? ['--entry', name, '--stage', stage] : [];
-    return [program, input, ...flags, ...choice, '--output', output];
-  };
-
-  const recompilation = ({ seed }: Job, input: string, output: string): string[] => {
-    const minor = minorVersionOf(seed);
-    const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
-    return [glslang, '-V', '--target-env', environment, input, '-o', output];
+  const translation = (job: Job, flags: Configuration, input: string, output: string): string[] => {
+    const { name, stage, hasOthers } = entryPointOf(job);
+    return [program, input, ...flags, ...(hasOthers ? ['--entry', name, '--stage', stage] : []), '--output', output];
   };
 
   return {
-    versions: async () => [`spirv-cross: ${revision()} (${program})`, `glslang: ${versionOf(glslang)} (${glslang})`],
+    versions: async () => [`spirv-cross: ${revision()} (${program})`, glslang.version],
 
-    configurations(random) {
+    configurations(random, { isThorough = false, isExhaustive = false } = {}) {
       const options = OPTIONS.filter(() => random.nextInt(1, RARITY) === 1);
-      return args ? [args] : BACK_ENDS.map((flags) => [...flags, ...options]);
+      const hasEssl = isThorough || isExhaustive || random.nextInt(1, CASES_PER_ESSL) === 1;
+      return args ? [args] : [...BACK_ENDS, ...(hasEssl ? [ESSL] : [])].map((flags) => [...flags, ...options]);
     },
 
-    knows: async (word) => /^(\d+|-V|--es)$/.test(word) || [...BACK_ENDS.flat(), ...OPTIONS].includes(word),
+    knows: async (word) => isOurs(word),
 
     async run(job, flags, call) {
-      if (!entryPointsOf(job.seed)[0]?.stage)
-        return { kind: 'unable', reason: 'it has no entry point of a shader stage' };
+      if (!entryPointOf(job).stage) return NO_STAGE;
       const command = (input: string, output: string): string[] => translation(job, flags, input, output);
       const outputName = sourceName(job, flags);
       const result = await compile({ command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
-      const source = result.kind === 'compiled' && isRecompilable(flags) && result.output?.bytes;
-      if (!source) return result;
+      const language = languageOf(flags);
+      const source = result.kind === 'compiled' && result.output?.bytes;
+      if (!source || !language) return result;
       const again = {
-        command: (input: string, output: string) => recompilation(job, input, output),
-        input: [outputName, source],
+        command: (input: string, output: string) => [glslang.program, ...recompilation(job, language, input, output)],
+        input: [outputName, language === 'hlsl' ? annotated(source) : source],
         outputName: OUTPUT_MODULE,
       } as const;
       // The call's own limit follows what spirv-cross takes, which says nothing about glslang.
-      return { ...result, recompile: () => compile(again, settings, { ...call, timeMs: settings.timeMs }) };
+      const run = () => compile(again, settings, { ...call, timeMs: settings.timeMs });
+      return { ...result, recompilation: { language, run } };
     },
 
     async minimise(flags, stillFails) {
@@ -122,9 +122,14 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
       const source = sourceName(job, flags);
       const first = toolCommand(translation(job, flags, file, source), request, settings, 'spirv-cross');
       if (evidence === 'meaning' && !isPortable) return { command: `${first} && cat ${source}` };
-      const again = recompilation(job, source, OUTPUT_MODULE).with(0, isPortable ? basename(glslang) : glslang);
-      const isRecompiled = (evidence === 'validity' || evidence === 'meaning') && isRecompilable(flags);
-      return { command: isRecompiled ? `${first} && ${joinWords(again)}` : first };
+      const language = languageOf(flags);
+      if (!language || (evidence !== 'validity' && evidence !== 'meaning')) return { command: first };
+      const again = (input: string): string =>
+        glslang.shown(recompilation(job, language, input, OUTPUT_MODULE), isPortable);
+      if (language !== 'hlsl') return { command: `${first} && ${again(source)}` };
+      const script = HLSL_ANNOTATIONS.map(([pattern, replacement]) => `s/${pattern}/${replacement}/`).join('; ');
+      const annotation = `${joinWords(['sed', '-E', script, source])} > ${ANNOTATED_HLSL}`;
+      return { command: `${first} && ${annotation} && ${again(ANNOTATED_HLSL)}` };
     },
   };
 }

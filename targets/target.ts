@@ -1,4 +1,5 @@
 import type { Files } from '../files/write.ts';
+import type { DialectName } from '../fuzz/dialects.ts';
 import type { Inputs } from '../interpreter/inputs.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import type { Outputs } from '../interpreter/outputs.ts';
@@ -17,6 +18,8 @@ export interface Job {
   readonly validation: ValidationOptions;
   /** A target that executes runs the module on each of these. With none, it only compiles. */
   readonly inputs: readonly Inputs[];
+  /** The text of an inputs file for one of them. */
+  inputsFile(set: number): string;
 }
 
 export interface Call {
@@ -65,8 +68,24 @@ export interface Compiled {
   readonly output?: { readonly name: string; readonly isModule: boolean; readonly bytes: Buffer | undefined };
   /** The tool was not told the module's environment, so its output owes nothing to the rules of that. */
   readonly knewNoEnvironment?: boolean;
-  /** For source code that can be turned back into a module: does so with another compiler. */
-  readonly recompile?: () => Promise<Compiled | ProgramFailed>;
+  /** The module has been through a language that defines less than SPIR-V does. */
+  readonly isTranslated?: boolean;
+  readonly recompilation?: Recompilation;
+}
+
+export type Language = 'glsl' | 'essl' | 'hlsl' | 'wgsl';
+
+/** For source code that a second compiler can read. That makes a module of it again, where it can. */
+export interface Recompilation {
+  readonly language: Language;
+  run(): Promise<Compiled | ProgramFailed>;
+}
+
+/** A user's runner exited 0 for each of the job's inputs, and wrote these files. */
+export interface Reported {
+  readonly kind: 'reported';
+  readonly printed: string;
+  readonly reports: readonly (Buffer | undefined)[];
 }
 
 /** A driver made the pipeline, and gave these outputs for the job's inputs. */
@@ -79,7 +98,12 @@ export interface Executed {
 }
 
 /** What happened. It says nothing about whose fault that is. */
-export type Observation = Unable | ProgramFailed | DriverFailed | Compiled | Executed;
+export type Observation = (Unable | ProgramFailed | DriverFailed | Compiled | Executed | Reported) & {
+  /** In a chain, what the links before this one did. */
+  readonly earlier?: readonly Compiled[];
+  /** The modules that the tool was given in place of the job's. */
+  readonly standIns?: readonly Uint32Array[];
+};
 
 /** What a reader should be shown: how the target ends, that it does not, that its output is invalid, or what its output computes. */
 export type Evidence = 'ending' | 'no-end' | 'validity' | 'meaning';
@@ -108,7 +132,13 @@ export interface ReproductionRequest {
 export interface TargetSettings {
   /** What follows the colon in `--target`: a program, an ICD file, a preset or a command. */
   readonly location?: string | undefined;
+  /** The commands of a chain. `location` then only shows them. */
+  readonly chain?: readonly string[] | undefined;
   readonly args?: readonly string[] | undefined;
+  /** What generation keeps to for it. By default all of SPIR-V. */
+  readonly dialect?: DialectName | undefined;
+  /** Regular expressions. A failure that matches one is a skip. */
+  readonly skip?: readonly string[] | undefined;
   readonly env: Readonly<Record<string, string>>;
   /** The variables of `env` whose values may be written to findings and reports. */
   readonly publicEnv: readonly string[];

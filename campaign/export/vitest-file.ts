@@ -4,7 +4,7 @@ import { bufferOf, type FileContent, type Files } from '../../files/write.ts';
 import { callsToSee } from '../../judge/confirmation.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
-import { commandWords } from '../../targets/command-target.ts';
+import { commandWords } from '../../targets/command.ts';
 import { Secrets } from '../../targets/secrets.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
 import { RECORD_FILE } from '../findings/record.ts';

@@ -3,6 +3,7 @@ import { filesOfCase } from '../../case/case-files.ts';
 import { packFiles, unpack, unpackCase } from '../../case/packing.ts';
 import { productVersion } from '../../files/package-root.ts';
 import type { Files } from '../../files/write.ts';
+import { needsInputs } from '../../judge/candidates.ts';
 import type { Cause } from '../../judge/causes/cause.ts';
 import { firstWrongValue } from '../../judge/causes/first-wrong-value.ts';
 import { codeOf, essentialInstructionsOf, isPlumbing, nameOf } from '../../judge/causes/instruction-names.ts';
@@ -98,7 +99,7 @@ export async function filingOf(judge: Judge, hit: PackedHit, minimised: Minimise
     ],
     targetSpec: describeTarget(examiner.spec),
   };
-  const isRun = smallest.failure.kind === 'wrong-result' || examiner.spec.type === 'vulkan';
+  const isRun = needsInputs(smallest.failure, examiner.spec);
   const [inputs] = isRun ? smallest.case.inputSets : [];
   const written = smallest.failure.files?.() ?? {};
   const diff = diffModules(moduleOf(lastPassing), words, { beforeName: 'last-passing.spv', afterName: 'variant.spv' });

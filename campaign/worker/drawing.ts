@@ -5,6 +5,7 @@ import { withMoreInputSets } from '../../case/more-inputs.ts';
 import { unpack, unpackCase, unpackSeed } from '../../case/packing.ts';
 import { bareCaseOf, type GivenSeed } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
+import type { DialectName } from '../../fuzz/dialects.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
 import { programSource } from '../../fuzz/programs/source.ts';
 import { randomFor, sampleAt } from '../../fuzz/random.ts';
@@ -63,7 +64,9 @@ function capabilitiesIn(words: Uint32Array): string[] {
 }
 
 export class Drawing {
-  private readonly sources: readonly SeedSource[];
+  private readonly corpus: SeedSource;
+  /** Those of the targets. Each run is in one of them. */
+  private readonly dialects: readonly DialectName[];
   /** In the order in which the first runs try them with no steps. */
   private readonly shuffled: readonly CorpusEntry[];
   private readonly donorNames: Map<Module, string | undefined>;
@@ -74,10 +77,8 @@ export class Drawing {
       id: seedIdOf({ words: wordsOf(unpack(shader.module)) }),
       open: () => opened.memo(shader),
     }));
-    this.sources = [
-      corpusSource(corpus),
-      ...(plan.programs ? [programSource({ ...plan.programs, weight: PROGRAMS_PER_SEED })] : []),
-    ];
+    this.corpus = corpusSource(corpus);
+    this.dialects = [...new Set(plan.targets.map(({ dialect = 'spir-v' }) => dialect))].sort();
     this.shuffled = new Chooser(randomFor(plan.randomSeed, -1)).shuffled(corpus);
     this.donorNames = new Map(plan.donors.map(({ name, module }) => [readModule(wordsOf(unpack(module))), name]));
   }
@@ -93,16 +94,20 @@ export class Drawing {
   }
 
   draw(run: number, guidance: Guidance | undefined): Drawn {
-    const { plan, donorNames } = this;
+    const { plan, donorNames, corpus, dialects } = this;
     if (plan.cases) return { case: unpackCase(plan.cases[run]), donors: [] };
     const made: Generated[] = [];
     const { generation } = plan;
     const isShaped = generation.length !== undefined || generation.only !== undefined;
-    const arbitrary = new CaseArbitrary(this.sources, {
+    // It is drawn, as a shard has only every so-manyth index.
+    const dialect = dialects.length > 1 ? new Chooser(randomFor(~plan.randomSeed >>> 0, run)).oneOf(dialects) : dialects[0];
+    const programs = plan.programs && programSource({ ...plan.programs, weight: PROGRAMS_PER_SEED, dialect });
+    const arbitrary = new CaseArbitrary(programs ? [corpus, programs] : [corpus], {
       ...generation,
+      dialect,
       lengthFor: isShaped ? undefined : lengthFor,
       donors: [...donorNames.keys()],
-      drawsDonors: plan.programs && !plan.donors.some(({ name }) => name) ? this.sources[1] : undefined,
+      drawsDonors: plan.donors.some(({ name }) => name) ? undefined : programs,
       guidance,
       pinInputs: true,
       onDrawn: (generated) => made.push(generated),

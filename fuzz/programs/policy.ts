@@ -3,10 +3,12 @@
 import type { Capability } from '../../spirv/enums.generated.ts';
 import { enumerantName } from '../../spirv/grammar.ts';
 import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
+import type { Dialect, Shape } from '../dialects.ts';
 import type { ProgramBias } from '../program-bias.ts';
 import type { Environment } from './environment.ts';
-import { BOOL, F32, FLOATS, I32, INTEGERS, type Type, U32 } from './module/types.ts';
+import { BOOL, F32, FLOATS, I32, INTEGERS, isPlain, scalarOf, type Type, U32 } from './module/types.ts';
 import { capabilityOf } from './module/writer.ts';
+import type { Form } from './operations/operation.ts';
 import { weightedKey } from './weighted.ts';
 
 export const PROGRAM_STAGES = ['compute', 'fragment', 'vertex'] as const;
@@ -19,6 +21,12 @@ export type Family = keyof typeof FAMILIES;
 /** The same for what its expressions work on. */
 const THEMES = { integers: 34, widths: 22, floats: 21, composites: 13, matrices: 6, booleans: 4 };
 export type Theme = keyof typeof THEMES;
+
+function shapeOf(type: Type): Shape {
+  if (!isPlain(type)) return { kind: 'other', isSigned: undefined };
+  const { kind, signed } = scalarOf(type);
+  return { kind: type.kind === 'vector' ? 'vector' : 'scalar', isSigned: kind === 'int' ? signed : undefined };
+}
 
 export class Policy {
   readonly stage: ProgramStage;
@@ -55,6 +63,7 @@ export class Policy {
     readonly environment: Environment,
     stage: ProgramStage | undefined,
     private readonly bias: ProgramBias,
+    private readonly dialect?: Dialect,
   ) {
     const lead = weightedKey(choose, FAMILIES);
     this.stage =
@@ -92,7 +101,7 @@ export class Policy {
     this.folding = choose.oneOf([0, 0.05, 0.1, 0.1, 0.6]);
     this.specialising = this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.1, 0.6]) : 0;
     this.phis = this.allows('OpPhi') ? choose.oneOf([0, 0.6, 1, 1]) : 0;
-    this.slack = choose.oneOf([0, 0, 0.3]);
+    this.slack = dialect ? 0 : choose.oneOf([0, 0, 0.3]);
     this.isStrict = choose.chance(0.1);
     this.keepsSpecials =
       this.theme === 'floats' &&
@@ -104,11 +113,18 @@ export class Policy {
 
   /** Whether the program may use all that is named. Each name is decided once. */
   allows(...names: readonly string[]): boolean {
+    if (this.dialect && names.some((name) => this.dialect?.lacks.has(name))) return false;
     return names.every((name) => !Object.hasOwn(this.bias, name) || this.decide(name, this.bias[name]));
   }
 
   allowsCapability(capability: Capability): boolean {
     return this.allows(enumerantName('Capability', capability) as string);
+  }
+
+  /** Whether it may use an instruction that it has on these types. */
+  allowsForm(name: string, { result, operands, capabilities = [] }: Form): boolean {
+    if (this.dialect?.forms.get(name)?.(shapeOf(result), operands.map(shapeOf)) === false) return false;
+    return capabilities.every((capability) => this.allowsCapability(capability));
   }
 
   /** How much more or less often than usual this program does something. */

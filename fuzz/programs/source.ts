@@ -1,4 +1,5 @@
 import { InputError } from '../../files/input-error.ts';
+import { type DialectName, dialectNamed } from '../dialects.ts';
 import type { SeedSource } from '../sources.ts';
 import { checkEnvironment, drawEnvironment } from './environment.ts';
 import { Policy, PROGRAM_STAGES, type ProgramStage } from './policy.ts';
@@ -16,7 +17,8 @@ export function programSource({
   stage,
   targetEnv,
   weight = 1,
-}: ProgramOptions & { readonly weight?: number } = {}): SeedSource {
+  dialect,
+}: ProgramOptions & { readonly weight?: number; readonly dialect?: DialectName | undefined } = {}): SeedSource {
   if (stage !== undefined && !PROGRAM_STAGES.includes(stage))
     throw new InputError(`unknown stage "${stage}"; use one of ${PROGRAM_STAGES.join(', ')}`);
   if (targetEnv !== undefined) checkEnvironment(targetEnv);
@@ -26,7 +28,7 @@ export function programSource({
       const environment = drawEnvironment(choose, targetEnv);
       const { words, inputSets } = writeProgram(
         choose,
-        new Policy(choose, environment, stage, guidance?.programBias ?? {}),
+        new Policy(choose, environment, stage, guidance?.programBias ?? {}, dialectNamed(dialect)),
       );
       const validation = { targetEnv: environment.targetEnv };
       return { seed: { words, facts: [], validation, name: 'program', source: 'generated' }, inputSets, steps: [] };

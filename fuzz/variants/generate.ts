@@ -8,6 +8,7 @@ import type { Transformation } from '../../transformations/engine/contract.ts';
 import { Builder, type BuilderOptions } from '../../transformations/engine/generation/builder.ts';
 import type { RandomSource } from '../../transformations/engine/generation/chooser.ts';
 import { openWithObservations } from '../../transformations/kinds/execution/opening.ts';
+import { type DialectName, dialectNamed } from '../dialects.ts';
 import type { Guidance, Novelty } from '../guidance.ts';
 import { NoveltyTracker } from './novelty.ts';
 import { restrictionFor } from './restrictions.ts';
@@ -20,7 +21,9 @@ export interface GenerationOptions extends KindSelection {
   /** How many entries to aim for. By default each variant draws its own length. */
   readonly length?: number | undefined;
   readonly donors?: readonly Module[] | undefined;
-  /** Keeps to what a translator to WGSL takes. It implies `portable`. */
+  /** No step adds anything that it lacks. */
+  readonly dialect?: DialectName | undefined;
+  /** spirv-fuzz's flag for that dialect. It implies `portable`. */
   readonly wgsl?: boolean | undefined;
   readonly strategy?: (typeof STRATEGIES)[number] | undefined;
   readonly guidance?: Guidance | undefined;
@@ -64,7 +67,7 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
     donors: options.donors,
     observe: tracker ? observeBoth : options.observe,
     barred: except && new Set(except),
-    forbids: restrictionFor(context, { portable, wgsl: options.wgsl }),
+    forbids: restrictionFor(context, { portable, dialect: dialectNamed(options.wgsl ? 'wgsl' : options.dialect) }),
     maxSize: 2 * context.module.size + BASE_GROWTH + GROWTH_PER_STEP * length,
   });
   builder.sites.pull = builder.choose.oneOf([0, 0.5, 0.8, 0.95]);

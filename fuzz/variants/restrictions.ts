@@ -1,9 +1,11 @@
 import type { Kind } from '../../proto/schema.ts';
 import type { Step } from '../../proto/sequence.ts';
+import { applyStep, checkEntry } from '../../replay/replayer.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { CONDITIONAL_DECLARATIONS } from '../../spirv/opcodes.ts';
 import type { Context } from '../../transformations/engine/context.ts';
+import { type Dialect, straysIn } from '../dialects.ts';
 import { defeatsPeer } from './peer-limits.ts';
 
 /** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
@@ -45,7 +47,7 @@ const TRACING_IMAGES: readonly Capability[] = [
 /** Which steps a variant of this module must do without, beyond what each kind's check refuses. */
 export function restrictionFor(
   context: Context,
-  { portable, wgsl }: { readonly portable?: boolean | undefined; readonly wgsl?: boolean | undefined },
+  { portable, dialect }: { readonly portable?: boolean | undefined; readonly dialect?: Dialect | undefined },
 ): ((step: Step) => boolean) | undefined {
   const { module } = context;
   // Such a module is several in one, and only specialisation settles which of its declarations exist.
@@ -56,12 +58,24 @@ export function restrictionFor(
     return () => true;
   const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
   const onlyAdds = module.hasUnknownOpcodes || tracesImages || lacksParameters(module);
-  if (!onlyAdds && !portable) return undefined;
+  if (!onlyAdds && !portable && !dialect) return undefined;
   return (step) =>
     (tracesImages && step.kind === 'replace_id_with_synonym') ||
     (onlyAdds && !ADDITIVE.has(step.kind)) ||
-    (wgsl === true && mixesSignedness(module, step)) ||
+    (dialect !== undefined && (mixesSignedness(module, step) || leaves(dialect, context, step))) ||
     (portable === true && defeatsPeer(context, step));
+}
+
+/** The step is tried, so this holds for every kind. What the seed has outside the dialect may stay, but is not added to. */
+function leaves(dialect: Dialect, context: Context, step: Step): boolean {
+  const { module } = context;
+  const { refusal, plan } = checkEntry(context, step);
+  if (refusal !== undefined) return false;
+  const after = module.journal.trial(() => {
+    applyStep(context, step, plan);
+    return straysIn(module, dialect);
+  });
+  return after > 0 && after > straysIn(module, dialect);
 }
 
 /** spirv-val lets a function leave out parameters that its type has, until something calls it. */

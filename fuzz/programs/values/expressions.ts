@@ -76,7 +76,7 @@ export class Chain {
       const { operation } = weighted(choose, tries < 3 ? this.related(all) : all, ({ weight }) => weight);
       const form = operation.form(type, gen);
       if (!form || (demand.result && form.result !== demand.result)) continue;
-      if (form.capabilities?.some((capability) => !policy.allowsCapability(capability))) continue;
+      if (!policy.allowsForm(operation.name, form)) continue;
       const value = this.attempt(operation, form, type, from);
       if (!value) continue;
       this.last = operation;

@@ -56,7 +56,7 @@ export class IdiomFiller {
     for (let tries = 0; !value && kinds.length > 0 && tries < FORM_TRIES; tries++) {
       const operation = weighted(choose, kinds, (kind) => this.weightOf(kind));
       const form = operation.form(given, this.gen);
-      if (!form || form.capabilities?.some((capability) => !policy.allowsCapability(capability))) continue;
+      if (!form || !policy.allowsForm(operation.name, form)) continue;
       value = this.applied(operation, form, shape.operands, inner);
     }
     if (value) this.parts.set(shape, value);

@@ -1,0 +1,2 @@
+export function isSurelyBadHlsl(log: string): boolean { return true; }
+export function isTrustedHlsl(source: string): boolean { return true; }

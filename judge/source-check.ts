@@ -1,0 +1,56 @@
+// Checks a translator's source code with a second compiler, whose own crashes, gaps and faults count against nobody.
+import type { Files } from '../files/write.ts';
+import { wordsOf } from '../spirv/binary.ts';
+import type { Validate } from '../spirv/validator/validator.ts';
+import { OUTPUT_MODULE } from '../targets/compiler.ts';
+import type { Language, Recompilation } from '../targets/target.ts';
+import { failureOfProgram, namesIn } from './endings.ts';
+import { saysUnsupported } from './excuses.ts';
+import { isSurelyBadHlsl, isTrustedHlsl } from './hlsl.ts';
+import { keepsInterface } from './kept-interface.ts';
+import { checkMeaning } from './meaning.ts';
+import { type Failure, isFailure, type Outcome, type Subject } from './outcome.ts';
+
+const UNCOMPARED: Outcome = { kind: 'pass', compared: false };
+
+/** What ESSL has only with an extension, or not at all. A translator may leave that for the next compiler to say. */
+const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested/;
+
+/** Whether the second compiler's refusal shows that the source code is wrong. */
+function showsFault(language: Language, { signature, log }: Failure): boolean {
+  if (language === 'hlsl') return isSurelyBadHlsl(log);
+  return !saysUnsupported(signature) && !(language === 'essl' && ESSL_LACKS.test(signature));
+}
+
+export function withFiles(outcome: Outcome, more: Files): Outcome {
+  return isFailure(outcome) ? { ...outcome, files: () => ({ ...outcome.files?.(), ...more }) } : outcome;
+}
+
+export async function checkSource(
+  validate: Validate,
+  source: string,
+  { language, run }: Recompilation,
+  subject: Subject,
+): Promise<Outcome> {
+  // Much good HLSL is beyond glslang. The call has still tested the translator for crashes.
+  const giveUp = (reason: string): Outcome => (language === 'hlsl' ? UNCOMPARED : { kind: 'skip', reason });
+  const checker = language === 'wgsl' ? 'the reader of WGSL' : 'glslang';
+  const again = await run();
+  if (again.kind === 'program-failed') {
+    const failure = await failureOfProgram(again, { names: namesIn(subject.words), untraced: true });
+    if (failure.kind !== 'error') return giveUp(`${checker} crashed or hung`);
+    return showsFault(language, failure) ? { ...failure, kind: 'invalid-output' } : giveUp(failure.signature);
+  }
+  if (!again.output) return UNCOMPARED;
+  const { bytes } = again.output;
+  if (!bytes) return giveUp(`${checker} wrote no module`);
+  const words = wordsOf(bytes);
+  if (language === 'hlsl' && !isTrustedHlsl(source)) return UNCOMPARED;
+  // Only GLSL for Vulkan can say all that SPIR-V does about places.
+  const mayMove = language === 'hlsl' || language === 'wgsl';
+  if (mayMove && !keepsInterface(words, subject.references, language === 'hlsl')) return UNCOMPARED;
+  const outcome = checkMeaning(words, subject.references, { throughSource: true });
+  if (isFailure(outcome) && validate(words, { scalarBlockLayout: true, beforeHlslLegalization: language === 'hlsl' }))
+    return giveUp(`${checker} wrote an invalid module`);
+  return withFiles(outcome, { [OUTPUT_MODULE]: bytes });
+}
