@@ -1,11 +1,10 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
-import type { Readable } from 'node:stream';
 import { InputError } from '../files/input-error.ts';
 import { fileError } from '../files/system-error.ts';
 import { Excerpt } from './excerpt.ts';
 import { ProcessGuard } from './guardian.ts';
 import { membersOfGroup, residentBytes } from './process-table.ts';
+import { type Ending, start } from './start.ts';
 
 interface Limits {
   readonly timeMs?: number | undefined;
@@ -24,10 +23,7 @@ export interface ProgramOptions extends Limits {
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface ProgramResult {
-  /** Null if a signal ended it. */
-  readonly status: number | null;
-  readonly signal: NodeJS.Signals | null;
+export interface ProgramResult extends Ending {
   /** The limit for which it was killed. */
   readonly exceeded: 'time' | 'memory' | 'output' | 'processes' | undefined;
   /** Standard output and standard error as they came; of a long text, the start and the end. */
@@ -59,73 +55,53 @@ function exceededLimit(
  * Runs a program without a shell. No descendant outlives the call, or this process. It rejects with
  * `CannotStart` if there is no way to run it.
  */
-export function runProgram(
-  [program, ...args]: readonly string[],
-  options: ProgramOptions = {},
-): Promise<ProgramResult> {
+export async function runProgram(command: readonly string[], options: ProgramOptions = {}): Promise<ProgramResult> {
   const { cwd, env, timeMs, memoryBytes, outputBytes = Number.POSITIVE_INFINITY, outputFile, signal } = options;
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const guard = new ProcessGuard();
-    const fail = (error: unknown): void => reject(new CannotStart(fileError(program, 'run it', error).message));
-    let child: ChildProcessByStdio<null, Readable, Readable>;
-    try {
-      child = spawn(program, args, {
-        cwd,
-        env: { ...process.env, ...env, ...guard.env },
-        detached: true,
-        stdio: ['ignore', 'pipe', 'pipe'],
-      });
-    } catch (error) {
-      // Node emits the common causes and throws the others, such as ETXTBSY.
-      return fail(error);
-    }
-    child.on('error', fail);
-    const { pid } = child;
-    if (pid === undefined) return;
-    guard.watch(pid);
+  signal?.throwIfAborted();
+  const guard = new ProcessGuard();
+  const { pid, pipes, ended } = await start({ command, cwd, env: { ...process.env, ...env, ...guard.env } }).catch(
+    (error) => {
+      throw new CannotStart(fileError(command[0], 'run it', error).message);
+    },
+  );
+  guard.watch(pid);
 
-    const excerpt = new Excerpt();
-    let exceeded: ProgramResult['exceeded'];
-    const kill = (): void => {
-      guard.killGroup();
-      guard.killStrays();
-    };
-    const stopFor = (limit: ProgramResult['exceeded']): void => {
-      if (!limit || exceeded) return;
-      exceeded = limit;
-      kill();
-    };
-    const take = (chunk: Buffer): void => {
-      excerpt.add(chunk);
-      if (excerpt.total > outputBytes) stopFor('output');
-    };
-    const abandonPipes = (): void => {
-      guard.killStrays();
-      child.stdout.destroy();
-      child.stderr.destroy();
-    };
-    // Timers run before I/O, so each first lets an exit or output that is already waiting be seen.
-    const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
-    let running = true;
-    let timer = timeMs ? after(Math.min(timeMs, MAX_TIMER_MS), () => running && stopFor('time')) : undefined;
-    const poll =
-      memoryBytes || outputFile ? setInterval(() => stopFor(exceededLimit(pid, options)), POLL_MS) : undefined;
-    signal?.addEventListener('abort', kill);
-    child.stdout.on('data', take);
-    child.stderr.on('data', take);
-    child.on('exit', () => {
-      running = false;
-      clearTimeout(timer);
-      clearInterval(poll);
-      guard.killGroup();
-      timer = after(DRAIN_MS, abandonPipes);
-    });
-    child.on('close', (status, endedBy) => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', kill);
-      if (signal?.aborted) reject(signal.reason);
-      else resolve({ status, signal: endedBy, exceeded, output: excerpt.toString() });
-    });
+  const excerpt = new Excerpt();
+  let exceeded: ProgramResult['exceeded'];
+  const kill = (): void => {
+    guard.killGroup();
+    guard.killStrays();
+  };
+  const stopFor = (limit: ProgramResult['exceeded']): void => {
+    if (!limit || exceeded) return;
+    exceeded = limit;
+    kill();
+  };
+  const take = (chunk: Buffer): void => {
+    excerpt.add(chunk);
+    if (excerpt.total > outputBytes) stopFor('output');
+  };
+  const closed = pipes.map((pipe) => new Promise((resolve) => pipe.on('data', take).on('close', resolve)));
+  // Timers run before I/O, so each first lets an exit or output that is already waiting be seen.
+  const after = (ms: number, act: () => void): NodeJS.Timeout => setTimeout(() => setImmediate(act), ms);
+  let running = true;
+  const deadline = timeMs ? after(Math.min(timeMs, MAX_TIMER_MS), () => running && stopFor('time')) : undefined;
+  const poll = memoryBytes || outputFile ? setInterval(() => stopFor(exceededLimit(pid, options)), POLL_MS) : undefined;
+  signal?.addEventListener('abort', kill);
+  if (signal?.aborted) kill();
+
+  const ending = await ended;
+  running = false;
+  clearTimeout(deadline);
+  clearInterval(poll);
+  guard.killGroup();
+  const draining = after(DRAIN_MS, () => {
+    guard.killStrays();
+    for (const pipe of pipes) pipe.destroy();
   });
+  await Promise.all(closed);
+  clearTimeout(draining);
+  signal?.removeEventListener('abort', kill);
+  signal?.throwIfAborted();
+  return { ...ending, exceeded, output: excerpt.toString() };
 }
