@@ -45,7 +45,7 @@ test.each([
   [{ runs: -1 }, 'runs: Too small'],
   [{ targets: [{ target: 'spirv-opt', args: '-O' }] }, 'targets[0].args: expected array'],
   [{ targets: [{ target: 'spirv-opt', memory: 'lots' }] }, 'targets[0].memory: it takes a size'],
-  [{ targets: [{ name: 'x' }] }, 'targets[0].target: expected string'],
+  [{ targets: [{ name: 'x' }] }, 'targets[0].target: expected a string or a list'],
   [{ targets: ['gcc'] }, '"gcc" is no target'],
   [{ only: ['nothing'] }, 'only[0]: there is no transformation "nothing"'],
   [{ signatures: [{ pattern: '(' }] }, 'signatures[0].pattern: Invalid regular expression'],

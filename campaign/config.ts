@@ -60,7 +60,9 @@ const limits = {
 const targetSchema = z
   .strictObject({
     name: z.string().min(1).describe('What reports call it, and what workers match it by'),
-    args: z.array(z.string()).describe('Replaces the built-in passes or back ends; added to a command, naga or spirv-link'),
+    args: z
+      .array(z.string())
+      .describe('Replaces the built-in passes or back ends; added to a command, naga or spirv-link'),
     env: z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'not the name of a variable'), z.string()),
     publicEnv: z.array(z.string()).describe('The variables of env whose values may be written to findings and reports'),
     dialect: z.enum(DIALECT_NAMES).describe('What generation keeps to for this target'),
@@ -137,7 +139,9 @@ function readConfig(path: string, { timeout, memory }: Flags): Settings {
     const timeMs = timeout ?? own.timeout ?? config.timeout;
     const memoryBytes = memory ?? own.memory ?? config.memory;
     const choices = { ...own, cwd, timeMs, memoryBytes };
-    return naming(path, () => (typeof target === 'string' ? parseTarget(target, choices) : parseChain(target, choices)));
+    return naming(path, () =>
+      typeof target === 'string' ? parseTarget(target, choices) : parseChain(target, choices),
+    );
   };
   const targets = (config.targets ?? []).map(specOf);
   const baseline =

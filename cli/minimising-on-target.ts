@@ -7,7 +7,7 @@ import { randomFor } from '../fuzz/random.ts';
 import { Judge } from '../judge/judge.ts';
 import { Minimiser } from '../judge/minimiser.ts';
 import { requireValidator, withOldestVulkan } from '../spirv/validator/validator.ts';
-import { commandWords } from '../targets/command-target.ts';
+import { commandWords } from '../targets/command.ts';
 import type { TargetSpec } from '../targets/spec.ts';
 import { untilInterrupted } from './interruption.ts';
 import { inform } from './messages.ts';

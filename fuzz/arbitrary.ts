@@ -54,8 +54,7 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
     const start = this.drawFrom(source ?? sources[0], choose);
     const length = options.lengthFor?.(start, choose) ?? options.length;
     if (options.lengthFor && length === 0) return new fc.Value(start, { search: () => [], passed: new Set() });
-    const donor =
-      options.drawsDonors && choose.chance(DRAWN_DONORS) && this.drawFrom(options.drawsDonors, choose);
+    const donor = options.drawsDonors && choose.chance(DRAWN_DONORS) && this.drawFrom(options.drawsDonors, choose);
     const donors = donor ? [readModule(donor.seed.words)] : options.donors;
     const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, {
       ...options,

@@ -4,7 +4,14 @@ import { Decoration, ExecutionModel, Op, StorageClass } from '../spirv/enums.gen
 import type { Id, Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
 import { decodeString } from '../spirv/strings.ts';
-import { componentCountOf, componentOpcodeOf, isPointerType, isScalarType, pointeeOf, widthOf } from '../spirv/types.ts';
+import {
+  componentCountOf,
+  componentOpcodeOf,
+  isPointerType,
+  isScalarType,
+  pointeeOf,
+  widthOf,
+} from '../spirv/types.ts';
 import type { Dialect, FormRule } from './dialects.ts';
 
 const names = (text: string): string[] => text.split(/\s+/);
@@ -13,7 +20,8 @@ const CAPABILITIES = names(`Int8 Int16 Int64 Int64Atomics Float64 StorageBuffer8
   VariablePointersStorageBuffer PhysicalStorageBufferAddresses DemoteToHelperInvocation InterpolationFunction
   SignedZeroInfNanPreserve VulkanMemoryModel DotProduct GroupNonUniformClustered GroupNonUniformRotateKHR`);
 
-const INSTRUCTIONS = names(`OpSpecConstantOp OpSpecConstantComposite OpIAddCarry OpISubBorrow OpUMulExtended OpSMulExtended
+const INSTRUCTIONS =
+  names(`OpSpecConstantOp OpSpecConstantComposite OpIAddCarry OpISubBorrow OpUMulExtended OpSMulExtended
   OpQuantizeToF16 OpIsNan OpIsInf OpCopyLogical OpNop OpPtrAccessChain OpPtrEqual OpPtrNotEqual OpPtrDiff OpImageTexelPointer
   OpTerminateInvocation OpDemoteToHelperInvocation OpIsHelperInvocationEXT OpDecorationGroup OpDecorateId OpDecorateString
   OpMemberDecorateString OpExecutionModeId OpSDot OpUDot OpSUDot OpSDotAccSat OpUDotAccSat OpSUDotAccSat
@@ -53,7 +61,8 @@ function alignmentOf(module: Module, vector: Id): number {
 /** WGSL has one layout for each type. */
 function lacksLayout(module: Module, [struct, member, decoration, bytes]: readonly number[]): boolean {
   let type = module.definition(module.definition(struct)?.operands[member] ?? 0);
-  if (decoration === Decoration.Offset) return type?.opcode === Op.TypeVector && bytes % alignmentOf(module, type.id) > 0;
+  if (decoration === Decoration.Offset)
+    return type?.opcode === Op.TypeVector && bytes % alignmentOf(module, type.id) > 0;
   if (decoration !== Decoration.MatrixStride) return decoration === Decoration.RowMajor;
   while (type && type.opcode !== Op.TypeVector) type = module.definition(type.operands[0]);
   return type !== undefined && bytes !== alignmentOf(module, type.id);

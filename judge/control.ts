@@ -88,7 +88,9 @@ export class Control {
   /** A driver only makes the pipeline. A user's runner has no such call, and so needs inputs. */
   private subjectOf(seed: NamedSeed): Subject {
     const { spec } = this.examiner;
-    return spec.type === 'cmd' && executes(spec) ? subjectOf(bareCaseOf(seed)) : { words: seed.words, seed, references: [] };
+    return spec.type === 'cmd' && executes(spec)
+      ? subjectOf(bareCaseOf(seed))
+      : { words: seed.words, seed, references: [] };
   }
 
   private async callOn(subject: Subject, attempt: Attempt): Promise<Outcome> {
@@ -103,9 +105,7 @@ export class Control {
   /** A pass if any try gives one, and otherwise the first outcome. */
   private async firstPass(signal: AbortSignal | undefined): Promise<Outcome> {
     const { chosen, examiner } = this;
-    const subjects = chosen
-      ? [chosen]
-      : [...idleSeeds(), ...this.standIns].map((seed) => this.subjectOf(seed));
+    const subjects = chosen ? [chosen] : [...idleSeeds(), ...this.standIns].map((seed) => this.subjectOf(seed));
     let first: Outcome | undefined;
     for (let tries = 0, hangs = 0; tries < Math.max(TRIES, subjects.length) && hangs < 2; tries++) {
       const outcome = await this.callOn(subjects[tries % subjects.length], { signal, timeMs: examiner.spec.timeMs });

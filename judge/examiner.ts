@@ -152,7 +152,10 @@ export class Examiner {
   private async readLinks(observation: Observation, subject: Subject, attempt: Attempt): Promise<Outcome> {
     let compared = false;
     for (const link of observation.earlier ?? []) {
-      const outcome = await this.read({ ...link, printed: this.mask(link.printed) }, subject, { ...attempt, endingOnly: false });
+      const outcome = await this.read({ ...link, printed: this.mask(link.printed) }, subject, {
+        ...attempt,
+        endingOnly: false,
+      });
       if (outcome.kind !== 'pass') return outcome;
       compared ||= outcome.compared;
     }

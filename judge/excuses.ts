@@ -91,6 +91,9 @@ export function statesLimit(type: TargetSpec['type'], configuration: Configurati
 }
 
 /** The first of a user's patterns that makes the failure a skip. */
-export function skipByPattern(patterns: readonly string[] | undefined, { log, signature }: Failure): string | undefined {
+export function skipByPattern(
+  patterns: readonly string[] | undefined,
+  { log, signature }: Failure,
+): string | undefined {
   return patterns?.find((pattern) => [log, signature].some((text) => new RegExp(pattern, 'm').test(text)));
 }

@@ -31,7 +31,11 @@ function placesIn(shader: CompiledShader, inputs: Inputs, hasRawStorage: boolean
     return `${set} ${binding} ${isLaidOut ? offsetsIn(blockLayoutOf(program, descriptor)) : /sample/.test(kind) || kind}`;
   });
   return {
-    taken: [...resources, ...pushConstantLayouts(program).map((layout) => `${offsetsIn(layout)}`), ...varyings.map(slot)],
+    taken: [
+      ...resources,
+      ...pushConstantLayouts(program).map((layout) => `${offsetsIn(layout)}`),
+      ...varyings.map(slot),
+    ],
     given: outputs.filter(({ builtIn }) => builtIn === undefined).map(slot),
   };
 }

@@ -22,7 +22,12 @@ export const checkStructure: Validate = (words, validation) => {
   }
 };
 
-export function checkModuleOutput(validate: Validate, bytes: Uint8Array, subject: Subject, throughSource = false): Outcome {
+export function checkModuleOutput(
+  validate: Validate,
+  bytes: Uint8Array,
+  subject: Subject,
+  throughSource = false,
+): Outcome {
   const invalid = (complaint: string): Outcome => ({
     kind: 'invalid-output',
     signature: normalise(complaint.split('\n')[0], namesIn(subject.words)),

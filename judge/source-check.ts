@@ -6,7 +6,7 @@ import { OUTPUT_MODULE } from '../targets/compiler.ts';
 import type { Language, Recompilation } from '../targets/target.ts';
 import { failureOfProgram, namesIn } from './endings.ts';
 import { saysUnsupported } from './excuses.ts';
-import { isSurelyBadHlsl, isTrustedHlsl } from './hlsl.ts';
+import { isFaithfullyCompiled, isSurelyBadHlsl } from './hlsl.ts';
 import { keepsInterface } from './kept-interface.ts';
 import { checkMeaning } from './meaning.ts';
 import { type Failure, isFailure, type Outcome, type Subject } from './outcome.ts';
@@ -45,7 +45,7 @@ export async function checkSource(
   const { bytes } = again.output;
   if (!bytes) return giveUp(`${checker} wrote no module`);
   const words = wordsOf(bytes);
-  if (language === 'hlsl' && !isTrustedHlsl(source)) return UNCOMPARED;
+  if (language === 'hlsl' && !isFaithfullyCompiled(source)) return UNCOMPARED;
   // Only GLSL for Vulkan can say all that SPIR-V does about places.
   const mayMove = language === 'hlsl' || language === 'wgsl';
   if (mayMove && !keepsInterface(words, subject.references, language === 'hlsl')) return UNCOMPARED;

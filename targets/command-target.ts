@@ -7,11 +7,10 @@ import { Secrets } from './secrets.ts';
 import { outputCommand, toolCommand } from './shell-command.ts';
 import type { Compiled, Configuration, Observation, Target, TargetSettings } from './target.ts';
 
-export { commandWords };
-
 /** A configuration that starts with this word runs only the links that it names. Any other runs them all. */
 const CHAIN = 'chain';
-const LINK = /^link-(\d+):/;
+const LINK = /^link-([1-9]\d*):/;
+const numberOf = (word: string): number => Number(LINK.exec(word)?.[1]);
 
 export function commandTarget(settings: TargetSettings): Target {
   const { chain } = settings;
@@ -21,15 +20,13 @@ export function commandTarget(settings: TargetSettings): Target {
   const whole = chain ? [CHAIN, ...commands.map(([name], at) => `link-${at + 1}:${secrets.mask(basename(name))}`)] : [];
 
   const linksOf = ([first, ...names]: Configuration): Command[] =>
-    chain && first === CHAIN
-      ? links.filter((_, at) => names.some((name) => Number(LINK.exec(name)?.[1]) === at + 1))
-      : links;
+    chain && first === CHAIN ? links.filter((_, at) => names.some((name) => numberOf(name) === at + 1)) : links;
 
   return {
     // An unknown program may take any flag for a file's name, so it is not asked for its version.
     versions: async () => links.map(({ program }) => `compiler: ${program}`),
     configurations: () => [whole],
-    knows: async (word) => word === CHAIN || LINK.test(word),
+    knows: async (word) => word === CHAIN || (LINK.test(word) && (!chain || numberOf(word) <= links.length)),
     // The judge blames a link as it does a pass, and reduces the module that reached it.
     passesIn: async (words) =>
       chain && words[0] === CHAIN ? { options: [CHAIN], passes: words.slice(1) } : { options: words, passes: [] },
@@ -65,7 +62,8 @@ export function commandTarget(settings: TargetSettings): Target {
         input = output ?? input;
         return toolCommand(words, request, settings);
       });
-      const shown = input === REPORT_FILE && (evidence === 'meaning' || evidence === 'validity') ? ` && cat ${input}` : '';
+      const shown =
+        input === REPORT_FILE && (evidence === 'meaning' || evidence === 'validity') ? ` && cat ${input}` : '';
       return { command: calls.join(' && ') + (input === OUTPUT_MODULE ? outputCommand(request) : shown) };
     },
   };

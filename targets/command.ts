@@ -93,7 +93,9 @@ export class Command {
   shown(job: Job, paths: Paths): string[] {
     const [name, ...args] = this.words;
     const { cwd } = this.settings;
-    const anchored = args.map((word) => (/[./]/.test(word) && existsSync(resolve(cwd, word)) ? resolve(cwd, word) : word));
+    const anchored = args.map((word) =>
+      /[./]/.test(word) && existsSync(resolve(cwd, word)) ? resolve(cwd, word) : word,
+    );
     return [name.includes('/') ? this.program : name, ...filledIn(anchored, job, paths)];
   }
 

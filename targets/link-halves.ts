@@ -23,14 +23,24 @@ function encoded(opcode: number, operands: readonly number[]): number[] {
 }
 
 /** A module of the kept instructions, in which `shared` are linked by their ids. */
-function halfOf(words: Uint32Array, kept: readonly Instruction[], shared: readonly Id[], type: 'Import' | 'Export'): Uint32Array {
+function halfOf(
+  words: Uint32Array,
+  kept: readonly Instruction[],
+  shared: readonly Id[],
+  type: 'Import' | 'Export',
+): Uint32Array {
   const defined = new Set(kept.map(({ id }) => id));
   const instructions = kept.filter(({ opcode, operands }) => !ABOUT_AN_ID.includes(opcode) || defined.has(operands[0]));
   const lines = instructions.map(({ opcode, typeId, id, operands }) =>
     encoded(opcode, [...[typeId, id].filter(Boolean), ...operands]),
   );
   const linkage = shared.map((id) =>
-    encoded(Op.Decorate, [id, Decoration.LinkageAttributes, ...encodeString(`f${id}`), enumerantNamed('LinkageType', type) as number]),
+    encoded(Op.Decorate, [
+      id,
+      Decoration.LinkageAttributes,
+      ...encodeString(`f${id}`),
+      enumerantNamed('LinkageType', type) as number,
+    ]),
   );
   const firstType = instructions.findIndex(({ opcode }) => opcode >= Op.TypeVoid && opcode <= Op.TypeForwardPointer);
   lines.splice(firstType, 0, ...linkage);

@@ -78,7 +78,10 @@ export function nagaTarget(settings: TargetSettings): Target {
       if (evidence === 'meaning' && !isPortable) return { command: `${first} && ${joinWords(['cat', output])}` };
       if (evidence !== 'validity' && evidence !== 'meaning') return { command: first };
       if (backEnd === 'glsl') return { command: `${first} && ${glslang.shown([output], isPortable)}` };
-      const back = shellCommand([isPortable ? 'naga' : program, UNFLIPPED, ...versionFor(job), output, OUTPUT_MODULE], settings);
+      const back = shellCommand(
+        [isPortable ? 'naga' : program, UNFLIPPED, ...versionFor(job), output, OUTPUT_MODULE],
+        settings,
+      );
       return { command: backEnd === 'wgsl' ? `${first} && ${back}` : first };
     },
   };

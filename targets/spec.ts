@@ -64,14 +64,16 @@ export function parseTarget(text: string, choices: TargetChoices = {}): TargetSp
   const type = word as TargetType;
   const { name = shown, timeMs = TYPES[type].timeMs, memoryBytes = TYPES[type].memoryBytes } = choices;
   const { dialect = type === 'naga' ? 'wgsl' : undefined } = choices;
-  if (type === 'cmd') naming(shown, () => checkCommands((chain ?? [location]).map((each) => ({ location: each, args }))));
+  if (type === 'cmd')
+    naming(shown, () => checkCommands((chain ?? [location]).map((each) => ({ location: each, args }))));
   return { name, type, location, chain, args, dialect, skip, env, publicEnv, cwd, timeMs, memoryBytes };
 }
 
 /** Reads commands that run one after another, each written as for `--target`. */
 export function parseChain(links: readonly string[], choices: TargetChoices = {}): TargetSpec {
   const other = links.findIndex((link) => !link.startsWith('cmd:'));
-  if (other >= 0) throw new InputError(`link ${other + 1} of a chain must be a command, as in "cmd:mycc {in} -o {out}"`);
+  if (other >= 0)
+    throw new InputError(`link ${other + 1} of a chain must be a command, as in "cmd:mycc {in} -o {out}"`);
   if (choices.args) throw new InputError('a chain takes no "args"; write them into its commands');
   const chain = links.map((link) => link.slice('cmd:'.length));
   return parseTarget(`cmd:${chain.join(' && ')}`, { ...choices, chain });

@@ -20,11 +20,17 @@ const CASES_PER_ESSL = 3;
 const OPTIONS = ['--force-temporary', '--force-zero-initialized-variables'];
 const RARITY = 8;
 
-/** HLSL has no locations and no push constants, so glslang is told of them. sed reads these as JavaScript does. */
+/**
+ * HLSL has no locations and no push constants, so glslang is told of them. It takes a fragment's w as Vulkan gives it,
+ * which so needs no turning round. sed reads these as JavaScript does.
+ */
 const HLSL_ANNOTATIONS = [
   ['^( .* : (TEXCOORD|SV_Target)([0-9]+);)$', '[[vk::location(\\3)]]\\1'],
   ['^(cbuffer [A-Za-z0-9_]+)$', '[[vk::push_constant]] \\1'],
+  ['^ *gl_FragCoord.w = 1.0 . gl_FragCoord.w;$', ''],
 ] as const;
+/** Without -Od, glslang would run spirv-opt, whose bugs are not the translator's. HLSL's `min` and `max` pass over a NaN. */
+const READING_HLSL = ['-D', '-Od', '--nan-clamp', '-e', 'main', '--amb', '--aml'];
 const ANNOTATED_HLSL = 'annotated.hlsl';
 
 function annotated(hlsl: Buffer): string {
@@ -55,10 +61,10 @@ function sourceName(job: Job, flags: Configuration): string {
 
 /** glslang's arguments. */
 function recompilation(job: Job, language: Language, input: string, output: string): string[] {
-  const minor = minorVersionOf(job.seed);
+  // From SPIR-V 1.6, glslang lets a fragment of HLSL go on after `discard`.
+  const minor = language === 'hlsl' ? 0 : minorVersionOf(job.seed);
   const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
-  // Without -Od, glslang would put HLSL through spirv-opt, whose bugs are not the translator's.
-  const hlsl = language === 'hlsl' ? ['-D', '-Od', '-e', 'main', '-S', entryPointOf(job).stage, '--amb', '--aml'] : [];
+  const hlsl = language === 'hlsl' ? [...READING_HLSL, '-S', entryPointOf(job).stage] : [];
   return ['-V', ...hlsl, '--target-env', environment, input, '-o', output];
 }
 

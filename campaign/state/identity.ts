@@ -29,6 +29,7 @@ export function identityOf(plan: Plan, { shard, guidance, targets, baseline }: S
     baseline: baseline ?? 'none',
     donors: digestOf(plan.donors.flatMap(({ name, module }) => (name === undefined ? [] : module))),
     targets: targets.map(({ name, args }) => [name, ...(args ?? [])].join(' ')),
+    dialects: plan.targets.map(({ dialect = 'spir-v' }) => dialect),
     'signature patterns': plan.signatures,
   };
 }

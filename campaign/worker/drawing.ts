@@ -100,7 +100,8 @@ export class Drawing {
     const { generation } = plan;
     const isShaped = generation.length !== undefined || generation.only !== undefined;
     // It is drawn, as a shard has only every so-manyth index.
-    const dialect = dialects.length > 1 ? new Chooser(randomFor(~plan.randomSeed >>> 0, run)).oneOf(dialects) : dialects[0];
+    const dialect =
+      dialects.length > 1 ? new Chooser(randomFor(~plan.randomSeed >>> 0, run)).oneOf(dialects) : dialects[0];
     const programs = plan.programs && programSource({ ...plan.programs, weight: PROGRAMS_PER_SEED, dialect });
     const arbitrary = new CaseArbitrary(programs ? [corpus, programs] : [corpus], {
       ...generation,
