@@ -7,15 +7,17 @@ import { findingsOf } from './findings/findings.ts';
 import { publish } from './report/publish.ts';
 import type { Summary } from './report/summary.ts';
 import type { Waiting } from './schedule/backlog.ts';
+import { Coverage } from './schedule/coverage.ts';
 import { runReportOf, steer } from './schedule/steering.ts';
 import { filedCausesIn, filedFor } from './state/buckets.ts';
 import { enterCause, isSetAsideFor } from './state/examinations.ts';
 import type { CampaignFolder } from './state/folder.ts';
+import type { KeptCases } from './state/kept.ts';
 import { type Entered, enterHits, enterRun, markTime, type Origin, samplesOf } from './state/ledger.ts';
 import { Retrials } from './state/retrials.ts';
 import { chooseSamples, isSettled } from './state/samples.ts';
 import type { State } from './state/state.ts';
-import type { FiledIn, Filing, PackedHit, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
+import type { FiledIn, Filing, PackedHit, Parent, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
 
 const REPORT_MS = 30_000;
 /** The state is saved this often, unless that would take more than a fiftieth of the time. */
@@ -30,6 +32,7 @@ export interface Snapshot {
 
 export class Bookkeeper {
   readonly earlier: Retrials;
+  readonly coverage: Coverage;
   private readonly findings: FindingFolders;
   private logged: Snapshot | undefined;
   private causes: FiledIn[] | undefined;
@@ -43,7 +46,9 @@ export class Bookkeeper {
     private readonly folder: CampaignFolder,
     readonly state: State,
     earlier: readonly EarlierFinding[] = [],
+    kept?: KeptCases,
   ) {
+    this.coverage = new Coverage(state.ledger, state.parts[0].seed, kept);
     this.earlier = new Retrials(folder, state, earlier);
     this.findings = new FindingFolders(folder);
   }
@@ -83,11 +88,13 @@ export class Bookkeeper {
   }
 
   /** Answers the samples to examine. */
-  enterRun(result: RunResult, snapshot: Snapshot | undefined): Waiting[] {
+  enterRun(result: RunResult, snapshot: Snapshot | undefined, parent?: Parent): Waiting[] {
     const { ledger, progress } = this.state;
     const entered = enterRun(ledger, result, { ...this.origin, guidance: snapshot?.name });
     const { discardName } = entered;
-    if (progress?.steering && !result.isUnfinished) steer(progress.steering, runReportOf(result, entered), ledger.runs);
+    const hasNewEdges = this.coverage.enter(result, parent);
+    if (progress?.steering && !result.isUnfinished)
+      steer(progress.steering, runReportOf(result, entered, hasNewEdges), ledger.runs);
     if (discardName && result.discard)
       this.folder.saveDiscard(discardName, {
         ...result.discard.files,

@@ -15,6 +15,7 @@ import { RunQueue, type Shard } from './schedule/runs.ts';
 import { initialSteering } from './schedule/steering.ts';
 import { CampaignFolder } from './state/folder.ts';
 import { checkResumable, identityOf } from './state/identity.ts';
+import { KeptCases } from './state/kept.ts';
 import { emptyLedger, enrolTarget, noCases } from './state/ledger.ts';
 import { hitFromReleased } from './state/migration.ts';
 import type { Progress, State } from './state/state.ts';
@@ -27,7 +28,8 @@ export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets' | '
   readonly skippedFiles: readonly string[];
   readonly targets: readonly TargetSpec[];
   readonly baseline?: TargetSpec | undefined;
-  /** The findings of `--previous`. */
+  /** The folder of `--previous`, and its findings. */
+  readonly previous?: string | undefined;
   readonly earlier?: readonly EarlierFinding[] | undefined;
   /** What the reports should say of the given cases, and why some could not be read. */
   readonly notes?: readonly string[];
@@ -41,7 +43,8 @@ export interface CampaignOptions extends Omit<Plan, 'randomSeed' | 'targets' | '
 }
 
 function planOf(options: CampaignOptions, stored: State | undefined): Plan {
-  const { generation, corpus, programs, cases, donors, signatures, shrinkCalls, reduceCalls } = options;
+  const { generation, corpus, programs, cases, donors, passes, coverage, signatures, shrinkCalls, reduceCalls } =
+    options;
   const randomSeed = options.randomSeed ?? stored?.parts[0].seed ?? (cases ? 0 : randomInt(2 ** 31));
   const targets = options.targets.map(({ name, type, dialect }) => ({ name, type, dialect }));
   return {
@@ -51,6 +54,8 @@ function planOf(options: CampaignOptions, stored: State | undefined): Plan {
     programs,
     cases,
     donors,
+    passes,
+    coverage,
     targets,
     baseline: options.baseline?.type,
     signatures,
@@ -103,7 +108,9 @@ export async function runCampaign(options: CampaignOptions, supervision: Supervi
     const state = stateFor(options, plan, stored);
     if (stored && stored.ledger !== state.ledger)
       new FindingFolders(folder).withdraw(findingsOf(stored).map(({ record }) => record.id));
-    const books = new Bookkeeper(folder, state, options.earlier);
+    const kept = plan.coverage ? new KeptCases(folder) : undefined;
+    if (options.previous !== undefined && state.ledger.runs === 0) kept?.inherit(options.previous);
+    const books = new Bookkeeper(folder, state, options.earlier, kept);
     for (const {
       sample: { name },
     } of books.unsettled) {

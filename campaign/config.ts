@@ -96,6 +96,8 @@ const configSchema = z
     reduceCalls: z.int().min(0),
     signatures: z.array(z.strictObject({ pattern: patternSchema, signature: z.string().min(1).optional() })),
     guidance: z.boolean(),
+    coverage: z.boolean(),
+    passes: z.array(z.string().min(1)).min(1),
     seed: z.int().min(0),
     length: z.int().min(0),
     only: kinds,

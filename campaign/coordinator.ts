@@ -241,15 +241,16 @@ export class Coordinator {
       .map((index) => this.setbacks.get(index) ?? [])
       .filter(({ length }) => length >= MAX_OUTAGES_PER_RUN);
     const absent = [...new Set([...this.outages.absent, ...upset.flat()])];
-    this.start(
-      { type: 'search', indexes, guidance: snapshot?.guidance, absent, filed: this.books.filed },
-      ({ runs = [] }) => {
-        for (const result of runs) {
-          this.backlog.add(...this.books.enterRun(result, snapshot));
-          this.settle(result);
-        }
-      },
+    const guidance = snapshot?.guidance;
+    const parents = Object.fromEntries(
+      indexes.map((index) => [index, this.books.coverage.pickParent(index, guidance?.yields)]),
     );
+    this.start({ type: 'search', indexes, guidance, parents, absent, filed: this.books.filed }, ({ runs = [] }) => {
+      for (const result of runs) {
+        this.backlog.add(...this.books.enterRun(result, snapshot, parents[result.index]));
+        this.settle(result);
+      }
+    });
   }
 
   private settle(result: RunResult): void {

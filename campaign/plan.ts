@@ -26,6 +26,10 @@ export interface Plan {
   /** For `check`: run i is case i, and nothing is drawn. */
   readonly cases?: readonly PackedCase[] | undefined;
   readonly donors: readonly Donor[];
+  /** The passes that spirv-opt targets are aimed at. */
+  readonly passes?: readonly string[] | undefined;
+  /** Whether cases are kept for the edges that they reach. */
+  readonly coverage?: boolean | undefined;
   /** Only what they are called and what they take: a worker opens its own. */
   readonly targets: readonly (TargetName & Pick<TargetSpec, 'dialect'>)[];
   /** The type of the baseline, which serves every target of that type. */

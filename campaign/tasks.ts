@@ -2,11 +2,12 @@
 import type { NamedSeed } from '../case/case.ts';
 import type { PackedCase, PackedFiles } from '../case/packing.ts';
 import type { Guidance, Novelty } from '../fuzz/guidance.ts';
+import type { Trait } from '../fuzz/leanings.ts';
 import type { BaseOutcome } from '../judge/base-build.ts';
 import type { Attribution } from '../judge/causes/attribution.ts';
 import type { Cause, FiledCause } from '../judge/causes/cause.ts';
 import type { Verdict } from '../judge/judge.ts';
-import type { Symptom } from '../judge/outcome.ts';
+import type { Pass, Symptom } from '../judge/outcome.ts';
 import type { Retrial } from '../judge/retrial.ts';
 import type { Kind } from '../proto/schema.ts';
 import type { SearchReport } from '../replay/search.ts';
@@ -44,10 +45,37 @@ export interface PackedHit extends Symptom {
 
 /** What one configuration of one target did with a case. */
 export type Trial = { readonly target: string } & (
-  | Extract<Verdict, { kind: 'pass' | 'skip' | 'flaky' | 'out-of-order' }>
+  | Omit<Pass, 'edges'>
+  | Extract<Verdict, { kind: 'skip' | 'flaky' | 'out-of-order' }>
   /** `failingSeed` is the id of the seed, if that fails by itself. */
   | { readonly kind: 'failed'; readonly hit: PackedHit; readonly failingSeed?: string | undefined }
 );
+
+/** What one call of an instrumented target was the first to reach. */
+export interface Reach {
+  readonly target: string;
+  readonly build: string;
+  readonly configuration: Configuration;
+  /** As fuzz/edges.ts numbers them. */
+  readonly features: readonly number[];
+}
+
+/** What one case reached that was new to the worker, though it may be old to the campaign. */
+export interface Find {
+  readonly reaches: readonly Reach[];
+  /** Only with `--coverage`. */
+  readonly case: PackedCase | undefined;
+  /** The user's own shaders that it holds code of, beside its seed. */
+  readonly donors: readonly string[];
+}
+
+/** A kept case that a run starts from. */
+export interface Parent extends Reach, Pick<Find, 'donors'> {
+  readonly name: string;
+  readonly case: PackedCase;
+  /** `trim`: it is first cut down to what its features need. `retry`: it is run as it is, as the build has changed. */
+  readonly errand: 'trim' | 'retry' | undefined;
+}
 
 export interface RunResult {
   readonly index: number;
@@ -60,6 +88,11 @@ export interface RunResult {
   readonly steps: { readonly [K in Kind]?: number };
   readonly novelty?: Novelty | undefined;
   readonly trials: readonly Trial[];
+  /** The choices that it was drawn by. */
+  readonly traits?: readonly Trait[] | undefined;
+  readonly finds?: readonly Find[] | undefined;
+  /** What is left of its parent. */
+  readonly trimmed?: Pick<Parent, 'case' | 'configuration'> | undefined;
   /** The failures of a seed that the run tried as it is, beside its case. */
   readonly seedTrials?: readonly Trial[];
   /** It was stopped, or met a target that is out of order, and must be made again. Its hits count already. */
@@ -122,6 +155,8 @@ export interface SearchTask {
   readonly filed: readonly FiledIn[];
   readonly indexes: readonly number[];
   readonly guidance: Guidance | undefined;
+  /** By the index of the run. */
+  readonly parents?: Readonly<Record<number, Parent | undefined>> | undefined;
   /** The targets to leave out, as they are out of order. */
   readonly absent: readonly string[];
 }

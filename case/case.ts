@@ -4,6 +4,9 @@ import type { Seed } from './seed.ts';
 
 export const SOURCES = ['corpus', 'generated', 'kept'] as const;
 
+/** What every generated program is called. */
+export const PROGRAM_NAME = 'program';
+
 /** A seed and where it came from. Its content names it (`seedIdOf`); `name` is only for people. */
 export interface NamedSeed extends Omit<Seed, 'inputs'> {
   readonly name: string;
@@ -23,6 +26,11 @@ export interface Case {
 
 export function seedIdOf({ words }: Pick<Seed, 'words'>): string {
   return hashOf(words).slice(0, 16);
+}
+
+/** Whether the seed is a generated program, which a kept case's may be too. */
+export function isProgram({ name, source }: { name: string; source?: NamedSeed['source'] | undefined }): boolean {
+  return source === 'generated' || (source === 'kept' && name === PROGRAM_NAME);
 }
 
 export function withoutSteps(given: Case): Case {

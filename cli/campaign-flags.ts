@@ -48,6 +48,12 @@ export function signaturesOf({ signature }: { signature?: string[] | undefined }
   });
 }
 
+export function passesOf(list: string | undefined): string[] | undefined {
+  const passes = list?.split(',').flatMap((word) => word.trim().replace(/^--/, '') || []);
+  if (passes?.length === 0) throw new InputError('--passes takes a list such as ccp,loop-unroll');
+  return passes;
+}
+
 /** These commands take no positionals, so `--target A B` can only mean two targets. */
 export function withGreedyLists(parser: Argv): Argv {
   return parser.parserConfiguration({ 'greedy-arrays': true, 'dot-notation': false });

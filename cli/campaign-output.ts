@@ -5,6 +5,7 @@ import { findingsOf, isNew } from '../campaign/findings/findings.ts';
 import type { Summary } from '../campaign/report/summary.ts';
 import {
   changesOf,
+  depthOf,
   effortOf,
   formatCount,
   formatSeconds,
@@ -124,6 +125,7 @@ export function printSummary(summary: Summary, out: string): void {
         ]
       : [],
     ['Calls by outcome:', ...tallies],
+    ['Cases:', ...targets.map((target) => `  ${target.name}: ${depthOf(target)}`)],
     matches.length > 0 ? ['What the known bugs matched:', ...matches.slice(0, MAX_LISTED)] : [],
     warnings.map((warning) => `warning: ${warning}`),
     [`Report: ${join(out, 'report.html')}`],

@@ -3,6 +3,8 @@ import { type CampaignOptions, runCampaign } from '../campaign/campaign.ts';
 import type { Settings } from '../campaign/config.ts';
 import { readEarlier } from '../campaign/findings/earlier.ts';
 import { readKnown } from '../campaign/findings/known.ts';
+import type { Plan } from '../campaign/plan.ts';
+import { checkAims } from '../campaign/preflight.ts';
 import { Pool } from '../campaign/worker/pool.ts';
 import { InputError } from '../files/input-error.ts';
 import { checkTargets, describeTarget } from '../targets/spec.ts';
@@ -23,6 +25,7 @@ export async function runFromCommandLine(
   settings: Settings,
   { redis, json, exitZero }: Flags,
   workOf: (out: string) => Partial<CampaignOptions> & Pick<CampaignOptions, 'budget'>,
+  aims: Pick<Plan, 'passes' | 'coverage'> = {},
 ): Promise<number> {
   const { out, targets, baseline, previous } = settings;
   if (targets.length === 0) throw new InputError('name a compiler with --target, such as --target spirv-opt');
@@ -36,6 +39,7 @@ export async function runFromCommandLine(
   const farm = redis === undefined ? undefined : await import('../campaign/farm/farm-runner.ts');
   const specs = baseline ? [...targets, baseline] : targets;
   if (!farm) await checkTargets(specs);
+  if (!farm) await checkAims(targets, aims);
   const display = new ProgressDisplay();
   const options: CampaignOptions = {
     out,
@@ -47,7 +51,9 @@ export async function runFromCommandLine(
     targets,
     baseline,
     known,
+    previous,
     earlier,
+    ...aims,
     shard: { index: 0, count: 1 },
     signatures: settings.signatures ?? [],
     shrinkCalls: settings.shrinkCalls ?? SHRINK_CALLS,

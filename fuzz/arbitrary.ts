@@ -59,6 +59,7 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
     const generated = generate(options.pinInputs ? pinnedSeedOf(start) : start.seed, random, {
       ...options,
       length,
+      prefix: start.steps,
       donors,
     });
     options.onDrawn?.(generated);

@@ -1,5 +1,6 @@
 // Steers a campaign. Guidance is plain data and a pure function of earlier runs, so it never reads a clock.
 import type { Kind } from '../proto/schema.ts';
+import { nextYields, type ReachReport, type Yields } from './leanings.ts';
 import { nextProgramBias, type ProgramBias, type ProgramReport } from './program-bias.ts';
 
 export interface Guidance {
@@ -8,6 +9,8 @@ export interface Guidance {
   /** The chance that a seed, by its id, is kept when it is drawn. 1 where absent. */
   readonly seedBias: Readonly<Record<string, number>>;
   readonly programBias?: ProgramBias | undefined;
+  /** Only with `--coverage`. */
+  readonly yields?: Yields | undefined;
   /** The combinations tried so far, as a bit set in base 64. */
   readonly tried: string;
 }
@@ -22,6 +25,8 @@ export interface RunReport {
   readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
   /** For a generated program. */
   readonly program?: ProgramReport | undefined;
+  /** Only with `--coverage`. */
+  readonly reach?: ReachReport | undefined;
 }
 
 /** Combinations are hashed below this. */
@@ -36,6 +41,7 @@ const PRIOR_RUNS = 8;
 /** How much of the old bias is left after a window, on a logarithmic scale. */
 const MEMORY = 0.8;
 const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, filed: -3, 'filed-hang': -12 };
+const NEW_EDGES_PAYOFF = 3;
 
 export function triedSetOf({ tried }: Guidance): Uint8Array {
   const bits = Buffer.alloc(COMBINATIONS / 8);
@@ -63,7 +69,7 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
   if (reports.length === 0) return previous;
   const tried = triedSetOf(previous);
   const tallies = new Map<Kind, { runs: number; novel: number; payoff: number }>();
-  const payoffOf = ({ hit }: RunReport): number => PAYOFFS[hit];
+  const payoffOf = ({ hit, reach }: RunReport): number => PAYOFFS[hit] + (reach?.hasNewEdges ? NEW_EDGES_PAYOFF : 0);
   const usualPayoff = reports.reduce((sum, report) => sum + payoffOf(report), 0) / reports.length;
   for (const report of reports) {
     for (const [kind, combinations] of Object.entries(report.novelty) as [Kind, readonly number[]][]) {
@@ -94,5 +100,13 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
     previous.programBias ?? {},
     reports.flatMap(({ program }) => program ?? []),
   );
-  return { bias, seedBias: nextSeedBias(previous, reports), programBias, tried: Buffer.from(tried).toString('base64') };
+  const reaches = reports.flatMap(({ reach }) => reach ?? []);
+  const yields = reaches.length > 0 ? nextYields(previous.yields ?? {}, reaches) : undefined;
+  return {
+    bias,
+    seedBias: nextSeedBias(previous, reports),
+    programBias,
+    yields,
+    tried: Buffer.from(tried).toString('base64'),
+  };
 }

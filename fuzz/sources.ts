@@ -6,7 +6,7 @@ import type { Guidance } from './guidance.ts';
 export interface SeedSource {
   /** How often it is drawn from, relative to the others. */
   readonly weight: number;
-  /** A case with no steps. */
+  /** A case with no steps, unless it comes of a kept one. */
   draw(choose: Chooser, guidance: Guidance | undefined): Case;
 }
 

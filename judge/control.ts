@@ -39,6 +39,7 @@ export class Control {
   /** The failures that the control module showed too, and which so belong to no module. */
   private readonly noise = new Set<string>();
   private chosen: Subject | undefined;
+  private isSurveyed = false;
 
   /** A compiler may take only some stages, or only real shaders, so `standIns` are tried if no idle module passes. */
   constructor(
@@ -67,13 +68,20 @@ export class Control {
     }
   }
 
-  /** Chooses the control module and learns the target's pace, unless that is done. */
+  /** Chooses the control module and learns the target's pace and what it offers, unless that is done. */
   async prepare(signal?: AbortSignal): Promise<string | undefined> {
     for (let left = TRIES; left > 0 && !this.examiner.pace.isKnown; left--) {
       const cause = await this.check(signal);
       if (cause) return cause;
     }
-    return undefined;
+    try {
+      if (this.chosen && !this.isSurveyed) await this.examiner.survey(this.chosen, signal);
+      this.isSurveyed = this.chosen !== undefined;
+      return undefined;
+    } catch (error) {
+      if (error instanceof CannotStart) return this.examiner.mask(error.message);
+      throw error;
+    }
   }
 
   /** One call on the control module, which `check` has chosen. */

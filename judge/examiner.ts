@@ -37,6 +37,8 @@ export interface Attempt extends Omit<Reading, 'names'> {
   /** Leaves the output unchecked. */
   readonly endingOnly?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Whatever goes wrong in it is tried again, so it may go through a fork server. */
+  readonly isFirstLook?: boolean | undefined;
 }
 
 const EVIDENCE: Readonly<Record<FailureKind, Evidence>> = {
@@ -104,6 +106,11 @@ export class Examiner {
     return withSignatureRules(failure, standards.signatureRules);
   }
 
+  /** For a subject that the target passes. */
+  async survey(subject: Subject, signal?: AbortSignal): Promise<void> {
+    await this.target.survey?.(jobOf(subject), { timeMs: this.spec.timeMs, signal });
+  }
+
   mask(text: string): string {
     return this.secrets.mask(text);
   }
@@ -136,9 +143,9 @@ export class Examiner {
   }
 
   private async observe(subject: Subject, configuration: Configuration, attempt: Attempt): Promise<Observation> {
-    const { timeMs = 2 * this.spec.timeMs, signal } = attempt;
+    const { timeMs = 2 * this.spec.timeMs, signal, isFirstLook } = attempt;
     const started = performance.now();
-    const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal });
+    const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal, isFirstLook });
     const observation = await apartFromLayers(seen, subject.references);
     if (['compiled', 'executed', 'reported'].includes(observation.kind)) this.pace.note(performance.now() - started);
     if (!('printed' in observation)) return observation;
@@ -189,10 +196,11 @@ export class Examiner {
     const written = observation.output?.isModule ? observation.output.bytes : undefined;
     // What one link of a chain wrote may be filed as the module that the next one fails on.
     const output = written && this.spec.chain ? this.secrets.maskFile(written) : written;
-    if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output };
+    const { edges } = observation;
+    if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output, edges };
     const outcome = await checkOutput(this.standards.validate, observation, subject);
     if (outcome.kind === 'skip') return outcome;
-    return outcome.kind === 'pass' ? { ...outcome, printed, output } : { ...outcome, output };
+    return outcome.kind === 'pass' ? { ...outcome, printed, output, edges } : { ...outcome, output };
   }
 
   private async refusesInput(subject: Subject, attempt: Attempt): Promise<boolean> {

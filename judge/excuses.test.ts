@@ -3,7 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { randomFor } from '../fuzz/random.ts';
-import { meetsPreconditions, randomPasses } from '../targets/spirv-opt-passes.ts';
+import { NO_OFFER } from '../targets/spirv-opt-help.ts';
+import { PassLists } from '../targets/spirv-opt-lists.ts';
+import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import { scratchFolder } from '../test-support/cli.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 import { failureOfProgram } from './endings.ts';
@@ -89,7 +91,7 @@ test.each([
 });
 
 test('random pass lists meet every precondition', () => {
-  const lists = Array.from({ length: 300 }, (_, at) => randomPasses(randomFor(1, at)));
+  const lists = Array.from({ length: 300 }, (_, at) => new PassLists(randomFor(1, at), NO_OFFER).random());
   expect(lists.filter((passes) => passes.includes('--merge-return')).length).toBeGreaterThan(50);
   expect(lists.filter((passes) => !meetsPreconditions(passes))).toEqual([]);
 });

@@ -63,6 +63,9 @@ const OPTIMISER_LIMITS = [
   /\bID overflow\b|\bUnknown flag\b|\bunimplemented\b|\bMixed stage shader module\b/,
   // --graphics-robust-access
   /\bCan(?: only|'t) process\b|\bCan't handle indices\b|\bAddressing model must be Logical\b/,
+  /\bwould require adding Int64\b|\bcoordinate components to be\b/,
+  // --struct-packing
+  /\bFailed to find struct with name\b/,
   // The passes that split arrays of descriptors, and --spread-volatile-semantics
   /\bVariable cannot be replaced\b|\bUnable to legalize multidimensional\b|\btarget for Volatile semantics\b/,
 ];

@@ -9,6 +9,7 @@ import { isTimeout } from './endings.ts';
 import { type Attempt, Examiner, type Standards } from './examiner.ts';
 import { type Failure, isFailure, keyOf, type Outcome, type Pass, type Skip, subjectOf } from './outcome.ts';
 import { chatterIn } from './signature.ts';
+import { withSeedsReason } from './uncompared.ts';
 import { vet } from './vetting.ts';
 
 /** A failure that a case causes. */
@@ -72,11 +73,15 @@ export class Judge {
     const { examiner, control } = this;
     const quick = { signal, untraced: true, chatter: control.chatter, timeMs: examiner.pace.firstLimitMs };
     const subject = subjectOf(given);
-    let first = await examiner.examine(subject, configuration, quick);
+    let first = await examiner.examine(subject, configuration, { ...quick, isFirstLook: true });
     // Only a new hang is waited out. A hit of a proven one gets the full limit later, if it is picked to be filed.
     if (isFailure(first) && isTimeout(first) && !this.proven.has(keyOf(first)))
       first = await examiner.examine(subject, configuration, { ...quick, timeMs: undefined });
-    if (!isFailure(first)) return first.kind === 'pass' ? { kind: 'pass', compared: first.compared } : first;
+    if (first.kind === 'skip') return first;
+    if (first.kind === 'pass') {
+      const { kind, compared, whyNot, edges } = first;
+      return withSeedsReason({ kind, compared, whyNot, edges }, given);
+    }
 
     const cause = await control.check(signal);
     if (cause) return { kind: 'out-of-order', cause };

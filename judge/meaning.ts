@@ -11,6 +11,7 @@ import { moduleOf } from '../replay/variant-module.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import type { Failure, Pass } from './outcome.ts';
 import { picturesOfDifference } from './pictures.ts';
+import { inWords, NO_REFERENCE, NOTHING_STABLE, uncompared } from './uncompared.ts';
 
 /** `unknown`: the interpreter does not model the module, or gave up on it. */
 export type Likeness = { readonly kind: 'same' | 'unknown' } | { readonly kind: 'differs'; readonly message: string };
@@ -68,11 +69,13 @@ export function checkMeaning(
 ): Pass | Failure {
   const compare = comparer(() => compiled, throughSource ? 'translated' : 'compiled');
   let compared = false;
+  let whyNot = references.length > 0 ? NOTHING_STABLE : NO_REFERENCE;
   for (const oracle of references) {
     const comparison = compare(oracle);
     const likeness = likenessOf(comparison);
     const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
     compared ||= likeness.kind === 'same' && (throughSource ? oracle.portableCoverage : oracle.coverage).stable > 0;
+    if (comparison.kind !== 'same') whyNot = `the interpreter cannot run the output: ${inWords(comparison.message)}`;
     if (likeness.kind !== 'differs' || (throughSource && culprit?.includes('OpBranchConditional'))) continue;
     return {
       kind: 'wrong-result',
@@ -86,7 +89,7 @@ export function checkMeaning(
       },
     };
   }
-  return { kind: 'pass', compared };
+  return compared ? { kind: 'pass', compared } : uncompared(whyNot);
 }
 
 /** Compares what a driver gave for each of the references' inputs. */
@@ -106,8 +109,7 @@ export function checkResults(
       files: () => filesOfDifference(references[at], difference, outputs),
     };
   }
-  return {
-    kind: 'pass',
-    compared: results.some((_, at) => references[at].coverageOnDevice(definesRemainders).stable > 0),
-  };
+  const compared = results.some((_, at) => references[at].coverageOnDevice(definesRemainders).stable > 0);
+  if (compared || (results.length === 0 && references.length > 0)) return { kind: 'pass', compared };
+  return uncompared(references.length > 0 ? NOTHING_STABLE : NO_REFERENCE);
 }

@@ -4,6 +4,7 @@ import { referencesOf } from '../case/reference.ts';
 import type { Files } from '../files/write.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import { moduleOf } from '../replay/variant-module.ts';
+import type { Edges } from '../targets/target.ts';
 
 export const FAILURE_KINDS = ['crash', 'hang', 'error', 'invalid-output', 'wrong-result'] as const;
 export type FailureKind = (typeof FAILURE_KINDS)[number];
@@ -35,6 +36,9 @@ export interface Pass {
   readonly kind: 'pass';
   /** Whether results were compared. If not, the call was a test for crashes and invalid output alone. */
   readonly compared: boolean;
+  /** Why not, where the target did give results. It holds no ids. */
+  readonly whyNot?: string | undefined;
+  readonly edges?: Edges | undefined;
 }
 
 /** The target lacks something that the module needs, which is no bug. The reason holds no ids. */

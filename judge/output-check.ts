@@ -11,6 +11,7 @@ import { checkMeaning } from './meaning.ts';
 import { isFailure, type Outcome, type Subject } from './outcome.ts';
 import { normalise } from './signature.ts';
 import { checkSource, withFiles } from './source-check.ts';
+import { uncompared } from './uncompared.ts';
 
 /** Our own checker, which knows fewer rules than spirv-val. */
 export const checkStructure: Validate = (words, validation) => {
@@ -58,8 +59,11 @@ export async function checkOutput(validate: Validate, compiled: Compiled, subjec
   if (!isModule && !recompilation) return { kind: 'pass', compared: false };
   const { seed } = subject;
   const validation = compiled.knewNoEnvironment ? { ...seed.validation, targetEnv: undefined } : seed.validation;
+  const { licence } = compiled;
+  const held = { ...subject, seed: { ...seed, validation }, references: licence ? [] : subject.references };
   const outcome = recompilation
     ? await checkSource(validate, bytes.toString(), recompilation, subject)
-    : checkModuleOutput(validate, bytes, { ...subject, seed: { ...seed, validation } }, compiled.isTranslated);
+    : checkModuleOutput(validate, bytes, held, compiled.isTranslated);
+  if (licence && outcome.kind === 'pass') return uncompared(licence);
   return withFiles(isFailure(outcome) ? { ...outcome, log: printed + outcome.log } : outcome, { [name]: bytes });
 }

@@ -10,8 +10,7 @@ import { isFaithfullyCompiled, isSurelyBadHlsl } from './hlsl.ts';
 import { keepsInterface } from './kept-interface.ts';
 import { checkMeaning } from './meaning.ts';
 import { type Failure, isFailure, type Outcome, type Subject } from './outcome.ts';
-
-const UNCOMPARED: Outcome = { kind: 'pass', compared: false };
+import { NO_REFERENCE, uncompared } from './uncompared.ts';
 
 /** What ESSL has only with an extension, or not at all. A translator may leave that for the next compiler to say. */
 const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested/;
@@ -33,7 +32,8 @@ export async function checkSource(
   subject: Subject,
 ): Promise<Outcome> {
   // Much good HLSL is beyond glslang. The call has still tested the translator for crashes.
-  const giveUp = (reason: string): Outcome => (language === 'hlsl' ? UNCOMPARED : { kind: 'skip', reason });
+  const giveUp = (reason: string): Outcome =>
+    language === 'hlsl' ? uncompared('glslang cannot compile the HLSL') : { kind: 'skip', reason };
   const checker = language === 'wgsl' ? 'the reader of WGSL' : 'glslang';
   const again = await run();
   if (again.kind === 'program-failed') {
@@ -41,14 +41,15 @@ export async function checkSource(
     if (failure.kind !== 'error') return giveUp(`${checker} crashed or hung`);
     return showsFault(language, failure) ? { ...failure, kind: 'invalid-output' } : giveUp(failure.signature);
   }
-  if (!again.output) return UNCOMPARED;
+  if (!again.output) return { kind: 'pass', compared: false };
   const { bytes } = again.output;
   if (!bytes) return giveUp(`${checker} wrote no module`);
   const words = wordsOf(bytes);
-  if (language === 'hlsl' && !isFaithfullyCompiled(source)) return UNCOMPARED;
+  if (language === 'hlsl' && !isFaithfullyCompiled(source)) return uncompared('glslang is known to misread such HLSL');
   // Only GLSL for Vulkan can say all that SPIR-V does about places.
   const mayMove = language === 'hlsl' || language === 'wgsl';
-  if (mayMove && !keepsInterface(words, subject.references, language === 'hlsl')) return UNCOMPARED;
+  if (mayMove && !keepsInterface(words, subject.references, language === 'hlsl'))
+    return uncompared(subject.references.length > 0 ? 'the translation moves inputs or outputs' : NO_REFERENCE);
   const outcome = checkMeaning(words, subject.references, { throughSource: true });
   if (isFailure(outcome) && validate(words, { scalarBlockLayout: true, beforeHlslLegalization: language === 'hlsl' }))
     return giveUp(`${checker} wrote an invalid module`);

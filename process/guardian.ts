@@ -89,7 +89,8 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-function newScratchFolder(): string {
+/** It goes away when this process ends, if nobody has removed it before. */
+export function newScratchFolder(): string {
   try {
     if (scratch === undefined) {
       const root = mkdtempSync(join(tmpdir(), 'spvmorph-'));

@@ -1,12 +1,11 @@
 // Node starts a program by forking, which costs more the larger this process is: 5 to 15 ms from a campaign's worker,
 // and as much again in page faults. posix_spawn shares the address space instead, and takes under 1 ms.
 import { closeSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { Socket } from 'node:net';
-import { constants } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
-import type * as Koffi from 'koffi';
-import type { Ending, Launch, Started } from './start.ts';
+import { type Ending, endingOf } from './ending.ts';
+import { loadLibc } from './libc.ts';
+import type { Launch, Started } from './start.ts';
 
 // Linux's numbers, which glibc and musl share.
 const O_CLOEXEC = 0x80000;
@@ -18,14 +17,8 @@ const REAPING_MS = 1000;
 
 type Spawn = (launch: Launch) => Started | undefined;
 
-function endingOf(waitStatus: number): Ending {
-  const number = waitStatus & 0x7f;
-  if (number === 0) return { status: (waitStatus >> 8) & 0xff, signal: null };
-  const name = Object.entries(constants.signals).find(([, own]) => own === number)?.[0];
-  return name ? { status: null, signal: name as NodeJS.Signals } : { status: 128 + number, signal: null };
-}
-
-function bind(libc: ReturnType<typeof Koffi.load>): Spawn {
+function bind(): Spawn {
+  const libc = loadLibc();
   const changeFolder = libc.func('int posix_spawn_file_actions_addchdir_np(void *, const char *)');
   const initActions = libc.func('int posix_spawn_file_actions_init(void *)');
   const destroyActions = libc.func('int posix_spawn_file_actions_destroy(void *)');
@@ -81,7 +74,7 @@ export function posixSpawn(launch: Launch): Started | undefined {
   // Only the main thread hears of a child's end.
   if (process.platform !== 'linux' || !isMainThread || !launch.command[0].startsWith('/')) return undefined;
   try {
-    bound ??= bind((createRequire(import.meta.url)('koffi') as typeof Koffi).load(null));
+    bound ??= bind();
   } catch {
     // Before glibc 2.29, posix_spawn cannot change the folder.
     bound = () => undefined;

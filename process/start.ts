@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
+import type { Ending } from './ending.ts';
 import { posixSpawn } from './posix-spawn.ts';
 
 export interface Launch {
@@ -9,12 +10,6 @@ export interface Launch {
   readonly cwd: string | undefined;
   /** The whole environment. */
   readonly env: NodeJS.ProcessEnv;
-}
-
-export interface Ending {
-  /** Null if a signal ended it. */
-  readonly status: number | null;
-  readonly signal: NodeJS.Signals | null;
 }
 
 export interface Started {

@@ -1,10 +1,8 @@
-import type { Configuration } from './target.ts';
-
 /** Leaves out ever shorter runs of arguments, until no single one can go. */
-export async function minimiseArguments(
-  start: Configuration,
-  stillFails: (candidate: Configuration) => Promise<boolean>,
-): Promise<Configuration> {
+export async function minimiseArguments<T>(
+  start: readonly T[],
+  stillFails: (candidate: readonly T[]) => Promise<boolean>,
+): Promise<readonly T[]> {
   let best = start;
   for (let length = Math.ceil(best.length / 2); length > 0; ) {
     const before = best.length;

@@ -74,7 +74,7 @@ export class Command {
         const seed = used.has('seed') ? writeBeside(file, 'seed.spv', job.seed) : '';
         return [program, ...filledIn(words.slice(1), job, { input: file, output, inputs, seed })];
       };
-      return compile({ command, input, outputName }, settings, call);
+      return compile({ program, command, input, outputName }, settings, call);
     };
     if (outputName !== REPORT_FILE) return runOn(0);
     const reports: (Buffer | undefined)[] = [];

@@ -52,7 +52,7 @@ export function nagaTarget(settings: TargetSettings): Target {
         return { kind: 'unable', reason: 'the configuration names no back end' };
       const outputName = outputNameOf(job, configuration);
       const command = (input: string, output: string): string[] => translation(job, configuration, input, output);
-      const result = await compile({ command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
+      const result = await compile({ program, command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
       if (result.kind !== 'compiled' || !result.output?.bytes) return result;
       // Even on its way back to SPIR-V, a module gets the meaning of naga's IR, which is that of WGSL.
       if (backEnd === 'spv') return { ...result, isTranslated: true };

@@ -100,7 +100,7 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
       if (!entryPointOf(job).stage) return NO_STAGE;
       const command = (input: string, output: string): string[] => translation(job, flags, input, output);
       const outputName = sourceName(job, flags);
-      const result = await compile({ command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
+      const result = await compile({ program, command, input: [INPUT_MODULE, job.words], outputName }, settings, call);
       const language = languageOf(flags);
       const source = result.kind === 'compiled' && result.output?.bytes;
       if (!source || !language) return result;

@@ -47,7 +47,7 @@ export function spirvLinkTarget(settings: TargetSettings): Target {
         return linking(job, configuration, paths.length > 0 ? paths : [input], output);
       };
       const input = [INPUT_MODULE, job.words] as const;
-      const seen = await compile({ command, input, outputName: OUTPUT_MODULE }, settings, call);
+      const seen = await compile({ program, command, input, outputName: OUTPUT_MODULE }, settings, call);
       return { ...seen, standIns: pieces.map(([, words]) => words) };
     },
 

@@ -1,63 +1,100 @@
 import { runProgram } from '../process/run-program.ts';
 import { locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { validatorArguments } from '../spirv/environment.ts';
+import type { Module } from '../spirv/module.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { minimiseArguments } from './argument-list.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
+import { writeBeside } from './further-files.ts';
 import { outputCommand, toolCommand } from './shell-command.ts';
-import { exhaustiveLists, PASSES, randomPasses } from './spirv-opt-passes.ts';
-import type { Configuration, Job, Target, TargetSettings } from './target.ts';
+import { Help, NO_OFFER, OPTION } from './spirv-opt-help.ts';
+import { PassLists } from './spirv-opt-lists.ts';
+import { COMMON_PASSES, changeByDesign, nameOfPass, suitedTo, UNLISTED_PASSES } from './spirv-opt-passes.ts';
+import type { Configuration, Effort, Job, Target, TargetSettings } from './target.ts';
 
 const RANDOM_LISTS = 2;
 /** What spirv-opt assumes when it is told nothing, as it is by most people who run it. The flag itself is left out. */
 const NO_ENVIRONMENT = '--target-env=spv1.6';
 const VARIANTS_PER_PLAIN_CALL = 8;
-const RECIPE = /^-Os?$/;
-/** Words that set something for the whole call, wherever they stand. */
-const OPTION =
-  /^--(?:target-env|preserve-|max-id-bound|skip-|relax-(?!float)|before-hlsl|[\w-]+-layout$|validate-after-all|print-all|time-report|loop-peeling-threshold)/;
+const RECIPE = /^(?:-Os?|--legalize-hlsl)$/;
+/** A flag whose argument, if it has one, cannot be a path. */
+const HARMLESS = /^--([a-z][a-z\d-]*)(?:=\d[\w.:]*|=\w+:\w+|=remove)?$/;
+const REFUSES_FLAG = /\bunknown flag\b|\bargument\b|\brequires\b|\busage:/i;
 
 export function spirvOptTarget(settings: TargetSettings): Target {
-  const { location, cwd, args } = settings;
+  const { location, cwd, env, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-opt', 'This target');
   let helpText = '';
-  const help = async (): Promise<string> => {
-    helpText ||= (await runProgram([program, '--help'], { timeMs: 10_000 })).output;
-    return helpText;
+  let offer = NO_OFFER;
+
+  const help = async (): Promise<Help> => {
+    helpText ||= (await runProgram([program, '--help'], { cwd, env, timeMs: 10_000 })).output;
+    return new Help(helpText);
   };
 
-  /** The passes that `-O` or `-Os` stands for, as the tool's help lists them. */
-  const passesOf = async (recipe: string): Promise<Configuration> => {
-    const list = new RegExp(`^  ${recipe}\\n(?: {3}.*\\n)+((?:\\t\\t.+\\n)+)`, 'm').exec(await help())?.[1];
-    return list?.match(/\S+/g)?.map((name) => `--${name}`) ?? [recipe];
+  const speltOut = async (words: Configuration): Promise<Configuration> => {
+    const recipes = words.some((word) => RECIPE.test(word)) ? await help() : undefined;
+    return words.flatMap((word) => (recipes && RECIPE.test(word) ? recipes.passesOf(word) : word));
   };
 
-  const speltOut = async (words: Configuration): Promise<Configuration> =>
-    (await Promise.all(words.map((word) => (RECIPE.test(word) ? passesOf(word) : [word])))).flat();
+  const moduleOf = ({ words }: Job): (() => Module) => {
+    let module: Module | undefined;
+    return () => (module ??= readModule(words));
+  };
 
-  const commandFor = ({ validation }: Job, passes: Configuration, input: string, output: string): string[] => {
-    const { targetEnv, ...relaxations } = validation;
+  const flagsFor = (job: Job, passes: Configuration, module = moduleOf(job)): string[] => {
+    const { targetEnv, ...relaxations } = job.validation;
     const environment = targetEnv && !passes.includes(NO_ENVIRONMENT) ? [`--target-env=${targetEnv}`] : [];
-    const words = passes.filter((word) => word !== NO_ENVIRONMENT);
-    return [program, ...environment, ...validatorArguments(relaxations), ...words, input, '-o', output];
+    const words = suitedTo(passes, module).filter((word) => word !== NO_ENVIRONMENT);
+    return [...environment, ...validatorArguments(relaxations), ...words];
   };
+
+  const objectionTo = (pass: string): string | undefined => {
+    const [word, name] = [`--${pass}`, nameOfPass(`--${pass}`)];
+    if (!HARMLESS.test(word)) return `is not given "${pass}", as an argument may hold only numbers or NAME:VALUE`;
+    if (offer.wanting.includes(word)) return `needs an argument for ${pass}; write it as ${pass}=VALUE`;
+    const isKnown = [...COMMON_PASSES, ...offer.rare, ...offer.wanting].includes(name);
+    return isKnown ? undefined : `has no pass "${pass}"; its --help lists them`;
+  };
+
+  /** A farm's worker may have another build than the one that the passes were chosen for. */
+  const aims = ({ aimedAt = [] }: Effort): string[] =>
+    aimedAt.flatMap((pass) => (objectionTo(pass) ? [] : `--${pass}`));
 
   return {
     versions: async () => [`spirv-opt: ${versionOf(program)} (${program})`],
 
-    configurations(random, { isThorough = false, isExhaustive = false } = {}) {
+    async survey(job, call) {
+      if (args) return;
+      offer = await (await help()).offer(async (flags) => {
+        const command = (input: string, output: string): string[] => [program, input, '-o', output, ...flags];
+        const seen = await compile({ command, input: [INPUT_MODULE, job.words] }, settings, call);
+        // A pass that crashes even here is there to be tested.
+        return seen.kind === 'compiled' || seen.status === null || !REFUSES_FLAG.test(seen.printed);
+      });
+    },
+
+    objectionTo,
+
+    configurations(random, effort = {}) {
       if (args) return [args];
-      if (isExhaustive) return [['-O'], ['-Os'], [NO_ENVIRONMENT, '-O'], ...exhaustiveLists(random)];
-      const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => randomPasses(random))];
-      return isThorough || random.nextInt(1, VARIANTS_PER_PLAIN_CALL) === 1
+      const draw = new PassLists(random, offer);
+      if (effort.aimedAt) return aims(effort).length > 0 ? draw.aimedAt(aims(effort)) : [];
+      if (effort.isExhaustive) return [['-O'], ['-Os'], [NO_ENVIRONMENT, '-O'], ...draw.exhaustive()];
+      const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => draw.random())];
+      return effort.isThorough || random.nextInt(1, VARIANTS_PER_PLAIN_CALL) === 1
         ? [...lists, [NO_ENVIRONMENT, '-O']]
         : lists;
     },
 
-    // Whatever the help names is a pass or a switch, so long as it takes no more than a number.
+    vary: args ? undefined : (list, random, effort) => new PassLists(random, offer).varied(list, aims(effort)),
+
+    // Whatever the help names is a pass or a switch.
     async knows(word) {
-      const name = /^--([a-z][a-z\d-]*)(?:=\d+)?$/.exec(word)?.[1];
-      if (RECIPE.test(word) || word === NO_ENVIRONMENT || PASSES.includes(word)) return true;
-      return name !== undefined && new RegExp(`^(?: {2}--|\\t\\t)${name}(?![\\w-])`, 'm').test(await help());
+      if (RECIPE.test(word) || word === NO_ENVIRONMENT) return true;
+      const name = HARMLESS.exec(word)?.[1];
+      if (name === undefined) return false;
+      return [...COMMON_PASSES, ...UNLISTED_PASSES].includes(`--${name}`) || (await help()).mentions(name);
     },
 
     recipes: ['-O', '-Os'],
@@ -70,13 +107,21 @@ export function spirvOptTarget(settings: TargetSettings): Target {
     },
 
     async run(job, passes, call) {
-      const command = (input: string, output: string): string[] => commandFor(job, passes, input, output);
+      const module = moduleOf(job);
+      const flags = flagsFor(job, passes, module);
+      const command = (input: string, output: string): string[] => [program, ...flags, input, '-o', output];
+      const fromFile = (input: string, output: string): string[] => {
+        const file = writeBeside(input, 'flags', `${flags.join('\n')}\n`);
+        return [program, `-Oconfig=${file}`, input, '-o', output];
+      };
+      const files = { input: [INPUT_MODULE, job.words], outputName: OUTPUT_MODULE } as const;
       const seen = await compile(
-        { command, input: [INPUT_MODULE, job.words], outputName: OUTPUT_MODULE },
+        { program, command, servedCommand: args ? command : fromFile, ...files },
         settings,
         call,
       );
-      return seen.kind === 'compiled' ? { ...seen, knewNoEnvironment: passes.includes(NO_ENVIRONMENT) } : seen;
+      if (seen.kind !== 'compiled') return seen;
+      return { ...seen, knewNoEnvironment: passes.includes(NO_ENVIRONMENT), licence: changeByDesign(passes, module) };
     },
 
     async minimise(passes, stillFails) {
@@ -86,7 +131,7 @@ export function spirvOptTarget(settings: TargetSettings): Target {
     },
 
     reproduction(request) {
-      const words = commandFor(request.job, request.configuration, request.file, OUTPUT_MODULE);
+      const words = [program, ...flagsFor(request.job, request.configuration), request.file, '-o', OUTPUT_MODULE];
       return { command: toolCommand(words, request, settings, 'spirv-opt') + outputCommand(request) };
     },
   };

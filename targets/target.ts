@@ -26,6 +26,16 @@ export interface Call {
   readonly timeMs: number;
   /** Ends the call, which then rejects. */
   readonly signal?: AbortSignal | undefined;
+  /** Whatever goes wrong in it is tried again, so it may go through a fork server. */
+  readonly isFirstLook?: boolean | undefined;
+}
+
+/** What a call of an instrumented compiler covered. */
+export interface Edges {
+  /** Names the build, whose numbering of edges no other has. */
+  readonly build: string;
+  /** How often each edge was taken. */
+  readonly counts: Uint8Array;
 }
 
 /** The tool was not run, as the job needs something that it does not have. The reason holds no ids. */
@@ -71,6 +81,9 @@ export interface Compiled {
   /** The module has been through a language that defines less than SPIR-V does. */
   readonly isTranslated?: boolean;
   readonly recompilation?: Recompilation;
+  /** Why its output need not compute what its input does. */
+  readonly licence?: string | undefined;
+  readonly edges?: Edges | undefined;
 }
 
 export type Language = 'glsl' | 'essl' | 'hlsl' | 'wgsl';
@@ -148,16 +161,27 @@ export interface TargetSettings {
   readonly memoryBytes: number;
 }
 
+export interface Effort {
+  /** Adds the configurations that most variants go without. */
+  readonly isThorough?: boolean | undefined;
+  /** Adds many more, for a case that is known to fail somehow. */
+  readonly isExhaustive?: boolean | undefined;
+  /** For a tool that has passes: every configuration has one of these, which are named without their dashes. */
+  readonly aimedAt?: readonly string[] | undefined;
+}
+
 /** A compiler or driver. Calls come one at a time, and reject with `CannotStart` if the tool cannot be run at all. */
 export interface Target {
   /** Names and versions of the tools involved, one a line. */
   versions(): Promise<string[]>;
-  /**
-   * The configurations to try on one case. They depend on nothing but the draws, and the first is the plainest.
-   * `isThorough` adds those that most variants go without, and
-   * `isExhaustive` many more, for a case that is known to fail somehow.
-   */
-  configurations(random: RandomSource, options?: { isThorough?: boolean; isExhaustive?: boolean }): Configuration[];
+  /** The configurations to try on one case. They depend on nothing but the draws and the build, and the first is the plainest. */
+  configurations(random: RandomSource, effort?: Effort): Configuration[];
+  /** Finds out what this build offers, on a module that it takes. Until then it draws only on what every build has. */
+  survey?(job: Job, call: Call): Promise<void>;
+  /** Why a campaign cannot be aimed at this pass, if it cannot. */
+  objectionTo?(pass: string): string | undefined;
+  /** A configuration near the given one, where there are enough for that to be worth it. */
+  readonly vary?: ((configuration: Configuration, random: RandomSource, effort: Effort) => Configuration) | undefined;
   /** Whether a word of a configuration that came from elsewhere is one that it is safe to pass on. */
   knows(word: string): Promise<boolean>;
   /** The pass lists that most people run, each a single word. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packagePath } from '../../files/package-root.ts';
 import { assemble } from '../../spirv/text/assemble.ts';
-import { PASSES } from '../../targets/spirv-opt-passes.ts';
+import { ARGUMENTS, COMMON_PASSES } from '../../targets/spirv-opt-passes.ts';
 import { scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { dataFolder } from '../../test-support/samples.ts';
 import { requireTool } from '../../test-support/spirv-tools.ts';
@@ -177,7 +177,11 @@ describe('spirv-tools', () => {
   });
 
   test('has a class for every pass that campaigns draw', () =>
-    expect(PASSES.filter((pass) => !passClassOf(pass))).toEqual([]));
+    expect(
+      COMMON_PASSES.map((pass) => (ARGUMENTS[pass]?.[0] ? `${pass}=${ARGUMENTS[pass][0]}` : pass)).filter(
+        (pass) => !passClassOf(pass),
+      ),
+    ).toEqual([]));
 
   test('takes the wrong output from the build that is named, or else from the folder', async () => {
     const folder = finding('spirv-opt', 'wrong-result');

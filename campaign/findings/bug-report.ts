@@ -1,6 +1,6 @@
 // The README of a finding, ready to paste into a bug tracker.
 
-import type { Case } from '../../case/case.ts';
+import { type Case, isProgram } from '../../case/case.ts';
 import type { WrongValue } from '../../judge/causes/first-wrong-value.ts';
 import type { Failure, FailureKind } from '../../judge/outcome.ts';
 import { describeStepsOn } from '../../replay/describe.ts';
@@ -67,7 +67,7 @@ function fileTable(names: readonly string[]): string {
 
 function originOf({ analysis, variant, fileNames }: BugReport): string {
   const { source, shader, configuration } = analysis;
-  const seed = source === 'generated' ? 'a generated program' : `the shader ${codeSpan(shader)}`;
+  const seed = isProgram({ name: shader, source }) ? 'a generated program' : `the shader ${codeSpan(shader)}`;
   const flags = configuration.length > 0 ? ` with ${codeSpan(configuration.join(' '))}` : '';
   if (variant.steps.length === 0) return `\`variant.spv\` fails${flags}. It is ${seed}, unchanged.`;
   const inputs = fileNames.includes('seed.inputs.json') ? ' on `seed.inputs.json`' : '';

@@ -77,8 +77,11 @@ function throughputOf(timeline: Ledger['timeline'], { seconds, runs }: Summary):
 function progressSection(summary: Summary, views: readonly FindingView[], timeline: Ledger['timeline']): Markup {
   const { seconds, cpu } = summary;
   const times = views.map(({ record }) => record.foundAfterSeconds).sort((a, b) => a - b);
+  const edges = summary.targets.reduce((sum, target) => sum + (target.edges ?? 0), 0);
+  const reach = [...timeline.map(([ms, , taken = 0]) => [ms / 1000, taken] as const), [seconds, edges] as const];
   return markup`<div class="charts">
 ${stepChart('Distinct findings', [[0, 0], ...times.map((time, at) => [time, at + 1] as const)], seconds)}
+${edges > 0 && stepChart('Edges reached', reach, seconds)}
 ${stepChart('Throughput, in runs a second', throughputOf(timeline, summary), seconds)}</div>
 <p class="dim">CPU time: ${formatSeconds(cpu.targetSeconds)} in targets, ${formatSeconds(cpu.ownSeconds)} in spvmorph
 (${Math.round(100 * cpu.ownShare)}% of the two), and ${formatSeconds(cpu.shrinkingSeconds)} for shrinking.</p>`;
@@ -86,17 +89,35 @@ ${stepChart('Throughput, in runs a second', throughputOf(timeline, summary), sec
 
 function targetSection({ targets, sources }: Summary): Markup {
   const counts = targets.map(({ name, outcomes }) => [code(name), ...OUTCOMES.map((outcome) => outcomes[outcome])]);
-  const cases = targets.map(({ name, compared, crashOnly }) => [code(name), compared, crashOnly]);
   const skips = targets.flatMap(({ name, skips }) =>
     skips.map(({ reason, count }) => [code(name), code(reason), count]),
   );
   return markup`<p class="dim">Each variant is tried once with each pass list or back end.</p>${table(['Target', ...OUTCOMES], counts)}
-${table(['Target', 'Cases with results compared', 'Cases tested for crashes only'], cases)}
 ${table(
   ['Source', 'Cases', 'Findings'],
   sources.map(({ source, cases: count, findings }) => [source, count, findings]),
 )}
 ${skips.length > 0 && markup`<details><summary>Why calls were skipped</summary>${table(['Target', 'Reason', 'Calls'], skips)}</details>`}`;
+}
+
+function checkedSection({ targets }: Summary): Markup {
+  const counts = ['Results compared', 'Tested for crashes only'];
+  const reasons = targets.flatMap(({ name, crashOnlyReasons }) =>
+    crashOnlyReasons.map(({ reason, count }) => [code(name), reason, count]),
+  );
+  const bySeed = targets.map(({ name, seeds }) => {
+    const rows = seeds.map(({ seed, compared, crashOnly, crashOnlyReasons }) => {
+      return [code(seed), compared, crashOnly, crashOnlyReasons.map(({ reason }) => reason).join('; ')];
+    });
+    return (
+      rows.length > 0 &&
+      markup`<details><summary>Each seed on ${code(name)}</summary>${table(['Seed', ...counts, 'Why'], rows)}</details>`
+    );
+  });
+  const totals = targets.map(({ name, compared, crashOnly }) => [code(name), compared, crashOnly]);
+  return markup`${table(['Target', ...counts], totals)}
+${reasons.length > 0 && table(['Target', 'Why results were not compared', 'Cases'], reasons)}
+${bySeed}`;
 }
 
 function knownEntrySection({ knownEntries }: Summary): Markup {
@@ -145,6 +166,7 @@ export function htmlOf(summary: Summary, views: readonly FindingView[], timeline
     known.length > 0 && (['known', 'Known findings', cards(known, false)] as const),
     ['progress', 'Progress', progressSection(summary, views, timeline)] as const,
     ['targets', 'Targets', targetSection(summary)] as const,
+    ['checked', 'What was checked', checkedSection(summary)] as const,
     knownEntries.length > 0 && (['entries', 'What the known bugs matched', knownEntrySection(summary)] as const),
     discards.length > 0 &&
       (['discarded', 'Discarded runs', table(['Folder', 'Shader', 'Reason'], discardRows)] as const),

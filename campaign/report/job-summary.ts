@@ -1,7 +1,7 @@
 import { isNew } from '../findings/findings.ts';
 import { codeSpan, tableRow } from './markdown.ts';
 import type { Summary } from './summary.ts';
-import { changesOf, effortOf, formatCount, headlineOf, shortfallsOf } from './wording.ts';
+import { changesOf, depthOf, effortOf, formatCount, headlineOf, shortfallsOf } from './wording.ts';
 
 const MAX_ROWS = 20;
 
@@ -23,6 +23,7 @@ export function jobSummaryOf(summary: Summary): string {
     `## spvmorph: ${headlineOf(summary)}`,
     ...shortfallsOf(summary).map((shortfall) => `**Error:** ${codeSpan(shortfall)}`),
     `${effortOf(summary)}, on ${summary.targets.map(({ name }) => codeSpan(name)).join(', ')}.`,
+    summary.targets.map((target) => `- ${codeSpan(target.name)}: ${depthOf(target, codeSpan)}`).join('\n'),
     changesOf(summary) && `${changesOf(summary)}.`,
     ...summary.warnings.map((warning) => `**Warning:** ${codeSpan(warning)}`),
     rows.length > 0 && table.join('\n'),

@@ -13,9 +13,9 @@ import { FindingFolders } from '../findings/finding-folders.ts';
 import { findingsOf } from '../findings/findings.ts';
 import type { KnownBug } from '../findings/known.ts';
 import { mergedBucket } from '../state/buckets.ts';
+import { addSeedTally, countReason, type SeedTally } from '../state/depth.ts';
 import { CampaignFolder } from '../state/folder.ts';
 import {
-  countSkip,
   emptyLedger,
   enrolTarget,
   type KindTally,
@@ -65,13 +65,18 @@ function mergeLedgers(ledgers: readonly Ledger[]): Ledger {
     sum.skippedFiles = [...new Set([...sum.skippedFiles, ...ledger.skippedFiles])];
     sum.notes.push(...ledger.notes);
     addCounts(sum.cpu, ledger.cpu);
-    for (const { spec, outcomes, skips, cases, recentCases, outage } of ledger.targets) {
+    for (const { spec, outcomes, skips, cases, recentCases, outage, seeds = {}, edges } of ledger.targets) {
       const tally = enrolTarget(sum, spec);
       addCounts(tally.outcomes, outcomes);
       addCounts(tally.cases, cases);
       addCounts(tally.recentCases, recentCases);
       tally.outage ??= outage;
-      for (const { reason, count } of skips) countSkip(tally, reason, count);
+      for (const { reason, count } of skips) countReason(tally.skips, reason, count);
+      tally.seeds ??= {};
+      for (const [name, seed] of Object.entries(seeds) as [`:${string}`, SeedTally][])
+        addSeedTally(tally.seeds, name, seed);
+      // Which edges they were is not known here, so the parts are taken to overlap.
+      if (edges !== undefined) tally.edges = Math.max(tally.edges ?? 0, edges);
     }
     for (const [kind, tally] of Object.entries(ledger.kinds) as [Kind, KindTally][])
       addCounts(kindTallyOf(sum, kind), tally);
@@ -82,7 +87,8 @@ function mergeLedgers(ledgers: readonly Ledger[]): Ledger {
   }
   sum.timeline = Array.from({ length: TIMELINE_MARKS }, (_, at) => {
     const ms = (sum.elapsedMs * at) / TIMELINE_MARKS;
-    return [ms, ledgers.reduce((runs, ledger) => runs + runsAt(ledger, ms), 0)];
+    const edges = ledgers.map(({ timeline }) => timeline.findLast(([time]) => time <= ms)?.[2] ?? 0);
+    return [ms, ledgers.reduce((runs, ledger) => runs + runsAt(ledger, ms), 0), Math.max(...edges)];
   });
   return sum;
 }

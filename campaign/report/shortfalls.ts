@@ -1,5 +1,6 @@
 // What makes "no new bugs" worth less than it seems.
-import type { CaseCounts, Ledger, TargetTally } from '../state/ledger.ts';
+import { HOW_TO_INSTRUMENT } from '../../process/afl/instrumentation.ts';
+import { type CaseCounts, edgesOf, type Ledger, type TargetTally } from '../state/ledger.ts';
 import type { State } from '../state/state.ts';
 import { formatCount } from './wording.ts';
 
@@ -46,7 +47,7 @@ export function gapsIn({ parts, complete, wasStoppedByHand, ledger }: State): st
 }
 
 export function warningsOf({ ledger }: State): string[] {
-  const { runs, discarded, targets, skippedFiles, notes } = ledger;
+  const { runs, discarded, targets, skippedFiles, notes, keptCases } = ledger;
   const flaky = targets.filter(({ outcomes }) => outcomes.flaky > 0);
   const skipped = `${skippedFiles.slice(0, 5).join(', ')}${skippedFiles.length > 5 ? ', …' : ''}`;
   return [
@@ -56,6 +57,9 @@ export function warningsOf({ ledger }: State): string[] {
     }),
     ...(discarded > 0 ? [`${discarded} of ${runs} runs were lost to faults of spvmorph's own; see discarded/`] : []),
     ...(skippedFiles.length > 0 ? [`broken corpus files were skipped: ${skipped}`] : []),
+    ...(keptCases === 0 && runs > 0 && edgesOf(ledger) === 0
+      ? [`--coverage had no edges to steer by; to instrument a target, ${HOW_TO_INSTRUMENT}`]
+      : []),
     ...notes,
   ];
 }

@@ -16,8 +16,10 @@ import {
 import { slipIn } from '../findings/known.ts';
 import type { FindingRecord } from '../findings/record.ts';
 import { oldYearOf } from '../findings/release-age.ts';
+import { ranked } from '../state/depth.ts';
 import type { KindTally, Ledger, TargetTally } from '../state/ledger.ts';
 import type { State } from '../state/state.ts';
+import { type Checked, checkedOf } from './checked.ts';
 import { gapsIn, shortfallOf, warningsOf } from './shortfalls.ts';
 
 type Gone = Pick<EarlierEntry, 'id' | 'target' | 'kind' | 'signature' | 'detail'>;
@@ -72,12 +74,10 @@ export interface Summary {
     | 'reducedInstructions'
   >[];
   readonly unfiled: readonly Unfiled[];
-  readonly targets: readonly (Pick<TargetTally, 'outcomes' | 'skips'> & {
-    readonly name: string;
-    /** Cases whose results were compared, and cases that were tested for crashes and invalid output only. */
-    readonly compared: number;
-    readonly crashOnly: number;
-  })[];
+  readonly targets: readonly (Pick<TargetTally, 'outcomes' | 'skips' | 'edges'> &
+    Checked & { readonly name: string })[];
+  /** With `--coverage`: how many cases are kept. */
+  readonly keptCases?: number | undefined;
   readonly knownEntries: readonly {
     readonly index: number;
     readonly entry: string;
@@ -218,13 +218,14 @@ export function summaryOf(state: State, findings: readonly Finding[]): Summary {
       };
     }),
     unfiled,
-    targets: ledger.targets.map(({ spec, outcomes, skips, cases }) => ({
-      name: spec.name,
-      compared: cases.compared,
-      crashOnly: cases.crashOnly,
-      outcomes,
-      skips: skips.toSorted((a, b) => b.count - a.count),
+    targets: ledger.targets.map((tally) => ({
+      name: tally.spec.name,
+      ...checkedOf(tally),
+      edges: tally.edges,
+      outcomes: tally.outcomes,
+      skips: ranked(tally.skips),
     })),
+    keptCases: ledger.keptCases,
     knownEntries,
     transformations: transformations.sort((a, b) => b.findings - a.findings || b.variants - a.variants),
     discards,

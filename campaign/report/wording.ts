@@ -59,3 +59,11 @@ export function effortOf({ runs, seconds, runsPerSecond, complete }: Summary): s
   const effort = `${formatCount(runs)} ${runs === 1 ? 'run' : 'runs'} in ${formatSeconds(seconds)} (${runsPerSecond.toFixed(1)} a second)`;
   return complete ? effort : `${effort}, not finished`;
 }
+
+/** How far the cases of one target were checked. `quoted` marks text that a tool may have had a part in. */
+export function depthOf(target: Summary['targets'][number], quoted = (text: string): string => text): string {
+  const { compared, crashOnly, crashOnlyReasons, edges } = target;
+  const why = crashOnlyReasons.length > 0 ? ` (most often as ${quoted(crashOnlyReasons[0].reason)})` : '';
+  const reach = edges === undefined ? '' : `; ${formatCount(edges)} edges`;
+  return `${formatCount(compared)} with results compared, ${formatCount(crashOnly)} tested for crashes only${why}${reach}`;
+}

@@ -19,8 +19,9 @@ export function initialSteering(): Steering {
 }
 
 export function runReportOf(
-  { seedId, novelty = {}, capabilities, trials }: RunResult,
+  { seedId, novelty = {}, capabilities, trials, traits }: RunResult,
   { hit, triggers }: Entered,
+  hasNewEdges = false,
 ): RunReport {
   const targets = [...new Set(trials.map(({ target }) => target))];
   const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
@@ -28,6 +29,7 @@ export function runReportOf(
     seedId,
     novelty,
     hit,
+    reach: traits && { traits, hasNewEdges },
     program: capabilities && { capabilities, triggers, skipped: skipping.length / (targets.length || 1) },
   };
 }

@@ -30,6 +30,7 @@ export function identityOf(plan: Plan, { shard, guidance, targets, baseline }: S
     donors: digestOf(plan.donors.flatMap(({ name, module }) => (name === undefined ? [] : module))),
     targets: targets.map(({ name, args }) => [name, ...(args ?? [])].join(' ')),
     dialects: plan.targets.map(({ dialect = 'spir-v' }) => dialect),
+    passes: plan.passes ?? 'all',
     'signature patterns': plan.signatures,
   };
 }

@@ -4,7 +4,7 @@ import type { RunReport } from '../../fuzz/guidance.ts';
 import { FAILURE_KINDS } from '../../judge/outcome.ts';
 import type { Kind } from '../../proto/schema.ts';
 import type { TargetDescription } from '../../targets/spec.ts';
-import type { PackedHit, RunResult, Trial } from '../tasks.ts';
+import type { PackedHit, RunResult } from '../tasks.ts';
 import {
   type Bucket,
   type Buckets,
@@ -15,6 +15,7 @@ import {
   noteSighting,
   offer,
 } from './buckets.ts';
+import { countForSeed, countReason, depthOf, type Reason, type SeedTallies } from './depth.ts';
 import type { Sample } from './samples.ts';
 
 /** `seed-fails`: the variant failed because its seed does. */
@@ -33,10 +34,13 @@ export interface TargetTally {
   spec: TargetDescription;
   /** Calls. */
   readonly outcomes: Record<(typeof OUTCOMES)[number], number>;
-  readonly skips: { readonly reason: string; count: number }[];
+  readonly skips: Reason[];
   readonly cases: CaseCounts;
   /** Since the campaign was last given a new budget. */
   recentCases: CaseCounts;
+  seeds?: SeedTallies;
+  /** How many edges it has taken, if it is instrumented. */
+  edges?: number | undefined;
   /** Why it is out of order, if it is. */
   outage?: string | undefined;
 }
@@ -61,8 +65,10 @@ export interface Ledger {
   readonly earlyHits: Record<number, string[]>;
   /** The first few, which are saved. */
   discards: { readonly name: string; readonly shader: string; readonly reason: string }[];
-  /** Elapsed time and the runs done by then, ever more thinly. */
-  timeline: [ms: number, runs: number][];
+  /** Elapsed time, and the runs done and the edges taken by then, ever more thinly. */
+  timeline: [ms: number, runs: number, edges?: number][];
+  /** Only with `--coverage`. */
+  keptCases?: number;
   readonly cpu: { ownMs: number; targetMs: number; shrinkingMs: number };
   skippedFiles: string[];
   /** Why each of the given cases that could not be checked could not. */
@@ -72,7 +78,6 @@ export interface Ledger {
 }
 
 // These keep memory and disk flat whatever a target prints.
-const MAX_SKIP_REASONS = 30;
 export const MAX_DISCARDS = 20;
 const MAX_TIMELINE = 200;
 
@@ -108,15 +113,6 @@ export function enrolTarget(ledger: Ledger, spec: TargetDescription): TargetTall
   return Object.assign(tallyOf(ledger, spec.name), { spec });
 }
 
-export function countSkip({ skips }: TargetTally, given: string, count: number): void {
-  const find = (reason: string): TargetTally['skips'][number] | undefined =>
-    skips.find((skip) => skip.reason === reason);
-  const reason = find(given) || skips.length < MAX_SKIP_REASONS ? given : 'other reasons';
-  const skip = find(reason);
-  if (skip) skip.count += count;
-  else skips.push({ reason, count });
-}
-
 export function kindTallyOf(ledger: Ledger, kind: Kind): KindTally {
   ledger.kinds[kind] ??= { variants: 0, steps: 0, hits: 0 };
   return ledger.kinds[kind];
@@ -126,26 +122,24 @@ export function samplesOf({ buckets }: Ledger): Sample[] {
   return Object.values(buckets).flatMap(({ samples }) => samples);
 }
 
+export function edgesOf({ targets }: Ledger): number {
+  return targets.reduce((sum, { edges = 0 }) => sum + edges, 0);
+}
+
 export function markTime(ledger: Ledger): void {
   const { timeline, elapsedMs, runs } = ledger;
   const [lastMs] = timeline[timeline.length - 1];
   if (elapsedMs - lastMs < Math.max(1000, (2 * elapsedMs) / MAX_TIMELINE)) return;
-  timeline.push([Math.round(elapsedMs), runs]);
+  timeline.push([Math.round(elapsedMs), runs, edgesOf(ledger)]);
   if (timeline.length > MAX_TIMELINE) ledger.timeline = timeline.filter((_, at) => at % 2 === 0);
 }
 
-function depthOf(trials: readonly Trial[]): Exclude<keyof CaseCounts, 'all'> | undefined {
-  const failed = trials.filter((trial) => trial.kind === 'failed');
-  const ofVariant = failed.filter(({ failingSeed }) => failingSeed === undefined);
-  const passes = trials.filter((trial) => trial.kind === 'pass');
-  if (passes.some(({ compared }) => compared) || ofVariant.some(({ hit }) => hit.kind === 'wrong-result'))
-    return 'compared';
-  return passes.length + ofVariant.length > 0 ? 'crashOnly' : failed.length > 0 ? 'masked' : undefined;
-}
-
-function countCalls(tally: TargetTally, trials: readonly Trial[]): void {
+function countCalls(tally: TargetTally, result: RunResult): void {
+  const trials = result.trials.filter(({ target }) => target === tally.spec.name);
+  tally.seeds ??= {};
+  countForSeed(tally.seeds, result, trials);
   for (const trial of trials) {
-    if (trial.kind === 'skip') countSkip(tally, trial.reason, 1);
+    if (trial.kind === 'skip') countReason(tally.skips, trial.reason, 1);
     if (trial.kind === 'failed') tally.outcomes[trial.failingSeed ? 'seed-fails' : trial.hit.kind]++;
     else if (trial.kind !== 'out-of-order') tally.outcomes[trial.kind]++;
   }
@@ -222,16 +216,12 @@ export function enterHits(
 
 /** Of an unfinished run only the hits are entered. */
 export function enterRun(ledger: Ledger, result: RunResult, origin: Origin): Entered {
-  const { index, shader, source, trials, discard } = result;
+  const { index, shader, source, discard } = result;
   const entered = enterHits(ledger, result, origin);
   if (result.isUnfinished) return entered;
   ledger.runs++;
   if (source) ledger.sources = { ...ledger.sources, [source]: (ledger.sources?.[source] ?? 0) + 1 };
-  for (const tally of ledger.targets)
-    countCalls(
-      tally,
-      trials.filter(({ target }) => target === tally.spec.name),
-    );
+  for (const tally of ledger.targets) countCalls(tally, result);
   for (const [kind, steps] of Object.entries(result.steps) as [Kind, number][]) {
     const tally = kindTallyOf(ledger, kind);
     tally.variants++;

@@ -31,7 +31,7 @@ export interface Loaded {
   readonly migration?: Migration | undefined;
 }
 
-function unlessDamaged<T>(read: () => T): T | undefined {
+export function unlessDamaged<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

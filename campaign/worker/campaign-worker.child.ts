@@ -5,18 +5,18 @@ import { Judge } from '../../judge/judge.ts';
 import { descendantCpuMs } from '../../process/process-table.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
 import { fileHit } from '../findings/filing.ts';
-import type { Plan } from '../plan.ts';
 import { type RunResult, type Task, type TaskResult, targetOf, type Usage } from '../tasks.ts';
 import { Drawing } from './drawing.ts';
 import type { Bench } from './hits.ts';
 import type { FromWorker, Start, ToWorker } from './pool.ts';
+import { Reaches } from './reaches.ts';
 import { retryFinding } from './retrying.ts';
 import { type Searcher, search } from './search.ts';
 
 const HEARTBEAT_MS = 5000;
 
 const [searchEnd, allEnd] = [new AbortController(), new AbortController()];
-let worker: (Searcher & { readonly plan: Plan }) | undefined;
+let worker: Searcher | undefined;
 let reported = { ownMs: 0, childMs: 0 };
 
 function send(message: FromWorker): void {
@@ -32,7 +32,7 @@ function usageSinceLastTask(): Usage {
   return { ownMs: now.ownMs - before.ownMs, childMs: now.childMs - before.childMs, residentBytes };
 }
 
-function start({ plan, specs, careful }: Start): typeof worker {
+function start({ plan, specs, careful }: Start): Searcher {
   const drawing = new Drawing(plan);
   const validate = requireValidator('A campaign', { inProcess: !careful });
   const standards = { validate, signatureRules: plan.signatures };
@@ -43,10 +43,10 @@ function start({ plan, specs, careful }: Start): typeof worker {
     judge: judges[at],
     base: type === plan.baseline ? base : undefined,
   }));
-  return { plan, randomSeed: plan.randomSeed, drawing, benches, signal: searchEnd.signal };
+  return { plan, drawing, benches, reaches: new Reaches(), signal: searchEnd.signal };
 }
 
-async function carryOut(searcher: NonNullable<typeof worker>, task: Task): Promise<Omit<TaskResult, 'usage'>> {
+async function carryOut(searcher: Searcher, task: Task): Promise<Omit<TaskResult, 'usage'>> {
   if (task.type === 'search') {
     const runs: RunResult[] = [];
     for (const index of task.indexes) runs.push(await search(searcher, index, task));

@@ -1,17 +1,21 @@
 // The case of each run: a function of the random seed, the run's index and a snapshot of guidance.
 import { LRUCache } from 'lru-cache';
-import { type Case, type NamedSeed, seedIdOf } from '../../case/case.ts';
+import { type Case, isProgram, type NamedSeed, seedIdOf } from '../../case/case.ts';
 import { withMoreInputSets } from '../../case/more-inputs.ts';
 import { unpack, unpackCase, unpackSeed } from '../../case/packing.ts';
 import { bareCaseOf, type GivenSeed } from '../../case/reference.ts';
 import { CaseArbitrary } from '../../fuzz/arbitrary.ts';
 import type { DialectName } from '../../fuzz/dialects.ts';
 import type { Guidance, Novelty } from '../../fuzz/guidance.ts';
+import { beginningOf, type Change, drawChange } from '../../fuzz/kept.ts';
+import { leaningTo, type Trait } from '../../fuzz/leanings.ts';
+import type { Policy } from '../../fuzz/programs/policy.ts';
 import { programSource } from '../../fuzz/programs/source.ts';
 import { randomFor, sampleAt } from '../../fuzz/random.ts';
-import { type CorpusEntry, corpusSource, type SeedSource } from '../../fuzz/sources.ts';
+import { type CorpusEntry, corpusSource, onlySeed, type SeedSource } from '../../fuzz/sources.ts';
 import type { Generated } from '../../fuzz/variants/generate.ts';
 import { overridesFromJson } from '../../interpreter/inputs-json.ts';
+import { moduleOf } from '../../replay/variant-module.ts';
 import { decodeInstructions, wordsOf } from '../../spirv/binary.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import { enumerantName } from '../../spirv/grammar.ts';
@@ -33,6 +37,18 @@ export interface Drawn {
   readonly capabilities?: readonly string[] | undefined;
   /** The user's own shaders that its steps took code from. */
   readonly donors: readonly string[];
+  /** How it comes of a kept case, if it does. */
+  readonly change?: Change | undefined;
+  readonly traits?: readonly Trait[] | undefined;
+}
+
+/** A kept case, as a run starts from it. */
+export interface Lineage {
+  readonly case: Case;
+  /** The user's own shaders that it holds code of, beside its seed. */
+  readonly donors: readonly string[];
+  readonly hasPasses: boolean;
+  readonly isRetried: boolean;
 }
 
 function givenSeedOf(shader: CorpusShader): GivenSeed {
@@ -89,35 +105,50 @@ export class Drawing {
     return (cases?.map(({ seed }) => seed) ?? corpus).slice(0, STAND_INS).map(unpackSeed);
   }
 
-  get hasGivenCases(): boolean {
-    return this.plan.cases !== undefined;
-  }
-
-  draw(run: number, guidance: Guidance | undefined): Drawn {
-    const { plan, donorNames, corpus, dialects } = this;
+  /** With a parent, the case comes of that kept one. */
+  draw(run: number, guidance: Guidance | undefined, parent?: Lineage): Drawn {
+    const { plan, donorNames, dialects } = this;
     if (plan.cases) return { case: unpackCase(plan.cases[run]), donors: [] };
     const made: Generated[] = [];
+    const policies = new Map<Uint32Array, Policy>();
     const { generation } = plan;
     const isShaped = generation.length !== undefined || generation.only !== undefined;
+    const choose = new Chooser(randomFor(~plan.randomSeed >>> 0, run));
     // It is drawn, as a shard has only every so-manyth index.
-    const dialect =
-      dialects.length > 1 ? new Chooser(randomFor(~plan.randomSeed >>> 0, run)).oneOf(dialects) : dialects[0];
-    const programs = plan.programs && programSource({ ...plan.programs, weight: PROGRAMS_PER_SEED, dialect });
-    const arbitrary = new CaseArbitrary(programs ? [corpus, programs] : [corpus], {
+    const dialect = choose.oneOf(dialects);
+    const yields = guidance?.yields;
+    const corpus = { ...this.corpus, weight: leaningTo('source corpus', yields) };
+    const weight = PROGRAMS_PER_SEED * leaningTo('source generated', yields);
+    const onPolicy = (words: Uint32Array, policy: Policy): void => void policies.set(words, policy);
+    const programs = plan.programs && programSource({ ...plan.programs, weight, dialect, onPolicy });
+    const change =
+      parent &&
+      (parent.isRetried
+        ? 'passes'
+        : drawChange(choose, parent.case, { hasPasses: parent.hasPasses, mayDonate: plan.donors.length > 0 }, yields));
+    const offspring = parent && change && change !== 'donor' ? beginningOf(parent.case, change, choose) : undefined;
+    const lender = parent && change === 'donor' ? readModule(moduleOf(parent.case)) : undefined;
+    const fresh = programs && !lender ? [corpus, programs] : [corpus];
+    const arbitrary = new CaseArbitrary(offspring ? [onlySeed(offspring.start)] : fresh, {
       ...generation,
       dialect,
-      lengthFor: isShaped ? undefined : lengthFor,
-      donors: [...donorNames.keys()],
-      drawsDonors: plan.donors.some(({ name }) => name) ? undefined : programs,
+      lengthFor: offspring ? () => offspring.length : isShaped ? undefined : lengthFor,
+      donors: lender ? [lender] : [...donorNames.keys()],
+      drawsDonors: lender || plan.donors.some(({ name }) => name) ? undefined : programs,
       guidance,
       pinInputs: true,
       onDrawn: (generated) => made.push(generated),
     });
     const drawn = sampleAt(arbitrary, plan.randomSeed, run);
     const { novelty, donorsDrawnOn }: Partial<Generated> = made[0] ?? {};
-    const donors = [...(donorsDrawnOn ?? [])].flatMap((donor) => donorNames.get(donor) ?? []);
+    const own = [...(donorsDrawnOn ?? [])].flatMap((donor) => donorNames.get(donor) ?? []);
+    const lent = parent && lender && !isProgram(parent.case.seed) ? [parent.case.seed.name] : [];
+    const donors = [...new Set([...(parent?.donors ?? []), ...lent, ...own])];
     const capabilities = drawn.seed.source === 'generated' ? capabilitiesIn(drawn.seed.words) : undefined;
-    return { case: drawn, novelty, capabilities, donors };
+    const policy = policies.get(drawn.seed.words);
+    const traits: Trait[] = change ? ['source kept', `change ${change}`] : [`source ${drawn.seed.source}`];
+    if (policy) traits.push(`lead ${policy.lead}`, `theme ${policy.theme}`);
+    return { case: drawn, novelty, capabilities, donors, change, traits: plan.coverage ? traits : undefined };
   }
 
   /** Steps can hide a bug that their seed shows, so each of the first runs also tries one seed as it is. */

@@ -1,7 +1,7 @@
 import { configJsonSchema, parseShard, settingsOf } from '../../campaign/config.ts';
 import { checkSelection } from '../../fuzz/variants/swarm.ts';
 import { donorsFor, openCorpus, programsFor } from '../campaign-corpus.ts';
-import { judgingFlags, machineFlags, signaturesOf, withGreedyLists } from '../campaign-flags.ts';
+import { judgingFlags, machineFlags, passesOf, signaturesOf, withGreedyLists } from '../campaign-flags.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { durationFlag, generationFlags, integerFlag, jsonFlag, listFlag, textFlag, validationFlags } from '../flags.ts';
 import { printJson } from '../messages.ts';
@@ -19,6 +19,8 @@ export default defineCommand({
         runs: integerFlag('runs', 'How many cases to try, in all shards together'),
         shard: textFlag('I/N: do every Nth run, and merge with `report`'),
         guidance: { type: 'boolean', describe: 'Steer by earlier runs; --no-guidance and --shard turn it off' },
+        coverage: { type: 'boolean', describe: 'Steer by the edges of a target that was built with afl-clang-fast' },
+        passes: textFlag('Aim spirv-opt at these passes, comma-separated and without their dashes'),
         ...judgingFlags,
         'print-schema': { type: 'boolean', describe: 'Print the JSON schema of the config file' },
         ...jsonFlag,
@@ -33,19 +35,24 @@ export default defineCommand({
       printJson(configJsonSchema());
       return EXIT_DONE;
     }
-    const settings = settingsOf({ ...flags, signatures: signaturesOf(flags) });
+    const settings = settingsOf({ ...flags, passes: passesOf(flags.passes), signatures: signaturesOf(flags) });
     const { length, only, except, portable } = settings;
     const shard = parseShard(flags.shard ?? '1/1');
     const generation = { length, only, except, portable: portable || undefined };
     checkSelection(generation);
-    return runFromCommandLine(settings, flags, (out) => ({
-      ...openCorpus(settings, out),
-      ...programsFor(settings),
-      generation,
-      donors: donorsFor(settings),
-      shard,
-      guidance: shard.count === 1 && (settings.guidance ?? true),
-      budget: { runs: settings.runs, timeMs: settings.time },
-    }));
+    return runFromCommandLine(
+      settings,
+      flags,
+      (out) => ({
+        ...openCorpus(settings, out),
+        ...programsFor(settings),
+        generation,
+        donors: donorsFor(settings),
+        shard,
+        guidance: shard.count === 1 && (settings.guidance ?? true),
+        budget: { runs: settings.runs, timeMs: settings.time },
+      }),
+      { passes: settings.passes, coverage: settings.coverage },
+    );
   },
 });

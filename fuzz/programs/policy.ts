@@ -4,6 +4,7 @@ import type { Capability } from '../../spirv/enums.generated.ts';
 import { enumerantName } from '../../spirv/grammar.ts';
 import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import type { Dialect, Shape } from '../dialects.ts';
+import { leaned, type Yields } from '../leanings.ts';
 import type { ProgramBias } from '../program-bias.ts';
 import type { Environment } from './environment.ts';
 import { BOOL, F32, FLOATS, I32, INTEGERS, isPlain, scalarOf, type Type, U32 } from './module/types.ts';
@@ -31,6 +32,7 @@ function shapeOf(type: Type): Shape {
 export class Policy {
   readonly stage: ProgramStage;
   readonly invocations: number;
+  readonly lead: Family;
   readonly families: Readonly<Record<Family, number>>;
   readonly theme: Theme;
   /** The scalars that it may use, and those that expressions start from, the likelier ones more than once. */
@@ -64,8 +66,10 @@ export class Policy {
     stage: ProgramStage | undefined,
     private readonly bias: ProgramBias,
     private readonly dialect?: Dialect,
+    yields?: Yields,
   ) {
-    const lead = weightedKey(choose, FAMILIES);
+    const lead = weightedKey(choose, leaned('lead', FAMILIES, yields));
+    this.lead = lead;
     this.stage =
       stage ??
       weightedKey(choose, {
@@ -83,7 +87,7 @@ export class Policy {
       family === lead ? 6 : choose.chance(family === 'invocations' ? guests / 6 : guests) ? 2 : 0;
     const shares = Object.fromEntries(Object.keys(FAMILIES).map((family) => [family, shareOf(family)]));
     this.families = { ...(shares as Record<Family, number>), values: shares.values || 0.5 };
-    this.theme = weightedKey(choose, THEMES);
+    this.theme = weightedKey(choose, leaned('theme', THEMES, yields));
     const optional = [...INTEGERS, ...FLOATS].filter((type) => type.width !== 32 && this.mayUse(type));
     const wanted = (kind: string): number =>
       this.theme === 'widths' ? (kind === 'int' ? 0.65 : 0.15) : kind === 'float' && this.isFloaty ? 0.25 : 0.07;

@@ -1,5 +1,6 @@
 import type { Seed } from '../../case/seed.ts';
 import type { Step } from '../../proto/sequence.ts';
+import { applyStep, checkEntry, firstOverflowId } from '../../replay/replayer.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { writeModule } from '../../spirv/write-module.ts';
@@ -20,6 +21,8 @@ export const STRATEGIES = ['random', 'simple', 'looped'] as const;
 export interface GenerationOptions extends KindSelection {
   /** How many entries to aim for. By default each variant draws its own length. */
   readonly length?: number | undefined;
+  /** Steps to begin with. They count toward the length, and those that no longer apply are left out. */
+  readonly prefix?: readonly Step[] | undefined;
   readonly donors?: readonly Module[] | undefined;
   /** No step adds anything that it lacks. */
   readonly dialect?: DialectName | undefined;
@@ -54,7 +57,10 @@ const BASE_GROWTH = 600;
 /** One variant of the seed. The same draws give the same bytes. */
 export function generate(seed: Seed, random: RandomSource, options: GenerationOptions = {}): Generated {
   const context = new Context(seed);
-  const length = options.length ?? random.nextInt(SHORTEST, LONGEST);
+  const total = options.length ?? random.nextInt(SHORTEST, LONGEST);
+  const maxSize = 2 * context.module.size + BASE_GROWTH + GROWTH_PER_STEP * total;
+  const prefix = (options.prefix ?? []).filter((step) => takeIfSound(context, step));
+  const length = total - prefix.length;
   const { only, except, allKinds } = options;
   const portable = options.portable || options.wgsl;
   const tracker = options.guidance && new NoveltyTracker(context, options.guidance);
@@ -68,10 +74,11 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
     observe: tracker ? observeBoth : options.observe,
     barred: except && new Set(except),
     forbids: restrictionFor(context, { portable, dialect: dialectNamed(options.wgsl ? 'wgsl' : options.dialect) }),
-    maxSize: 2 * context.module.size + BASE_GROWTH + GROWTH_PER_STEP * length,
+    firstId: firstOverflowId(context.module.bound, prefix),
+    maxSize,
   });
   builder.sites.pull = builder.choose.oneOf([0, 0.5, 0.8, 0.95]);
-  openWithObservations(builder, length, only);
+  if (prefix.length === 0) openWithObservations(builder, length, only);
   const selection = { only, except, allKinds, portable };
   for (let swarms = 0; swarms < MAX_SWARMS && builder.steps.length < length; swarms++) {
     const swarm = drawSwarm(builder.choose, selection, seed.inputs !== undefined, options.guidance?.bias);
@@ -80,8 +87,15 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
   // It takes one step of our own kinds to keep debug marks inside blocks.
   if (!portable && context.module.isEdited && context.module.debugInfo?.keepsMarksInBlocks === false)
     builder.enable('add_debug_line');
-  const { steps, donorsDrawnOn } = builder;
+  const [steps, { donorsDrawnOn }] = [[...prefix, ...builder.steps], builder];
   return { words: writeModule(context.module), steps, donorsDrawnOn, novelty: tracker?.finish() };
+}
+
+function takeIfSound(context: Context, step: Step): boolean {
+  const { refusal, hazard, plan } = checkEntry(context, step);
+  if (refusal !== undefined || hazard !== undefined) return false;
+  applyStep(context, step, plan);
+  return true;
 }
 
 function grow(builder: Builder, swarm: Swarm, length: number, { strategy }: GenerationOptions): void {
