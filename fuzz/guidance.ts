@@ -8,6 +8,8 @@ export interface Guidance {
   readonly bias: { readonly [K in Kind]?: number };
   /** The chance that a seed, by its id, is kept when it is drawn. 1 where absent. */
   readonly seedBias: Readonly<Record<string, number>>;
+  /** The same for a pass of a random list. */
+  readonly passBias?: Readonly<Record<string, number>> | undefined;
   readonly programBias?: ProgramBias | undefined;
   /** Only with `--coverage`. */
   readonly yields?: Yields | undefined;
@@ -23,6 +25,8 @@ export interface RunReport {
   readonly novelty: Novelty;
   /** `new` if any failure of the run was a bug not yet filed. A filed hang is told apart, as it costs the most time. */
   readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
+  /** The passes of random lists that were blamed for its hits. */
+  readonly blamed?: readonly string[] | undefined;
   /** For a generated program. */
   readonly program?: ProgramReport | undefined;
   /** Only with `--coverage`. */
@@ -42,6 +46,8 @@ const PRIOR_RUNS = 8;
 const MEMORY = 0.8;
 const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, filed: -3, 'filed-hang': -12 };
 const NEW_EDGES_PAYOFF = 3;
+/** Of all runs, this share may go on failing in one pass. */
+const TOLERATED_SHARE = 0.004;
 
 export function triedSetOf({ tried }: Guidance): Uint8Array {
   const bits = Buffer.alloc(COMBINATIONS / 8);
@@ -60,6 +66,17 @@ function nextSeedBias({ seedBias }: Guidance, reports: readonly RunReport[]): Gu
     const runs = reports.filter(({ seedId }) => seedId === id).length;
     const share = hanging.filter((other) => other === id).length / (runs + 1);
     return [id, Math.ceil(100 * Math.max(MIN_BIAS, (seedBias[id] ?? 1) ** MEMORY * (1 - share))) / 100] as const;
+  });
+  return Object.fromEntries(next.filter(([, bias]) => bias < 0.95));
+}
+
+/** Holds back the passes that fail often. Each hit takes many calls to confirm, and hides the rest of its list. */
+function nextPassBias({ passBias = {} }: Guidance, reports: readonly RunReport[]): Guidance['passBias'] {
+  const blamed = reports.flatMap((report) => report.blamed ?? []);
+  const next = [...new Set([...Object.keys(passBias), ...blamed])].sort().map((pass) => {
+    const share = (blamed.filter((other) => other === pass).length - 1) / reports.length;
+    const factor = Math.sqrt(TOLERATED_SHARE / Math.max(share, TOLERATED_SHARE));
+    return [pass, Math.ceil(100 * Math.max(MIN_BIAS, (passBias[pass] ?? 1) ** MEMORY * factor)) / 100] as const;
   });
   return Object.fromEntries(next.filter(([, bias]) => bias < 0.95));
 }
@@ -105,6 +122,7 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
   return {
     bias,
     seedBias: nextSeedBias(previous, reports),
+    passBias: nextPassBias(previous, reports),
     programBias,
     yields,
     tried: Buffer.from(tried).toString('base64'),

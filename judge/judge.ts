@@ -10,7 +10,7 @@ import { type Attempt, Examiner, type Standards } from './examiner.ts';
 import { type Failure, isFailure, keyOf, type Outcome, type Pass, type Skip, subjectOf } from './outcome.ts';
 import { chatterIn } from './signature.ts';
 import { withSeedsReason } from './uncompared.ts';
-import { vet } from './vetting.ts';
+import { invalidityOf, vet } from './vetting.ts';
 
 /** A failure that a case causes. */
 export interface Hit extends Confirmed {
@@ -77,7 +77,9 @@ export class Judge {
     // Only a new hang is waited out. A hit of a proven one gets the full limit later, if it is picked to be filed.
     if (isFailure(first) && isTimeout(first) && !this.proven.has(keyOf(first)))
       first = await examiner.examine(subject, configuration, { ...quick, timeMs: undefined });
-    if (first.kind === 'skip') return first;
+    // A target may rightly refuse what is invalid, and that must not hide a fault of ours.
+    const invalidity = first.kind === 'skip' && invalidityOf(given, examiner.standards.validate);
+    if (first.kind === 'skip') return invalidity ? { kind: 'our-fault', reason: invalidity } : first;
     if (first.kind === 'pass') {
       const { kind, compared, whyNot, edges } = first;
       return withSeedsReason({ kind, compared, whyNot, edges }, given);

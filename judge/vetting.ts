@@ -9,9 +9,14 @@ export type Vetting =
   /** `isVouchedFor`: the interpreter ran the variant and got the seed's outputs. */
   | { readonly fault?: undefined; readonly isVouchedFor: boolean };
 
-export function vet(given: Case, validate: Validate): Vetting {
+export function invalidityOf(given: Case, validate: Validate): string | undefined {
   const complaint = validate(moduleOf(given), given.seed.validation);
-  if (complaint) return { fault: `the variant is invalid: ${complaint}` };
+  return complaint && `the variant is invalid: ${complaint}`;
+}
+
+export function vet(given: Case, validate: Validate): Vetting {
+  const fault = invalidityOf(given, validate);
+  if (fault) return { fault };
   const likeness = likenessToSeed(given);
   if (likeness.kind === 'differs') return { fault: `the variant differs from its seed: ${likeness.message}` };
   return { isVouchedFor: likeness.kind === 'same' };

@@ -1,5 +1,5 @@
 // What one build of spirv-opt offers, by its help.
-import { ARGUMENTS, COMMON_PASSES, UNLISTED_PASSES } from './spirv-opt-passes.ts';
+import { ALIASES, ARGUMENTS, COMMON_PASSES, UNLISTED_PASSES } from './spirv-opt-passes.ts';
 import type { Configuration } from './target.ts';
 
 /** Words that set something for the whole call, wherever they stand. */
@@ -42,7 +42,7 @@ export class Help {
   async offer(takes: (words: readonly string[]) => Promise<boolean>): Promise<Offer> {
     const listed = [...this.text.matchAll(/^ {1,4}(--[a-z][a-z\d-]*)(=| ["<])?/gm)];
     if (listed.length === 0) return NO_OFFER;
-    const passes = listed.filter(([, flag]) => !OPTION.test(flag) && !COMMON_PASSES.includes(flag));
+    const passes = listed.filter(([, flag]) => !OPTION.test(flag) && ![...COMMON_PASSES, ...ALIASES].includes(flag));
     const ready = passes.filter(([, flag, argument]) => !argument || flag in ARGUMENTS).map(([, flag]) => flag);
     const candidates = [...new Set([...ready, ...UNLISTED_PASSES])];
     const sift = async (flags: readonly string[]): Promise<readonly string[]> => {

@@ -3,13 +3,14 @@ import { times } from '../spirv/lists.ts';
 import { Chooser, type RandomSource } from '../transformations/engine/generation/chooser.ts';
 import type { Offer } from './spirv-opt-help.ts';
 import { ARGUMENTS, COMMON_PASSES, FEEDERS, OPENING, withPreconditions } from './spirv-opt-passes.ts';
-import type { Configuration } from './target.ts';
+import type { Configuration, Effort } from './target.ts';
 
 const LONGEST_LIST = 24;
 const EXHAUSTIVE_LISTS = 24;
 /** The other lists keep to the common passes, so that a rare one that often fails hides little. */
 const LISTS_WITH_RARE_PASSES = 0.6;
 const MOST_RARE_PASSES = 3;
+const MAX_REDRAWS = 8;
 const CHANCE_OF_A_SWITCH = 0.1;
 
 export class PassLists {
@@ -18,6 +19,7 @@ export class PassLists {
   constructor(
     random: RandomSource,
     private readonly offer: Offer,
+    private readonly bias: Effort['passBias'] = {},
   ) {
     this.choose = new Chooser(random);
   }
@@ -25,9 +27,9 @@ export class PassLists {
   /** `guests` go into it at random places. */
   random(guests: readonly string[] = []): Configuration {
     const { choose, offer } = this;
-    const passes = times(choose.between(1, LONGEST_LIST), () => this.spelt(choose.oneOf(COMMON_PASSES)));
+    const passes = times(choose.between(1, LONGEST_LIST), () => this.spelt(this.oneOf(COMMON_PASSES)));
     const hasRare = offer.rare.length > 0 && choose.chance(LISTS_WITH_RARE_PASSES);
-    const rare = hasRare ? times(choose.between(1, MOST_RARE_PASSES), () => choose.oneOf(offer.rare)) : [];
+    const rare = hasRare ? times(choose.between(1, MOST_RARE_PASSES), () => this.oneOf(offer.rare)) : [];
     for (const pass of [...rare, ...guests]) passes.splice(choose.between(0, passes.length), 0, this.spelt(pass));
     const opening = choose.chance() ? OPENING.filter(() => choose.chance(0.8)) : [];
     const switches = offer.switches.filter(() => choose.chance(CHANCE_OF_A_SWITCH));
@@ -64,9 +66,17 @@ export class PassLists {
       const mayGo = !kept.some((pass) => passes[at]?.startsWith(pass));
       const taken = mayGo && choose.chance(passes.length / (3 * LONGEST_LIST)) ? passes.splice(at, 1) : [];
       if (taken.length > 0 && choose.chance()) continue;
-      passes.splice(choose.between(0, passes.length), 0, ...(taken.length > 0 ? taken : this.spelt(choose.oneOf(all))));
+      passes.splice(choose.between(0, passes.length), 0, ...(taken.length > 0 ? taken : this.spelt(this.oneOf(all))));
     }
     return withPreconditions(passes);
+  }
+
+  private oneOf(passes: readonly string[]): string {
+    const { choose, bias } = this;
+    for (let left = MAX_REDRAWS; ; left--) {
+      const pass = choose.oneOf(passes);
+      if (left === 0 || choose.chance(bias?.[pass] ?? 1)) return pass;
+    }
   }
 
   /** With an argument, and now and then after the pass that makes work for it. */

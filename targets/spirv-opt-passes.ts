@@ -22,6 +22,9 @@ export const COMMON_PASSES =
 export const UNLISTED_PASSES = flags(`convert-to-untyped eliminate-dead-members fix-opextinst-opcodes fix-storage-class
   inline-entry-points-opaque interpolate-fixup remove-dont-inline`);
 
+/** Older names of other passes. Drawn too, they would give each bug of those a second finding. */
+export const ALIASES = flags('eliminate-insert-extract eliminate-local-multi-store strip-reflect');
+
 /** The arguments to draw from. An empty one stands for the pass's default. */
 export const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
   '--loop-fission': ['1', '4', '16'],
@@ -124,7 +127,8 @@ const DOMAINS: Readonly<Record<string, (module: Module) => boolean>> = {
       Capability.RuntimeDescriptorArray,
       Capability.PhysicalStorageBufferAddresses,
     ].some((capability) => module.declares(capability)),
-  // The extensions that these add are for SPIR-V 1.3 and later.
+  // What these add is for SPIR-V 1.3 and later.
+  '--amd-ext-to-khr': (module) => module.minorVersion >= 3,
   '--upgrade-memory-model': (module) => module.minorVersion >= 3,
   '--convert-to-untyped': (module) => module.minorVersion >= 3,
 };

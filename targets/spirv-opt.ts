@@ -9,7 +9,7 @@ import { writeBeside } from './further-files.ts';
 import { outputCommand, toolCommand } from './shell-command.ts';
 import { Help, NO_OFFER, OPTION } from './spirv-opt-help.ts';
 import { PassLists } from './spirv-opt-lists.ts';
-import { COMMON_PASSES, changeByDesign, nameOfPass, suitedTo, UNLISTED_PASSES } from './spirv-opt-passes.ts';
+import { ALIASES, COMMON_PASSES, changeByDesign, nameOfPass, suitedTo, UNLISTED_PASSES } from './spirv-opt-passes.ts';
 import type { Configuration, Effort, Job, Target, TargetSettings } from './target.ts';
 
 const RANDOM_LISTS = 2;
@@ -53,7 +53,7 @@ export function spirvOptTarget(settings: TargetSettings): Target {
     const [word, name] = [`--${pass}`, nameOfPass(`--${pass}`)];
     if (!HARMLESS.test(word)) return `is not given "${pass}", as an argument may hold only numbers or NAME:VALUE`;
     if (offer.wanting.includes(word)) return `needs an argument for ${pass}; write it as ${pass}=VALUE`;
-    const isKnown = [...COMMON_PASSES, ...offer.rare, ...offer.wanting].includes(name);
+    const isKnown = [...COMMON_PASSES, ...ALIASES, ...offer.rare, ...offer.wanting].includes(name);
     return isKnown ? undefined : `has no pass "${pass}"; its --help lists them`;
   };
 
@@ -78,7 +78,7 @@ export function spirvOptTarget(settings: TargetSettings): Target {
 
     configurations(random, effort = {}) {
       if (args) return [args];
-      const draw = new PassLists(random, offer);
+      const draw = new PassLists(random, offer, effort.passBias);
       if (effort.aimedAt) return aims(effort).length > 0 ? draw.aimedAt(aims(effort)) : [];
       if (effort.isExhaustive) return [['-O'], ['-Os'], [NO_ENVIRONMENT, '-O'], ...draw.exhaustive()];
       const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => draw.random())];
@@ -87,7 +87,9 @@ export function spirvOptTarget(settings: TargetSettings): Target {
         : lists;
     },
 
-    vary: args ? undefined : (list, random, effort) => new PassLists(random, offer).varied(list, aims(effort)),
+    vary: args
+      ? undefined
+      : (list, random, effort) => new PassLists(random, offer, effort.passBias).varied(list, aims(effort)),
 
     // Whatever the help names is a pass or a switch.
     async knows(word) {

@@ -168,6 +168,8 @@ export interface Effort {
   readonly isExhaustive?: boolean | undefined;
   /** For a tool that has passes: every configuration has one of these, which are named without their dashes. */
   readonly aimedAt?: readonly string[] | undefined;
+  /** The chance that a pass stays in a list that it is drawn for. 1 where absent. */
+  readonly passBias?: Readonly<Record<string, number>> | undefined;
 }
 
 /** A compiler or driver. Calls come one at a time, and reject with `CannotStart` if the tool cannot be run at all. */

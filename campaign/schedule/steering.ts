@@ -29,6 +29,7 @@ export function runReportOf(
     seedId,
     novelty,
     hit,
+    blamed: trials.flatMap((trial) => (trial.kind === 'failed' && !trial.hit.recipe && trial.hit.pass) || []),
     reach: traits && { traits, hasNewEdges },
     program: capabilities && { capabilities, triggers, skipped: skipping.length / (targets.length || 1) },
   };

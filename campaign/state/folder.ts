@@ -84,13 +84,10 @@ export class CampaignFolder {
   }
 
   /** Logs what a snapshot gives to the draw of a case, and answers its name. */
-  logGuidance({ bias, seedBias, programBias, yields }: Guidance): string {
-    const name = digestOf([bias, seedBias, programBias, ...(yields ? [yields] : [])], 12);
+  logGuidance({ tried: _, ...steering }: Guidance): string {
+    const name = digestOf(steering, 12);
     makeFolder(join(this.path, 'state', 'guidance'));
-    this.write(
-      join(this.path, 'state', 'guidance', `${name}.json`),
-      formatJson({ formatVersion: 1, bias, seedBias, programBias, yields }),
-    );
+    this.write(join(this.path, 'state', 'guidance', `${name}.json`), formatJson({ formatVersion: 1, ...steering }));
     return name;
   }
 

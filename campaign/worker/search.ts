@@ -26,7 +26,7 @@ export interface Searcher {
   readonly signal: AbortSignal;
 }
 
-interface Run extends Pick<SearchTask, 'absent' | 'filed'> {
+interface Run extends Pick<SearchTask, 'absent' | 'filed' | 'guidance'> {
   readonly index: number;
   readonly descent?: Descent | undefined;
 }
@@ -43,11 +43,21 @@ class OurFault extends Error {
 /** How many lists near its parent's a case gets, when nothing else about it has changed. */
 const VARIED_LISTS = 4;
 
-function configurationsFor({ plan }: Searcher, bench: Bench, drawn: Drawn, { index, descent }: Run): Configuration[] {
+function configurationsFor(
+  { plan }: Searcher,
+  bench: Bench,
+  drawn: Drawn,
+  { index, descent, guidance }: Run,
+): Configuration[] {
   const { target } = bench.judge.examiner;
   const random = randomFor(plan.randomSeed, -2 - index);
   const isThorough = drawn.case.steps.length === 0 && drawn.case.seed.source === 'corpus';
-  const effort = { isThorough, isExhaustive: plan.cases !== undefined, aimedAt: plan.passes };
+  const effort = {
+    isThorough,
+    isExhaustive: plan.cases !== undefined,
+    aimedAt: plan.passes,
+    passBias: guidance?.passBias,
+  };
   const { vary } = target;
   if (!vary || descent?.bench !== bench) return target.configurations(random, effort);
   const varied = (): Configuration => vary(descent.configuration, random, effort);
@@ -122,7 +132,7 @@ export async function search(searcher: Searcher, index: number, task: SearchTask
   };
   const tryOne = async (one: Drawn, descent: Descent | undefined, into: Trial[]): Promise<boolean> => {
     try {
-      return await tryEverywhere(searcher, one, { index, absent, filed, descent }, into);
+      return await tryEverywhere(searcher, one, { index, absent, filed, guidance, descent }, into);
     } finally {
       const reaches = searcher.reaches.take();
       if (reaches) finds.push({ reaches, donors: one.donors, case: plan.coverage ? packCase(one.case) : undefined });
