@@ -25,12 +25,12 @@ const WATCH_MS = 10_000;
 /** A worker whose own code has not let it speak for this many checks is stuck. */
 const MAX_SILENT_CHECKS = 15;
 /**
- * Starting a program costs more the larger the parent is, so the heap is kept small. Left to grow fourfold
- * between collections, it would also pass the size below within seconds.
+ * Most of what a run allocates dies with it, if the young generation is large enough to hold a run. Left to grow
+ * fourfold between collections, the old one would pass the size below within seconds.
  */
-const NODE_FLAGS = ['--max-semi-space-size=4', '--heap-growing-percent=50'];
+const NODE_FLAGS = ['--max-semi-space-size=32', '--min-semi-space-size=32', '--heap-growing-percent=50', '--single-threaded-gc'];
 /** A worker is replaced above this size, unless its work is so large that it was nearly as big after its first task. */
-const RETIRING_BYTES = 220 * 2 ** 20;
+const RETIRING_BYTES = 512 * 2 ** 20;
 const RETIRING_GROWTH = 1.25;
 const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;
