@@ -130,7 +130,8 @@ export class ModuleOutput {
     }
   }
 
-  private get hasOurStamp(): boolean {
+  /** Whether the facts and inputs that are here are as a command wrote them. */
+  get hasOurStamp(): boolean {
     const [inputs = '', facts] = [this.sides.inputs, this.sides.facts].map((path) => contentOf(path)?.toString());
     return STAMP.exec(inputs)?.[1] === stampOf(inputs.replace(STAMP, ''), facts);
   }

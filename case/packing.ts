@@ -5,6 +5,7 @@ import { factsFromJson, factsToJson } from '../proto/json-codec.ts';
 import { wordsOf } from '../spirv/binary.ts';
 import type { Case, InputSet, NamedSeed } from './case.ts';
 import { sequenceOf } from './origin.ts';
+import { sourcesOf, withSources } from './sources.ts';
 
 /** Contents by file name. */
 export type PackedFiles = Readonly<Record<string, string>>;
@@ -12,6 +13,7 @@ export type PackedFiles = Readonly<Record<string, string>>;
 export interface PackedSeed extends Pick<NamedSeed, 'name' | 'source' | 'validation'> {
   readonly module: string;
   readonly facts: string;
+  readonly sources?: PackedFiles | undefined;
 }
 
 export interface PackedCase {
@@ -33,11 +35,14 @@ export function packFiles(files: Files): PackedFiles {
 }
 
 export function packSeed({ name, source, validation, words, facts }: NamedSeed): PackedSeed {
-  return { name, source, validation, module: pack(words), facts: factsToJson(facts) };
+  const sources = sourcesOf(words);
+  const seed = { name, source, validation, module: pack(words), facts: factsToJson(facts) };
+  return sources ? { ...seed, sources: packFiles(sources) } : seed;
 }
 
-export function unpackSeed({ name, source, validation, module, facts }: PackedSeed): NamedSeed {
-  return { name, source, validation, words: wordsOf(unpack(module)), facts: factsFromJson(facts) };
+export function unpackSeed({ name, source, validation, module, facts, sources = {} }: PackedSeed): NamedSeed {
+  const files = Object.fromEntries(Object.entries(sources).map(([file, content]) => [file, unpack(content)]));
+  return { name, source, validation, words: withSources(wordsOf(unpack(module)), files), facts: factsFromJson(facts) };
 }
 
 export function packCase(given: Case): PackedCase {

@@ -49,7 +49,9 @@ function kindsFlag(describe: string): Options & { coerce: (given: string | strin
   };
 }
 
-export const shaderPositional = { type: 'string', demandOption: true, describe: 'A .spv or .spvasm file' } as const;
+export const SHADER_FORMS = 'A .spv or .spvasm file, GLSL, HLSL, an AmberScript or a shader job';
+
+export const shaderPositional = { type: 'string', demandOption: true, describe: SHADER_FORMS } as const;
 
 export const findingsPositional = {
   type: 'string',
@@ -91,7 +93,7 @@ export const validationFlags = {
 export const generationFlags = {
   seed: { ...integerFlag('seed', 'The random seed; chosen and printed if absent'), group: 'Generation:' },
   donors: {
-    ...textFlag('A folder of modules, a module, or a file that lists modules, to take functions from'),
+    ...textFlag('A folder of shaders, a shader, or a file that lists shaders, to take functions from'),
     group: 'Generation:',
   },
   length: { ...integerFlag('length', 'How many entries to aim for'), group: 'Generation:' },

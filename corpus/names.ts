@@ -1,8 +1,8 @@
-import { extname, resolve, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 
 /** For each shader, its name with as many of its folders as it takes to tell it from the others. */
-export function distinctNames(paths: readonly string[]): string[] {
-  const parts = paths.map((path) => resolve(path.slice(0, path.length - extname(path).length)).split(sep));
+export function distinctNames(shaders: readonly { readonly path: string; readonly name: string }[]): string[] {
+  const parts = shaders.map(({ path, name }) => resolve(dirname(path), name).split(sep));
   const names = parts.map((folders) => folders[folders.length - 1]);
   for (let depth = 2; ; depth++) {
     const holders = new Map<string, Set<string>>();

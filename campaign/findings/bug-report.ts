@@ -48,13 +48,14 @@ const FILE_PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/^variant\.spv(asm)?$/, 'The module that was found to fail'],
   [/^last-passing\.spv$/, 'The last module that passes'],
   [/^seed\.(spv|facts)$/, 'The shader that the variant was made from, and the facts about it'],
+  [/^source-/, 'The files that the seed and its inputs were made from'],
   [/^(seed|variant)\.inputs/, 'The inputs that both were run on'],
   [/^variant\.transformations/, 'The steps from the seed to the variant'],
   [/^original\.transformations$/, 'The steps before shrinking'],
   [/^output\./, 'What the target wrote'],
   [/^(expected|actual)\.txt$/, 'What the seed computes, and what came out'],
-  [/\.amber$/, 'An AmberScript test with the inputs and the expected values'],
-  [/\.png$/, 'The picture as expected, as drawn, and the difference'],
+  [/^(variant|reduced)\.amber$/, 'An AmberScript test with the inputs and the expected values'],
+  [/^(?!source-).*\.png$/, 'The picture as expected, as drawn, and the difference'],
 ];
 
 function fileTable(names: readonly string[]): string {

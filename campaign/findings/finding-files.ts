@@ -1,6 +1,7 @@
 // The files of a finding, and what its record says of them.
 import { filesOfCase } from '../../case/case-files.ts';
 import { packFiles, unpack, unpackCase } from '../../case/packing.ts';
+import { sourcesOf } from '../../case/sources.ts';
 import { productVersion } from '../../files/package-root.ts';
 import type { Files } from '../../files/write.ts';
 import type { Cause } from '../../judge/causes/cause.ts';
@@ -111,6 +112,7 @@ export async function filingOf(judge: Judge, hit: PackedHit, minimised: Minimise
     ),
     ...ofVariant.files,
     ...ofReduced?.files,
+    ...sourcesOf(best.seed.words),
     ...filesOfCase(best, words),
     'reduced.spv': reduced,
     'reduced.spvasm': disassemble(reduced),

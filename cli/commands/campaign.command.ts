@@ -1,6 +1,6 @@
 import { configJsonSchema, parseShard, settingsOf } from '../../campaign/config.ts';
 import { checkSelection } from '../../fuzz/variants/swarm.ts';
-import { donorsFor, openCorpus, programsFor } from '../campaign-corpus.ts';
+import { programsFor, seedsFor } from '../campaign-corpus.ts';
 import { judgingFlags, machineFlags, signaturesOf, withGreedyLists } from '../campaign-flags.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import { durationFlag, generationFlags, integerFlag, jsonFlag, listFlag, textFlag, validationFlags } from '../flags.ts';
@@ -39,10 +39,9 @@ export default defineCommand({
     const generation = { length, only, except, portable: portable || undefined };
     checkSelection(generation);
     return runFromCommandLine(settings, flags, (out) => ({
-      ...openCorpus(settings, out),
+      ...seedsFor(settings, out),
       ...programsFor(settings),
       generation,
-      donors: donorsFor(settings),
       shard,
       guidance: shard.count === 1 && (settings.guidance ?? true),
       budget: { runs: settings.runs, timeMs: settings.time },

@@ -1,32 +1,58 @@
 import { basename } from 'node:path';
 import { settingsOf } from '../../campaign/config.ts';
 import { type GivenCase, givenCaseOf } from '../../campaign/given-cases.ts';
+import { isFiledIn } from '../../campaign/state/folder.ts';
 import { readBatchList } from '../../case/batch-list.ts';
 import { packCase } from '../../case/packing.ts';
-import { listShaders } from '../../corpus/shader.ts';
+import { isInside } from '../../files/folders.ts';
 import { InputError, naming } from '../../files/input-error.ts';
 import type { ValidationOptions } from '../../spirv/environment.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
 import { judgingFlags, machineFlags, signaturesOf } from '../campaign-flags.ts';
 import { defineCommand } from '../command.ts';
-import { anySeedFlag, jsonFlag, textFlag, validationFlags, validationOf } from '../flags.ts';
-import { openSequence, openShader } from '../inputs.ts';
+import { anySeedFlag, jsonFlag, SHADER_FORMS, textFlag, validationFlags, validationOf } from '../flags.ts';
+import { type OpenedShader, openPath, openSequence, openShader, showRemarks } from '../inputs.ts';
 import { runFromCommandLine } from '../running-campaigns.ts';
 
 interface Entry {
   readonly seed: string;
-  readonly case?: string | undefined;
+  readonly case: string;
 }
 
-function open(entry: Entry, validation: ValidationOptions, anySeed: boolean | undefined): GivenCase {
-  const shader = openShader(entry.seed, validation);
-  const opened = entry.case === undefined ? undefined : openSequence(entry.case, shader, anySeed);
+function caseOf(shader: OpenedShader, sequencePath?: string, anySeed?: boolean): GivenCase {
+  const opened = sequencePath === undefined ? undefined : openSequence(sequencePath, shader, anySeed);
   const start = opened?.start ?? shader.bareCase();
-  const name = entry.case === undefined ? shader.name : `${shader.name} with ${basename(entry.case)}`;
+  const name = sequencePath === undefined ? shader.name : `${start.seed.name} with ${basename(sequencePath)}`;
   const named = { ...start, seed: { ...start.seed, name } };
-  return naming(entry.case ?? entry.seed, () =>
+  return naming(sequencePath ?? shader.path, () =>
     givenCaseOf(named, opened?.sequence.entries ?? [], requireValidator('check')),
   );
+}
+
+interface Archive {
+  readonly cases: readonly GivenCase[];
+  /** Why some could not be read. */
+  readonly unread: readonly string[];
+}
+
+function openEntries(entries: readonly Entry[], validation: ValidationOptions, anySeed: boolean | undefined): Archive {
+  const unread: string[] = [];
+  const cases = entries.flatMap((entry) => {
+    try {
+      return caseOf(openShader(entry.seed, validation, { isForSequence: true }), entry.case, anySeed);
+    } catch (error) {
+      if (!(error instanceof InputError) || entries.length === 1) throw error;
+      unread.push(error.message);
+      return [];
+    }
+  });
+  return { cases, unread };
+}
+
+function openSeeds(path: string, validation: ValidationOptions, out: string): Archive {
+  const found = openPath(path, validation, { isIgnored: (file) => !isInside(path, out) && isFiledIn(out, file) });
+  showRemarks(found);
+  return { cases: found.shaders.map((shader) => caseOf(shader)), unread: found.broken.map(({ message }) => message) };
 }
 
 const { redis: _, ...localFlags } = machineFlags;
@@ -34,7 +60,7 @@ const { redis: _, ...localFlags } = machineFlags;
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('shader', { type: 'string', describe: 'A .spv or .spvasm file, or a folder of them' })
+      .positional('shader', { type: 'string', describe: `${SHADER_FORMS}; or a folder of them` })
       .positional('sequence', { type: 'string', describe: 'A sequence for it, binary or JSON' })
       .options({
         ...localFlags,
@@ -53,23 +79,20 @@ export default defineCommand({
     if ((shader === undefined) === (batch === undefined))
       throw new InputError('give a shader, a shader and its sequence, or --batch LIST.json');
     const settings = settingsOf({ ...flags, signatures: signaturesOf(flags) });
-    const seeds = shader === undefined ? [] : sequence === undefined ? listShaders(shader) : [shader];
-    const entries = batch === undefined ? seeds.map((seed) => ({ seed, case: sequence })) : readBatchList(batch);
-    if (entries.length === 0) throw new InputError(`${batch ?? shader}: it holds nothing to check`);
-    return runFromCommandLine(settings, flags, () => {
-      const unread: string[] = [];
-      const cases = entries.flatMap((entry) => {
-        try {
-          return open(entry, validationOf(settings), anySeed);
-        } catch (error) {
-          if (!(error instanceof InputError) || entries.length === 1) throw error;
-          unread.push(error.message);
-          return [];
-        }
-      });
+    const given = (batch ?? shader) as string;
+    const entries =
+      batch !== undefined
+        ? readBatchList(batch)
+        : sequence !== undefined
+          ? [{ seed: given, case: sequence }]
+          : undefined;
+    return runFromCommandLine(settings, flags, (out) => {
+      const validation = validationOf(settings);
+      const { cases, unread } = entries ? openEntries(entries, validation, anySeed) : openSeeds(given, validation, out);
+      if (cases.length + unread.length === 0) throw new InputError(`${given}: it holds nothing to check`);
       if (cases.length === 0) throw new InputError(`none of the cases can be checked; the first: ${unread[0]}`);
-      const notes = cases.flatMap((given) => given.notes);
-      return { cases: cases.map((given) => packCase(given.case)), notes, unread, budget: { runs: cases.length } };
+      const notes = cases.flatMap((one) => one.notes);
+      return { cases: cases.map((one) => packCase(one.case)), notes, unread, budget: { runs: cases.length } };
     });
   },
 });

@@ -18,6 +18,7 @@ import {
   integerFlag,
   jsonFlag,
   outputFlags,
+  SHADER_FORMS,
   textFlag,
   validationFlags,
   validationOf,
@@ -35,7 +36,7 @@ export default defineCommand({
         type: 'string',
         array: true,
         demandOption: true,
-        describe: '.spv or .spvasm files, or folders of them',
+        describe: `${SHADER_FORMS}; several, or folders of them`,
       })
       .options({
         ...outputFlags,
@@ -72,7 +73,7 @@ export default defineCommand({
     const validate = flags.validate ? requireValidator('--validate', { inProcess: true }) : undefined;
     const shaders = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);
     const pinInputs = flags.pinInputs || needsPinnedInputs(flags);
-    const donors = readDonors(flags.donors, validation).map(({ module }) => module);
+    const donors = readDonors(flags.donors, validation, { report: warn }).map(({ module }) => module);
     // An empty list of donors is how spirv-fuzz is told to add no function.
     const except = donors.length > 0 || flags.only ? flags.except : [...(flags.except ?? []), 'add_function' as const];
     const options: CaseOptions = { ...flags, except, donors, pinInputs, wgsl: flags.fuzzingTarget === 'wgsl' };

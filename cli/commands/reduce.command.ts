@@ -10,7 +10,7 @@ import { statOf } from '../../files/output-guard.ts';
 import { reduce, rulesForReducing } from '../../replay/reduce/reduce.ts';
 import { measure, type Reduced } from '../../replay/reduce/size.ts';
 import { defineCommand } from '../command.ts';
-import { jsonFlag, outputFlags, validationFlags, validationOf } from '../flags.ts';
+import { jsonFlag, outputFlags, SHADER_FORMS, validationFlags, validationOf } from '../flags.ts';
 import { openShader } from '../inputs.ts';
 import { printJson, warn } from '../messages.ts';
 import { type Minimisation, minimiseWithTest, minimisingFlags, Progress, TEST_HELP } from '../minimising.ts';
@@ -38,7 +38,7 @@ export default defineCommand({
       .positional('module', {
         type: 'string',
         demandOption: true,
-        describe: "A .spv or .spvasm file, or a finding's folder",
+        describe: `${SHADER_FORMS}; or a finding's folder`,
       })
       .options({ ...outputFlags, ...minimisingFlags, ...jsonFlag, ...validationFlags })
       .demandOption('output')

@@ -5,7 +5,16 @@ import { derivedFrom } from '../../case/origin.ts';
 import { InputError, unlessBadInput } from '../../files/input-error.ts';
 import { type Remark, replay } from '../../replay/replayer.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
-import { anySeedFlag, integerFlag, jsonFlag, outputFlags, textFlag, validationFlags, validationOf } from '../flags.ts';
+import {
+  anySeedFlag,
+  integerFlag,
+  jsonFlag,
+  outputFlags,
+  SHADER_FORMS,
+  textFlag,
+  validationFlags,
+  validationOf,
+} from '../flags.ts';
 import { type OpenedShader, openSequence, openShader } from '../inputs.ts';
 import { counted, inform, printJson, warn } from '../messages.ts';
 import { validateEachStep } from '../step-validation.ts';
@@ -67,7 +76,7 @@ function summarise(reports: readonly Report[], { verbose }: Settings): void {
 export default defineCommand({
   options: (parser) =>
     parser
-      .positional('shader', { type: 'string', describe: 'A .spv or .spvasm file' })
+      .positional('shader', { type: 'string', describe: SHADER_FORMS })
       .positional('sequence', { type: 'string', describe: 'A sequence, binary or JSON' })
       .options({
         ...outputFlags,
@@ -85,6 +94,7 @@ export default defineCommand({
   run(flags) {
     const { shader, sequence, output, batch, out } = flags;
     const validation = validationOf(flags);
+    const open = (path: string): OpenedShader => openShader(path, validation, { isForSequence: true });
     if (
       shader !== undefined &&
       sequence !== undefined &&
@@ -92,7 +102,7 @@ export default defineCommand({
       batch === undefined &&
       out === undefined
     ) {
-      const { report, written } = replayFile(openShader(shader, validation), sequence, flags);
+      const { report, written } = replayFile(open(shader), sequence, flags);
       new ModuleOutput(output, flags).write(written);
       summarise([report], flags);
       if (flags.json) printJson(report);
@@ -104,16 +114,13 @@ export default defineCommand({
     const cases = readBatchList(batch);
     // First, as starting spirv-val costs the more the larger this process has grown.
     const seeds = new Map(
-      [...new Set(cases.map(({ seed }) => seed))].map((path) => [
-        path,
-        unlessBadInput(() => openShader(path, validation)),
-      ]),
+      [...new Set(cases.map(({ seed }) => seed))].map((path) => [path, unlessBadInput(() => open(path))]),
     );
     const results: (Report | { error: string })[] = [];
     const make = (index: number): Written | undefined => {
       const paths = cases[index];
       try {
-        const seed = seeds.get(paths.seed) ?? openShader(paths.seed, validation);
+        const seed = seeds.get(paths.seed) ?? open(paths.seed);
         const { report, written } = replayFile(seed, paths.case, flags);
         results[index] = report;
         return written;

@@ -46,7 +46,9 @@ export default defineCommand({
     const path = finding ? join(flags.sequence, 'variant.transformations') : flags.sequence;
     const shaderPath = finding ? join(flags.sequence, 'seed.spv') : flags.shader;
     const shader =
-      shaderPath === undefined ? undefined : openShader(shaderPath, { ...finding?.validation, ...validationOf(flags) });
+      shaderPath === undefined
+        ? undefined
+        : openShader(shaderPath, { ...finding?.validation, ...validationOf(flags) }, { isForSequence: true });
     const opened = shader && openSequence(path, shader, flags.anySeed);
     const { entries, origin } = opened?.sequence ?? readSequence(path);
     const span = spanOf(flags.range, entries.length);

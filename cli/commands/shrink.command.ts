@@ -9,7 +9,7 @@ import { moduleOf } from '../../replay/variant-module.ts';
 import type { Replayable } from '../../replay/workbench.ts';
 import { findValidator } from '../../spirv/validator/validator.ts';
 import { defineCommand } from '../command.ts';
-import { anySeedFlag, jsonFlag, outputFlags, validationFlags, validationOf } from '../flags.ts';
+import { anySeedFlag, jsonFlag, outputFlags, SHADER_FORMS, validationFlags, validationOf } from '../flags.ts';
 import { openSequence, openShader } from '../inputs.ts';
 import { counted, printJson, warn } from '../messages.ts';
 import { type Minimisation, minimiseWithTest, minimisingFlags, Progress, TEST_HELP } from '../minimising.ts';
@@ -22,7 +22,7 @@ export default defineCommand({
       .positional('shader', {
         type: 'string',
         demandOption: true,
-        describe: "A .spv or .spvasm file, or a finding's folder",
+        describe: `${SHADER_FORMS}; or a finding's folder`,
       })
       .positional('sequence', { type: 'string', describe: 'A sequence, binary or JSON' })
       .options({
@@ -47,7 +47,9 @@ export default defineCommand({
     const spec = test.length === 0 ? onTarget?.chooseTarget(flags, finding) : undefined;
     const input = flags.sequence ?? join(flags.shader, 'variant.transformations');
     const validation = { ...finding?.record.validation, ...validationOf(flags) };
-    const shader = openShader(finding ? join(flags.shader, 'seed.spv') : flags.shader, validation);
+    const shader = openShader(finding ? join(flags.shader, 'seed.spv') : flags.shader, validation, {
+      isForSequence: true,
+    });
     const { sequence, start } = openSequence(input, shader, flags.anySeed);
     const { entries } = sequence;
     const afterStep = flags.validate ? validateEachStep(entries, validation) : undefined;
