@@ -11,7 +11,8 @@ import { readText } from '../files/read.ts';
 import { tryExpectations } from '../test-support/amber-expectations.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 
-const VULKAN_SHADER = /^\s*SHADER\s+(compute|vertex|fragment|geometry|tessellation_\w+|multi)\s+\S+\s+(?!OPENCL-C|PASSTHROUGH)\S/m;
+const VULKAN_SHADER =
+  /^\s*SHADER\s+(compute|vertex|fragment|geometry|tessellation_\w+|multi)\s+\S+\s+(?!OPENCL-C|PASSTHROUGH)\S/m;
 
 const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: { notes: { type: 'boolean' } } });
 const tallies = new Map<string, [good: number, all: number]>();
@@ -31,8 +32,10 @@ function measure(path: string, text: string): void {
   }
   if (/^\s*PIPELINE\s+graphics/m.test(text)) return;
   const tried = tryExpectations(new Script(path, text));
-  for (const { place, fault } of tried) count('expectations of compute scripts that are met', fault && `${place}: ${fault}`);
-  if (tried.length > 0) count('compute scripts that meet all of theirs', tried.some(({ fault }) => fault) ? '' : undefined);
+  for (const { place, fault } of tried)
+    count('expectations of compute scripts that are met', fault && `${place}: ${fault}`);
+  if (tried.length > 0)
+    count('compute scripts that meet all of theirs', tried.some(({ fault }) => fault) ? '' : undefined);
 }
 
 for (const path of positionals.flatMap((folder) => findFiles(folder, SCRIPT_EXTENSION))) {
@@ -44,6 +47,9 @@ for (const path of positionals.flatMap((folder) => findFiles(folder, SCRIPT_EXTE
     if (!(error instanceof InputError)) throw error;
     fault = error.message;
   }
-  count(`scripts ${VULKAN_SHADER.test(text) ? 'with' : 'without'} a Vulkan compute or graphics shader that are read`, fault);
+  count(
+    `scripts ${VULKAN_SHADER.test(text) ? 'with' : 'without'} a Vulkan compute or graphics shader that are read`,
+    fault,
+  );
 }
 for (const [what, [good, all]] of tallies) console.log(`${good} of ${all} ${what}`);

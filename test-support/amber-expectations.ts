@@ -36,8 +36,13 @@ function faultOfNumbers({ type }: AmberBuffer, bytes: Uint8Array, claim: string)
     const wanted = scalar.isFloat && scalar.width < 64 ? Math.fround(Number(stated)) : stated;
     const actual = elementAt(bytes, type, Number(start) + Math.floor(at / type.numbers.length) * type.size)[index];
     const scale = Math.abs(Number(wanted));
-    const tolerance = slack ? Number(slack) * (percent ? scale / 100 : 1) : scalar.isFloat ? RELATIVE_TOLERANCE * scale : 0;
-    const isEqual = `${actual}` === `${wanted}` || (tolerance > 0 && Math.abs(Number(actual) - Number(wanted)) <= tolerance);
+    const tolerance = slack
+      ? Number(slack) * (percent ? scale / 100 : 1)
+      : scalar.isFloat
+        ? RELATIVE_TOLERANCE * scale
+        : 0;
+    const isEqual =
+      `${actual}` === `${wanted}` || (tolerance > 0 && Math.abs(Number(actual) - Number(wanted)) <= tolerance);
     if (!(ORDERS[comparator]?.(actual, wanted) ?? isEqual === (comparator === 'EQ')))
       return `number ${at} is ${actual}, not ${comparator} ${wanted}`;
   }
@@ -49,7 +54,9 @@ function faultOf({ buffers }: Script, contents: Contents, name: string, claim: r
   const bytes = buffer && contents.get(buffer);
   if (!bytes) return `the content of ${name} is not known`;
   if (claim[0] !== 'EQ_BUFFER') return faultOfNumbers(buffer, bytes, claim.join(' '));
-  return Buffer.from(bytes).equals((other && contents.get(other)) ?? Buffer.of()) ? undefined : `it differs from ${claim[1]}`;
+  return Buffer.from(bytes).equals((other && contents.get(other)) ?? Buffer.of())
+    ? undefined
+    : `it differs from ${claim[1]}`;
 }
 
 export function tryExpectations(script: Script): Tried[] {
