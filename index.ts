@@ -42,7 +42,7 @@ export type VariantOptions = ValidationOptions & {
   readonly except?: readonly string[];
   /** Only what spirv-fuzz can replay. */
   readonly portable?: boolean;
-  /** A folder, a module or a list file to take functions from. The built-in corpus by default. */
+  /** A folder, a shader or a list file to take functions from. The built-in corpus by default. */
   readonly donors?: string;
   /** Also uses facts from execution, which hold only on the variant's `inputs`. Naming such a kind in `only` implies it. */
   readonly pinInputs?: boolean;

@@ -7,6 +7,7 @@ import { bufferOf, type FileContent, writeAtomically, writeViaDraft } from '../f
 import { encodeSequence } from '../proto/binary-codec.ts';
 import { factsFromJson, factsToJson, sequenceToJson } from '../proto/json-codec.ts';
 import type { Sequence, StepSequence } from '../proto/sequence.ts';
+import { hasSpirvMagic } from '../spirv/binary.ts';
 import { disassemble } from '../spirv/text/disassemble.ts';
 import type { Case } from './case.ts';
 import { sha256Of } from './digest.ts';
@@ -16,7 +17,7 @@ import { MODULE_EXTENSION, sideFilesOf } from './side-files.ts';
 export interface OutputPolicy {
   /** Anything may be replaced. */
   readonly overwrite?: boolean | undefined;
-  /** The module itself may replace an input, as spirv-fuzz lets it. */
+  /** The module itself may replace an input that is a module, as spirv-fuzz lets it. */
   readonly inPlace?: boolean | undefined;
   /** One of many in a folder: the command line does not name it, and it gets no JSON sequence. */
   readonly isInBatch?: boolean | undefined;
@@ -58,6 +59,11 @@ function contentOf(path: string): Buffer | undefined {
   return stats && readFileSync(path);
 }
 
+/** A source or a script could not be made again from the module that replaces it. */
+function holdsModule(path: string): boolean {
+  return MODULE_EXTENSION.test(path) || (isInput(path) && hasSpirvMagic(readFileSync(path)));
+}
+
 export class ModuleOutput {
   readonly sides: ReturnType<typeof sideFilesOf>;
   /** Standard output, a pipe or a device gets the module alone. */
@@ -89,7 +95,7 @@ export class ModuleOutput {
    */
   check(written: Written, { willChange = false } = {}): void {
     const { path, policy, sides } = this;
-    const mayReplaceInput = policy.overwrite || policy.inPlace || policy.isInBatch;
+    const mayReplaceInput = policy.overwrite || policy.isInBatch || (policy.inPlace && holdsModule(path));
     if (path !== STANDARD_STREAM) checkOutputPath(path, { mayReplaceInput });
     this.isChecked = true;
     if (policy.overwrite || this.isStream) return;

@@ -6,7 +6,7 @@ import { wordsOf } from '../spirv/binary.ts';
 import { newestMinorVersionOf, type ValidationOptions } from '../spirv/environment.ts';
 import { readShader, type Shader, vetModule } from './shader.ts';
 
-/** The path of a module, a GLSL or HLSL source, an AmberScript or a shader job, with its facts and inputs beside it if it has any; or a binary module. */
+/** A binary module, or the path of a module, GLSL, HLSL, an AmberScript or a shader job, with any side files beside it. */
 export type ShaderSource = string | URL | Uint8Array | Uint32Array;
 
 const pathOf = (place: string | URL): string => (typeof place === 'string' ? place : fileURLToPath(place));

@@ -1,6 +1,8 @@
 // A finding as an AmberScript test.
 import { InputError } from '../../files/input-error.ts';
 import { RELAXATIONS } from '../../spirv/environment.ts';
+import { featuresLeftOff } from '../../targets/vulkan/amber/features.ts';
+import { obstacleIn } from '../../targets/vulkan/amber/obstacles.ts';
 import { amberTest } from '../../targets/vulkan/amber/script.ts';
 import { type Plan, planJob } from '../../targets/vulkan/plan.ts';
 import { passesOf } from './passes.ts';
@@ -8,7 +10,9 @@ import { type Exported, notesOn, type Reproducer } from './reproducer.ts';
 
 function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string[] {
   const { type } = record.targetSpec;
+  const leftOff = featuresLeftOff(plan.job.requirements.features);
   const caveats = [
+    leftOff.length > 0 && `Amber runs it without enabling ${leftOff.join(', ')}, which the validation layers report.`,
     (type === 'cmd' || type === 'spirv-cross') &&
       'Amber cannot run this compiler, so the script fails only once the shader has been through it.',
     type === 'spirv-opt' &&
@@ -38,12 +42,8 @@ export function exportAmber(reproducer: Reproducer): Exported {
   const expectations = plan.job.work ? references[0].expectations() : [];
   const caveats = caveatsOf(reproducer, plan);
   const test = amberTest(plan, expectations, { passes, notes: notesOn(reproducer, caveats) });
-  if (!test)
-    throw cannot(
-      'it has a cube or arrayed image, a buffer address, an attribute or specialisation constant that is not of 32 bits, ' +
-        'or an entry point whose name is no plain word',
-    );
-  if (record.kind === 'wrong-result' && expectations.length === 0)
-    throw cannot('none of its results is the same on every driver');
+  if (!test) throw cannot(`it has ${obstacleIn(plan.job)}`);
+  if (record.kind === 'wrong-result' && !/^EXPECT /m.test(test.script))
+    throw cannot('none of the results that it can check is the same on every driver');
   return { text: test.script, caveats };
 }

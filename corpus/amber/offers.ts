@@ -3,6 +3,7 @@ import { InputError, naming, unlessBadInput } from '../../files/input-error.ts';
 import type { Compiled } from '../languages/glslang.ts';
 import { NoSeed, type Offer } from '../offer.ts';
 import { Playback, type Use } from './playback.ts';
+import { withRobustAccess } from './robust-access.ts';
 import { Script } from './script.ts';
 import { type AmberShader, compileShader } from './shaders.ts';
 
@@ -16,14 +17,19 @@ export interface Vetting {
 }
 
 /** Those of its shaders that give a module, each vetted. */
-export function modulesOf({ shaders, virtualFiles }: Script, { targetEnv, vet }: Vetting): Map<AmberShader, Compiled> {
+export function modulesOf(
+  { shaders, pipelines, virtualFiles }: Script,
+  { targetEnv, vet }: Vetting,
+): Map<AmberShader, Compiled> {
   const isValid = (words: Uint32Array): boolean => unlessBadInput(() => vet(words) ?? true) ?? false;
   const modules = new Map<AmberShader, Compiled>();
   for (const shader of shaders.values()) {
     const compiled = compileShader(shader, { virtualFiles, targetEnv, isValid });
     if (!compiled) continue;
     naming(shader.place, () => vet(compiled.words));
-    modules.set(shader, compiled);
+    const isRobust = [...pipelines.values()].some(({ robust }) => robust.includes(shader));
+    const words = isRobust ? naming(shader.place, () => withRobustAccess(compiled.words)) : compiled.words;
+    modules.set(shader, { ...compiled, words });
   }
   return modules;
 }

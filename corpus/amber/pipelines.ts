@@ -4,6 +4,7 @@ import { floatWords } from '../../spirv/literals.ts';
 import type { SourceStage } from '../languages/stages.ts';
 import type { AmberBuffer } from './buffers.ts';
 import { type DataType, readType } from './data-types.ts';
+import { ROBUST_ACCESS } from './robust-access.ts';
 import { type AmberShader, readStage } from './shaders.ts';
 import type { Words } from './words.ts';
 
@@ -52,6 +53,8 @@ export interface Pipeline {
   indices?: AmberBuffer;
   pushConstants?: AmberBuffer;
   framebuffer: { readonly place: string; readonly size: readonly [number, number] };
+  /** Those whose accesses it has clamped. */
+  robust: readonly AmberShader[];
   /** Of the settings that are not used. */
   notes: readonly string[];
 }
@@ -62,14 +65,14 @@ export interface Declarations {
   readonly samplers: ReadonlyMap<string, AmberSampler>;
 }
 
-const UNUSED_BLOCKS = ['SHADER_OPTIMIZATION', 'COMPILE_OPTIONS', 'DEPTH', 'STENCIL', 'BLEND', 'SUBGROUP'];
+const UNUSED_BLOCKS = ['COMPILE_OPTIONS', 'DEPTH', 'STENCIL', 'BLEND', 'SUBGROUP'];
 const UNUSED_LINES = ['VIEWPORT', 'POLYGON_MODE', 'PATCH_CONTROL_POINTS'];
 /** The shaders that these belong to are never run. */
 const OF_RAYS_OR_KERNELS = /^(SHADER_GROUP|MAX_RAY_\w+|USE_LIBRARY|SET)$/;
 
 export function emptyPipeline(place: string): Pipeline {
   const framebuffer = { place, size: [250, 250] } as const;
-  return { place, attached: [], bound: [], targets: [], vertexData: new Map(), framebuffer, notes: [] };
+  return { place, attached: [], bound: [], targets: [], vertexData: new Map(), framebuffer, robust: [], notes: [] };
 }
 
 function readAttach(words: Words, pipeline: Pipeline, { shaders }: Declarations): void {
@@ -161,6 +164,15 @@ function readVertexData(words: Words, pipeline: Pipeline, { buffers }: Declarati
   pipeline.vertexData = new Map(pipeline.vertexData).set(location, data);
 }
 
+function readOptimisation(words: Words, pipeline: Pipeline, { shaders }: Declarations): void {
+  const shader = words.named(shaders, 'shader');
+  words.untilEnd(() => {
+    const pass = words.take('a pass');
+    if (pass === ROBUST_ACCESS) pipeline.robust = [...pipeline.robust, shader];
+    else pipeline.notes = [...pipeline.notes, `${words.place}: ${pass} is not run`];
+  });
+}
+
 export function readPipelineBody(words: Words, start: Pipeline, declared: Declarations): Pipeline {
   const pipeline = { ...start };
   const skipLine = (): void => void words.restOfLine();
@@ -170,6 +182,7 @@ export function readPipelineBody(words: Words, start: Pipeline, declared: Declar
     if ([...UNUSED_BLOCKS, ...UNUSED_LINES].includes(command))
       pipeline.notes = [...pipeline.notes, `${place}: ${command} is not used`];
     if (command === 'ATTACH') readAttach(words, pipeline, declared);
+    else if (command === 'SHADER_OPTIMIZATION') readOptimisation(words, pipeline, declared);
     else if (command === 'BIND') readBind(words, pipeline, declared);
     else if (command === 'VERTEX_DATA') readVertexData(words, pipeline, declared);
     else if (command === 'INDEX_DATA') pipeline.indices = words.named(declared.buffers, 'buffer');

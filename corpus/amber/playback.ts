@@ -65,6 +65,8 @@ export class Playback {
       const bytes = this.settled().get(command.from);
       if (bytes) this.contents.set(command.to, bytes);
       else this.contents.delete(command.to);
+      const doubt = this.doubts.get(command.from);
+      if (doubt) this.doubts.set(command.to, doubt);
     } else if (command.kind === 'repeat') {
       const { place, count, body } = command;
       for (const run of count > MAX_REPEATS ? body.filter((inner) => inner.kind === 'run') : [])
@@ -115,6 +117,8 @@ export class Playback {
     addResources(test, pipeline, this.contents);
     if (work.kind === 'dispatch' && !work.workgroups.includes(0)) test.add(place, { workgroups: work.workgroups });
     if (stage === 'vert') addVertices(test, run, this.contents);
+    if (stage === 'frag' && test.brief.interface.inputs.length > 0)
+      test.note(attachment.place, `the varyings of ${shader.name} are derived, and not taken from the stage before it`);
     test.addFramebuffer(pipeline.framebuffer.place, ...pipeline.framebuffer.size);
     const { inputs, workload } = test.fitted();
     if (workload && inputs.workgroups) this.pending = { run, module, inputs: workload.inputs };

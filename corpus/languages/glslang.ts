@@ -13,6 +13,7 @@ import { type SourceText, unitName } from './includes.ts';
 
 const TIME_LIMIT_MS = 60_000;
 const MAX_COMPLAINTS = 5;
+const HLSL_ADVICE = '\nglslang knows only part of HLSL; if dxc takes this file, give the output of `dxc -spirv`';
 /** The N of each SPIR-V 1.N that is tried where no environment is named. */
 export const MINOR_VERSIONS = [0, 3, 4, 5, 6];
 const NEEDS_NEWER_VERSION = /^ERROR: .*SPIR-?V/im;
@@ -76,7 +77,7 @@ function compileIn(
     log = `${stdout}${stderr}`;
     if (!NEEDS_NEWER_VERSION.test(log)) break;
   }
-  throw new InputError(complaintOf(log, units));
+  throw new InputError(complaintOf(log, units) + (flags.includes('-D') ? HLSL_ADVICE : ''));
 }
 
 /** For the environment, or else for the oldest SPIR-V that has what the source needs. */

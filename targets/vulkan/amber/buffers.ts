@@ -11,7 +11,9 @@ const NUMBERS_A_LINE = 8;
 /** Amber takes a number for a float only if it has a point. */
 function literal(value: number | bigint, isFloat: boolean): string {
   if (!isFloat) return `${value}`;
-  return Number.isFinite(value) ? `${value}`.replace(/^-?\d+(?=e|$)/, '$&.0') : '0.0';
+  if (Number.isNaN(value)) return 'nan';
+  const text = Object.is(value, -0) ? '-0' : `${value}`.replace('Infinity', '1e999');
+  return text.replace(/^-?\d+(?=e|$)/, '$&.0');
 }
 
 export function dataOf(bytes: Uint8Array, type: NumberType): string {
@@ -33,6 +35,9 @@ export function texelsOf(bytes: Uint8Array, format: TexelFormat): string {
   return dataOf(bytes, texelLayoutOf(format).scalar.name);
 }
 
+const slackOf = (tolerance: number): string =>
+  tolerance > 0 ? `TOLERANCE ${literal(Number((tolerance * 1.01).toPrecision(3)), true)} ` : '';
+
 /** Amber checks a texel from its first channel on, with one tolerance, so channels after an open one go unchecked. */
 export function expectTexels(buffer: string, format: TexelFormat, expected: readonly ExpectedNumber[]): string[] {
   const { channels, scalar, bytes } = texelLayoutOf(format);
@@ -43,8 +48,7 @@ export function expectTexels(buffer: string, format: TexelFormat, expected: read
       const all = Array.from({ length: channels }, (_, channel) => byOffset.get(offset + (channel * scalar.width) / 8));
       const known = all.slice(0, [...all, undefined].indexOf(undefined)) as ExpectedNumber[];
       const tolerance = Math.max(...known.map((one) => one.tolerance));
-      const slack = tolerance > 0 ? `TOLERANCE ${literal(Number((tolerance * 1.01).toPrecision(3)), true)} ` : '';
-      return `EXPECT ${buffer} IDX ${offset} ${slack}EQ ${known.map(({ value }) => literal(value, scalar.isFloat)).join(' ')}`;
+      return `EXPECT ${buffer} IDX ${offset} ${slackOf(tolerance)}EQ ${known.map(({ value }) => literal(value, scalar.isFloat)).join(' ')}`;
     });
 }
 
@@ -57,7 +61,7 @@ function bitsOf(value: number, width: number): bigint {
  * A buffer has one type in Amber, so one that holds a struct is made of unsigned integers of `unit` bits. Floats of
  * one sign are ordered like their bits, which turns a tolerance into a range.
  */
-export function expectBits(buffer: string, unit: number, { offset, type, value, tolerance }: ExpectedNumber): string[] {
+function expectBits(buffer: string, unit: number, { offset, type, value, tolerance }: ExpectedNumber): string[] {
   const { width, isFloat } = SCALARS[type];
   const number = Number(value);
   const sign = number < 0 || Object.is(number, -0) ? -1 : 1;
@@ -70,4 +74,31 @@ export function expectBits(buffer: string, unit: number, { offset, type, value, 
   if (low === high) return [`EXPECT ${buffer} IDX ${offset} EQ ${partsOf(low).join(' ')}${note}`];
   const top = `EXPECT ${buffer} IDX ${offset + (width - unit) / 8}`;
   return [`${top} GE ${partsOf(low).at(-1)}${note}`, `${top} LE ${partsOf(high).at(-1)}`];
+}
+
+/**
+ * The checks of a buffer of `unit`-bit integers. A float that may have either sign has no range of bits, so it is
+ * checked in a copy that is read as floats, or not at all if it is not of 32 bits like them.
+ */
+export function expectNumbers(
+  buffer: string,
+  unit: number,
+  expected: readonly ExpectedNumber[],
+  keepsSignOfZero: (width: number) => boolean,
+): { declarations: string[]; checks: string[] } {
+  const hasEitherSign = ({ type, value, tolerance }: ExpectedNumber): boolean =>
+    SCALARS[type].isFloat &&
+    Math.abs(Number(value)) <= tolerance &&
+    (tolerance > 0 || !keepsSignOfZero(SCALARS[type].width));
+  const checks = expected.flatMap((one) => (hasEitherSign(one) ? [] : expectBits(buffer, unit, one)));
+  const floats = expected.filter((one) => hasEitherSign(one) && one.type === 'f32' && unit === 32);
+  if (floats.length === 0) return { declarations: [], checks };
+  const copy = `${buffer}_floats`;
+  const ofCopy = floats.map(
+    ({ offset, value, tolerance }) => `EXPECT ${copy} IDX ${offset} ${slackOf(tolerance)}EQ ${literal(value, true)}`,
+  );
+  return {
+    declarations: [`BUFFER ${copy} FORMAT R32_SFLOAT`],
+    checks: [...checks, `COPY ${buffer} TO ${copy}`, ...ofCopy],
+  };
 }

@@ -6,8 +6,9 @@ import type { BufferDescriptor, Descriptor, ImageDescriptor } from '../../../int
 import { SCALARS } from '../../../interpreter/machine/scalars.ts';
 import { resourceName } from '../../../interpreter/outputs.ts';
 import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
-import type { Work } from '../job.ts';
-import { dataOf, expectBits, expectTexels, formatName, texelsOf } from './buffers.ts';
+import { floatControl } from '../features.ts';
+import type { Job, Work } from '../job.ts';
+import { dataOf, expectNumbers, expectTexels, formatName, texelsOf } from './buffers.ts';
 
 /** Lines for the three parts of a script. */
 export interface Parts {
@@ -33,7 +34,7 @@ function addBuffer(
   parts: Parts,
   { size, stride }: BufferDescriptor,
   place: Binding,
-  work: Work | undefined,
+  { work, requirements }: Job,
   expected: readonly ExpectedNumber[],
 ): string {
   const name = nameOf('buffer', place);
@@ -41,8 +42,11 @@ function addBuffer(
   const widths = expected.map(({ type }) => SCALARS[type].width);
   const unit =
     ([32, 16] as const).find((bits) => (bytes.length * 8) % bits === 0 && widths.every((width) => width >= bits)) ?? 8;
-  parts.declarations.push(`BUFFER ${name} DATA_TYPE uint${unit} ${dataOf(bytes, `u${unit}`)}`);
-  parts.checks.push(expected.flatMap((one) => expectBits(name, unit, one)));
+  const { declarations, checks } = expectNumbers(name, unit, expected, (width) =>
+    requirements.features.includes(floatControl('SignedZeroInfNanPreserve', width)),
+  );
+  parts.declarations.push(`BUFFER ${name} DATA_TYPE uint${unit} ${dataOf(bytes, `u${unit}`)}`, ...declarations);
+  parts.checks.push(checks);
   return name;
 }
 
@@ -70,9 +74,10 @@ function addImage(
 export function addDescriptor(
   parts: Parts,
   descriptor: Descriptor,
-  work: Work | undefined,
+  job: Job,
   expectations: readonly ExpectedNumber[],
 ): void {
+  const { work } = job;
   const { set, binding, count, kind } = descriptor;
   const places = Array.from({ length: count }, (_, element) => ({ set, binding, element }));
   const sampler = (place: Binding): string =>
@@ -86,7 +91,7 @@ export function addDescriptor(
     if (descriptor.kind === 'sampler') return sampler(place);
     return 'format' in descriptor
       ? addImage(parts, descriptor, place, work, expected)
-      : addBuffer(parts, descriptor, place, work, expected);
+      : addBuffer(parts, descriptor, place, job, expected);
   });
   const what = `${kind === 'sampler' ? 'SAMPLER' : 'BUFFER'}${count > 1 ? '_ARRAY' : ''} ${names.join(' ')}`;
   const role = kind === 'sampler' ? '' : ` AS ${'size' in descriptor ? kind.split('-')[0] : kind.replaceAll('-', '_')}`;

@@ -10,6 +10,8 @@ import type { Plan } from '../plan.ts';
 import { dataOf, expectTexels, formatName, texelsOf } from './buffers.ts';
 import { addDescriptor, type Parts } from './descriptors.ts';
 import { featureLines } from './features.ts';
+import { obstacleIn } from './obstacles.ts';
+import { specialised } from './specialisation.ts';
 
 interface AmberTest {
   readonly script: string;
@@ -38,26 +40,14 @@ OpReturn
 OpFunctionEnd
 END`;
 
-function isExpressible({ shaders, descriptors, attributes, work }: Job): boolean {
-  return (
-    // The name is a bare word in the script, where anything else would be read as a number or as more commands.
-    shaders.every(({ entryPoint }) => /^(?!nan$)[a-z_][\w.$@-]*$/i.test(entryPoint)) &&
-    descriptors.every((one) => !('dimension' in one) || (one.dimension !== 'cube' && !one.isArrayed)) &&
-    attributes.every(({ type }) => type.endsWith('32')) &&
-    (!work || (work.addressed.length === 0 && work.specConstants.every(({ bytes }) => bytes.length === 4)))
-  );
-}
-
-function addShader(parts: Parts, { stage, words, entryPoint }: JobShader, { work }: Job): void {
+function addShader(parts: Parts, { stage, words: own, entryPoint }: JobShader, { work }: Job): void {
+  const { words, clauses } = specialised(own, work?.specConstants ?? []);
   // Amber ends a shader at the first END, even inside a string; the assembler drops the backslash.
   const text = disassemble(words, { rawIds: true }).trimEnd().replaceAll('END', 'EN\\D');
   parts.declarations.push(
     `SHADER ${stage} ${stage}_shader SPIRV-ASM TARGET_ENV spv1.${minorVersionOf(words)}\n${text}\nEND`,
   );
-  const constants = (work?.specConstants ?? []).map(
-    ({ id, bytes }) => ` SPECIALIZE ${id} AS uint32 ${Buffer.from(bytes).readUInt32LE()}`,
-  );
-  parts.pipeline.push(`ATTACH ${stage}_shader ENTRY_POINT ${entryPoint}${constants.join('')}`);
+  parts.pipeline.push([`ATTACH ${stage}_shader ENTRY_POINT ${entryPoint}`, ...clauses].join(' '));
 }
 
 function addPushConstants(parts: Parts, { pushConstantSize, work }: Job): void {
@@ -126,14 +116,14 @@ function runLines(job: Job): string[] {
   return ['CLEAR_COLOR pipeline 0 0 0 0', ...(job.depth ? ['CLEAR_DEPTH pipeline 0.0'] : []), 'CLEAR pipeline', draw];
 }
 
-/** Undefined if the job needs what AmberScript lacks. */
+/** Undefined if the job needs what AmberScript lacks, which `obstacleIn` names. */
 export function amberTest(
   plan: Plan,
   expectations: readonly ExpectedNumber[],
   { passes = [], notes = [] }: AmberOptions = {},
 ): AmberTest | undefined {
   const { job } = plan;
-  if (!isExpressible(job)) return undefined;
+  if (obstacleIn(job)) return undefined;
   const stage = stageOf(job);
   const parts: Parts = { declarations: [], pipeline: [], checks: [] };
   for (const shader of job.shaders) addShader(parts, shader, job);
@@ -143,7 +133,7 @@ export function amberTest(
     parts.declarations.push(IDLE_FRAGMENT_SHADER);
     parts.pipeline.push('ATTACH fragment_shader');
   }
-  for (const descriptor of job.descriptors) addDescriptor(parts, descriptor, job.work, captured(plan, expectations));
+  for (const descriptor of job.descriptors) addDescriptor(parts, descriptor, job, captured(plan, expectations));
   if (job.pushConstantSize > 0) addPushConstants(parts, job);
   if (stage !== 'compute') {
     addVertices(parts, job);
