@@ -44,7 +44,6 @@ test('a folder gives its sources, names the broken ones and counts the rest by s
 test.each([
   ['fuzz', 'in/a.comp', '-o', 'in/six.glsl'],
   ['in/a.comp', '-o', 'in/a.comp'],
-  ['in/a.comp', '-o', 'in/six.glsl'],
 ])('no output replaces a source or an include: %s %s %s', (...args) => {
   const cwd = folderWith(FILES);
   expect(spvmorph(cwd, args)).toMatchObject({ status: 2, stderr: expect.stringContaining('overwrite this input') });

@@ -59,6 +59,8 @@ test("another tool's JSON beside a shader is no job", () => {
 test.each([
   [{ 'a.json': JOB }, /a\.json: .*a shader job, but no NAME\.frag/],
   [{ 'a.json': JOB.replace('[-3]', '"-3"'), 'a.frag': fragment(BLOCKS) }, /a\.json:3: the "args" of count must be/],
+  [{ 'a.json': '', 'a.frag': fragment(BLOCKS) }, /a\.json: /],
+  [{ 'a.json': '{"entryPoints": []}', 'a.frag': fragment(BLOCKS) }, /a\.json: it is no shader job/],
   [{ 'a.json': JOB.slice(0, -2), 'a.frag': fragment(BLOCKS) }, /a\.json: /],
   [{ 'a.json': '{"$compute": {"num_groups": [1], "buffer": {}}}', 'a.comp': COMPUTE }, /a\.json:1: .*"fields"/],
 ])('bad job %# is refused with its place', (files, message) =>

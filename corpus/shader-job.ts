@@ -34,9 +34,17 @@ const fieldsOf = (value: unknown): Json => (typeof value === 'object' && value !
 
 /** Each stage of the job in that file, in its most compiled form. */
 export function shadersOfJob(path: string): string[] {
-  if (!path.endsWith('.json')) return [];
+  if (!/\.json$/i.test(path)) return [];
   const stem = path.slice(0, -'.json'.length);
   return STAGES.flatMap((stage) => FORMS.map((form) => `${stem}.${stage}${form}`).find(existsSync) ?? []);
+}
+
+/** For a file that is named as a job. One with no uniforms is `{}`. */
+export function checkJob(path: string): void {
+  const text = readText(path);
+  const job = naming(path, () => parseJson(text));
+  if (!JOB_SIGN.test(text) && JSON.stringify(job) !== '{}')
+    throw new InputError(`${path}: it is no shader job, as it has no "func" and no "$compute"`);
 }
 
 /** Where a job for this shader would be. */
@@ -140,9 +148,8 @@ class JobReader {
   }
 }
 
-/** The offer of a valid module, with the inputs of the job that `shaderPath` belongs to, if there is one. */
-export function withJob(offer: Offer, shaderPath: string, facts: readonly Fact[]): Offer {
-  const path = jobFileOf(shaderPath);
+/** The offer of a valid module, with the inputs of the job at `path`, if there is one. */
+export function withJob(offer: Offer, path: string | undefined, facts: readonly Fact[]): Offer {
   const text = path !== undefined && existsSync(path) ? readText(path) : '';
   if (path === undefined || !JOB_SIGN.test(text)) return offer;
   const job = fieldsOf(naming(path, () => parseJson(text)));

@@ -63,7 +63,7 @@ test.each([
   ['bound.spv', bytesOf(words.with(3, 4_194_304)), 'above the limit'],
   ['glsl.spv', '// A comment\n#version 450\nvoid main() {}', 'GLSL'],
   ['glsl.spvasm', '#version 310 es\nvoid main() {}', 'GLSL'],
-  ['a.hlsl', 'float4 f() { return 0; }', 'HLSL'],
+  ['a.fx', 'float4 f() { return 0; }', 'HLSL'],
   ['a.txt', 'float4 main() : SV_Target { return 0; }', 'HLSL'],
   ['a.transformations', Uint8Array.of(10, 2, 8, 1), 'a sequence'],
   ['noise.spv', Uint8Array.of(1, 2, 3, 4, 5), 'magic number'],

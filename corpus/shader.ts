@@ -22,7 +22,7 @@ import { offersOfSource } from './languages/source-file.ts';
 import { LANGUAGE_EXTENSION } from './languages/stages.ts';
 import type { Offer } from './offer.ts';
 import { formatOf, wordsOfShaderFile } from './shader-formats.ts';
-import { shadersOfJob, withJob } from './shader-job.ts';
+import { checkJob, jobFileOf, shadersOfJob, withJob } from './shader-job.ts';
 import { mergedInputs } from './test-inputs.ts';
 
 /** A seed that was read from a file. */
@@ -91,7 +91,7 @@ function inputsOf({ inputs, sources }: Offer, path: string | undefined): Pick<Sh
   return { overrides: { ...merged, path: own?.path ?? sources.at(-1) }, inputsText };
 }
 
-function shadersInFile(file: string, { validation, validate, modulesOnly }: Reading): Shader[] {
+function shadersInFile(file: string, { validation, validate, modulesOnly }: Reading, job = jobFileOf(file)): Shader[] {
   const { targetEnv } = validation;
   const bytes = readBytes(file);
   const format = formatOf(bytes, file);
@@ -109,7 +109,7 @@ function shadersInFile(file: string, { validation, validate, modulesOnly }: Read
   const facts = sides.facts !== undefined && existsSync(sides.facts) ? readParsed(sides.facts, factsFromJson) : [];
   const stem = format === 'source' ? basename(file).replace(LANGUAGE_EXTENSION, '') : basename(file, extname(file));
   return offers.map((bare) => {
-    const offer = modulesOnly ? bare : withJob(bare, file, facts);
+    const offer = modulesOnly ? bare : withJob(bare, job, facts);
     const label = offers.length > 1 ? plainName(offer.label) : undefined;
     const madeFrom = [...new Set(offer.sources)];
     return {
@@ -131,7 +131,8 @@ function shadersInFile(file: string, { validation, validate, modulesOnly }: Read
 export function readShaders(path: string, reading: Reading): Shader[] {
   const [file, label] = fileAndLabelOf(path);
   const stages = existsSync(file) ? shadersOfJob(file) : [];
-  const shaders = (stages.length > 0 ? stages : [file]).flatMap((one) => shadersInFile(one, reading));
+  if (stages.length > 0) checkJob(file);
+  const shaders = stages.length > 0 ? stages.flatMap((one) => shadersInFile(one, reading, file)) : shadersInFile(file, reading);
   if (label === undefined) return shaders;
   const chosen = shaders.filter((shader) => shader.path === path || shader.path.startsWith(`${path}.`));
   if (chosen.length > 0) return chosen;

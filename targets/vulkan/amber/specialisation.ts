@@ -16,7 +16,7 @@ export function specialised(words: Uint32Array, constants: Constants): { words: 
     .map(({ id, bytes }) => `SPECIALIZE ${id} AS uint32 ${Buffer.from(bytes).readUInt32LE()}`);
   if (clauses.length === constants.length) return { words, clauses };
   const module = readModule(words);
-  for (const constant of module.withOpcode(Op.SpecConstant)) {
+  for (const constant of [...module.withOpcode(Op.SpecConstant)]) {
     const specId = decorationsOf(module, constant.id).find(({ decoration }) => decoration === Decoration.SpecId);
     const bytes = constants.find(({ id }) => id === specId?.literals[0])?.bytes;
     if (!bytes || bytes.length === 4) continue;
