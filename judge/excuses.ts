@@ -1,5 +1,5 @@
 // Complaints with which a tool only states one of its limits, which is no bug.
-import type { TargetSpec } from '../targets/spec.ts';
+import { isDriver, type TargetSpec } from '../targets/spec.ts';
 import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Failure } from './outcome.ts';
@@ -63,18 +63,40 @@ const OPTIMISER_LIMITS = [
   /\bID overflow\b|\bUnknown flag\b|\bunimplemented\b|\bMixed stage shader module\b/,
   // --graphics-robust-access
   /\bCan(?: only|'t) process\b|\bCan't handle indices\b|\bAddressing model must be Logical\b/,
+  /\bwould require adding Int64\b|\bcoordinate components to be\b/,
+  // --struct-packing
+  /\bFailed to find struct with name\b/,
   // The passes that split arrays of descriptors, and --spread-volatile-semantics
   /\bVariable cannot be replaced\b|\bUnable to legalize multidimensional\b|\btarget for Volatile semantics\b/,
 ];
 
+/**
+ * naga takes only a part of SPIR-V, and seldom says that this is why it refuses a module. So only these are its faults: it
+ * has read each instruction, and has lost an id, or has built something whose scopes or types do not fit together.
+ */
+const NAGA_FAULTS = [
+  /^invalid id\b|\b(?:already|not) in scope\b|\bhasn't been emitted\b|\bforward dependency\b|\binternal error\b/i,
+  /\bcan't work with\b|^Incompatible operands\b|\bincorrect or ambiguous arguments\b/,
+  /\bdoesn't match the type stored\b|\bcomponent type is not expected\b/,
+];
+
 export function statesLimit(type: TargetSpec['type'], configuration: Configuration, failure: Failure): boolean {
   const { kind, signature, log } = failure;
-  if (type === 'vulkan' || (kind !== 'error' && kind !== 'crash')) return false;
+  if (isDriver(type) || (kind !== 'error' && kind !== 'crash')) return false;
   const thrown = CROSS_EXCEPTION.exec(log)?.[1];
   if (thrown !== undefined) return matchesAny(thrown, CROSS_LIMITS) && !matchesAny(thrown, CROSS_FAULTS);
   if (kind === 'crash') return false;
+  if (type === 'naga') return !matchesAny(signature, NAGA_FAULTS);
   if (type !== 'spirv-opt') return saysUnsupported(signature);
   // A pass may ask for another before it. Where that one did come before it, as in -O, the refusal is a bug.
   if (/Run dead branch elimination before/.test(signature)) return !meetsPreconditions(configuration);
   return matchesAny(signature, OPTIMISER_LIMITS);
+}
+
+/** The first of a user's patterns that makes the failure a skip. */
+export function skipByPattern(
+  patterns: readonly string[] | undefined,
+  { log, signature }: Failure,
+): string | undefined {
+  return patterns?.find((pattern) => [log, signature].some((text) => new RegExp(pattern, 'm').test(text)));
 }

@@ -1,5 +1,6 @@
 import type { Seed } from '../../case/seed.ts';
 import type { Step } from '../../proto/sequence.ts';
+import { applyStep, checkEntry, firstOverflowId } from '../../replay/replayer.ts';
 import { times } from '../../spirv/lists.ts';
 import type { Module } from '../../spirv/module.ts';
 import { writeModule } from '../../spirv/write-module.ts';
@@ -8,6 +9,7 @@ import type { Transformation } from '../../transformations/engine/contract.ts';
 import { Builder, type BuilderOptions } from '../../transformations/engine/generation/builder.ts';
 import type { RandomSource } from '../../transformations/engine/generation/chooser.ts';
 import { openWithObservations } from '../../transformations/kinds/execution/opening.ts';
+import { type DialectName, dialectNamed } from '../dialects.ts';
 import type { Guidance, Novelty } from '../guidance.ts';
 import { NoveltyTracker } from './novelty.ts';
 import { restrictionFor } from './restrictions.ts';
@@ -19,8 +21,12 @@ export const STRATEGIES = ['random', 'simple', 'looped'] as const;
 export interface GenerationOptions extends KindSelection {
   /** How many entries to aim for. By default each variant draws its own length. */
   readonly length?: number | undefined;
+  /** Steps to begin with. They count toward the length, and those that no longer apply are left out. */
+  readonly prefix?: readonly Step[] | undefined;
   readonly donors?: readonly Module[] | undefined;
-  /** Keeps to what a translator to WGSL takes. It implies `portable`. */
+  /** No step adds anything that it lacks. */
+  readonly dialect?: DialectName | undefined;
+  /** spirv-fuzz's flag for that dialect. It implies `portable`. */
   readonly wgsl?: boolean | undefined;
   readonly strategy?: (typeof STRATEGIES)[number] | undefined;
   readonly guidance?: Guidance | undefined;
@@ -51,7 +57,10 @@ const BASE_GROWTH = 600;
 /** One variant of the seed. The same draws give the same bytes. */
 export function generate(seed: Seed, random: RandomSource, options: GenerationOptions = {}): Generated {
   const context = new Context(seed);
-  const length = options.length ?? random.nextInt(SHORTEST, LONGEST);
+  const total = options.length ?? random.nextInt(SHORTEST, LONGEST);
+  const maxSize = 2 * context.module.size + BASE_GROWTH + GROWTH_PER_STEP * total;
+  const prefix = (options.prefix ?? []).filter((step) => takeIfSound(context, step));
+  const length = total - prefix.length;
   const { only, except, allKinds } = options;
   const portable = options.portable || options.wgsl;
   const tracker = options.guidance && new NoveltyTracker(context, options.guidance);
@@ -64,11 +73,12 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
     donors: options.donors,
     observe: tracker ? observeBoth : options.observe,
     barred: except && new Set(except),
-    forbids: restrictionFor(context, { portable, wgsl: options.wgsl }),
-    maxSize: 2 * context.module.size + BASE_GROWTH + GROWTH_PER_STEP * length,
+    forbids: restrictionFor(context, { portable, dialect: dialectNamed(options.wgsl ? 'wgsl' : options.dialect) }),
+    firstId: firstOverflowId(context.module.bound, prefix),
+    maxSize,
   });
   builder.sites.pull = builder.choose.oneOf([0, 0.5, 0.8, 0.95]);
-  openWithObservations(builder, length, only);
+  if (prefix.length === 0) openWithObservations(builder, length, only);
   const selection = { only, except, allKinds, portable };
   for (let swarms = 0; swarms < MAX_SWARMS && builder.steps.length < length; swarms++) {
     const swarm = drawSwarm(builder.choose, selection, seed.inputs !== undefined, options.guidance?.bias);
@@ -77,8 +87,15 @@ export function generate(seed: Seed, random: RandomSource, options: GenerationOp
   // It takes one step of our own kinds to keep debug marks inside blocks.
   if (!portable && context.module.isEdited && context.module.debugInfo?.keepsMarksInBlocks === false)
     builder.enable('add_debug_line');
-  const { steps, donorsDrawnOn } = builder;
+  const [steps, { donorsDrawnOn }] = [[...prefix, ...builder.steps], builder];
   return { words: writeModule(context.module), steps, donorsDrawnOn, novelty: tracker?.finish() };
+}
+
+function takeIfSound(context: Context, step: Step): boolean {
+  const { refusal, hazard, plan } = checkEntry(context, step);
+  if (refusal !== undefined || hazard !== undefined) return false;
+  applyStep(context, step, plan);
+  return true;
 }
 
 function grow(builder: Builder, swarm: Swarm, length: number, { strategy }: GenerationOptions): void {
