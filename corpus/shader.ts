@@ -132,7 +132,8 @@ export function readShaders(path: string, reading: Reading): Shader[] {
   const [file, label] = fileAndLabelOf(path);
   const stages = existsSync(file) ? shadersOfJob(file) : [];
   if (stages.length > 0) checkJob(file);
-  const shaders = stages.length > 0 ? stages.flatMap((one) => shadersInFile(one, reading, file)) : shadersInFile(file, reading);
+  const shaders =
+    stages.length > 0 ? stages.flatMap((one) => shadersInFile(one, reading, file)) : shadersInFile(file, reading);
   if (label === undefined) return shaders;
   const chosen = shaders.filter((shader) => shader.path === path || shader.path.startsWith(`${path}.`));
   if (chosen.length > 0) return chosen;
