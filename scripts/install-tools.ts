@@ -55,6 +55,7 @@ export const TEST_TOOLS: readonly Tool[] = [
   { name: 'gdb', isPresent: () => has('gdb'), conda: 'gdb', apt: 'gdb' },
   { name: 'protoc', isPresent: () => has('protoc'), conda: 'libprotobuf', apt: 'protobuf-compiler' },
   { name: 'a C compiler', isPresent: () => has('cc'), apt: 'build-essential' },
+  { name: 'AFL++', isPresent: () => has('afl-clang-fast'), apt: 'afl++' },
   { name: 'git', isPresent: () => has('git'), conda: 'git', apt: 'git' },
   // Debian has no package of it. Newer releases need a newer Go than Debian 12's.
   {

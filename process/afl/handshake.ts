@@ -55,6 +55,8 @@ export class Channel {
 export async function shakeHands(channel: Channel): Promise<number> {
   const greeting = await channel.receive();
   if (hasAll(greeting, NEW.error) || hasAll(greeting, OLD.error)) throw new ServerEnded();
+  // Its last byte counts the versions, of which we know the first.
+  if (greeting >>> 8 === NEW.version >>> 8 && greeting !== NEW.version) throw new ServerEnded();
   // An old server that offers more takes the first order to run as a no.
   if (greeting !== NEW.version)
     return hasAll(greeting, OLD.hasOptions + OLD.hasMapSize) ? ((greeting & 0xfffffe) >> 1) + 1 : CLASSIC_MAP_BYTES;
