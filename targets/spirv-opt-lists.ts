@@ -79,11 +79,12 @@ export class PassLists {
     }
   }
 
-  /** With an argument, and now and then after the pass that makes work for it. */
+  /** With an argument, and now and then after the passes that make work for it. */
   private spelt(pass: string): Configuration {
     const { choose, offer } = this;
     const argument = Object.hasOwn(ARGUMENTS, pass) ? choose.oneOf(ARGUMENTS[pass]) : '';
-    const feeder = offer.rare.includes(FEEDERS[pass]) && choose.chance() ? [FEEDERS[pass]] : [];
-    return [...feeder, argument ? `${pass}=${argument}` : pass];
+    const feeders = Object.hasOwn(FEEDERS, pass) && choose.chance() ? FEEDERS[pass] : [];
+    const isOffered = (feeder: string): boolean => COMMON_PASSES.includes(feeder) || offer.rare.includes(feeder);
+    return [...feeders.filter(isOffered), argument ? `${pass}=${argument}` : pass];
   }
 }

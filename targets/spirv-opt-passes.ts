@@ -48,12 +48,17 @@ const PRECONDITIONS: Readonly<Record<string, string>> = {
   '--legalize-multidim-array': '--combine-access-chains',
 };
 
-/** Passes that seldom find work unless another has gone first. */
-export const FEEDERS: Readonly<Record<string, string>> = {
-  '--convert-relaxed-to-half': '--relax-float-ops',
-  '--descriptor-scalar-replacement': '--replace-desc-array-access-using-var-index',
-  '--resolve-binding-conflicts': '--split-combined-image-sampler',
-  '--fold-spec-const-op-composite': '--freeze-spec-const',
+const CONSTANT_INDEXES = flags(
+  'inline-entry-points-exhaustive replace-desc-array-access-using-var-index eliminate-dead-code-aggressive',
+);
+
+/** Passes that seldom find work unless these others have gone first. */
+export const FEEDERS: Readonly<Record<string, Configuration>> = {
+  '--convert-relaxed-to-half': ['--relax-float-ops'],
+  '--descriptor-array-scalar-replacement': CONSTANT_INDEXES,
+  '--descriptor-scalar-replacement': CONSTANT_INDEXES,
+  '--resolve-binding-conflicts': ['--split-combined-image-sampler'],
+  '--fold-spec-const-op-composite': ['--freeze-spec-const'],
 };
 
 function lacksPrecondition(pass: string, at: number, passes: Configuration): boolean {

@@ -9,7 +9,7 @@ import { findingsIn, plantedFolder, summaryIn } from '../test-support/campaigns.
 import { scratchFolder, spvmorph } from '../test-support/cli.ts';
 import { examinerFor, subjectFor } from '../test-support/examining.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
-import { meetsPreconditions, nameOfPass } from './spirv-opt-passes.ts';
+import { FEEDERS, meetsPreconditions, nameOfPass } from './spirv-opt-passes.ts';
 
 const seed = (name) => subjectFor(readShader(join(builtInCorpusFolder(), `${name}.spv`)));
 
@@ -86,7 +86,7 @@ test('a pass that keeps failing is drawn less, but not never', async () => {
 test.each([
   [['--relax-float-ops', '--convert-relaxed-to-half'], 'wave-colours', 'precision'],
   [['--split-combined-image-sampler', '--resolve-binding-conflicts'], 'texture-blend', 'bindings'],
-  [['--replace-desc-array-access-using-var-index', '--descriptor-scalar-replacement'], 'buffer-banks', 'bindings'],
+  [[...FEEDERS['--descriptor-scalar-replacement'], '--descriptor-scalar-replacement'], 'buffer-banks', 'bindings'],
   [['--switch-descriptorset=0:7'], 'wave-colours', 'bindings'],
   [['--set-spec-const-default-value=0:2'], 'spec-constant-steps', 'specialisation constants'],
 ])('%s changes %s by design, so its results are compared only on other modules', async (passes, name, what) => {
