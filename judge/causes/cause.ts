@@ -17,9 +17,14 @@ export interface FiledCause {
   readonly patterns: readonly Pattern[];
 }
 
-/** An assertion or a stack says where a bug is. A validator's complaint or a wrong number does not, and the pass does. */
-export function needsPass({ kind, generic, isRuled }: Symptom): boolean {
-  return generic || (kind === 'invalid-output' && !isRuled);
+/** Where spirv-opt checks what any pass may have spoilt, and an exception that comes with no stack. */
+const SHARED_CHECK =
+  /^uncaught std::|^Assertion .* failed in spvtools::(?:Optimizer::|opt::(?:Pass|PassManager|IRContext|Instruction|CFG|analysis::\w+Manager)::)/;
+
+/** Most assertions and stacks say where a bug is. A validator's complaint or a wrong number does not, and the pass does. */
+export function needsPass({ kind, generic, isRuled, signature, pass }: Symptom): boolean {
+  const isShared = kind === 'crash' && pass !== undefined && SHARED_CHECK.test(signature);
+  return generic || ((kind === 'invalid-output' || isShared) && !isRuled);
 }
 
 /** Whether hits with this symptom may have several causes, which only their instructions tell apart. */
