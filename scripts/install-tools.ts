@@ -8,6 +8,8 @@ import { findTool } from '../process/tools.ts';
 import { newestValidatorProgram, releaseOf } from '../spirv/validator/validator.ts';
 import { driverSetting, listSoftwareIcds } from '../targets/vulkan/icd.ts';
 import { isLoadable } from '../targets/vulkan/native/api.ts';
+import { PRESETS } from '../targets/vulkan/presets.ts';
+import { findIcd } from '../targets/vulkan/system-root.ts';
 
 interface Tool {
   readonly name: string;
@@ -45,6 +47,12 @@ export const TEST_TOOLS: readonly Tool[] = [
     conda: 'libvulkan-loader',
     apt: 'libvulkan1',
   },
+  {
+    name: 'RADV',
+    isPresent: () => findIcd('/', PRESETS.radv.icd) !== undefined,
+    apt: 'mesa-vulkan-drivers',
+  },
+  { name: "Vulkan's header", isPresent: () => existsSync('/usr/include/vulkan/vulkan.h'), apt: 'libvulkan-dev' },
   {
     name: 'Valkey or Redis',
     isPresent: () => ['valkey-server', 'redis-server'].some(has),
@@ -104,7 +112,7 @@ export function installTools(tools: readonly Tool[]): boolean {
   const missing = (): Tool[] => tools.filter((tool) => !tool.isPresent());
   const packages = (source: 'conda' | 'apt' | 'go'): string[] => missing().flatMap((tool) => tool[source] ?? []);
   const aptPackages = (): string[] => [
-    ...packages('apt'),
+    ...new Set(packages('apt')),
     ...(packages('go').length && !has('go') ? ['golang-go'] : []),
   ];
   const names = (list: readonly Tool[]): string => list.map(({ name }) => name).join(', ');

@@ -4,6 +4,7 @@ import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { componentCountOf, elementTypeOf, isBlockType, pointeeOf, widthOf } from '../../spirv/types.ts';
+import { arrayLengthOf } from './reflection/constants.ts';
 
 const LINE = 16;
 const ADDRESS_BYTES = 8;
@@ -17,13 +18,6 @@ interface Layout {
 }
 
 const roundUp = (size: number, alignment: number): number => Math.ceil(size / alignment) * alignment;
-
-/** A specialisation constant counts with its default, and a runtime array as long enough to meet every start. */
-function arrayLengthOf(module: Module, { opcode, operands }: Instruction): number {
-  if (opcode === Op.TypeRuntimeArray) return LINE;
-  const length = module.definition(operands[1]);
-  return length?.opcode === Op.Constant || length?.opcode === Op.SpecConstant ? length.operands[0] : 1;
-}
 
 /** Lays types out by base alignment or, as uniform buffers need, by extended alignment. What is not decorated is packed by the same rules. */
 class Layouts {
@@ -46,7 +40,9 @@ class Layouts {
       case Op.TypeArray:
       case Op.TypeRuntimeArray: {
         const stride = decorationValue(module, id, Decoration.ArrayStride);
-        return this.array(this.of(first, struct, member), arrayLengthOf(module, type), stride);
+        // A runtime array counts as long enough to meet every start.
+        const length = type.opcode === Op.TypeArray ? arrayLengthOf(module, id) : LINE;
+        return this.array(this.of(first, struct, member), length, stride);
       }
       case Op.TypeMatrix: {
         const isRowMajor = decorationsOf(module, struct).some(
@@ -122,6 +118,11 @@ export function layoutFeatures(module: Module): string[] {
     const isUniform = storage === StorageClass.Uniform && hasDecoration(module, block, Decoration.Block);
     return isUniform && breaks(extended, block) ? 'uniformBufferStandardLayout' : [];
   });
+}
+
+/** Up to the end of its last member. */
+export function blockBytes(module: Module, block: Id): number {
+  return new Layouts(module, false).of(block).size;
 }
 
 /** The most workgroup memory that a driver may take for the variables, padding included. Blocks share theirs. */

@@ -1,7 +1,64 @@
-import type { Target, TargetSettings } from '../target.ts';
-import { vulkanTarget } from './target.ts';
+// Has a driver create a module's pipelines, and runs nothing.
+import { resolve } from 'node:path';
+import { InputError } from '../../files/input-error.ts';
+import { shellCommand, toolCommand } from '../shell-command.ts';
+import type { Call, DriverFailed, Executed, Job, Target, TargetSettings, Unable } from '../target.ts';
+import { planPipelines } from './compile-plan.ts';
+import { Driver } from './driver.ts';
+import { isPreset, locatePreset, PRESETS } from './presets.ts';
+import { pipelineProgram } from './reproducer/program.ts';
+import { launcherFor } from './system-root.ts';
+import { STRICT_ENV } from './validators.ts';
+import { vulkanComplaint } from './validity.ts';
 
 export function vulkanCompileTarget(settings: TargetSettings): Target {
-  const target = vulkanTarget(settings);
-  return { ...target, run: (job, configuration, call) => target.run({ ...job, inputs: [] }, configuration, call) };
+  const { location, cwd, env, args, memoryBytes } = settings;
+  if (args?.length)
+    throw new InputError('the vulkan-compile target takes no arguments; a driver is set up through "env"');
+  const preset = isPreset(location) ? locatePreset(location, settings) : undefined;
+  const ours = { ...STRICT_ENV, ...preset?.env };
+  const driver = new Driver(preset?.icd ?? (location && resolve(cwd, location)), { ...ours, ...env }, true);
+
+  async function runOn(chosen: Driver, { words }: Job, call: Call): Promise<Executed | DriverFailed | Unable> {
+    if (vulkanComplaint(words)) return { kind: 'unable', reason: 'the module is not valid for Vulkan' };
+    const jobs = planPipelines(words);
+    if ('kind' in jobs) return { kind: 'unable', reason: jobs.message };
+    for (const job of jobs) {
+      const result = await chosen.run({ job }, { ...call, memoryBytes });
+      if (result.kind !== 'done') return result;
+    }
+    return { kind: 'executed', outputs: [] };
+  }
+
+  /** The settings with our own variables, which are public, and with one that picks the driver. */
+  function shownSettings(isPortable: boolean | undefined): TargetSettings {
+    const { icdInUse } = driver;
+    const byName = isPreset(location) && { VK_LOADER_DRIVERS_SELECT: `${PRESETS[location].icd}*` };
+    const added = { ...(isPortable || !icdInUse ? byName : { VK_ICD_FILENAMES: icdInUse }), ...ours };
+    const publicEnv = [...Object.keys(added).filter((name) => !(name in env)), ...settings.publicEnv];
+    return { ...settings, env: { ...added, ...env }, publicEnv };
+  }
+
+  return {
+    versions: async () => [await driver.describe()],
+    configurations: () => [[]],
+    knows: async () => false,
+    run: (job, _, call) => driver.observe((chosen) => runOn(chosen, job, call)),
+
+    reproduction(request) {
+      const { job, file, isPortable } = request;
+      const jobs = planPipelines(job.words);
+      if ('kind' in jobs || !driver.recipe) return { command: shellCommand(['spvmorph', 'repro', '.'], settings) };
+      const name = file.replace(/\.spv$/, '');
+      const source = pipelineProgram(jobs, driver.recipe);
+      const launcher = isPortable || !driver.icdInUse ? [] : launcherFor(driver.icdInUse);
+      const run = toolCommand([...launcher, `./${name}`, file], request, shownSettings(isPortable));
+      const command = `cc ${name}.c -o ${name} -lvulkan && ${run}`;
+      return isPortable
+        ? { command: `cat > ${name}.c <<'EOF'\n${source}EOF\n${command}` }
+        : { command, files: { [`${name}.c`]: source } };
+    },
+
+    close: async () => driver.close(),
+  };
 }

@@ -10,7 +10,7 @@ import { Excerpt } from '../../process/excerpt.ts';
 import { ProcessGuard, withScratchFolder } from '../../process/guardian.ts';
 import { residentBytes } from '../../process/process-table.ts';
 import type { DriverSetting } from './icd.ts';
-import type { Job } from './job.ts';
+import type { PipelineJob } from './job.ts';
 
 export type Event<Message> =
   | { readonly kind: 'message'; readonly message: Message }
@@ -20,7 +20,7 @@ export type Event<Message> =
 const POLL_MS = 200;
 
 /** The command that starts the child, from the bundle or, in tests and benchmarks, from its source. */
-function childCommand({ loaders, device }: DriverSetting): string[] {
+function childCommand({ launcher, loaders, device, listens }: DriverSetting): string[] {
   const script = import.meta.url.endsWith('.ts')
     ? [
         '--import',
@@ -28,11 +28,11 @@ function childCommand({ loaders, device }: DriverSetting): string[] {
         fileURLToPath(new URL('vulkan.child.ts', import.meta.url)),
       ]
     : [packagePath('dist', 'vulkan.child.js')];
-  return [process.execPath, ...script, JSON.stringify({ loaders, device })];
+  return [...launcher, process.execPath, ...script, JSON.stringify({ loaders, device, listens })];
 }
 
 /** The driver's part of the stack when the job crashes again under the debugger. */
-export async function traceJob(job: Job, setting: DriverSetting, timeMs: number): Promise<string> {
+export async function traceJob(job: PipelineJob, setting: DriverSetting, timeMs: number): Promise<string> {
   const frames = await withScratchFolder((folder) => {
     const file = join(folder, 'job');
     writeAtomically(file, serialize(job));
@@ -83,7 +83,7 @@ export class DriverProcess {
     return this.child.pid === undefined ? 0 : residentBytes(this.child.pid);
   }
 
-  send(job: Job): void {
+  send(job: PipelineJob): void {
     this.log = new Excerpt();
     this.jobs++;
     this.child.send(job);

@@ -1,11 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { CannotStart } from '../../process/run-program.ts';
-import type { Call, DriverFailed, TargetSettings, Unable } from '../target.ts';
+import type { Call, DriverFailed, Executed, Observation, TargetSettings, Unable } from '../target.ts';
 import { DriverProcess, type Event, traceJob } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
-import type { Answer, Greeting } from './job.ts';
-import { outputsOf, type Plan } from './plan.ts';
+import type { Answer, DeviceRecipe, Greeting, PipelineJob } from './job.ts';
+import { outputsOf } from './plan.ts';
+import { complaintIn } from './validators.ts';
+import type { Capture } from './vertex-capture.ts';
 
 export type DriverResult = { readonly kind: 'done'; readonly outputs: Outputs } | Unable | DriverFailed;
 
@@ -28,6 +31,8 @@ export class Driver {
   layers: readonly string[] = [];
   /** Whether the device has maintenance8, and so owes the remainder of a negative number. Known once it has started. */
   definesRemainders = false;
+  /** What its device was created with, once it has started. */
+  recipe: DeviceRecipe | undefined;
   private bare: Driver | undefined;
   private process: DriverProcess | undefined;
   private setting: DriverSetting | undefined;
@@ -37,6 +42,7 @@ export class Driver {
   constructor(
     private readonly icd: string | undefined,
     private readonly env: Readonly<Record<string, string>> = {},
+    private readonly listens = false,
   ) {}
 
   /** The device and the driver's version. An `InputError` says why there is no device. */
@@ -52,10 +58,10 @@ export class Driver {
 
   /** The same device, once this one has started, in a process of its own with every layer off that can be turned off. */
   withoutLayers(): Driver {
-    const { loaders, env } = this.setting as DriverSetting;
+    const setting = this.setting as DriverSetting;
     this.bare ??= new Driver(this.icd);
     // A layer may be what put this device first.
-    this.bare.setting = { loaders, env: { ...env, ...NO_LAYERS }, device: this.description };
+    this.bare.setting = { ...setting, env: { ...setting.env, ...NO_LAYERS }, device: this.description };
     return this.bare;
   }
 
@@ -66,7 +72,7 @@ export class Driver {
       ['VK_DRIVER_FILES', 'VK_ICD_FILENAMES'].some((name) => this.env[name] ?? process.env[name]);
     return [this.icd, ...(isChosen ? [] : listSoftwareIcds())]
       .map(driverSetting)
-      .map(({ loaders, env }) => ({ loaders, env: { ...env, ...this.env } }));
+      .map((setting) => ({ ...setting, env: { ...setting.env, ...this.env }, listens: this.listens }));
   }
 
   private async start(): Promise<DriverProcess> {
@@ -77,7 +83,7 @@ export class Driver {
       const event = await child.next<Greeting>(START_MS);
       if (event.kind === 'message' && 'description' in event.message) {
         [this.process, this.setting, this.description] = [child, setting, event.message.description];
-        ({ layers: this.layers, definesRemainders: this.definesRemainders } = event.message);
+        ({ layers: this.layers, recipe: this.recipe, definesRemainders: this.definesRemainders } = event.message);
         return child;
       }
       child.kill();
@@ -91,27 +97,41 @@ export class Driver {
     );
   }
 
-  async run(plan: Plan, { timeMs, memoryBytes, signal }: RunOptions): Promise<DriverResult> {
+  async run(
+    { job, capture }: { job: PipelineJob; capture?: Capture | undefined },
+    { timeMs, memoryBytes, signal }: RunOptions,
+  ): Promise<DriverResult> {
     const old = this.process;
     const isFit = old?.isAlive && old.jobs < JOBS_PER_PROCESS && old.residentBytes < memoryBytes / 2;
     const child = old && isFit ? old : await this.start();
-    child.send(plan.job);
+    child.send(job);
     const event = await child.next<Answer>(timeMs, memoryBytes, signal);
     signal?.throwIfAborted();
     const answer = event.kind === 'message' ? event.message : undefined;
-    if (answer?.kind === 'done') return { kind: 'done', outputs: outputsOf(plan, answer.outputs) };
+    const setting = this.setting as DriverSetting;
+    // What it printed before it answered may be read a moment later.
+    await setImmediate();
+    const complaint = setting.listens ? complaintIn(`${child.log}`) : undefined;
+    if (answer?.kind === 'done' && !complaint) return { kind: 'done', outputs: outputsOf(capture, answer.outputs) };
     if (answer?.kind === 'unsupported') return { kind: 'unable', reason: answer.message };
     if (answer?.kind === 'fault') throw new Error(answer.message);
     this.stop();
-    const setting = this.setting as DriverSetting;
     return {
       kind: 'driver-failed',
       printed: `${child.log}`,
       ending: endingOf(event),
       exceeded: event.kind === 'exceeded' ? event.limit : undefined,
-      survived: answer?.kind === 'failed-call' && !answer.isDeviceLost,
-      trace: async () => (event.kind === 'exit' && event.signal ? traceJob(plan.job, setting, timeMs) : ''),
+      survived: answer?.kind === 'done' || (answer?.kind === 'failed-call' && !answer.isDeviceLost),
+      complaint,
+      trace: async () => (event.kind === 'exit' && event.signal ? traceJob(job, setting, timeMs) : ''),
     };
+  }
+
+  /** What `run` observes on this driver, with a way to ask again where layers stood above it. */
+  async observe(run: (driver: Driver) => Promise<Executed | DriverFailed | Unable>): Promise<Observation> {
+    const observation = await run(this);
+    if (observation.kind === 'unable' || this.layers.length === 0) return observation;
+    return { ...observation, layers: { names: this.layers, runWithout: () => run(this.withoutLayers()) } };
   }
 
   close(): void {
@@ -128,21 +148,26 @@ export class Driver {
 function endingOf(event: Event<Answer | Greeting>): string {
   if (event.kind === 'exceeded') return `over the ${event.limit} limit`;
   if (event.kind === 'exit') return event.signal ?? `exit status ${event.status}`;
-  return 'message' in event.message ? event.message.message : '';
+  return 'message' in event.message ? event.message.message : 'the pipeline was created';
+}
+
+/** The description of its device, unless it has none. It is closed afterwards. */
+export async function probe(driver: Driver): Promise<string | undefined> {
+  try {
+    return await driver.describe();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  } finally {
+    driver.close();
+  }
 }
 
 /** The installed drivers that have a device. */
 export async function findDrivers(): Promise<{ icd: string; description: string }[]> {
   const probes = listIcds().map(async (icd) => {
-    const driver = new Driver(icd);
-    try {
-      return [{ icd, description: await driver.describe() }];
-    } catch (error) {
-      if (error instanceof InputError) return [];
-      throw error;
-    } finally {
-      driver.close();
-    }
+    const description = await probe(new Driver(icd));
+    return description === undefined ? [] : [{ icd, description }];
   });
   return (await Promise.all(probes)).flat();
 }

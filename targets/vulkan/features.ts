@@ -1,11 +1,13 @@
 // The optional parts of Vulkan that we know: those that a device is asked for, and a module may need.
-import type { Stage } from '../../interpreter/interface.ts';
+import type { PipelineStage } from './stages.ts';
 
 interface Extension {
   /** The SPIR-V extension that it allows. */
   readonly spirv?: string;
   /** The N of the Vulkan 1.N that took it in. */
   readonly core?: number;
+  /** The N of the oldest Vulkan 1.N that has taken in the extensions that it depends on. */
+  readonly since?: number;
   /** The type of its feature structure, and that structure's members in order; `-` stands for one that stays off. */
   readonly features?: readonly [structureType: number, members: string];
 }
@@ -47,9 +49,10 @@ export const EXTENSIONS: Readonly<Record<string, Extension>> = {
     core: 2,
     features: [
       1000161001,
-      `- shaderUniformTexelBufferArrayDynamicIndexing shaderStorageTexelBufferArrayDynamicIndexing
-      shaderUniformBufferArrayNonUniformIndexing shaderSampledImageArrayNonUniformIndexing
-      shaderStorageBufferArrayNonUniformIndexing shaderStorageImageArrayNonUniformIndexing -
+      `shaderInputAttachmentArrayDynamicIndexing shaderUniformTexelBufferArrayDynamicIndexing
+      shaderStorageTexelBufferArrayDynamicIndexing shaderUniformBufferArrayNonUniformIndexing
+      shaderSampledImageArrayNonUniformIndexing shaderStorageBufferArrayNonUniformIndexing
+      shaderStorageImageArrayNonUniformIndexing shaderInputAttachmentArrayNonUniformIndexing
       shaderUniformTexelBufferArrayNonUniformIndexing shaderStorageTexelBufferArrayNonUniformIndexing
       - - - - - - - - - runtimeDescriptorArray`,
     ],
@@ -132,18 +135,51 @@ export const EXTENSIONS: Readonly<Record<string, Extension>> = {
     spirv: 'SPV_EXT_replicated_composites',
     features: [1000564000, 'shaderReplicatedComposites'],
   },
+  VK_KHR_maintenance5: { since: 3, features: [1000470000, 'maintenance5'] },
+  VK_KHR_device_group: { spirv: 'SPV_KHR_device_group', core: 1, since: 1 },
+  VK_EXT_shader_stencil_export: { spirv: 'SPV_EXT_shader_stencil_export' },
+  VK_EXT_shader_viewport_index_layer: { spirv: 'SPV_EXT_shader_viewport_index_layer' },
+  VK_KHR_fragment_shader_barycentric: {
+    spirv: 'SPV_KHR_fragment_shader_barycentric',
+    since: 1,
+    features: [1000203000, 'fragmentShaderBarycentric'],
+  },
+  VK_KHR_fragment_shading_rate: {
+    spirv: 'SPV_KHR_fragment_shading_rate',
+    since: 2,
+    features: [1000226003, 'pipelineFragmentShadingRate primitiveFragmentShadingRate -'],
+  },
+  VK_EXT_mesh_shader: {
+    spirv: 'SPV_EXT_mesh_shader',
+    since: 2,
+    features: [1000328000, 'taskShader meshShader - primitiveFragmentShadingRateMeshShader -'],
+  },
+  VK_KHR_deferred_host_operations: {},
+  VK_KHR_acceleration_structure: { since: 2, features: [1000150013, 'accelerationStructure - - - -'] },
+  VK_KHR_ray_tracing_pipeline: {
+    spirv: 'SPV_KHR_ray_tracing',
+    since: 2,
+    features: [1000347000, 'rayTracingPipeline - - - rayTraversalPrimitiveCulling'],
+  },
+  VK_KHR_ray_query: { spirv: 'SPV_KHR_ray_query', since: 2, features: [1000348013, 'rayQuery'] },
+  VK_KHR_ray_tracing_position_fetch: {
+    spirv: 'SPV_KHR_ray_tracing_position_fetch',
+    since: 2,
+    features: [1000481000, 'rayTracingPositionFetch'],
+  },
 };
 
 /** The members of VkPhysicalDeviceFeatures. Robust buffer access stays off, as it does in most applications. */
 export const CORE_FEATURES = `- - imageCubeArray independentBlend geometryShader tessellationShader sampleRateShading
-  - - - - - - - - - - - multiViewport - - - - - - vertexPipelineStoresAndAtomics fragmentStoresAndAtomics -
-  shaderImageGatherExtended shaderStorageImageExtendedFormats - shaderStorageImageReadWithoutFormat
+  - - - - - - - - - - - multiViewport - - - - - - vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
+  shaderTessellationAndGeometryPointSize shaderImageGatherExtended shaderStorageImageExtendedFormats
+  shaderStorageImageMultisample shaderStorageImageReadWithoutFormat
   shaderStorageImageWriteWithoutFormat shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing
   shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing shaderClipDistance shaderCullDistance
   shaderFloat64 shaderInt64 shaderInt16 shaderResourceResidency shaderResourceMinLod - - - - - - - - - - -`;
 
 /**
- * VkPhysicalDeviceVulkan12Features, the only way to ask for `subgroupBroadcastDynamicId`. It takes the place of the
+ * VkPhysicalDeviceVulkan12Features, the only way to ask for its last three members. It takes the place of the
  * structures of the extensions that Vulkan 1.2 took in, which must not stand beside it.
  */
 export const VULKAN_12_FEATURES = [
@@ -151,14 +187,16 @@ export const VULKAN_12_FEATURES = [
   `- - storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8 shaderBufferInt64Atomics
   shaderSharedInt64Atomics shaderFloat16 shaderInt8 - ${EXTENSIONS.VK_EXT_descriptor_indexing.features?.[1]}
   - scalarBlockLayout - uniformBufferStandardLayout shaderSubgroupExtendedTypes - - - bufferDeviceAddress - -
-  ${EXTENSIONS.VK_KHR_vulkan_memory_model.features?.[1]} - - subgroupBroadcastDynamicId`,
+  ${EXTENSIONS.VK_KHR_vulkan_memory_model.features?.[1]} shaderOutputViewportIndex shaderOutputLayer
+  subgroupBroadcastDynamicId`,
 ] as const;
 
 export const PORTABILITY_SUBSET = 'VK_KHR_portability_subset';
 /** What a device with that extension may lack, and every other has. */
 export const PORTABILITY_FEATURES = [
   1000163000,
-  '- - - - - - mutableComparisonSamplers - - - shaderSampleRateInterpolationFunctions - - - -',
+  `- - - - - - mutableComparisonSamplers - - - shaderSampleRateInterpolationFunctions tessellationIsolines
+  tessellationPointMode - -`,
 ] as const;
 
 export const membersOf = (list: string): string[] => list.split(/\s+/);
@@ -186,7 +224,7 @@ export const FLOAT_CONTROLS = [
 
 export const spirvVersion = (minor: number): string => `SPIR-V 1.${minor}`;
 export const subgroupOperations = (kind: (typeof SUBGROUP_OPERATIONS)[number]): string => `${kind} subgroup operations`;
-export const subgroupsIn = (stage: Stage): string => `subgroup operations in ${stage} shaders`;
+export const subgroupsIn = (stage: PipelineStage): string => `subgroup operations in ${stage} shaders`;
 export const floatControl = (mode: (typeof FLOAT_CONTROLS)[number], width: number): string =>
   `shader${mode}Float${width}`;
 export const independence = (kind: 'denormBehavior' | 'roundingMode', widths: '32-bit' | 'all'): string =>
@@ -203,10 +241,23 @@ export const LIMIT_OFFSETS = {
   maxPerStageDescriptorStorageBuffers: 372,
   maxPerStageDescriptorSampledImages: 376,
   maxPerStageDescriptorStorageImages: 380,
+  maxPerStageDescriptorInputAttachments: 384,
   maxPerStageResources: 388,
   maxVertexInputAttributes: 424,
   maxVertexInputBindings: 428,
   maxVertexOutputComponents: 440,
+  maxTessellationPatchSize: 448,
+  maxTessellationControlPerVertexInputComponents: 452,
+  maxTessellationControlPerVertexOutputComponents: 456,
+  maxTessellationControlPerPatchOutputComponents: 460,
+  maxTessellationControlTotalOutputComponents: 464,
+  maxTessellationEvaluationInputComponents: 468,
+  maxTessellationEvaluationOutputComponents: 472,
+  maxGeometryShaderInvocations: 476,
+  maxGeometryInputComponents: 480,
+  maxGeometryOutputComponents: 484,
+  maxGeometryOutputVertices: 488,
+  maxGeometryTotalOutputComponents: 492,
   maxFragmentInputComponents: 496,
   maxFragmentOutputAttachments: 500,
   maxFragmentCombinedOutputResources: 508,
@@ -225,4 +276,35 @@ export const LIMIT_OFFSETS = {
   maxCombinedClipAndCullDistances: 732,
 } as const;
 
-export type Limit = keyof typeof LIMIT_OFFSETS;
+/** For each extension: the type of its structure of properties, and where each limit lies after the header. */
+export const EXTENSION_LIMITS = {
+  VK_EXT_mesh_shader: [
+    1000328001,
+    {
+      maxTaskWorkGroupInvocations: 16,
+      'maxTaskWorkGroupSize[0]': 20,
+      'maxTaskWorkGroupSize[1]': 24,
+      'maxTaskWorkGroupSize[2]': 28,
+      maxTaskPayloadSize: 32,
+      maxTaskSharedMemorySize: 36,
+      maxTaskPayloadAndSharedMemorySize: 40,
+      maxMeshWorkGroupInvocations: 60,
+      'maxMeshWorkGroupSize[0]': 64,
+      'maxMeshWorkGroupSize[1]': 68,
+      'maxMeshWorkGroupSize[2]': 72,
+      maxMeshSharedMemorySize: 76,
+      maxMeshPayloadAndSharedMemorySize: 80,
+      maxMeshOutputMemorySize: 84,
+      maxMeshPayloadAndOutputMemorySize: 88,
+      maxMeshOutputComponents: 92,
+      maxMeshOutputVertices: 96,
+      maxMeshOutputPrimitives: 100,
+    },
+  ],
+  VK_KHR_acceleration_structure: [1000150014, { maxPerStageDescriptorAccelerationStructures: 24 }],
+  VK_KHR_ray_tracing_pipeline: [1000347001, { maxRayHitAttributeSize: 28 }],
+} as const;
+
+type KeysOfEach<Tables> = Tables extends unknown ? keyof Tables : never;
+
+export type Limit = KeysOfEach<typeof LIMIT_OFFSETS | (typeof EXTENSION_LIMITS)[keyof typeof EXTENSION_LIMITS][1]>;

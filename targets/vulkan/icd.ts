@@ -6,6 +6,7 @@ import { isFolder, listFolder } from '../../files/folders.ts';
 import { InputError } from '../../files/input-error.ts';
 import { packagePath } from '../../files/package-root.ts';
 import { readText } from '../../files/read.ts';
+import { launcherFor } from './system-root.ts';
 
 const LOADER = { win32: 'vulkan-1.dll', darwin: 'libvulkan.1.dylib' }[process.platform as string] ?? 'libvulkan.so.1';
 
@@ -46,11 +47,15 @@ function libraryOf(icd: string): string {
 }
 
 export interface DriverSetting {
+  /** The words before a program that is to load the driver. */
+  readonly launcher: readonly string[];
   /** The loaders to try, in order. */
   readonly loaders: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   /** The description of the device to prefer. */
   readonly device?: string | undefined;
+  /** Whether the errors that the driver reports are printed, and a complaint of its validators is a failure. */
+  readonly listens?: boolean | undefined;
 }
 
 /** What a process needs to use one ICD or, without one, the drivers that the system has registered. */
@@ -69,5 +74,5 @@ export function driverSetting(icd: string | undefined): DriverSetting {
     }
   }
   const installed = [...folders, ...BROWSER_FOLDERS].map((folder) => join(folder, LOADER)).filter(existsSync);
-  return { loaders: [LOADER, ...installed], env };
+  return { launcher: icd === undefined ? [] : launcherFor(icd), loaders: [LOADER, ...installed], env };
 }

@@ -4,6 +4,7 @@ import { Editor } from '../../spirv/editor.ts';
 import { Op, type StorageClass } from '../../spirv/enums.generated.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
 import { wordsFor } from '../../spirv/literals.ts';
+import { isTerminator } from '../../spirv/opcodes.ts';
 
 /** Adds straight-line code to a module, declaring types and constants as they are needed. */
 export class ModuleWriter extends Editor {
@@ -49,7 +50,7 @@ export class ModuleWriter extends Editor {
     const fn = this.insertFunction(new Instruction(Op.Function, nothing, this.freshId(), [0, signature]));
     this.block = this.appendBlock(fn, this.freshId());
     write();
-    this.append(this.block, statement(Op.Return));
+    if (!isTerminator(this.block.body.last?.opcode ?? Op.Nop)) this.append(this.block, statement(Op.Return));
     return fn.id;
   }
 

@@ -1,6 +1,7 @@
 // Turns a module and its inputs into a job for a driver.
 import { type AttributeInput, type Binding, type Inputs, sameBinding } from '../../interpreter/inputs.ts';
-import type { ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
+import type { ShaderInterface } from '../../interpreter/interface.ts';
+import { orStop } from '../../interpreter/machine/halt.ts';
 import { type Outputs, resourceName, SLOT_BYTES } from '../../interpreter/outputs.ts';
 import { reflect } from '../../interpreter/reflect.ts';
 import type { Stop } from '../../interpreter/verdict.ts';
@@ -10,7 +11,7 @@ import { floatWords, integerWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { writeModule } from '../../spirv/write-module.ts';
-import type { Job, JobShader, Location, Work } from './job.ts';
+import { type Job, type JobShader, type Location, locationsOf, type Work } from './job.ts';
 import { requirementsOf } from './requirements.ts';
 import { triangleShader } from './triangle-shader.ts';
 import { type Capture, captureOutputs } from './vertex-capture.ts';
@@ -19,15 +20,6 @@ export interface Plan {
   readonly job: Job;
   /** Where a vertex shader's outputs end up. */
   readonly capture: Capture | undefined;
-}
-
-function locationsOf(slots: readonly StageSlot[]): (Location & { name: string })[] {
-  const located = slots.filter(({ location }) => location >= 0);
-  return [...new Map(located.map((slot) => [slot.location, slot])).values()].map(({ name, location, type }) => ({
-    name,
-    location,
-    type: (type.endsWith('64') ? type : `${type[0]}32`) as Location['type'],
-  }));
 }
 
 function vertexBuffer(
@@ -86,10 +78,7 @@ function workOf(
   };
 }
 
-/** Without inputs, or with too few, the job only creates the pipeline. */
-export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | Stop {
-  const shader = reflect(words, given);
-  if ('kind' in shader) return shader;
+function planFor(shader: ShaderInterface, words: Uint32Array, given: Inputs | undefined): Plan {
   const { stage, entryPoint } = shader;
   const module = readModule(words);
   const inputs = given && isSupplied(module, shader, given) ? given : undefined;
@@ -105,11 +94,16 @@ export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | S
     });
   const attributes = stage === 'vertex' ? locationsOf(shader.inputs) : [];
   const job: Job = {
+    stage,
     shaders,
     requirements: requirementsOf(module, { ...shader, descriptors }),
     descriptors,
     pushConstantSize: Math.ceil(shader.pushConstantSize / 4) * 4,
     attributes,
+    topology: stage === 'vertex' ? 'points' : 'triangles',
+    patchSize: 0,
+    isRasterised: stage === 'fragment',
+    inputAttachments: [],
     colours: stage === 'fragment' ? locationsOf(shader.outputs) : [],
     depth: shader.outputs.find(({ builtIn }) => builtIn === BuiltIn.FragDepth)?.name,
     work: inputs && workOf(shader, inputs, attributes, capture),
@@ -117,8 +111,14 @@ export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | S
   return { job, capture };
 }
 
+/** Without inputs, or with too few, the job only creates the pipeline. */
+export function planJob(words: Uint32Array, given: Inputs | undefined): Plan | Stop {
+  const shader = reflect(words, given);
+  return 'kind' in shader ? shader : orStop(() => planFor(shader, words, given));
+}
+
 /** The outputs of a job in the interpreter's form. */
-export function outputsOf({ capture }: Plan, raw: Outputs): Outputs {
+export function outputsOf(capture: Capture | undefined, raw: Outputs): Outputs {
   const captured = capture && raw.get(resourceName(capture));
   if (!captured) return raw;
   const outputs = new Map(raw);

@@ -1,16 +1,30 @@
 // What a device must have before it may be given a module.
 
-import type { Descriptor, ShaderInterface, StageSlot } from '../../interpreter/interface.ts';
 import { decorationsOf, hasDecoration, WHOLE } from '../../spirv/decorations.ts';
 import { BuiltIn, type Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { enumerantName, enumerantNamed } from '../../spirv/grammar.ts';
+import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { decodeString } from '../../spirv/strings.ts';
-import { elementCountOf, elementTypeOf, pointeeOf } from '../../spirv/types.ts';
+import { elementTypeOf, pointeeOf } from '../../spirv/types.ts';
 import { layoutFeatures, sharedBytes } from './block-layout.ts';
 import { EXTENSIONS, FLOAT_CONTROLS, floatControl, spirvVersion, subgroupOperations, subgroupsIn } from './features.ts';
-import type { Requirements } from './job.ts';
+import type { DescriptorKind, LayoutBinding, Requirements } from './job.ts';
+import { arrayLengthOf } from './reflection/constants.ts';
+import { type PipelineStage, STAGES } from './stages.ts';
 import { offsetLimits, usageFeatures } from './usage.ts';
+
+type Slots = readonly { readonly location: number }[];
+
+/** What is known of an entry point. */
+interface Outline {
+  readonly stage: PipelineStage;
+  readonly workgroupSize: readonly number[];
+  readonly descriptors: readonly (LayoutBinding & { readonly size?: number })[];
+  readonly pushConstantSize: number;
+  readonly inputs: Slots;
+  readonly outputs: Slots;
+}
 
 type CapabilityName = keyof typeof Capability;
 
@@ -26,6 +40,10 @@ const FREE: readonly CapabilityName[] = [
   'DerivativeControl',
   'StorageImageExtendedFormats',
   'UniformDecoration',
+  'InputAttachment',
+  'DeviceGroup',
+  'StencilExportEXT',
+  'ShaderViewportIndexLayerEXT',
   'SubgroupBallotKHR',
   'SubgroupVoteKHR',
   ...FLOAT_CONTROLS,
@@ -45,6 +63,7 @@ const PREFIXED: readonly CapabilityName[] = [
   'DemoteToHelperInvocation',
   'StorageImageReadWithoutFormat',
   'StorageImageWriteWithoutFormat',
+  'StorageImageMultisample',
   'FloatControls2',
   ...(
     [
@@ -54,6 +73,7 @@ const PREFIXED: readonly CapabilityName[] = [
       'StorageImage',
       'UniformTexelBuffer',
       'StorageTexelBuffer',
+      'InputAttachment',
     ] as const
   ).flatMap((kind) => [`${kind}ArrayDynamicIndexing`, `${kind}ArrayNonUniformIndexing`] as const),
 ];
@@ -80,6 +100,19 @@ const NAMESAKES: readonly CapabilityName[] = [
 const OTHERS: Readonly<Partial<Record<CapabilityName, string | readonly string[]>>> = {
   Geometry: 'geometryShader',
   Tessellation: 'tessellationShader',
+  GeometryPointSize: 'shaderTessellationAndGeometryPointSize',
+  TessellationPointSize: 'shaderTessellationAndGeometryPointSize',
+  ShaderLayer: 'shaderOutputLayer',
+  ShaderViewportIndex: 'shaderOutputViewportIndex',
+  MeshShadingEXT: 'meshShader',
+  RayTracingKHR: ['rayTracingPipeline', 'accelerationStructure'],
+  RayQueryKHR: ['rayQuery', 'accelerationStructure'],
+  RayTraversalPrimitiveCullingKHR: 'rayTraversalPrimitiveCulling or rayQuery',
+  RayTracingPositionFetchKHR: 'rayTracingPositionFetch',
+  RayQueryPositionFetchKHR: 'rayTracingPositionFetch',
+  FragmentBarycentricKHR: 'fragmentShaderBarycentric',
+  FragmentShadingRateKHR: 'pipelineFragmentShadingRate or primitiveFragmentShadingRate',
+  ImageMSArray: 'shaderStorageImageMultisample',
   SampledCubeArray: 'imageCubeArray',
   InterpolationFunction: ['sampleRateShading', 'shaderSampleRateInterpolationFunctions'],
   SparseResidency: 'shaderResourceResidency',
@@ -146,22 +179,40 @@ function modeFeatures(module: Module): string[] {
   });
 }
 
-function isWritable(module: Module, { kind, variable }: Descriptor): boolean {
+function isWritable(module: Module, { kind, variable }: LayoutBinding): boolean {
   return kind.startsWith('storage') && !hasDecoration(module, variable, Decoration.NonWritable);
+}
+
+/** The innermost array of a type, which may be in another with an element for each vertex. */
+function innermostArray(module: Module, type: Id): Id {
+  const element = elementTypeOf(module, type, 0);
+  return module.opcodeOf(element) === Op.TypeArray ? innermostArray(module, element) : type;
 }
 
 /** The length of the longest array that is the built-in, whether a variable or a member of a block. */
 function builtInLength(module: Module, builtIn: BuiltIn): number {
-  const lengths = module.withOpcode(Op.Variable).flatMap(({ id, typeId }) => {
-    const type = pointeeOf(module, typeId);
-    return [...decorationsOf(module, id), ...decorationsOf(module, type)]
+  const lengths = [...module.withOpcode(Op.Variable), ...module.withOpcode(Op.TypeStruct)].flatMap(({ id, typeId }) =>
+    decorationsOf(module, id)
       .filter(({ decoration, literals }) => decoration === Decoration.BuiltIn && literals[0] === builtIn)
-      .map(({ member }) => elementCountOf(module, member === WHOLE ? type : elementTypeOf(module, type, member)));
-  });
+      .map(({ member }) => (member === WHOLE ? pointeeOf(module, typeId) : elementTypeOf(module, id, member)))
+      .map((type) => arrayLengthOf(module, innermostArray(module, type))),
+  );
   return Math.max(0, ...lengths);
 }
 
-export function requirementsOf(module: Module, shader: ShaderInterface): Requirements {
+export function workgroupLimits(
+  kind: 'Compute' | 'Task' | 'Mesh',
+  size: readonly number[],
+  sharedBytes: number,
+): Requirements['limits'] {
+  return {
+    [`max${kind}SharedMemorySize`]: sharedBytes,
+    [`max${kind}WorkGroupInvocations`]: size[0] * size[1] * size[2],
+    ...Object.fromEntries(size.map((extent, axis) => [`max${kind}WorkGroupSize[${axis}]`, extent])),
+  };
+}
+
+export function requirementsOf(module: Module, shader: Outline): Requirements {
   const { stage, descriptors, workgroupSize } = shader;
   const shared = module.withOpcode(Op.Variable).filter(({ operands }) => operands[0] === StorageClass.Workgroup);
   const features = new Set([
@@ -176,23 +227,20 @@ export function requirementsOf(module: Module, shader: ShaderInterface): Require
       features.add('shaderSubgroupExtendedTypes');
   }
   if (shared.some(({ operands }) => operands.length > 1)) features.add('shaderZeroInitializeWorkgroupMemory');
-  if (stage === 'vertex') features.add('vertexPipelineStoresAndAtomics');
-  if (stage === 'fragment' && descriptors.some((descriptor) => isWritable(module, descriptor)))
-    features.add('fragmentStoresAndAtomics');
+  const ofStage = STAGES[stage];
+  if ('feature' in ofStage) features.add(ofStage.feature);
+  if (ofStage.pipeline === 'Graphics' && descriptors.some((descriptor) => isWritable(module, descriptor)))
+    features.add(stage === 'fragment' ? 'fragmentStoresAndAtomics' : 'vertexPipelineStoresAndAtomics');
 
-  const count = (...kinds: Descriptor['kind'][]): number =>
+  const count = (...kinds: DescriptorKind[]): number =>
     descriptors.reduce((sum, descriptor) => sum + (kinds.includes(descriptor.kind) ? descriptor.count : 0), 0);
-  const span = (slots: readonly StageSlot[]): number => Math.max(0, ...slots.map(({ location }) => location + 1));
+  const span = (slots: Slots): number => Math.max(0, ...slots.map(({ location }) => location + 1));
   const colours = stage === 'fragment' ? span(shader.outputs) : 0;
   const [clips, culls] = [BuiltIn.ClipDistance, BuiltIn.CullDistance].map((builtIn) => builtInLength(module, builtIn));
-  const largest = (wanted: Descriptor['kind']): number =>
-    Math.max(0, ...descriptors.map((one) => (one.kind === wanted && 'size' in one ? one.size : 0)));
-  const byStage: Requirements['limits'] = {
-    compute: {
-      maxComputeSharedMemorySize: sharedBytes(module, shared),
-      maxComputeWorkGroupInvocations: workgroupSize[0] * workgroupSize[1] * workgroupSize[2],
-      ...Object.fromEntries(workgroupSize.map((size, axis) => [`maxComputeWorkGroupSize[${axis}]`, size])),
-    },
+  const largest = (wanted: DescriptorKind): number =>
+    Math.max(0, ...descriptors.map((one) => (one.kind === wanted ? (one.size ?? 0) : 0)));
+  const byStage: Partial<Record<PipelineStage, Requirements['limits']>> = {
+    compute: workgroupLimits('Compute', workgroupSize, sharedBytes(module, shared)),
     vertex: {
       maxVertexInputAttributes: span(shader.inputs),
       maxVertexInputBindings: new Set(shader.inputs.map(({ location }) => location)).size,
@@ -204,9 +252,9 @@ export function requirementsOf(module: Module, shader: ShaderInterface): Require
       maxColorAttachments: colours,
       maxFragmentCombinedOutputResources: colours + count('storage-buffer', 'storage-image', 'storage-texel-buffer'),
     },
-  }[stage];
+  };
   const limits = {
-    ...byStage,
+    ...byStage[stage],
     ...offsetLimits(module),
     maxClipDistances: clips,
     maxCullDistances: culls,
@@ -221,6 +269,7 @@ export function requirementsOf(module: Module, shader: ShaderInterface): Require
     maxPerStageDescriptorStorageBuffers: count('storage-buffer'),
     maxPerStageDescriptorSampledImages: count('sampled-image', 'combined-image-sampler', 'uniform-texel-buffer'),
     maxPerStageDescriptorStorageImages: count('storage-image', 'storage-texel-buffer'),
+    maxPerStageDescriptorAccelerationStructures: count('acceleration-structure'),
   };
   return { features: [...features], limits };
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { shellCommand } from '../shell-command.ts';
-import type { Call, DriverFailed, Executed, Job, Observation, Target, TargetSettings, Unable } from '../target.ts';
+import type { Call, DriverFailed, Executed, Job, Target, TargetSettings, Unable } from '../target.ts';
 import { amberTest } from './amber/script.ts';
 import { Driver } from './driver.ts';
 import { planJob } from './plan.ts';
@@ -29,12 +29,7 @@ export function vulkanTarget(settings: TargetSettings): Target {
     configurations: () => [[]],
     knows: async () => false,
 
-    async run(job, _, call) {
-      const observation = await runOn(driver, job, call);
-      if (observation.kind === 'unable' || driver.layers.length === 0) return observation;
-      const runWithout = (): Promise<Observation> => runOn(driver.withoutLayers(), job, call);
-      return { ...observation, layers: { names: driver.layers, runWithout } };
-    },
+    run: (job, _, call) => driver.observe((chosen) => runOn(chosen, job, call)),
 
     reproduction({ job, file, evidence, reference, isPortable }) {
       const { icdInUse } = driver;

@@ -1,5 +1,4 @@
 // What a module needs of a device by the way that it uses its capabilities: Vulkan's "runtime" rules for SPIR-V.
-import type { Stage } from '../../interpreter/interface.ts';
 import { decorationValue, hasDecoration } from '../../spirv/decorations.ts';
 import { Decoration, ExecutionMode, ImageOperands, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { opcodeName } from '../../spirv/grammar.ts';
@@ -9,6 +8,7 @@ import type { Module } from '../../spirv/module.ts';
 import { containsType, pointeeOf, storageClassOf, widthOf } from '../../spirv/types.ts';
 import { floatControl, independence, subgroupsIn } from './features.ts';
 import type { Requirements } from './job.ts';
+import type { PipelineStage } from './stages.ts';
 
 const WIDTHS = [16, 32, 64];
 /** NotNaN, NotInf and NSZ. Without all three, a fast-math mode asks that such values be kept. */
@@ -23,11 +23,11 @@ function atomicFeatures(module: Module, { opcode, operands: [pointer] }: Instruc
   return [`shader${place}Float${width}${opcode === Op.AtomicFAddEXT ? 'AtomicAdd' : 'Atomics'}`];
 }
 
-function subgroupFeatures(module: Module, stage: Stage, { opcode, operands }: Instruction): string[] {
+function subgroupFeatures(module: Module, stage: PipelineStage, { opcode, operands }: Instruction): string[] {
   const isQuad = opcode === Op.GroupNonUniformQuadBroadcast || opcode === Op.GroupNonUniformQuadSwap;
   const isBroadcast = opcode === Op.GroupNonUniformBroadcast || opcode === Op.GroupNonUniformQuadBroadcast;
   return [
-    ...(isQuad && stage === 'vertex' ? ['quadOperationsInAllStages'] : []),
+    ...(isQuad && stage !== 'fragment' && stage !== 'compute' ? ['quadOperationsInAllStages'] : []),
     ...(isBroadcast && !opcodeName(module.opcodeOf(operands[2])).includes('Constant')
       ? ['subgroupBroadcastDynamicId']
       : []),
@@ -54,6 +54,7 @@ function storageFeatures(module: Module, { typeId, opcode, id }: Instruction): s
           return `${holds(Decoration.BufferBlock) ? 's' : 'uniformAndS'}torageBuffer${width}BitAccess`;
         case StorageClass.StorageBuffer:
         case StorageClass.PhysicalStorageBuffer:
+        case StorageClass.ShaderRecordBufferKHR:
           return `storageBuffer${width}BitAccess`;
         case StorageClass.PushConstant:
           return `storagePushConstant${width}`;
@@ -91,7 +92,7 @@ function independenceFeatures(module: Module): string[] {
   });
 }
 
-export function usageFeatures(module: Module, stage: Stage): string[] {
+export function usageFeatures(module: Module, stage: PipelineStage): string[] {
   const features = independenceFeatures(module);
   for (const { operands } of module.executionModes.toArray()) {
     const [, mode, type, flags] = operands;

@@ -6,19 +6,20 @@ import { deserialize } from 'node:v8';
 import koffi from 'koffi';
 import { messageOf } from '../../files/input-error.ts';
 import type { DriverSetting } from './icd.ts';
-import type { Greeting, Job } from './job.ts';
+import type { Greeting, PipelineJob } from './job.ts';
 import { isLoadable } from './native/api.ts';
 import { Device } from './native/device.ts';
 import { perform } from './native/perform.ts';
 
 const greet = (greeting: Greeting): unknown => process.send?.(greeting);
 
-function open({ loaders, device: wanted }: Omit<DriverSetting, 'env'>): Device | undefined {
+function open({ loaders, device: wanted, listens }: Omit<DriverSetting, 'env' | 'launcher'>): Device | undefined {
   try {
     const loader = loaders.find(isLoadable);
     if (!loader) throw new Error(`the Vulkan loader, ${loaders[0]}, is not installed`);
-    const device = new Device(loader, wanted);
-    greet({ description: device.description, layers: device.layers, definesRemainders: device.has('maintenance8') });
+    const device = new Device(loader, wanted, listens);
+    const { description, layers, recipe } = device;
+    greet({ description, layers, recipe, definesRemainders: device.has('maintenance8') });
     return device;
   } catch (error) {
     greet({ problem: messageOf(error) });
@@ -31,4 +32,4 @@ koffi.config({ sync_stack_size: 8 << 20 });
 const [setting, jobFile] = process.argv.slice(2);
 const device = open(JSON.parse(setting));
 if (device && jobFile) perform(device, deserialize(readFileSync(jobFile)));
-else if (device) process.on('message', (job: Job) => process.send?.(perform(device, job)));
+else if (device) process.on('message', (job: PipelineJob) => process.send?.(perform(device, job)));

@@ -1,6 +1,21 @@
 // Calls into the Vulkan loader.
 import koffi from 'koffi';
-import { nativeType } from './structures.ts';
+import { type Members, membersOfStructure, STRUCTURES, type StructureName, structure } from './structures.ts';
+
+/** A type of structures.ts, as koffi names it. */
+function nativeType(type: string): string {
+  return type.replace(/^[A-Z]/, 'Vk$&').replace(/^\*/, 'void*');
+}
+
+for (const name of Object.keys(STRUCTURES) as StructureName[]) {
+  const members = membersOfStructure(name).map(([member, type]) => [member, nativeType(type)]);
+  koffi.struct(nativeType(name), Object.fromEntries(members));
+}
+
+/** For a `pNext`, whose type koffi cannot know. */
+export function chained(name: StructureName, members: Members): unknown {
+  return koffi.as(structure(name, members), nativeType(`${name}*`));
+}
 
 export type Handle = bigint;
 
@@ -25,6 +40,11 @@ const RETURNING_RESULT = {
   EndCommandBuffer: '*',
   QueueSubmit: '* u SubmitInfo* *',
   QueueWaitIdle: '*',
+};
+
+const OF_EXTENSIONS = {
+  CreateDebugReportCallbackEXT: '* DebugReportCallbackCreateInfoEXT* * out',
+  CreateRayTracingPipelinesKHR: '* * * u RayTracingPipelineCreateInfoKHR* * out',
 };
 
 const RETURNING_NOTHING = {
@@ -71,7 +91,10 @@ const OBJECTS = [
 
 export type ObjectName = (typeof OBJECTS)[number];
 export type FunctionName =
-  keyof typeof RETURNING_RESULT | keyof typeof RETURNING_NOTHING | `${'Create' | 'Destroy'}${ObjectName}`;
+  | keyof typeof RETURNING_RESULT
+  | keyof typeof OF_EXTENSIONS
+  | keyof typeof RETURNING_NOTHING
+  | `${'Create' | 'Destroy'}${ObjectName}`;
 
 const ERRORS: Readonly<Record<number, string>> = {
   [-1]: 'OUT_OF_HOST_MEMORY',
@@ -109,6 +132,12 @@ export function isLoadable(library: string): boolean {
 
 type NativeFunction = (...parameters: unknown[]) => unknown;
 
+function parametersOf(types: string): (string | ReturnType<typeof koffi.out>)[] {
+  return types
+    .split(' ')
+    .map((type) => (type === 'out' ? koffi.out('void**') : nativeType(type === 'u' ? 'uint32' : type)));
+}
+
 export class Api {
   private readonly library: ReturnType<typeof koffi.load>;
   private readonly functions = new Map<string, NativeFunction>();
@@ -124,10 +153,14 @@ export class Api {
   }
 
   private bind(name: string, result: string, types: string): void {
-    const parameters = types
-      .split(' ')
-      .map((type) => (type === 'out' ? koffi.out('void**') : nativeType(type === 'u' ? undefined : type)));
-    this.functions.set(name, this.library.func(`vk${name}`, result, parameters));
+    this.functions.set(name, this.library.func(`vk${name}`, result, parametersOf(types)));
+  }
+
+  /** Makes a function of an extension callable, which the loader does not export. */
+  bindExtension(name: keyof typeof OF_EXTENSIONS, owner: 'Instance' | 'Device', handle: Handle): void {
+    const address = this.library.func(`void* vkGet${owner}ProcAddr(void*, str)`)(handle, `vk${name}`);
+    const prototype = koffi.proto('int', parametersOf(OF_EXTENSIONS[name]));
+    this.functions.set(name, (...parameters) => koffi.call(address, prototype, ...parameters));
   }
 
   /** Throws a `FailedCall` for an error code. */

@@ -8,7 +8,7 @@ import {
 } from '../../../interpreter/inputs.ts';
 import type { Descriptor } from '../../../interpreter/interface.ts';
 import { addressedName, resourceName } from '../../../interpreter/outputs.ts';
-import type { Job, Work } from '../job.ts';
+import type { PipelineJob, Work } from '../job.ts';
 import type { Handle } from './api.ts';
 import { BUFFER_USAGE, DESCRIPTOR_TYPES, FORMAT_FEATURES, formatNumber, GENERAL_LAYOUT } from './constants.ts';
 import { createBuffer, createImage, type DeviceBuffer, type Resource } from './resources.ts';
@@ -30,7 +30,7 @@ export class Bindings {
 
   constructor(
     private readonly scope: Scope,
-    private readonly job: Job,
+    private readonly job: PipelineJob,
     private readonly work: Work,
     setLayouts: readonly Handle[],
   ) {
@@ -69,7 +69,7 @@ export class Bindings {
           bytes.set(memory.bytes.subarray(offset, offset + 8), offset);
   }
 
-  private allocateSets({ descriptors }: Job, setLayouts: readonly Handle[]): Handle[] {
+  private allocateSets({ descriptors }: PipelineJob, setLayouts: readonly Handle[]): Handle[] {
     if (descriptors.length === 0) return [];
     const pPoolSizes = descriptors.map(({ kind, count }) => ({ type: DESCRIPTOR_TYPES[kind], descriptorCount: count }));
     const descriptorPool = this.scope.create('DescriptorPool', {

@@ -1,6 +1,6 @@
 // Values of Vulkan's enumerations and flags.
-import type { Descriptor, Stage, TexelFormat } from '../../../interpreter/interface.ts';
-import { type Location, locationFormat } from '../job.ts';
+import type { TexelFormat } from '../../../interpreter/interface.ts';
+import { type DescriptorKind, type Location, locationFormat } from '../job.ts';
 
 export const DEVICE_LOST = -4;
 export const FORMAT_NOT_SUPPORTED = -11;
@@ -8,9 +8,7 @@ export const FORMAT_NOT_SUPPORTED = -11;
 export const NONE = 0xffffffff;
 export const GENERAL_LAYOUT = 1;
 
-export const STAGE_BITS: Readonly<Record<Stage, number>> = { vertex: 0x1, fragment: 0x10, compute: 0x20 };
-
-export const DESCRIPTOR_TYPES: Readonly<Record<Descriptor['kind'], number>> = {
+export const DESCRIPTOR_TYPES: Readonly<Record<DescriptorKind, number>> = {
   sampler: 0,
   'combined-image-sampler': 1,
   'sampled-image': 2,
@@ -19,6 +17,8 @@ export const DESCRIPTOR_TYPES: Readonly<Record<Descriptor['kind'], number>> = {
   'storage-texel-buffer': 5,
   'uniform-buffer': 6,
   'storage-buffer': 7,
+  'input-attachment': 10,
+  'acceleration-structure': 1000150000,
 };
 
 export const BUFFER_USAGE = {

@@ -1,14 +1,14 @@
 // Opens a device with every feature that it has and that a shader may declare.
+import { writeSync } from 'node:fs';
 import koffi from 'koffi';
-import type { Stage } from '../../../interpreter/interface.ts';
 import {
   CORE_FEATURES,
+  EXTENSION_LIMITS,
   EXTENSIONS,
   FLOAT_CONTROLS,
   floatControl,
   independence,
   LIMIT_OFFSETS,
-  type Limit,
   membersOf,
   PORTABILITY_FEATURES,
   PORTABILITY_SUBSET,
@@ -18,17 +18,22 @@ import {
   subgroupsIn,
   VULKAN_12_FEATURES,
 } from '../features.ts';
-import type { Requirements } from '../job.ts';
+import type { DeviceRecipe, Requirements } from '../job.ts';
+import { PIPELINE_STAGES, STAGES } from '../stages.ts';
 import { Api, type Handle, Unsupported } from './api.ts';
-import { type Format, formatNumber, STAGE_BITS } from './constants.ts';
+import { type Format, formatNumber } from './constants.ts';
 import { structure } from './structures.ts';
 
 /** The N of the newest Vulkan 1.N that we ask for, and of the newest SPIR-V that each Vulkan takes. */
 const NEWEST_VULKAN = 3;
+const API_VERSION = (1 << 22) | (NEWEST_VULKAN << 12);
 const NEWEST_SPIRV = [0, 3, 5, 6];
 /** VkPhysicalDeviceType, the best first: discrete, integrated, virtual, CPU and other. */
 const PREFERENCE = [2, 1, 3, 4, 0];
 const GRAPHICS_AND_COMPUTE = 0x3;
+const PORTABILITY_ENUMERATION = 'VK_KHR_portability_enumeration';
+const DEBUG_REPORT = 'VK_EXT_debug_report';
+const REPORT_ERRORS = 0x8;
 const HEADER_BYTES = 16;
 const EXTENSION_BYTES = 260;
 const LAYER_BYTES = 520;
@@ -58,26 +63,41 @@ function makeChain(types: readonly number[]): { head: Handle; bodies: Buffer[] }
   return { head, bodies };
 }
 
-function createInstance(api: Api): Handle {
-  // Without this, the loader hides drivers that sit on another API, such as MoltenVK.
+/** A release build of a driver may tell only a callback why it refuses a shader. */
+function printErrors(api: Api, instance: Handle): void {
+  const prototype = koffi.proto('uint32', ['uint32', 'uint32', 'uint64', 'size_t', 'int32', 'str', 'str', 'void*']);
+  const print = (...parameters: unknown[]): number => {
+    writeSync(process.stderr.fd, `${parameters[6]}\n`);
+    return 0;
+  };
+  const pfnCallback = koffi.register(print, koffi.pointer(prototype));
+  api.bindExtension('CreateDebugReportCallbackEXT', 'Instance', instance);
+  const info = structure('DebugReportCallbackCreateInfoEXT', { flags: REPORT_ERRORS, pfnCallback });
+  api.obtain('CreateDebugReportCallbackEXT', instance, info, null);
+}
+
+function createInstance(api: Api, listens: boolean): Handle {
+  // Without the first, the loader hides drivers that sit on another API, such as MoltenVK.
   const extensions = api
     .enumerate('EnumerateInstanceExtensionProperties', EXTENSION_BYTES, null)
     .map((bytes) => textAt(bytes, 0))
-    .filter((name) => name === 'VK_KHR_portability_enumeration');
-  const application = { pApplicationName: 'spvmorph', apiVersion: (1 << 22) | (NEWEST_VULKAN << 12) };
+    .filter((name) => name === PORTABILITY_ENUMERATION || (listens && name === DEBUG_REPORT));
   const info = structure('InstanceCreateInfo', {
-    flags: extensions.length,
-    pApplicationInfo: structure('ApplicationInfo', application),
+    flags: Number(extensions.includes(PORTABILITY_ENUMERATION)),
+    pApplicationInfo: structure('ApplicationInfo', { pApplicationName: 'spvmorph', apiVersion: API_VERSION }),
     enabledExtensionCount: extensions.length,
     ppEnabledExtensionNames: extensions,
   });
-  return api.obtain('CreateInstance', info, null);
+  const instance = api.obtain('CreateInstance', info, null);
+  if (extensions.includes(DEBUG_REPORT)) printErrors(api, instance);
+  return instance;
 }
 
 export class Device {
   readonly api: Api;
   readonly physical: Handle;
   readonly handle: Handle;
+  readonly recipe: DeviceRecipe;
   readonly queueFamily: number;
   readonly queue: Handle;
   readonly description: string;
@@ -87,15 +107,16 @@ export class Device {
   readonly memoryTypes: readonly number[];
   private readonly properties: Buffer;
   private readonly features = new Set<string>();
+  private readonly limits = new Map<string, number>();
   private addressFunction: ((...parameters: unknown[]) => unknown) | undefined;
 
-  /** `wanted` is the description of a device to prefer. */
-  constructor(loader: string, wanted = '') {
+  /** `wanted` is the description of a device to prefer. If it `listens`, it prints the errors that the driver reports. */
+  constructor(loader: string, wanted = '', listens = false) {
     const api = new Api(loader);
     this.api = api;
     const isWanted = (properties: Buffer): number => Number(wanted.startsWith(`${textAt(properties, 20)},`));
     const [best] = api
-      .enumerate('EnumeratePhysicalDevices', 8, createInstance(api))
+      .enumerate('EnumeratePhysicalDevices', 8, createInstance(api, listens))
       .map((bytes) => this.inspect(bytes.readBigUInt64LE()))
       .filter(({ queueFamily }) => queueFamily >= 0)
       .sort((a, b) => isWanted(b.properties) - isWanted(a.properties) || a.rank - b.rank);
@@ -107,7 +128,8 @@ export class Device {
       .map((bytes) => textAt(bytes, 0));
     const version = this.properties.readUInt32LE(0);
     const minor = Math.min((version >>> 12) & 0x3ff, NEWEST_VULKAN);
-    this.handle = this.create(minor);
+    [this.handle, this.recipe] = this.create(minor);
+    if (this.has('rayTracingPipeline')) api.bindExtension('CreateRayTracingPipelinesKHR', 'Device', this.handle);
     this.queue = api.obtain('GetDeviceQueue', this.handle, this.queueFamily, 0);
     const memory = api.query('GetPhysicalDeviceMemoryProperties', 520, this.physical);
     this.memoryTypes = Array.from({ length: memory.readUInt32LE(0) }, (_, at) => memory.readUInt32LE(4 + 8 * at));
@@ -120,6 +142,7 @@ export class Device {
       .filter(Boolean)
       .join(', ');
     this.noteProperties(minor);
+    this.noteLimits();
   }
 
   private inspect(physical: Handle): { physical: Handle; properties: Buffer; queueFamily: number; rank: number } {
@@ -137,13 +160,15 @@ export class Device {
     return bodies[1];
   }
 
-  private create(minor: number): Handle {
+  private create(minor: number): [Handle, DeviceRecipe] {
     const { api, physical, features } = this;
     const offered = api
       .enumerate('EnumerateDeviceExtensionProperties', EXTENSION_BYTES, physical, null)
       .map((bytes) => textAt(bytes, 0));
     const isCore = (name: string): boolean => (EXTENSIONS[name]?.core ?? Number.POSITIVE_INFINITY) <= minor;
-    const usable = Object.keys(EXTENSIONS).filter((name) => isCore(name) || offered.includes(name));
+    const usable = Object.keys(EXTENSIONS).filter(
+      (name) => isCore(name) || (offered.includes(name) && (EXTENSIONS[name].since ?? 0) <= minor),
+    );
     const enabled = [...usable, PORTABILITY_SUBSET].filter((name) => !isCore(name) && offered.includes(name));
     const groups = [
       [TYPE.features, CORE_FEATURES] as const,
@@ -178,7 +203,12 @@ export class Device {
       enabledExtensionCount: enabled.length,
       ppEnabledExtensionNames: enabled,
     });
-    return api.obtain('CreateDevice', physical, info, null);
+    const chosen = groups.map(([type, members], group) => {
+      const digits = membersOf(members).map((_, at) => bodies[group].readUInt32LE(4 * at));
+      return [type, digits.join('')] as const;
+    });
+    const recipe = { apiVersion: API_VERSION, extensions: enabled, features: chosen };
+    return [api.obtain('CreateDevice', physical, info, null), recipe];
   }
 
   /** Adds to the features what needs no enabling. */
@@ -188,8 +218,8 @@ export class Device {
     for (let version = 0; version <= newest; version++) features.add(spirvVersion(version));
     if (minor >= 1) {
       const subgroup = this.extendedProperties(TYPE.subgroup);
-      for (const [stage, bit] of Object.entries(STAGE_BITS))
-        if (subgroup.readUInt32LE(4) & bit) features.add(subgroupsIn(stage as Stage));
+      for (const stage of PIPELINE_STAGES)
+        if (subgroup.readUInt32LE(4) & STAGES[stage].bit) features.add(subgroupsIn(stage));
       for (const [bit, kind] of SUBGROUP_OPERATIONS.entries())
         if (subgroup.readUInt32LE(8) & (1 << bit)) features.add(subgroupOperations(kind));
       if (subgroup.readUInt32LE(12)) features.add('quadOperationsInAllStages');
@@ -205,6 +235,16 @@ export class Device {
     }
   }
 
+  private noteLimits(): void {
+    const note = (bytes: Buffer, offsets: Readonly<Record<string, number>>): void => {
+      for (const [limit, offset] of Object.entries(offsets))
+        this.limits.set(limit, limit.startsWith('min') ? bytes.readInt32LE(offset) : bytes.readUInt32LE(offset));
+    };
+    note(this.properties, LIMIT_OFFSETS);
+    for (const [extension, [type, offsets]] of Object.entries(EXTENSION_LIMITS))
+      if (this.has(extension)) note(this.extendedProperties(type), offsets);
+  }
+
   has(feature: string): boolean {
     return this.features.has(feature);
   }
@@ -214,9 +254,9 @@ export class Device {
     const lacking = features.find((names) => !names.split(' or ').some((name) => this.features.has(name)));
     if (lacking) throw new Unsupported(`the device lacks ${lacking}`);
     for (const [limit, needed] of Object.entries(limits)) {
-      const [offset, isLower] = [LIMIT_OFFSETS[limit as Limit], limit.startsWith('min')];
-      const bound = isLower ? this.properties.readInt32LE(offset) : this.properties.readUInt32LE(offset);
-      if (isLower ? needed < bound : needed > bound) throw new Unsupported(`the device's ${limit} is only ${bound}`);
+      const bound = this.limits.get(limit) ?? 0;
+      if (limit.startsWith('min') ? needed < bound : needed > bound)
+        throw new Unsupported(`the device's ${limit} is only ${bound}`);
     }
   }
 

@@ -1,10 +1,11 @@
 // Carries out one job on a device: upload, run, download.
 import { inspect } from 'node:util';
 import { type Outputs, SLOT_BYTES } from '../../../interpreter/outputs.ts';
-import { type Answer, type Job, stageOf, type Work } from '../job.ts';
-import { FailedCall, Unsupported } from './api.ts';
+import type { Answer, PipelineJob, Work } from '../job.ts';
+import { STAGES } from '../stages.ts';
+import { FailedCall, type Handle, Unsupported } from './api.ts';
 import { Bindings } from './bindings.ts';
-import { BUFFER_USAGE, DEVICE_LOST, STAGE_BITS } from './constants.ts';
+import { BUFFER_USAGE, DEVICE_LOST, FORMAT_FEATURES, formatOfLocation } from './constants.ts';
 import type { Device } from './device.ts';
 import { attachmentsOf, createPipeline, framebufferSizeOf, type Pipeline } from './pipeline.ts';
 import { createBuffer, createImage, MEMORY_READ_AND_WRITE, type Recorder } from './resources.ts';
@@ -59,9 +60,9 @@ function submit(scope: Scope, write: (record: Recorder) => void): void {
 /** Adds the attachments and vertex buffers to the bindings, and answers how to record the draw. */
 function prepareDraw(
   scope: Scope,
-  job: Job,
+  job: PipelineJob,
   work: Work,
-  { renderPass }: Pipeline,
+  { renderPass }: Pipeline<Handle>,
   bindings: Bindings,
 ): (record: Recorder) => void {
   const [width, height] = framebufferSizeOf(job);
@@ -91,7 +92,7 @@ function prepareDraw(
       structure('RenderPassBeginInfo', { renderPass, framebuffer, renderArea: [0, 0, width, height] }),
       0,
     );
-    record('CmdDraw', stageOf(job) === 'vertex' ? work.vertexCount : TRIANGLE_CORNERS, 1, 0, 0);
+    record('CmdDraw', job.stage === 'vertex' ? work.vertexCount : TRIANGLE_CORNERS, 1, 0, 0);
     record('CmdEndRenderPass');
   };
 }
@@ -103,7 +104,7 @@ function spread(depths: Uint8Array): Uint8Array {
   return slots;
 }
 
-function run(scope: Scope, job: Job, work: Work, pipeline: Pipeline): Outputs {
+function run(scope: Scope, job: PipelineJob, work: Work, pipeline: Pipeline<Handle>): Outputs {
   const bindings = new Bindings(scope, job, work, pipeline.setLayouts);
   const { sets, resources, results, pushConstants } = bindings;
   const draw = pipeline.renderPass ? prepareDraw(scope, job, work, pipeline, bindings) : undefined;
@@ -118,7 +119,7 @@ function run(scope: Scope, job: Job, work: Work, pipeline: Pipeline): Outputs {
     record('CmdBindPipeline', bindPoint, pipeline.handle);
     if (sets.length > 0) record('CmdBindDescriptorSets', bindPoint, pipeline.layout, 0, sets.length, sets, 0, null);
     if (pushConstants.length > 0)
-      record('CmdPushConstants', pipeline.layout, STAGE_BITS[stageOf(job)], 0, pushConstants.length, pushConstants);
+      record('CmdPushConstants', pipeline.layout, STAGES[job.stage].bit, 0, pushConstants.length, pushConstants);
     if (draw) draw(record);
     else record('CmdDispatch', ...work.workgroups);
     barrier(record);
@@ -135,10 +136,12 @@ function run(scope: Scope, job: Job, work: Work, pipeline: Pipeline): Outputs {
 }
 
 /** After a failed call the device is in an unknown state, and is not to be used again. */
-export function perform(device: Device, job: Job): Answer {
+export function perform(device: Device, job: PipelineJob): Answer {
   const scope = new Scope(device);
   try {
     device.require(job.requirements);
+    for (const attribute of job.attributes)
+      device.requireFormat(formatOfLocation(attribute), 'buffer', FORMAT_FEATURES.vertices, 'vertex attributes');
     const pipeline = createPipeline(scope, job);
     const outputs = job.work ? run(scope, job, job.work, pipeline) : new Map();
     scope.destroy();

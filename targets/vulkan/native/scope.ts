@@ -1,8 +1,10 @@
 import koffi from 'koffi';
-import { type FunctionName, type Handle, type ObjectName, Unsupported } from './api.ts';
+import type { PipelineKind } from '../stages.ts';
+import { chained, type FunctionName, type Handle, type ObjectName, Unsupported } from './api.ts';
 import { BUFFER_USAGE, MEMORY } from './constants.ts';
 import type { Device } from './device.ts';
-import { chained, type Members, structure } from './structures.ts';
+import type { Maker } from './pipeline.ts';
+import { type Members, structure } from './structures.ts';
 
 const ALLOCATE_DEVICE_ADDRESS = 0x2;
 
@@ -13,7 +15,7 @@ export interface Staging {
 }
 
 /** Owns the Vulkan objects of one job. */
-export class Scope {
+export class Scope implements Maker<Handle> {
   private readonly owned: (readonly [destroy: FunctionName, Handle])[] = [];
 
   constructor(readonly device: Device) {}
@@ -34,6 +36,14 @@ export class Scope {
 
   create(name: ObjectName, members: Members): Handle {
     return this.own(`Destroy${name}`, this.obtain(`Create${name}`, structure(`${name}CreateInfo`, members), null));
+  }
+
+  createPipeline(kind: PipelineKind, info: Members): Handle {
+    const handle =
+      kind === 'RayTracing'
+        ? this.obtain('CreateRayTracingPipelinesKHR', null, null, 1, info, null)
+        : this.obtain(`Create${kind}Pipelines`, null, 1, info, null);
+    return this.own('DestroyPipeline', handle);
   }
 
   /** Gives a buffer or an image memory of its own. Only memory for the host must have the properties. */

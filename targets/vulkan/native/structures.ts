@@ -1,16 +1,16 @@
 // The Vulkan structures that we fill in. Handles are pointers, as on every 64-bit machine.
-import koffi from 'koffi';
 
 /**
  * Each has its structure type, or none, and its members after sType and pNext. A member is `name:type`, or a bare name
  * for 32 bits. `*` is a pointer to anything, and a capital starts the name of an earlier structure.
  */
-const STRUCTURES = {
+export const STRUCTURES = {
   ApplicationInfo: [0, 'pApplicationName:str applicationVersion pEngineName:str engineVersion apiVersion'],
   InstanceCreateInfo: [
     1,
     'flags pApplicationInfo:ApplicationInfo* enabledLayerCount ppEnabledLayerNames:str* enabledExtensionCount ppEnabledExtensionNames:str*',
   ],
+  DebugReportCallbackCreateInfoEXT: [1000011000, 'flags pfnCallback:* pUserData:*'],
   DeviceQueueCreateInfo: [2, 'flags queueFamilyIndex queueCount pQueuePriorities:float*'],
   DeviceCreateInfo: [
     3,
@@ -48,7 +48,11 @@ const STRUCTURES = {
     vertexAttributeDescriptionCount pVertexAttributeDescriptions:VertexInputAttributeDescription*`,
   ],
   PipelineInputAssemblyStateCreateInfo: [20, 'flags topology primitiveRestartEnable'],
-  PipelineViewportStateCreateInfo: [22, 'flags viewportCount pViewports:float* scissorCount pScissors:uint32*'],
+  PipelineTessellationStateCreateInfo: [21, 'flags patchControlPoints'],
+  Viewport: [undefined, 'x:float y:float width:float height:float minDepth:float maxDepth:float'],
+  Extent2D: [undefined, 'width height'],
+  Rect2D: [undefined, 'offset:int32[2] extent:Extent2D'],
+  PipelineViewportStateCreateInfo: [22, 'flags viewportCount pViewports:Viewport* scissorCount pScissors:Rect2D*'],
   PipelineRasterizationStateCreateInfo: [
     23,
     'flags depthClampEnable rasterizerDiscardEnable polygonMode cullMode frontFace depthBiasEnable depthBias:float[3] lineWidth:float',
@@ -70,7 +74,7 @@ const STRUCTURES = {
   GraphicsPipelineCreateInfo: [
     28,
     `flags stageCount pStages:PipelineShaderStageCreateInfo* pVertexInputState:PipelineVertexInputStateCreateInfo*
-    pInputAssemblyState:PipelineInputAssemblyStateCreateInfo* pTessellationState:*
+    pInputAssemblyState:PipelineInputAssemblyStateCreateInfo* pTessellationState:PipelineTessellationStateCreateInfo*
     pViewportState:PipelineViewportStateCreateInfo* pRasterizationState:PipelineRasterizationStateCreateInfo*
     pMultisampleState:PipelineMultisampleStateCreateInfo* pDepthStencilState:PipelineDepthStencilStateCreateInfo*
     pColorBlendState:PipelineColorBlendStateCreateInfo* pDynamicState:* layout:* renderPass:* subpass
@@ -79,6 +83,16 @@ const STRUCTURES = {
   ComputePipelineCreateInfo: [
     29,
     'flags stage:PipelineShaderStageCreateInfo layout:* basePipelineHandle:* basePipelineIndex',
+  ],
+  RayTracingShaderGroupCreateInfoKHR: [
+    1000150016,
+    'type generalShader closestHitShader anyHitShader intersectionShader pShaderGroupCaptureReplayHandle:*',
+  ],
+  RayTracingPipelineCreateInfoKHR: [
+    1000150015,
+    `flags stageCount pStages:PipelineShaderStageCreateInfo* groupCount pGroups:RayTracingShaderGroupCreateInfoKHR*
+    maxPipelineRayRecursionDepth pLibraryInfo:* pLibraryInterface:* pDynamicState:* layout:* basePipelineHandle:*
+    basePipelineIndex`,
   ],
   PushConstantRange: [undefined, 'stageFlags offset size'],
   PipelineLayoutCreateInfo: [
@@ -110,7 +124,7 @@ const STRUCTURES = {
   AttachmentReference: [undefined, 'attachment layout'],
   SubpassDescription: [
     undefined,
-    `flags pipelineBindPoint inputAttachmentCount pInputAttachments:* colorAttachmentCount
+    `flags pipelineBindPoint inputAttachmentCount pInputAttachments:AttachmentReference* colorAttachmentCount
     pColorAttachments:AttachmentReference* pResolveAttachments:* pDepthStencilAttachment:AttachmentReference*
     preserveAttachmentCount pPreserveAttachments:*`,
   ],
@@ -134,28 +148,20 @@ const STRUCTURES = {
   ],
 } as const;
 
-type StructureName = keyof typeof STRUCTURES;
+export type StructureName = keyof typeof STRUCTURES;
 
 /** Members that are left out are zero. */
 export type Members = Readonly<Record<string, unknown>>;
 
-/** A type of the table above, as koffi names it. */
-export function nativeType(type = 'uint32'): string {
-  return type.replace(/^[A-Z]/, 'Vk$&').replace(/^\*/, 'void*');
-}
-
-for (const [name, [structureType, members]] of Object.entries(STRUCTURES)) {
-  const all = `${structureType === undefined ? '' : 'sType pNext:* '}${members}`
+/** Each member with its type, in order. */
+export function membersOfStructure(name: StructureName): [member: string, type: string][] {
+  const [structureType, members] = STRUCTURES[name];
+  return `${structureType === undefined ? '' : 'sType pNext:* '}${members}`
     .split(/\s+/)
-    .map((member) => member.split(':'));
-  koffi.struct(nativeType(name), Object.fromEntries(all.map(([member, type]) => [member, nativeType(type)])));
+    .map((member) => member.split(':'))
+    .map(([member, type = 'uint32']) => [member, type]);
 }
 
 export function structure(name: StructureName, members: Members = {}): Members {
   return { sType: STRUCTURES[name][0], ...members };
-}
-
-/** For a `pNext`, whose type koffi cannot know. */
-export function chained(name: StructureName, members: Members): unknown {
-  return koffi.as(structure(name, members), nativeType(`${name}*`));
 }
