@@ -1,10 +1,12 @@
 // Whether a target is in order: one that fails on a module that does nothing is not showing us a bug.
 import type { NamedSeed } from '../case/case.ts';
+import { bareCaseOf } from '../case/reference.ts';
 import { CannotStart } from '../process/run-program.ts';
 import { assemble } from '../spirv/text/assemble.ts';
+import { executes } from '../targets/spec.ts';
 import type { Configuration } from '../targets/target.ts';
 import type { Attempt, Examiner } from './examiner.ts';
-import { type Failure, isFailure, keyOf, type Outcome, type Subject } from './outcome.ts';
+import { type Failure, isFailure, keyOf, type Outcome, type Subject, subjectOf } from './outcome.ts';
 import { chatterIn } from './signature.ts';
 
 /** A target that fails half its calls at random still passes one of these, 63 times in 64. */
@@ -37,6 +39,7 @@ export class Control {
   /** The failures that the control module showed too, and which so belong to no module. */
   private readonly noise = new Set<string>();
   private chosen: Subject | undefined;
+  private isSurveyed = false;
 
   /** A compiler may take only some stages, or only real shaders, so `standIns` are tried if no idle module passes. */
   constructor(
@@ -65,13 +68,20 @@ export class Control {
     }
   }
 
-  /** Chooses the control module and learns the target's pace, unless that is done. */
+  /** Chooses the control module and learns the target's pace and what it offers, unless that is done. */
   async prepare(signal?: AbortSignal): Promise<string | undefined> {
     for (let left = TRIES; left > 0 && !this.examiner.pace.isKnown; left--) {
       const cause = await this.check(signal);
       if (cause) return cause;
     }
-    return undefined;
+    try {
+      if (this.chosen && !this.isSurveyed) await this.examiner.survey(this.chosen, signal);
+      this.isSurveyed = this.chosen !== undefined;
+      return undefined;
+    } catch (error) {
+      if (error instanceof CannotStart) return this.examiner.mask(error.message);
+      throw error;
+    }
   }
 
   /** One call on the control module, which `check` has chosen. */
@@ -81,6 +91,14 @@ export class Control {
 
   private get configuration(): Configuration {
     return this.examiner.target.configurations({ nextInt: (_, max) => max })[0];
+  }
+
+  /** A driver only makes the pipeline. A user's runner has no such call, and so needs inputs. */
+  private subjectOf(seed: NamedSeed): Subject {
+    const { spec } = this.examiner;
+    return spec.type === 'cmd' && executes(spec)
+      ? subjectOf(bareCaseOf(seed))
+      : { words: seed.words, seed, references: [] };
   }
 
   private async callOn(subject: Subject, attempt: Attempt): Promise<Outcome> {
@@ -95,9 +113,7 @@ export class Control {
   /** A pass if any try gives one, and otherwise the first outcome. */
   private async firstPass(signal: AbortSignal | undefined): Promise<Outcome> {
     const { chosen, examiner } = this;
-    const subjects = chosen
-      ? [chosen]
-      : [...idleSeeds(), ...this.standIns].map((seed) => ({ words: seed.words, seed, references: [] }));
+    const subjects = chosen ? [chosen] : [...idleSeeds(), ...this.standIns].map((seed) => this.subjectOf(seed));
     let first: Outcome | undefined;
     for (let tries = 0, hangs = 0; tries < Math.max(TRIES, subjects.length) && hangs < 2; tries++) {
       const outcome = await this.callOn(subjects[tries % subjects.length], { signal, timeMs: examiner.spec.timeMs });
