@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { readShader, type Shader } from '../corpus/shader.ts';
 import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
 import { listSoftwareIcds } from '../targets/vulkan/icd.ts';
@@ -27,8 +27,10 @@ export function compileGlsl(name: string, source: string): Shader {
   const folder = mkdtempSync(join(tmpdir(), 'spvmorph-glsl-'));
   try {
     const path = join(folder, `${name}.spv`);
-    const flags = ['-V', '--quiet', '--target-env', 'vulkan1.1', '--stdin', '-S', name.slice(-4), '-o', path];
-    execFileSync(requireTool('glslangValidator'), flags, { input: `#version 450\n${source}`, stdio: 'pipe' });
+    const stage = extname(name).slice(1);
+    const [version, targetEnv] = /^(?:mesh|task|r)/.test(stage) ? [460, 'vulkan1.2'] : [450, 'vulkan1.1'];
+    const flags = ['-V', '--quiet', '--target-env', targetEnv, '--stdin', '-S', stage, '-o', path];
+    execFileSync(requireTool('glslangValidator'), flags, { input: `#version ${version}\n${source}`, stdio: 'pipe' });
     return readShader(path);
   } finally {
     rmSync(folder, { recursive: true });

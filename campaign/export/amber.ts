@@ -17,6 +17,8 @@ function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string
     type === 'spirv-opt' &&
       plan.capture &&
       'The vertex shader has gained stores that capture its outputs, which may change what the passes do.',
+    type === 'vulkan-compile' &&
+      "Amber's pipeline is not quite the one that failed. The finding's reduced.c creates that one.",
     record.kind === 'wrong-result' &&
       references[0].hasNegativeRemainders &&
       'Results that depend on the remainder of a negative number go unchecked, as Amber does not enable maintenance8.',

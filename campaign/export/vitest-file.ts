@@ -6,7 +6,7 @@ import { validatorArguments } from '../../spirv/environment.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
 import { commandWords } from '../../targets/command.ts';
 import { Secrets } from '../../targets/secrets.ts';
-import type { TargetSpec } from '../../targets/spec.ts';
+import { isDriver, portableNameOf, type TargetSpec } from '../../targets/spec.ts';
 import { RECORD_FILE } from '../findings/record.ts';
 import { flagsOf, validationFor } from './passes.ts';
 import { commentText, type Exported, notesOn, type Reproducer } from './reproducer.ts';
@@ -109,9 +109,9 @@ function reproForm(reproducer: Reproducer, target: TargetSpec | undefined): Form
   return {
     imports: ["import { createRequire } from 'node:module';"],
     files: { [RECORD_FILE]: JSON.stringify(bare), 'variant.spv': words, ...seedFiles(reproducer) },
-    setting: `// SPVMORPH_COMPILER names ${type === 'vulkan' ? "the driver's ICD file" : `the path of ${type}`}.
+    setting: `// SPVMORPH_COMPILER names ${isDriver(type) ? "the driver's ICD file" : `the path of ${type}`}.
 const place = process.env.SPVMORPH_COMPILER || ${literal(target?.location ?? '')};
-const TARGET = ${literal(type)} + (place && \`:\${place}\`);`,
+const TARGET = place ? ${literal(`${type}:`)} + place : ${literal(portableNameOf(record.targetSpec))};`,
     body: `const cli = join(createRequire(import.meta.url).resolve('spvmorph/package.json'), '..', 'dist', 'spvmorph.cjs');
     const { status, stdout, stderr } = spawnSync(process.execPath, [cli, 'repro', folder, '--target', TARGET, '--any-failure']);
     expect(status, \`\${stdout}\${stderr}\`).toBe(0);`,

@@ -5,6 +5,7 @@ import type { WrongValue } from '../../judge/causes/first-wrong-value.ts';
 import type { Failure, FailureKind } from '../../judge/outcome.ts';
 import { describeStepsOn } from '../../replay/describe.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
+import { portableNameOf } from '../../targets/spec.ts';
 import { codeBlock, codeSpan, firstLines, tableRow } from '../report/markdown.ts';
 import type { Analysis } from '../tasks.ts';
 import { oldYearOf, withoutPath } from './release-age.ts';
@@ -134,7 +135,7 @@ export function readmeOf(report: BugReport): string {
   const { name, type } = targetSpec;
   const year = oldYearOf(versions);
   const paragraphs = [
-    `# ${codeSpan(type !== 'cmd' && name.startsWith(`${type}:`) ? type : name)} ${CLAIMS[failure.kind]}`,
+    `# ${codeSpan(type !== 'cmd' && name.startsWith(`${type}:`) ? portableNameOf(targetSpec) : name)} ${CLAIMS[failure.kind]}`,
     codeBlock(cause?.signature ?? failure.signature, 'text'),
     blameOf(analysis),
     ...reproductionSection(report),

@@ -91,3 +91,12 @@ test('a cause is known under a narrower name, but not with other operands or in 
     isKnown('--vector-dce', [['OpIMul']]),
   ]).toEqual([true, false, false]);
 });
+
+test("one preset's bug is not known for another", () => {
+  const path = join(scratchFolder(), 'known.json');
+  const on = (target: string) => ({ ...crash('SIGSEGV'), target, targetSpec: parseTarget(target) });
+  addKnown(path, [on('vulkan-compile:nvk')], {});
+  const known = new KnownBugs(readKnown(path));
+  expect(known.find({ ...on('vulkan-compile:nvk'), target: 'renamed' })).toBeDefined();
+  expect(known.find(on('vulkan-compile:turnip'))).toBeUndefined();
+});

@@ -12,6 +12,7 @@ import { patternSchema as causePatternSchema, overlap } from '../../judge/causes
 import { FAILURE_KINDS, type FailureKind } from '../../judge/outcome.ts';
 import { maskSignature } from '../../judge/signature.ts';
 import type { Secrets } from '../../targets/secrets.ts';
+import { portableNameOf } from '../../targets/spec.ts';
 import { areAlike, familySchema, signatureOf } from './family.ts';
 import type { FindingRecord } from './record.ts';
 
@@ -90,7 +91,7 @@ export class KnownBugs {
     const { kind, signature, alias, cause, symptom, sightings = [], family, targetSpec } = finding;
     // Commands have nothing in common, so of several, "cmd" does not say whose SIGSEGV or wrong result is meant.
     const isAmbiguous = targetSpec.type === 'cmd' && this.commands > 1 && finding.generic;
-    const targets = isAmbiguous ? [finding.target] : [finding.target, targetSpec.type];
+    const targets = isAmbiguous ? [finding.target] : [finding.target, targetSpec.type, portableNameOf(targetSpec)];
     const bugs = this.sound.filter((bug) => !bug.target || targets.includes(bug.target));
     const naming = (wanted: FailureKind, names: readonly (string | undefined)[]): KnownBug | undefined =>
       bugs.find((bug) => {
@@ -153,7 +154,7 @@ export function addKnown(
     const { kind, signature, cause, generic, family, targetSpec } = finding;
     const known = new KnownBugs(file.bugs, commands).find(finding);
     // A type still holds when the compiler moves. A command has only its name to tell it from other commands.
-    const target = targetSpec.type === 'cmd' ? finding.target : targetSpec.type;
+    const target = targetSpec.type === 'cmd' ? finding.target : portableNameOf(targetSpec);
     const isByFamily =
       family && signature === signatureOf(family) && !finding.patterns?.length && signature !== family.signature;
     const bug: KnownBug = known ?? {

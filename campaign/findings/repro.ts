@@ -13,7 +13,7 @@ import { Judge } from '../../judge/judge.ts';
 import { type Exhibit, type Retrial, retry } from '../../judge/retrial.ts';
 import { newestMinorVersionOf } from '../../spirv/environment.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
-import { parseTarget, type TargetSpec } from '../../targets/spec.ts';
+import { parseTarget, portableNameOf, type TargetSpec } from '../../targets/spec.ts';
 import type { Configuration } from '../../targets/target.ts';
 import { type FindingRecord, readRecord } from './record.ts';
 
@@ -76,7 +76,7 @@ export function specFor({ folder, record }: StoredFinding, { target, configured,
   if (target !== undefined) return parseTarget(target, limits);
   if (configured)
     throw new InputError(`${folder}: the config has no target named "${record.target}"; pick one with --target`);
-  if (type !== 'cmd') return parseTarget(type, limits);
+  if (type !== 'cmd') return parseTarget(portableNameOf(record.targetSpec), limits);
   throw new InputError(
     `${folder}: nothing was run, as a finding's own command never is. Name yours with --target or --config. ` +
       `It was found with: cmd:${[location, ...args].join(' ')}`,

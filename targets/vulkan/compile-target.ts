@@ -8,7 +8,7 @@ import { Driver } from './driver.ts';
 import { isPreset, locatePreset, PRESETS } from './presets.ts';
 import { pipelineProgram } from './reproducer/program.ts';
 import { launcherFor } from './system-root.ts';
-import { STRICT_ENV } from './validators.ts';
+import { withStrictness } from './validators.ts';
 import { vulkanComplaint } from './validity.ts';
 
 export function vulkanCompileTarget(settings: TargetSettings): Target {
@@ -16,8 +16,8 @@ export function vulkanCompileTarget(settings: TargetSettings): Target {
   if (args?.length)
     throw new InputError('the vulkan-compile target takes no arguments; a driver is set up through "env"');
   const preset = isPreset(location) ? locatePreset(location, settings) : undefined;
-  const ours = { ...STRICT_ENV, ...preset?.env };
-  const driver = new Driver(preset?.icd ?? (location && resolve(cwd, location)), { ...ours, ...env }, true);
+  const allEnv = withStrictness({ ...preset?.env, ...env });
+  const driver = new Driver(preset?.icd ?? (location && resolve(cwd, location)), allEnv, true);
 
   async function runOn(chosen: Driver, { words }: Job, call: Call): Promise<Executed | DriverFailed | Unable> {
     if (vulkanComplaint(words)) return { kind: 'unable', reason: 'the module is not valid for Vulkan' };
@@ -34,9 +34,9 @@ export function vulkanCompileTarget(settings: TargetSettings): Target {
   function shownSettings(isPortable: boolean | undefined): TargetSettings {
     const { icdInUse } = driver;
     const byName = isPreset(location) && { VK_LOADER_DRIVERS_SELECT: `${PRESETS[location].icd}*` };
-    const added = { ...(isPortable || !icdInUse ? byName : { VK_ICD_FILENAMES: icdInUse }), ...ours };
-    const publicEnv = [...Object.keys(added).filter((name) => !(name in env)), ...settings.publicEnv];
-    return { ...settings, env: { ...added, ...env }, publicEnv };
+    const shown = { ...(isPortable || !icdInUse ? byName : { VK_ICD_FILENAMES: icdInUse }), ...allEnv };
+    const publicEnv = [...Object.keys(shown).filter((name) => !(name in env)), ...settings.publicEnv];
+    return { ...settings, env: shown, publicEnv };
   }
 
   return {

@@ -13,7 +13,7 @@ interface Preset {
   readonly icd: string;
   /** The library that stands in for the kernel's driver. */
   readonly shim: string;
-  /** Chooses the GPU that the shim pretends to be. */
+  /** Above all, it chooses the GPU that the shim pretends to be. */
   readonly env: Env;
   /** Makes an older release pretend by itself. */
   readonly withoutShim?: Env;
@@ -29,7 +29,13 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
   },
   nvk: { maker: 'NVIDIA', icd: 'nouveau_icd', shim: 'libnouveau_noop_drm_shim.so', env: { NOUVEAU_CHIPSET: '174' } },
   turnip: { maker: 'Qualcomm', icd: 'freedreno_icd', shim: 'libfreedreno_noop_drm_shim.so', env: { FD_GPU_ID: '740' } },
-  honeykrisp: { maker: 'Apple', icd: 'asahi_icd', shim: 'libasahi_noop_drm_shim.so', env: {} },
+  honeykrisp: {
+    maker: 'Apple',
+    icd: 'asahi_icd',
+    shim: 'libasahi_noop_drm_shim.so',
+    // Without it, the driver hides a feature that many vertex shaders need.
+    env: { hk_enable_vertex_pipeline_stores_atomics: 'true' },
+  },
 };
 
 export const isPreset = (name: string | undefined): name is string => Object.hasOwn(PRESETS, name ?? '');
@@ -52,9 +58,12 @@ export function locatePreset(name: string, { env, cwd }: Pick<TargetSettings, 'e
   for (const root of roots) {
     const icd = findIcd(root, preset.icd);
     const hasShim = findLibrary(root, (file) => file === preset.shim) !== undefined;
-    const own = hasShim ? { LD_PRELOAD: preset.shim, ...preset.env } : preset.withoutShim;
+    const defaults = hasShim ? preset.env : preset.withoutShim;
+    if (!icd || !defaults) continue;
+    const choices = Object.entries(defaults).map(([variable, value]) => [variable, process.env[variable] || value]);
+    const preload = hasShim && { LD_PRELOAD: preset.shim };
     // Mesa's layer for choosing among GPUs would only make every failure run twice.
-    if (icd && own) return { icd, env: { ...own, NODEVICE_SELECT: '1' } };
+    return { icd, env: { ...preload, ...Object.fromEntries(choices), NODEVICE_SELECT: '1' } };
   }
   throw new InputError(
     `vulkan-compile:${name} needs Mesa's driver and ${preset.shim}, which are not in ${roots.join(' or ')}. ` +

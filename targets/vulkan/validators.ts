@@ -1,11 +1,18 @@
 // Drivers' own checks of what their compilers make.
 
-/** Turns on the validators that a release build has, and turns off the caches that a driver keeps in memory. */
-export const STRICT_ENV: Readonly<Record<string, string>> = {
-  ACO_DEBUG: 'validateir,validatera',
-  RADV_DEBUG: 'nocache',
-  VK_ENABLE_PIPELINE_CACHE: 'false',
-};
+type Env = Readonly<Record<string, string>>;
+
+/** Lists of options. They turn on the validators that a release build has, and turn off RADV's cache in memory. */
+const OPTIONS: Env = { ACO_DEBUG: 'validateir,validatera', RADV_DEBUG: 'nocache' };
+
+/** A user's own options are added to ours, and do not replace them. */
+export function withStrictness(env: Env): Env {
+  const lists = Object.entries(OPTIONS).map(([name, ours]) => {
+    const theirs = env[name] ?? process.env[name];
+    return [name, theirs ? `${ours},${theirs}` : ours];
+  });
+  return { VK_ENABLE_PIPELINE_CACHE: 'false', ...env, ...Object.fromEntries(lists) };
+}
 
 /** In a release build, ACO prints this and carries on. After the colon comes the instruction. */
 const ACO_ERROR = /^ACO ERROR:\s+(?:In file .*\s+)?([^:\n]+)/m;
