@@ -69,7 +69,7 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test.each([
   'README.md',
-  ...['commands', 'campaigns', 'triage', 'shrinking', 'vulkan', 'programs'].map((name) => `docs/${name}.md`),
+  ...['commands', 'campaigns', 'triage', 'shrinking', 'vulkan', 'vulkan-compile', 'programs'].map((name) => `docs/${name}.md`),
 ])('the commands of %s run', (page) => {
   const lines = blocksOf(page, 'sh').flatMap((block) =>
     block.split('\n').filter((line) => /^(spvmorph|protoc) /.test(line) && !line.includes(' FINDING ')),
