@@ -55,6 +55,7 @@ const FILE_PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/^output\./, 'What the target wrote'],
   [/^(expected|actual)\.txt$/, 'What the seed computes, and what came out'],
   [/\.amber$/, 'An AmberScript test with the inputs and the expected values'],
+  [/^(reduced|variant)\.c$/, 'A program that creates the pipeline from the module of its name'],
   [/\.png$/, 'The picture as expected, as drawn, and the difference'],
 ];
 

@@ -83,9 +83,17 @@ test.each([
 });
 
 /** `variables` are each a storage class, a type and decorations. */
-function moduleWith({ model = 'Fragment', modes = [], variables = [], entries = ['main'], globals = '' }) {
+function moduleWith({
+  model = 'Fragment',
+  modes = [],
+  variables = [],
+  entries = ['main'],
+  globals = '',
+  imports = [],
+}) {
   const listed = variables.map((_, at) => `%v${at}`).join(' ');
   return assemble(`OpCapability Shader
+    ${imports.map((name, at) => `%set${at} = OpExtInstImport "${name}"`).join('\n')}
     OpMemoryModel Logical GLSL450
     ${entries.map((name) => `OpEntryPoint ${model} %main "${name}" ${listed}`).join('\n')}
     ${modes.map((mode) => `OpExecutionMode %main ${mode}`).join('\n')}
@@ -123,6 +131,13 @@ test('each entry point has a pipeline', () => {
   expect(jobs.map(({ shaders }) => shaders.at(-1).entryPoint)).toEqual(['one', 'two']);
 });
 
+test('an instruction set that Vulkan does not have is asked of the device', () => {
+  const [{ requirements }] = planPipelines(moduleWith({ imports: ['GLSL.std.450', 'NonSemantic.Notes', 'DebugInfo'] }));
+  expect(requirements.features.filter((name) => name.includes('cannot enable'))).toEqual([
+    expect.stringMatching(/^DebugInfo/),
+  ]);
+});
+
 test('an image and a sampler on one binding are combined', () => {
   const [{ descriptors }] = planPipelines(
     moduleWith({ variables: [resource('%picture', 1), resource('%sampler', 1)] }),
@@ -135,6 +150,12 @@ test.each([
   ['the Kernel stage', { model: 'Kernel' }],
   ['a workgroup with no invocations', { model: 'GLCompute', modes: ['LocalSize 1 0 1'] }],
   ['no output vertices', { model: 'Geometry', modes: ['OutputVertices 0'] }],
+  ['no invocations', { model: 'Geometry', modes: ['OutputVertices 3'] }],
+  [
+    'neither a built-in',
+    { model: 'GLCompute', modes: ['LocalSize 1 1 1'], variables: [['Input', '%uint', 'Location 0']] },
+  ],
+  ['nor at a location', { model: 'MeshEXT', modes: ['LocalSize 1 1 1'], variables: [['Output', '%long']] }],
   ['more than two 64-bit numbers', { model: 'Vertex', variables: [['Input', '%wide', 'Location 0']] }],
   ['so large an input', { variables: [['Input', '%long', 'Location 0']] }],
   ['other things than numbers', { variables: [['Input', '%sampler', 'Location 0']] }],

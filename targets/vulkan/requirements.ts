@@ -161,6 +161,7 @@ const BY_EXTENSION = new Map<string | undefined, string>([
 function declaredFeatures(module: Module): string[] {
   const capabilities = module.capabilities.toArray().map(({ operands }) => operands[0]);
   const extensions = module.extensions.toArray().map(({ operands }) => decodeString(operands));
+  const sets = module.imports.toArray().map(({ id }) => module.extendedSetName(id));
   const unknown = (name: string): string => `${name} (spvmorph cannot enable it)`;
   return [
     spirvVersion(module.minorVersion),
@@ -168,6 +169,8 @@ function declaredFeatures(module: Module): string[] {
       (known) => BY_CAPABILITY.get(known) ?? unknown(`capability ${enumerantName('Capability', known) ?? known}`),
     ),
     ...extensions.map((name) => BY_EXTENSION.get(name) ?? unknown(name)),
+    // spirv-val also accepts sets that are for OpenCL, or for tools alone.
+    ...sets.filter((name) => name !== 'GLSL.std.450' && !name.startsWith('NonSemantic.')).map(unknown),
   ];
 }
 

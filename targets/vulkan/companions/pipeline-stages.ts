@@ -19,7 +19,8 @@ const GEOMETRY_INPUTS: readonly (readonly [ExecutionMode, Topology])[] = [
 /** The shaders in the order of the pipeline. `own` is the one under test. Throws a `Halt` if none would be valid. */
 export function shadersAround(tested: EntryShader, own: JobShader<PipelineStage>): JobShader<PipelineStage>[] {
   const { stage, modes, inputs, payload } = tested;
-  if ([ExecutionMode.OutputVertices, ExecutionMode.Invocations].some((mode) => modes.get(mode)?.[0] === 0))
+  const counts = [ExecutionMode.OutputVertices, ExecutionMode.Invocations].map((mode) => modes.get(mode)?.[0]);
+  if (counts.includes(0) || (stage === 'geometry' && counts.includes(undefined)))
     unsupported('a shader with no output vertices or no invocations');
   switch (stage) {
     case 'compute':

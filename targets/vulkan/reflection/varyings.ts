@@ -49,6 +49,20 @@ const MAX_SLOTS = 1024;
 /** A payload may be large, so only the start of each of its arrays has slots. */
 const PAYLOAD_ELEMENTS = 4;
 
+const CLASSIC: readonly PipelineStage[] = [
+  'vertex',
+  'tessellation-control',
+  'tessellation-evaluation',
+  'geometry',
+  'fragment',
+];
+
+/** The stages that have more than built-ins. */
+const LINKED: Readonly<Partial<Record<StorageClass, readonly PipelineStage[]>>> = {
+  [StorageClass.Input]: CLASSIC,
+  [StorageClass.Output]: [...CLASSIC, 'mesh'],
+};
+
 const ARRAYED: Readonly<Partial<Record<StorageClass, readonly PipelineStage[]>>> = {
   [StorageClass.Input]: ['tessellation-control', 'tessellation-evaluation', 'geometry'],
   [StorageClass.Output]: ['tessellation-control', 'mesh'],
@@ -112,6 +126,10 @@ export function varyingOf(module: Module, stage: PipelineStage, { id, typeId, op
   const isArrayed = (isForEach && ARRAYED[storage]?.includes(stage)) || has(Decoration.PerVertexKHR);
   if (isArrayed && module.opcodeOf(declared) !== Op.TypeArray)
     unsupported('an input or output for each vertex that is no array');
+  // spirv-val checks this for some stages only, and reducing a module may take either decoration away.
+  const isPlaced = has(Decoration.BuiltIn) || (has(Decoration.Location) && LINKED[storage]?.includes(stage));
+  if (storage in LINKED && !isPlaced)
+    unsupported('an input or output that is neither a built-in nor at a location of its stage');
   const type = isArrayed ? elementTypeOf(module, declared, 0) : declared;
   return {
     variable: id,
