@@ -1,17 +1,18 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readFinding, specFor } from '../../campaign/findings/repro.ts';
+import { specFor } from '../../campaign/findings/repro.ts';
+import { scriptOf } from '../../campaign/findings/reproducer.ts';
 import { readShader } from '../../corpus/shader.ts';
 import { packagePath } from '../../files/package-root.ts';
 import { bufferOf } from '../../files/write.ts';
-import { findingsIn } from '../../test-support/campaigns.ts';
 import { scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { compileGlsl, LIMITS, softwareIcds } from '../../test-support/drivers.ts';
 import { examinerFor } from '../../test-support/examining.ts';
 import { STAGE_NAMES, shaderOfStage } from '../../test-support/pipeline-shaders.ts';
+import { parseTarget } from '../spec.ts';
 import { locatePreset } from './presets.ts';
 import { launcherFor } from './system-root.ts';
 import { withStrictness } from './validators.ts';
@@ -85,20 +86,26 @@ test("a validator's complaint is the signature, though the pipeline was created"
   });
 });
 
-test("a real bug's finding is reproduced by its README without us, and by `repro` on its preset", () => {
-  const folder = scratchFolder();
-  const shader = packagePath('docs', 'findings', 'lavapipe-insert-into-undef.spvasm');
-  const words = ['check', shader, '--target', RADV, '--out', 'out', '--reduce-calls', '0', '--jobs', '1'];
-  expect(spvmorph(folder, words, SYSTEM).status).toBe(1);
-  const [finding] = findingsIn(join(folder, 'out'));
-  expect(finding.signature).toContain('SPIR-V parsing FAILED');
-  expect(readShader(join(finding.folder, 'reduced.spv')).words).toEqual(readShader(shader).words);
-  const [, script] = /^```sh\n([\s\S]*?)^```/m.exec(readFileSync(join(finding.folder, 'README.md'), 'utf8'));
+test("a real bug is named by the driver's words, and the script for it needs nothing of ours", async () => {
+  const examiner = open(RADV);
+  const { words } = readShader(packagePath('docs', 'findings', 'mesa-empty-struct-argument.spvasm'));
+  const failure = await examiner.examine(subjectOf(words), [], { untraced: true });
+  expect(failure).toMatchObject({
+    kind: 'crash',
+    signature: expect.stringMatching(/^SPIR-V parsing FAILED: .*num_params/),
+  });
+  expect(await examiner.examine(subjectOf(shaderOfStage('comp')), [])).toMatchObject({ kind: 'pass' });
+  const how = { configuration: [], file: 'reduced.spv', isPortable: true };
+  const script = scriptOf({ words, ...examiner.reproduction(subjectOf(words), 'crash', how) }, failure);
   expect(script).not.toContain('spvmorph');
-  const { status, stderr } = sh(scratchFolder(), script);
-  expect(stderr).toMatch(/Segmentation fault|vkCreateComputePipelines/);
-  expect(status).not.toBe(0);
-  expect(specFor(readFinding(finding.folder), {}).name).toBe(RADV);
+  expect(sh(scratchFolder(), `${script} || echo $?`).stdout).toBe('139\n');
+});
+
+test.each([
+  [RADV, RADV],
+  ['vulkan-compile:/a/driver.json', 'vulkan-compile'],
+])('`repro` tries a finding of %s on %s', (found, tried) => {
+  expect(specFor({ record: { targetSpec: parseTarget(found) } }, {}).name).toBe(tried);
 });
 
 describe('presets', () => {
@@ -130,6 +137,7 @@ describe('presets', () => {
 
   test('one that is missing says how to get it', () => {
     expect(() => locate(rootWith(ICD))).toThrow(/libnouveau_noop_drm_shim.*debootstrap/);
+    expect(() => open('vulkan-compile:nvidia').target).toThrow(/nvidia: no such ICD file.*nvk/);
     const { tools } = JSON.parse(spvmorph('.', ['doctor', '--json'], SYSTEM).stdout);
     const named = (wanted) => tools.find(({ name }) => name === wanted);
     expect(named('radv').found).toMatchObject([{ version: expect.stringMatching(/NAVI/i) }]);

@@ -1,4 +1,5 @@
 // Has a driver create a module's pipelines, and runs nothing.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../files/input-error.ts';
 import { shellCommand, toolCommand } from '../shell-command.ts';
@@ -16,6 +17,8 @@ export function vulkanCompileTarget(settings: TargetSettings): Target {
   if (args?.length)
     throw new InputError('the vulkan-compile target takes no arguments; a driver is set up through "env"');
   const preset = isPreset(location) ? locatePreset(location, settings) : undefined;
+  if (location && !preset && !existsSync(resolve(cwd, location)))
+    throw new InputError(`${location}: no such ICD file, and none of the presets ${Object.keys(PRESETS).join(', ')}`);
   const allEnv = withStrictness({ ...preset?.env, ...env });
   const driver = new Driver(preset?.icd ?? (location && resolve(cwd, location)), allEnv, true);
 
