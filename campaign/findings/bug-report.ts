@@ -5,6 +5,7 @@ import type { WrongValue } from '../../judge/causes/first-wrong-value.ts';
 import type { Failure, FailureKind } from '../../judge/outcome.ts';
 import { describeStepsOn } from '../../replay/describe.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
+import { portableNameOf } from '../../targets/spec.ts';
 import { codeBlock, codeSpan, firstLines, tableRow } from '../report/markdown.ts';
 import type { Analysis } from '../tasks.ts';
 import { oldYearOf, withoutPath } from './release-age.ts';
@@ -54,6 +55,7 @@ const FILE_PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/^original\.transformations$/, 'The steps before shrinking'],
   [/^output\./, 'What the target wrote'],
   [/^(expected|actual)\.txt$/, 'What the seed computes, and what came out'],
+  [/^(reduced|variant)\.c$/, 'A program that creates the pipeline from the module of its name'],
   [/^(variant|reduced)\.amber$/, 'An AmberScript test with the inputs and the expected values'],
   [/^(?!source-).*\.png$/, 'The picture as expected, as drawn, and the difference'],
 ];
@@ -135,7 +137,7 @@ export function readmeOf(report: BugReport): string {
   const { name, type } = targetSpec;
   const year = oldYearOf(versions);
   const paragraphs = [
-    `# ${codeSpan(type !== 'cmd' && name.startsWith(`${type}:`) ? type : name)} ${CLAIMS[failure.kind]}`,
+    `# ${codeSpan(type !== 'cmd' && name.startsWith(`${type}:`) ? portableNameOf(targetSpec) : name)} ${CLAIMS[failure.kind]}`,
     codeBlock(cause?.signature ?? failure.signature, 'text'),
     blameOf(analysis),
     ...reproductionSection(report),
