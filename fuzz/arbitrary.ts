@@ -8,7 +8,7 @@ import { withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
-import { dialectNamed, straysIn } from './dialects.ts';
+import { isInDialect } from './dialects.ts';
 import type { SeedSource } from './sources.ts';
 import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
 
@@ -78,10 +78,9 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
   }
 
   private drawFrom(source: SeedSource, choose: Chooser): Case {
-    const dialect = dialectNamed(this.options.dialect);
     for (let left = DRAWS_FOR_A_DIALECT; ; ) {
       const start = source.draw(choose, this.options.guidance);
-      if (!dialect || --left === 0 || straysIn(readModule(start.seed.words), dialect) === 0) return start;
+      if (--left === 0 || isInDialect(start.seed.words, this.options.dialect)) return start;
     }
   }
 

@@ -3,6 +3,7 @@ import { Op } from '../spirv/enums.generated.ts';
 import { enumerantName, extendedGrammar, opcodeName } from '../spirv/grammar.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { decodeString } from '../spirv/strings.ts';
 import { componentOpcodeOf, isScalarType, isSigned } from '../spirv/types.ts';
 import { WGSL } from './wgsl.ts';
@@ -59,4 +60,9 @@ export function straysIn(module: Module, { lacks, forms, lacksUse }: Dialect): n
     if (lacks.has(name) || (rule && !obeys(rule, module, at)) || lacksUse(module, at)) count++;
   });
   return count;
+}
+
+export function isInDialect(words: Uint32Array, name: DialectName | undefined): boolean {
+  const dialect = dialectNamed(name);
+  return !dialect || straysIn(readModule(words), dialect) === 0;
 }

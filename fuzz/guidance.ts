@@ -20,6 +20,8 @@ export interface RunReport {
   readonly novelty: Novelty;
   /** `new` if any failure of the run was a bug not yet filed. A filed hang is told apart, as it costs the most time. */
   readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
+  /** The share of the targets that skipped it. */
+  readonly skipped?: number | undefined;
   /** For a generated program. */
   readonly program?: ProgramReport | undefined;
 }
@@ -36,6 +38,8 @@ const PRIOR_RUNS = 8;
 /** How much of the old bias is left after a window, on a logarithmic scale. */
 const MEMORY = 0.8;
 const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, filed: -3, 'filed-hang': -12 };
+/** What a run loses if every target skips it. It loses far less by one of several, as the others still gain from it. */
+const SKIP_COST = 3;
 
 export function triedSetOf({ tried }: Guidance): Uint8Array {
   const bits = Buffer.alloc(COMBINATIONS / 8);
@@ -65,12 +69,16 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
   const tallies = new Map<Kind, { runs: number; novel: number; payoff: number }>();
   const payoffOf = ({ hit }: RunReport): number => PAYOFFS[hit];
   const usualPayoff = reports.reduce((sum, report) => sum + payoffOf(report), 0) / reports.length;
+  const wasteOf = ({ skipped = 0 }: RunReport): number => SKIP_COST * skipped ** 2;
+  // A run with no steps says nothing about what kinds usually waste.
+  const variants = reports.filter(({ novelty }) => Object.keys(novelty).length > 0);
+  const usualWaste = variants.reduce((sum, report) => sum + wasteOf(report), 0) / variants.length;
   for (const report of reports) {
     for (const [kind, combinations] of Object.entries(report.novelty) as [Kind, readonly number[]][]) {
       const tally = tallies.get(kind) ?? { runs: 0, novel: 0, payoff: 0 };
       tallies.set(kind, tally);
       tally.runs++;
-      tally.payoff += payoffOf(report) - usualPayoff;
+      tally.payoff += payoffOf(report) - usualPayoff - (wasteOf(report) - usualWaste);
       if (combinations.some((combination) => !isTried(tried, combination))) tally.novel++;
       for (const combination of combinations) tried[combination >> 3] |= 1 << (combination & 7);
     }

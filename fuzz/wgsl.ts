@@ -68,6 +68,14 @@ function lacksLayout(module: Module, [struct, member, decoration, bytes]: readon
   return type !== undefined && bytes !== alignmentOf(module, type.id);
 }
 
+/** WGSL gives an array of numbers or vectors no room between its elements. */
+function lacksStride(module: Module, [array, decoration, bytes]: readonly number[]): boolean {
+  if (decoration !== Decoration.ArrayStride) return false;
+  const element = module.definition(array)?.operands[0] ?? 0;
+  if (module.opcodeOf(element) === Op.TypeVector) return bytes !== alignmentOf(module, element);
+  return isScalarType(module, element) && bytes !== widthOf(module, element) / 8;
+}
+
 /** An image is apart from its sampler, and a stage takes and gives only scalars and vectors. */
 function lacksVariable(module: Module, { id, typeId, operands: [storage] }: Instruction): boolean {
   const type = pointeeOf(module, typeId);
@@ -83,6 +91,8 @@ function lacksUse(module: Module, at: Instruction): boolean {
   switch (opcode) {
     case Op.ExtInstImport:
       return decodeString(operands) !== 'GLSL.std.450';
+    case Op.Decorate:
+      return lacksStride(module, operands);
     case Op.MemberDecorate:
       return lacksLayout(module, operands);
     case Op.TypeStruct:

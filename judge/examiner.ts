@@ -1,6 +1,7 @@
 // Makes single calls of one target and reads what came of each. No secret of the target is in what it answers.
 import { InputError } from '../files/input-error.ts';
 import type { Files } from '../files/write.ts';
+import { isInDialect } from '../fuzz/dialects.ts';
 import { CannotStart } from '../process/run-program.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { Secrets } from '../targets/secrets.ts';
@@ -89,6 +90,8 @@ export class Examiner {
       );
     const failure = { ...outcome, signature: this.mask(outcome.signature), log: this.mask(outcome.log), files };
     if (statesLimit(spec.type, configuration, failure)) return { kind: 'skip', reason: failure.signature };
+    if (failure.kind === 'error' && !isInDialect(subject.words, spec.dialect))
+      return { kind: 'skip', reason: 'it refuses a module that is outside its dialect' };
     const pattern = skipByPattern(spec.skip, failure);
     if (pattern !== undefined) return { kind: 'skip', reason: this.mask(`it matches the pattern ${pattern}`) };
     // They have the Linkage capability, which no version of Vulkan takes.
@@ -192,7 +195,9 @@ export class Examiner {
     if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output };
     const outcome = await checkOutput(this.standards.validate, observation, subject);
     if (outcome.kind === 'skip') return outcome;
-    return outcome.kind === 'pass' ? { ...outcome, printed, output } : { ...outcome, output };
+    if (outcome.kind === 'pass') return { ...outcome, printed, output };
+    // A cause is sought by comparing ids, and a translator keeps none.
+    return observation.isTranslated ? outcome : { ...outcome, output };
   }
 
   private async refusesInput(subject: Subject, attempt: Attempt): Promise<boolean> {

@@ -77,12 +77,15 @@ const NAGA_FAULTS = [
   /\bdoesn't match the type stored\b|\bcomponent type is not expected\b/,
 ];
 
+/** HLSL has no push constants, and naga's command line has no way to give them a register. */
+const NAGA_UNTOLD = /^panic: No bind target was defined\b/;
+
 export function statesLimit(type: TargetSpec['type'], configuration: Configuration, failure: Failure): boolean {
   const { kind, signature, log } = failure;
   if (isDriver(type) || (kind !== 'error' && kind !== 'crash')) return false;
   const thrown = CROSS_EXCEPTION.exec(log)?.[1];
   if (thrown !== undefined) return matchesAny(thrown, CROSS_LIMITS) && !matchesAny(thrown, CROSS_FAULTS);
-  if (kind === 'crash') return false;
+  if (kind === 'crash') return type === 'naga' && NAGA_UNTOLD.test(signature);
   if (type === 'naga') return !matchesAny(signature, NAGA_FAULTS);
   if (type !== 'spirv-opt') return saysUnsupported(signature);
   // A pass may ask for another before it. Where that one did come before it, as in -O, the refusal is a bug.

@@ -16,9 +16,13 @@ const UNCOMPARED: Outcome = { kind: 'pass', compared: false };
 /** What ESSL has only with an extension, or not at all. A translator may leave that for the next compiler to say. */
 const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested/;
 
+/** naga shows the place of what it holds against WGSL. Any other complaint comes from its writing SPIR-V. */
+const POINTS_INTO_WGSL = /\.wgsl:\d+:\d+/;
+
 /** Whether the second compiler's refusal shows that the source code is wrong. */
 function showsFault(language: Language, { signature, log }: Failure): boolean {
   if (language === 'hlsl') return isSurelyBadHlsl(log);
+  if (language === 'wgsl' && !POINTS_INTO_WGSL.test(log)) return false;
   return !saysUnsupported(signature) && !(language === 'essl' && ESSL_LACKS.test(signature));
 }
 

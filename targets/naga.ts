@@ -11,6 +11,7 @@ import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 /** A configuration's first word is its back end, which naga tells by the output's extension. The rest are flags. */
 const CHECKED_TO_THE_END = ['spv', 'wgsl'];
 const OTHERS = ['glsl', 'hlsl', 'metal'];
+const BACK_ENDS = [...CHECKED_TO_THE_END, ...OTHERS];
 const STAGES = ['comp', 'frag', 'vert'];
 /** By default naga flips the y axis of positions, both on reading SPIR-V and on writing it. */
 const UNFLIPPED = '--keep-coordinate-space';
@@ -24,14 +25,19 @@ function versionFor({ words }: Job): string[] {
   return readModule(words).declares(Capability.GroupNonUniform) ? ['--spirv-version', '1.3'] : [];
 }
 
+function flagsFor(job: Job, backEnd: string): string[] {
+  if (backEnd === 'glsl') return ['--profile', 'es320', '--entry-point', entryPointOf(job).name];
+  if (backEnd === 'metal') return ['--metal-version', '2.3'];
+  return backEnd === 'spv' ? versionFor(job) : [];
+}
+
 export function nagaTarget(settings: TargetSettings): Target {
   const { location, cwd, args = [] } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('naga', 'This target');
   const glslang = new Glslang('The naga target');
 
   const translation = (job: Job, [backEnd, ...flags]: Configuration, input: string, output: string): string[] => {
-    const glsl = backEnd === 'glsl' ? ['--profile', 'es320', '--entry-point', entryPointOf(job).name] : [];
-    return [program, UNFLIPPED, ...(backEnd === 'spv' ? versionFor(job) : glsl), ...flags, input, output];
+    return [program, UNFLIPPED, ...flagsFor(job, backEnd), ...flags, input, output];
   };
 
   return {
@@ -42,13 +48,13 @@ export function nagaTarget(settings: TargetSettings): Target {
       return [...CHECKED_TO_THE_END, ...others].map((backEnd) => [backEnd, ...args]);
     },
 
-    knows: async (word) => [...CHECKED_TO_THE_END, ...OTHERS].includes(word),
+    knows: async (word) => BACK_ENDS.includes(word),
 
     async run(job, configuration, call) {
       if (!STAGES.includes(entryPointOf(job).stage))
         return { kind: 'unable', reason: 'it has no compute, fragment or vertex entry point' };
       const [backEnd] = configuration;
-      if (![...CHECKED_TO_THE_END, ...OTHERS].includes(backEnd))
+      if (!BACK_ENDS.includes(backEnd))
         return { kind: 'unable', reason: 'the configuration names no back end' };
       const outputName = outputNameOf(job, configuration);
       const command = (input: string, output: string): string[] => translation(job, configuration, input, output);

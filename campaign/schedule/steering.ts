@@ -24,12 +24,8 @@ export function runReportOf(
 ): RunReport {
   const targets = [...new Set(trials.map(({ target }) => target))];
   const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
-  return {
-    seedId,
-    novelty,
-    hit,
-    program: capabilities && { capabilities, triggers, skipped: skipping.length / (targets.length || 1) },
-  };
+  const skipped = skipping.length / (targets.length || 1);
+  return { seedId, novelty, hit, skipped, program: capabilities && { capabilities, triggers, skipped } };
 }
 
 /** `runs` is how many the campaign has finished. */
