@@ -20,6 +20,8 @@ const FAITHFUL_CALLS = new Set(
 const CONSTRUCTOR = /^(?:bool|int|uint|float)(?:[1-4](?:x[1-4])?)?$/;
 /** A type such as `min16int` has no fixed width, and glslang's images and 64-bit numbers are incomplete. */
 const UNFAITHFUL_TYPE = /\b(?:min1[026][a-z]+|half|double|u?int64_t)[\dx]*\b|\b\w*(?:Texture\w+|Buffer)</;
+/** glslang folds a comparison of constant vectors as GLSL would, to one answer for the whole of them. */
+const FOLDED_COMPARISON = /^static const bool[234] \w+ = [(!]/m;
 
 /** Whether glslang's first complaint shows a fault that no other compiler of HLSL would pass either. */
 export function isSurelyBadHlsl(log: string): boolean {
@@ -32,5 +34,6 @@ export function isFaithfullyCompiled(source: string): boolean {
   const namesBy = (pattern: RegExp): string[] => [...source.matchAll(pattern)].map(([, name]) => name);
   const defined = new Set(namesBy(/^\w[\w ]* (\w+)\(.*\)\r?$/gm));
   const isFaithful = (name: string): boolean => defined.has(name) || FAITHFUL_CALLS.has(name) || CONSTRUCTOR.test(name);
-  return !UNFAITHFUL_TYPE.test(source) && namesBy(/\b([A-Za-z_]\w*)\(/g).every(isFaithful);
+  if (UNFAITHFUL_TYPE.test(source) || FOLDED_COMPARISON.test(source)) return false;
+  return namesBy(/\b([A-Za-z_]\w*)\(/g).every(isFaithful);
 }

@@ -14,7 +14,7 @@ import { type Failure, isFailure, type Outcome, type Subject } from './outcome.t
 const UNCOMPARED: Outcome = { kind: 'pass', compared: false };
 
 /** What ESSL has only with an extension, or not at all. A translator may leave that for the next compiler to say. */
-const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested/;
+const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested|No extension available/;
 
 /** naga shows the place of what it holds against WGSL. Any other complaint comes from its writing SPIR-V. */
 const POINTS_INTO_WGSL = /\.wgsl:\d+:\d+/;

@@ -36,13 +36,16 @@ function outputNameOf(words: readonly string[]): string | undefined {
 
 /** Throws an `InputError` unless the commands can run one after another. */
 export function checkCommands(commands: readonly Pick<TargetSettings, 'location' | 'args'>[]): void {
-  const outputs = commands.map((command) => outputNameOf(commandWords(command)));
-  if (outputs.slice(0, -1).includes(REPORT_FILE)) throw new InputError('only the last command may have {outputs}');
+  for (const [at, words] of commands.map(commandWords).entries()) {
+    if (outputNameOf(words) !== REPORT_FILE) continue;
+    if (at < commands.length - 1) throw new InputError('only the last command may have {outputs}');
+    if (!takesInputs(words)) throw new InputError('a command with {outputs} needs {inputs} to run the shader on');
+  }
 }
 
 /** Whether the command may execute the module, which must then be well defined on some inputs. */
 export function takesInputs(words: readonly string[]): boolean {
-  return ['inputs', 'outputs'].some((name) => placeholdersIn(words).has(name));
+  return placeholdersIn(words).has('inputs');
 }
 
 export class Command {
@@ -79,8 +82,7 @@ export class Command {
     if (outputName !== REPORT_FILE) return runOn(0);
     const reports: (Buffer | undefined)[] = [];
     let printed = '';
-    // A runner that is not told the inputs can only have those that `run` derives, which are the first.
-    for (let set = 0; set < (used.has('inputs') ? job.inputs.length : 1); set++) {
+    for (const set of job.inputs.keys()) {
       const result = await runOn(set);
       if (result.kind !== 'compiled') return result;
       reports.push(result.output?.bytes);
