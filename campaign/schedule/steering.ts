@@ -19,13 +19,21 @@ export function initialSteering(): Steering {
 }
 
 export function runReportOf(
-  { seedId, novelty = {}, capabilities, trials }: RunResult,
+  { seedId, novelty = {}, capabilities, trials, traits }: RunResult,
   { hit, triggers }: Entered,
+  hasNewEdges = false,
 ): RunReport {
   const targets = [...new Set(trials.map(({ target }) => target))];
   const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
   const skipped = skipping.length / (targets.length || 1);
-  return { seedId, novelty, hit, skipped, program: capabilities && { capabilities, triggers, skipped } };
+  return {
+    seedId,
+    novelty,
+    hit,
+    skipped,
+    reach: traits && { traits, hasNewEdges },
+    program: capabilities && { capabilities, triggers, skipped },
+  };
 }
 
 /** `runs` is how many the campaign has finished. */
