@@ -13,7 +13,7 @@ const memoryFlag = textFlag('The memory limit for one call of a target (default:
 
 export const machineFlags = {
   target: listFlag(
-    'spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json], ' +
+    'spirv-opt[:PATH], spirv-cross[:PATH], spirv-link[:PATH], naga[:PATH], vulkan[:ICD.json], ' +
       'vulkan-compile[:ICD.json|radv|nvk|turnip|honeykrisp] or "cmd:COMMAND {in} [{out}]"; repeatable',
   ),
   baseline: textFlag('Another build of the target; only a bug that it does not have gives exit status 1'),

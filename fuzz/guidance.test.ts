@@ -51,3 +51,16 @@ test('a seed whose runs end in a filed hang is drawn less often', () => {
     Array.from({ length: 200 }, () => source.draw(choose, guidance)).filter((id) => id === 'slow').length,
   ).toBeLessThan(40);
 });
+
+test('a kind whose variants are skipped is held back, and far less if only one target of three skips them', () => {
+  const biasAfter = (skipped) => {
+    const reports = Array.from({ length: 30 }, (_, at) => [
+      { novelty: { store: [], ...(at % 3 === 0 && { load: [] }) }, hit: 'none', skipped: at % 3 === 0 ? skipped : 0 },
+      { novelty: {}, hit: 'none', skipped: 0 },
+    ]).flat();
+    return nextGuidance(nextGuidance(initialGuidance, reports), reports).bias;
+  };
+  expect(biasAfter(1).load).toBeLessThan(0.2);
+  expect(biasAfter(1).store).toBe(1);
+  expect(biasAfter(1 / 3).load).toBeGreaterThan(0.7);
+});

@@ -1,4 +1,4 @@
-import { closeSync, copyFileSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, copyFileSync, openSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readShader } from '../corpus/shader.ts';
@@ -8,19 +8,12 @@ import { requireValidator } from '../spirv/validator/validator.ts';
 import { minimiseArguments } from '../targets/argument-list.ts';
 import { meetsPreconditions } from '../targets/spirv-opt-passes.ts';
 import { scratchFolder } from '../test-support/cli.ts';
-import { examinerFor as open, subjectFor } from '../test-support/examining.ts';
+import { examinerFor as open, script, subjectFor } from '../test-support/examining.ts';
 import { dataFolder } from '../test-support/samples.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
 
 const seed = readShader(join(dataFolder, 'replay-cases', 'seeds', 'struct-lights.spv'), { targetEnv: 'vulkan1.1' });
 const subject = subjectFor(seed);
-
-/** A program that runs these shell commands. */
-function script(text: string): string {
-  const path = join(scratchFolder(), 'tool');
-  writeFileSync(path, `#!/bin/sh\nulimit -c 0\n${text}\n`, { mode: 0o755 });
-  return path;
-}
 
 test.each([
   ['cp "$1" "$2"', { kind: 'pass' }],

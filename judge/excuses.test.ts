@@ -95,3 +95,23 @@ test('random pass lists meet every precondition', () => {
   expect(lists.filter((passes) => passes.includes('--merge-return')).length).toBeGreaterThan(50);
   expect(lists.filter((passes) => !meetsPreconditions(passes))).toEqual([]);
 });
+
+const invalidIr = (cause) =>
+  `Function [0] '' is invalid: \n\tExpression [4] is invalid\n\t${cause}\nGenerating SPIR-V output requires validation to succeed`;
+
+test.each([
+  ['limit', 'unknown instruction 9000'],
+  ['limit', 'invalid barrier scope %7'],
+  ['limit', invalidIr('Uses operations forbidden at this stage')],
+  ['limit', "thread 'main' panicked at writer.rs:1:2:\nNo bind target was defined for the immediates block"],
+  ['bug', "thread 'main' panicked at writer.rs:1:2:\ninternal error: entered unreachable code"],
+  ['bug', 'invalid id %13'],
+  ['bug', invalidIr("Operation Add can't work with [1] (of type Scalar) and [2] (of type Vector)")],
+])('naga: %s: %s', async (verdict, message) => {
+  expect(await verdictOn('naga', message)).toBe(verdict);
+});
+
+test("the signature of naga's refusal is its innermost cause, without the types", async () => {
+  const { signature } = await failureOf(invalidIr("Operation Add can't work with [1] (of type Scalar) and [2]"));
+  expect(signature).toBe("Operation Add can't work with [_]");
+});

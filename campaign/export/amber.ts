@@ -1,6 +1,7 @@
 // A finding as an AmberScript test.
 import { InputError } from '../../files/input-error.ts';
 import { RELAXATIONS } from '../../spirv/environment.ts';
+import { isDriver } from '../../targets/spec.ts';
 import { amberTest } from '../../targets/vulkan/amber/script.ts';
 import { type Plan, planJob } from '../../targets/vulkan/plan.ts';
 import { passesOf } from './passes.ts';
@@ -9,7 +10,8 @@ import { type Exported, notesOn, type Reproducer } from './reproducer.ts';
 function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string[] {
   const { type } = record.targetSpec;
   const caveats = [
-    (type === 'cmd' || type === 'spirv-cross') &&
+    type !== 'spirv-opt' &&
+      !isDriver(type) &&
       'Amber cannot run this compiler, so the script fails only once the shader has been through it.',
     type === 'spirv-opt' &&
       record.kind === 'invalid-output' &&

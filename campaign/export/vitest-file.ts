@@ -5,6 +5,7 @@ import { callsToSee } from '../../judge/confirmation.ts';
 import { validatorArguments } from '../../spirv/environment.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
 import { commandWords } from '../../targets/command.ts';
+import { placeholdersIn } from '../../targets/placeholders.ts';
 import { Secrets } from '../../targets/secrets.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
 import { RECORD_FILE } from '../findings/record.ts';
@@ -99,29 +100,36 @@ const COMMAND = [...(given ?? ${literal(compiler)}), ...${literal(args)}];`,
   };
 }
 
-/** A driver or a translator takes more than one command to judge, so the test has `repro` do it. */
+/** A driver, a translator or a runner takes more than one command to judge, so the test has `repro` do it. */
 function reproForm(reproducer: Reproducer, target: TargetSpec | undefined): Form {
   const { record, words, configuration } = reproducer;
   const { type, timeMs, memoryBytes } = record.targetSpec;
   const { known, files, reducedConfiguration, ...kept } = record;
   const targetSpec = { name: type, type, env: {}, cwd: '.', timeMs, memoryBytes };
+  const place = type === 'vulkan' ? "the driver's ICD file" : type === 'cmd' ? 'the command' : `the path of ${type}`;
   const bare = { ...kept, configuration, target: type, targetSpec, command: '', versions: [], donors: [] };
   return {
     imports: ["import { createRequire } from 'node:module';"],
     files: { [RECORD_FILE]: JSON.stringify(bare), 'variant.spv': words, ...seedFiles(reproducer) },
-    setting: `// SPVMORPH_COMPILER names ${type === 'vulkan' ? "the driver's ICD file" : `the path of ${type}`}.
+    setting: `// SPVMORPH_COMPILER names ${place}.
 const place = process.env.SPVMORPH_COMPILER || ${literal(target?.location ?? '')};
 const TARGET = ${literal(type)} + (place && \`:\${place}\`);`,
     body: `const cli = join(createRequire(import.meta.url).resolve('spvmorph/package.json'), '..', 'dist', 'spvmorph.cjs');
     const { status, stdout, stderr } = spawnSync(process.execPath, [cli, 'repro', folder, '--target', TARGET, '--any-failure']);
     expect(status, \`\${stdout}\${stderr}\`).toBe(0);`,
-    caveats: [],
+    caveats:
+      type === 'cmd' && !target ? ["A finding's own command is never run, so set SPVMORPH_COMPILER to yours."] : [],
   };
+}
+
+/** Whether a command has no placeholders but `{in}` and `{out}`, which are all that the test can fill in itself. */
+function isPlain({ location = '', args = [] }: Pick<TargetSpec, 'location' | 'args'>): boolean {
+  return [...placeholdersIn([location, ...args])].every((name) => name === 'in' || name === 'out');
 }
 
 function checkTarget({ folder, record }: Reproducer, target: TargetSpec): void {
   const { type } = record.targetSpec;
-  if (target.type !== type && !(target.type === 'cmd' && type === 'spirv-opt'))
+  if (target.type !== type && !(target.type === 'cmd' && type === 'spirv-opt' && isPlain(target)))
     throw new InputError(`${folder}: this finding needs a ${type} target, not ${target.name}`);
   const location = target.location ?? '';
   if (new Secrets(target).mask(location) !== location)
@@ -131,7 +139,8 @@ function checkTarget({ folder, record }: Reproducer, target: TargetSpec): void {
 export function exportVitest(reproducer: Reproducer, target: TargetSpec | undefined): Exported {
   const { record, words, timeMs } = reproducer;
   if (target) checkTarget(reproducer, target);
-  const isDirect = record.targetSpec.type === 'cmd' || record.targetSpec.type === 'spirv-opt';
+  const { type } = record.targetSpec;
+  const isDirect = type === 'spirv-opt' || (type === 'cmd' && isPlain(target ?? record.targetSpec));
   const { imports, files, setting, body, caveats } = (isDirect ? directForm : reproForm)(reproducer, target);
   const comment = (lines: readonly string[]): string => lines.map((line) => `// ${line}`.trimEnd()).join('\n');
   const listing = disassemble(words).trimEnd().split('\n');

@@ -74,11 +74,16 @@ function originOf({ analysis, variant, fileNames }: BugReport): string {
   return `\`variant.spv\` fails${flags}. It was made from \`seed.spv\`, ${seed}, which does not fail in this way, by steps that keep its meaning${inputs}.`;
 }
 
-function blameOf({ pass, reachedBy }: Analysis): Paragraph {
+function blameOf({ pass, reachedBy, targetSpec }: Analysis): Paragraph {
   const reach = reachedBy?.length
     ? `Plain ${reachedBy.map(codeSpan).join(' and ')} ${reachedBy.length > 1 ? 'reach' : 'reaches'} the bug.`
     : reachedBy && 'Neither `-O` nor `-Os` reaches the bug on these modules.';
-  return [pass && `${codeSpan(pass)} is the first pass that goes wrong.`, reach].filter(Boolean).join(' ');
+  return [
+    pass && `${codeSpan(pass)} is the first ${targetSpec.type === 'cmd' ? 'link' : 'pass'} that goes wrong.`,
+    reach,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function reproductionSection({ analysis, reproducer, failure }: BugReport): Paragraph[] {

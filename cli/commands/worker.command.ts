@@ -16,9 +16,7 @@ export default defineCommand({
         redis: { ...machineFlags.redis, demandOption: true },
         'idle-exit': durationFlag('idle-exit', 'End after this long without a campaign (default: never)'),
       })
-      .epilogue(
-        'Without --target or --config, it offers those of spirv-opt, spirv-cross and vulkan that are installed.',
-      ),
+      .epilogue('Without --target or --config, it offers every built-in target that is installed.'),
 
   async run(flags) {
     const { targets: named, baseline, jobs = DEFAULT_JOBS, timeout, memory } = settingsOf(flags);
