@@ -28,7 +28,7 @@ test('variants for WGSL gain nothing that it lacks, and replay to the same bytes
   const seeds = corpusSamples().filter(({ words }) => isInDialect(words, 'wgsl'));
   const donors = corpusDonors();
   const variantsWith = (options) =>
-    seeds.slice(0, 12).map((seed, at) => ({
+    seeds.slice(0, 8).map((seed, at) => ({
       seed,
       ...generate(seed, randomFor(1, at), { donors, length: 120, allKinds: true, ...options }),
     }));

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { InputError } from '../files/input-error.ts';
 import { parseJson } from '../files/json.ts';
+import { decodeText } from '../files/read.ts';
 import { viewOf } from '../interpreter/machine/scalars.ts';
 import type { Oracle } from '../interpreter/oracle.ts';
 import type { OutputNumber } from '../interpreter/output-numbers.ts';
@@ -53,7 +54,7 @@ function fill(
 /** Those of the reference's outputs that the report has. Throws an `InputError` if it is malformed. */
 function outputsIn(report: Buffer | undefined, reference: Oracle): Outputs {
   if (!report) throw new InputError('it was not written');
-  const { data } = reportSchema.safeParse(parseJson(report.toString()));
+  const { data } = reportSchema.safeParse(parseJson(decodeText(report)));
   const given = data?.results.findLast(({ outputs }) => outputs !== undefined)?.outputs;
   if (given === undefined) throw new InputError('it has no "results" with "outputs"');
   const { expected, workload } = reference;
