@@ -68,6 +68,31 @@ test("SPIRV-Cross is not blamed for glslang's folding of vector comparisons", as
   expect(await cross().examine(subject, HLSL)).toMatchObject({ whyNot: 'glslang is known to misread such HLSL' });
 });
 
+test('nothing runs after `discard`, although the seed is SPIR-V 1.6', async () => {
+  const body = `%isLeft = OpFOrdLessThan %bool %x %one
+    OpSelectionMerge %end None
+    OpBranchConditional %isLeft %left %end
+    %left = OpLabel
+    %call = OpFunctionCall %void %kill
+    %lost = OpVectorExtractDynamic %float %coordinates %anything
+    OpSelectionMerge %after None
+    OpSwitch %anything %after 1 %case
+    %case = OpLabel
+    OpStore %colour %lost
+    OpBranch %after
+    %after = OpLabel
+    OpBranch %end
+    %end = OpLabel
+    %result = OpFAdd %float %x %seven`;
+  const subject = subjectShowing(body, {
+    minor: 6,
+    declarations: '%bool = OpTypeBool\n%int = OpTypeInt 32 1\n%anything = OpUndef %int',
+    functions: '%kill = OpFunction %void None %action\n%start = OpLabel\nOpKill\nOpFunctionEnd',
+  });
+  for (const flags of [ESSL, HLSL])
+    expect(await cross().examine(subject, flags)).toMatchObject({ kind: 'pass', compared: true });
+});
+
 test('what ESSL lacks is a skip', async () => {
   const subject = subjectShowing('%wide = OpConvertFToU %ulong %x\n%result = OpConvertUToF %float %wide', {
     capabilities: 'OpCapability Int64',

@@ -61,9 +61,8 @@ function sourceName(job: Job, flags: Configuration): string {
 
 /** glslang's arguments. */
 function recompilation(job: Job, language: Language, input: string, output: string): string[] {
-  // From SPIR-V 1.6, glslang lets a fragment of HLSL go on after `discard`.
-  const minor = language === 'hlsl' ? 0 : minorVersionOf(job.seed);
-  const environment = minor > 5 ? 'vulkan1.3' : minor > 3 ? 'vulkan1.2' : 'vulkan1.1';
+  // For Vulkan 1.3, glslang would let a fragment go on after `discard`.
+  const environment = language !== 'hlsl' && minorVersionOf(job.seed) > 3 ? 'vulkan1.2' : 'vulkan1.1';
   const hlsl = language === 'hlsl' ? [...READING_HLSL, '-S', entryPointOf(job).stage] : [];
   return ['-V', ...hlsl, '--target-env', environment, input, '-o', output];
 }

@@ -26,8 +26,8 @@ export function script(text: string): string {
 }
 
 /** A fragment shader that shows the float `%result`. `%x` is the first of the pixel's `%coordinates`. */
-export function subjectShowing(body: string, { capabilities = '', decorations = '', declarations = '' } = {}): Subject {
-  const words = assemble(`; Version: 1.0
+export function subjectShowing(body: string, { capabilities = '', decorations = '', declarations = '', functions = '', minor = 0 } = {}): Subject {
+  const words = assemble(`; Version: 1.${minor}
     OpCapability Shader
     ${capabilities}
     OpMemoryModel Logical GLSL450
@@ -54,6 +54,7 @@ export function subjectShowing(body: string, { capabilities = '', decorations = 
     ${body}
     OpStore %colour %result
     OpReturn
-    OpFunctionEnd`);
-  return subjectFor({ name: 'shader', words, facts: [], validation: { targetEnv: 'vulkan1.1' } });
+    OpFunctionEnd
+    ${functions}`);
+  return subjectFor({ name: 'shader', words, facts: [], validation: { targetEnv: 'vulkan1.3' } });
 }
