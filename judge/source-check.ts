@@ -13,7 +13,8 @@ import { type Failure, isFailure, type Outcome, type Subject } from './outcome.t
 import { NO_REFERENCE, uncompared } from './uncompared.ts';
 
 /** What ESSL has only with an extension, or not at all. A translator may leave that for the next compiler to say. */
-const ESSL_LACKS = /not supported (?:with this profile|for this version)|required extension not requested|No extension available/;
+const ESSL_LACKS =
+  /not supported (?:with this profile|for this version)|required extension not requested|No extension available/;
 
 /** naga shows the place of what it holds against WGSL. Any other complaint comes from its writing SPIR-V. */
 const POINTS_INTO_WGSL = /\.wgsl:\d+:\d+/;

@@ -54,8 +54,7 @@ export function nagaTarget(settings: TargetSettings): Target {
       if (!STAGES.includes(entryPointOf(job).stage))
         return { kind: 'unable', reason: 'it has no compute, fragment or vertex entry point' };
       const [backEnd] = configuration;
-      if (!BACK_ENDS.includes(backEnd))
-        return { kind: 'unable', reason: 'the configuration names no back end' };
+      if (!BACK_ENDS.includes(backEnd)) return { kind: 'unable', reason: 'the configuration names no back end' };
       const outputName = outputNameOf(job, configuration);
       const command = (input: string, output: string): string[] => translation(job, configuration, input, output);
       const result = await compile({ program, command, input: [INPUT_MODULE, job.words], outputName }, settings, call);

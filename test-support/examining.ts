@@ -26,7 +26,10 @@ export function script(text: string): string {
 }
 
 /** A fragment shader that shows the float `%result`. `%x` is the first of the pixel's `%coordinates`. */
-export function subjectShowing(body: string, { capabilities = '', decorations = '', declarations = '', functions = '', minor = 0 } = {}): Subject {
+export function subjectShowing(
+  body: string,
+  { capabilities = '', decorations = '', declarations = '', functions = '', minor = 0 } = {},
+): Subject {
   const words = assemble(`; Version: 1.${minor}
     OpCapability Shader
     ${capabilities}

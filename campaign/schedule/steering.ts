@@ -30,6 +30,7 @@ export function runReportOf(
     seedId,
     novelty,
     hit,
+    blamed: trials.flatMap((trial) => (trial.kind === 'failed' && !trial.hit.recipe && trial.hit.pass) || []),
     skipped,
     reach: traits && { traits, hasNewEdges },
     program: capabilities && { capabilities, triggers, skipped },
