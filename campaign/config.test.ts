@@ -81,6 +81,11 @@ test("the manual's config is valid, and its table has every key", () => {
   expect(Object.keys(properties).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 
+test("the manual's chain is valid", () => {
+  const [example] = codeBlocks('targets.md', 'json');
+  expect(settingsOf({ config: configFile(example) }).targets[0].chain).toHaveLength(3);
+});
+
 test.each([0, 1])("the manual's workflow %i passes actionlint", (at) => {
   const input = codeBlocks('nightly.md', 'yaml')[at];
   expect(input).toContain('spvmorph campaign');

@@ -16,6 +16,7 @@ import { requireTool } from '../test-support/spirv-tools.ts';
 const sum = subjectShowing('%result = OpFAdd %float %x %seven');
 const command = (text: string, words: string) => `cmd:${quote(script(text))} ${words}`;
 const tool = (name: string) => quote(requireTool(name));
+const MATRICES = '--corpus seeds --only add_type_matrix --length 1 --runs 2 --jobs 1 --seed 1 --out out'.split(' ');
 const COPY = 'cmd:cp {in} {out}';
 const MISCOMPILE = `${tool('spirv-dis')} "$1" | sed s/OpFAdd/OpFSub/ | ${tool('spirv-as')} --target-env spv1.0 - -o`;
 const RUN = `${quote(process.execPath)} ${quote(binary)} run "$1" --inputs "$2" --json`;
@@ -90,8 +91,7 @@ test('a campaign blames the link, gives a command for it alone, and publishes no
   writeCompiler(cwd, [['OpTypeMatrix', 'echo "fatal: $3 $KEY"; exit 1']], 'back-end');
   const target = ['cmd:./cc {in} {out} --password quince-word', 'cmd:./back-end {in} {out} --token=damson-token', COPY];
   writeFileSync(join(cwd, 'config.json'), JSON.stringify({ targets: [{ target, env: { KEY: 'medlar-key' } }] }));
-  const flags = '--corpus seeds --only add_type_matrix --length 1 --runs 2 --jobs 1 --seed 1 --out out'.split(' ');
-  const { status, stdout, stderr } = spvmorph(cwd, ['campaign', '--config', 'config.json', ...flags]);
+  const { status, stdout, stderr } = spvmorph(cwd, ['campaign', '--config', 'config.json', ...MATRICES]);
   expect(status).toBe(1);
   expect(stdout + stderr + everythingIn(join(cwd, 'out'))).not.toMatch(/quince|damson|medlar/);
   const [finding, ...others] = findingsIn(join(cwd, 'out'));
@@ -134,4 +134,19 @@ test('a report may give words, or leave an output out, but must be whole and wel
   expect(outcomeOfReport({})).toMatchObject({ kind: 'pass', compared: false });
   for (const report of ['{', '{}', { 'location 1': [-1] }, inText(reference.describe().replace(/\n.*$/, ''))])
     expect(outcomeOfReport(report)).toMatchObject({ kind: 'invalid-output' });
+});
+
+test('an exported test of a command with other placeholders goes through `repro`, and a folder keeps its dialect', () => {
+  const cwd = plantedFolder([['OpTypeMatrix', 'echo "fatal: $3"; exit 1']]);
+  const campaign = (dialect: string) => {
+    writeFileSync(
+      join(cwd, 'config.json'),
+      JSON.stringify({ targets: [{ target: 'cmd:./cc {in} {out} {stage}', dialect }] }),
+    );
+    return spvmorph(cwd, ['campaign', '--config', 'config.json', ...MATRICES, '--reduce-calls', '0']);
+  };
+  campaign('wgsl');
+  spvmorph(cwd, ['export', findingsIn(join(cwd, 'out'))[0].folder, '--format', 'vitest', '-o', 'bug.test.ts']);
+  expect(readFileSync(join(cwd, 'bug.test.ts'), 'utf8')).toContain("'repro'");
+  expect(campaign('spir-v').stderr).toContain('differs in its dialects');
 });
