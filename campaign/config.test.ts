@@ -46,6 +46,14 @@ test.each([
   [{ targets: [{ target: 'spirv-opt', args: '-O' }] }, 'targets[0].args: expected array'],
   [{ targets: [{ target: 'spirv-opt', memory: 'lots' }] }, 'targets[0].memory: it takes a size'],
   [{ targets: [{ name: 'x' }] }, 'targets[0].target: expected a string or a list'],
+  [{ targets: [{ target: ['cmd:cp {in} {out}', 'spirv-opt'] }] }, 'link 2 of a chain must be a command'],
+  [{ targets: [{ target: ['cmd:cp {in} {out}', 'cmd:true'] }] }, 'the command needs {in}'],
+  [{ targets: [{ target: ['cmd:cp {in} {out}'], args: ['-v'] }] }, 'a chain takes no "args"'],
+  [{ targets: [{ target: ['cmd:run {in} {inputs} {outputs}', 'cmd:cat {in}'] }] }, 'only the last command'],
+  [{ targets: ['cmd:run {in} {outputs}'] }, 'needs {inputs}'],
+  [{ targets: ['cmd:cc {in} {out} {out.glsl}'] }, 'writes one file'],
+  [{ targets: [{ target: 'naga', skip: ['('] }] }, 'targets[0].skip[0]'],
+  [{ targets: [{ target: 'naga', dialect: 'msl' }] }, 'targets[0].dialect'],
   [{ targets: ['gcc'] }, '"gcc" is no target'],
   [{ only: ['nothing'] }, 'only[0]: there is no transformation "nothing"'],
   [{ signatures: [{ pattern: '(' }] }, 'signatures[0].pattern: Invalid regular expression'],
@@ -71,6 +79,11 @@ test("the manual's config is valid, and its table has every key", () => {
   const manual = readFileSync(packagePath('docs', 'campaigns.md'), 'utf8');
   const { properties } = configJsonSchema() as { properties: object };
   expect(Object.keys(properties).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+});
+
+test("the manual's chain is valid", () => {
+  const [example] = codeBlocks('targets.md', 'json');
+  expect(settingsOf({ config: configFile(example) }).targets[0].chain).toHaveLength(3);
 });
 
 test.each([0, 1])("the manual's workflow %i passes actionlint", (at) => {

@@ -13,7 +13,7 @@ const memoryFlag = textFlag('The memory limit for one call of a target (default:
 
 export const machineFlags = {
   target: listFlag(
-    'spirv-opt[:PATH], spirv-cross[:PATH], vulkan[:ICD.json], ' +
+    'spirv-opt[:PATH], spirv-cross[:PATH], spirv-link[:PATH], naga[:PATH], vulkan[:ICD.json], ' +
       'vulkan-compile[:ICD.json|radv|nvk|turnip|honeykrisp] or "cmd:COMMAND {in} [{out}]"; repeatable',
   ),
   baseline: textFlag('Another build of the target; only a bug that it does not have gives exit status 1'),
@@ -21,7 +21,7 @@ export const machineFlags = {
   jobs: { ...integerFlag('jobs', 'How many runs at once (default: one a core)', 1), alias: 'j' },
   timeout: durationFlag(
     'timeout',
-    'The time limit for one call of a target (default: 5s; 10s for cmd, 20s for drivers)',
+    'The time limit for one call of a target (default: 5s; 10s for cmd, 20s for vulkan)',
   ),
   memory: { ...memoryFlag, coerce: (given: string | string[]) => parseSize(memoryFlag.coerce(given), '--memory') },
   redis: textFlag('The Valkey or Redis server of a farm: redis[s]://[:PASSWORD@]HOST[:PORT]'),

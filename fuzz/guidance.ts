@@ -27,6 +27,8 @@ export interface RunReport {
   readonly hit: 'none' | 'new' | 'filed' | 'filed-hang';
   /** The passes of random lists that were blamed for its hits. */
   readonly blamed?: readonly string[] | undefined;
+  /** The share of the targets that skipped it. */
+  readonly skipped?: number | undefined;
   /** For a generated program. */
   readonly program?: ProgramReport | undefined;
   /** Only with `--coverage`. */
@@ -48,6 +50,8 @@ const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, 
 const NEW_EDGES_PAYOFF = 3;
 /** Of all runs, this share may go on failing in one pass. */
 const TOLERATED_SHARE = 0.004;
+/** What a run loses if every target skips it. It loses far less by one of several, as the others still gain from it. */
+const SKIP_COST = 3;
 
 export function triedSetOf({ tried }: Guidance): Uint8Array {
   const bits = Buffer.alloc(COMBINATIONS / 8);
@@ -88,12 +92,16 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
   const tallies = new Map<Kind, { runs: number; novel: number; payoff: number }>();
   const payoffOf = ({ hit, reach }: RunReport): number => PAYOFFS[hit] + (reach?.hasNewEdges ? NEW_EDGES_PAYOFF : 0);
   const usualPayoff = reports.reduce((sum, report) => sum + payoffOf(report), 0) / reports.length;
+  const wasteOf = ({ skipped = 0 }: RunReport): number => SKIP_COST * skipped ** 2;
+  // A run with no steps says nothing about what kinds usually waste.
+  const variants = reports.filter(({ novelty }) => Object.keys(novelty).length > 0);
+  const usualWaste = variants.reduce((sum, report) => sum + wasteOf(report), 0) / variants.length;
   for (const report of reports) {
     for (const [kind, combinations] of Object.entries(report.novelty) as [Kind, readonly number[]][]) {
       const tally = tallies.get(kind) ?? { runs: 0, novel: 0, payoff: 0 };
       tallies.set(kind, tally);
       tally.runs++;
-      tally.payoff += payoffOf(report) - usualPayoff;
+      tally.payoff += payoffOf(report) - usualPayoff - (wasteOf(report) - usualWaste);
       if (combinations.some((combination) => !isTried(tried, combination))) tally.novel++;
       for (const combination of combinations) tried[combination >> 3] |= 1 << (combination & 7);
     }

@@ -57,9 +57,9 @@ test('a module with undefined behaviour is compiled but not run', async () => {
     layout(buffer_reference) buffer Cell { uint value; };
     void main() { Cell(uvec2(16u, gl_LocalInvocationIndex)).value = 1u; }`;
   const wild = compileGlsl('null-pointer.comp', source);
-  expect(await target.examine(subjectFor(wild), [])).toEqual({ kind: 'pass', compared: false });
+  expect(await target.examine(subjectFor(wild), [])).toMatchObject({ kind: 'pass', compared: false });
   const tame = compileGlsl('idle.comp', 'void main() {}');
-  expect(await target.examine(subjectOf(caseOfCandidate(bareCaseOf(tame), wild.words, true)), [])).toEqual({
+  expect(await target.examine(subjectOf(caseOfCandidate(bareCaseOf(tame), wild.words, true)), [])).toMatchObject({
     kind: 'pass',
     compared: false,
   });

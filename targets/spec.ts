@@ -21,7 +21,7 @@ const TYPES = {
   'spirv-link': { open: spirvLinkTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   naga: { open: nagaTarget, timeMs: 5_000, memoryBytes: 2 * GIB },
   vulkan: { open: vulkanTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
-  'vulkan-compile': { open: vulkanCompileTarget, timeMs: 20_000, memoryBytes: 4 * GIB },
+  'vulkan-compile': { open: vulkanCompileTarget, timeMs: 5_000, memoryBytes: 4 * GIB },
   cmd: { open: commandTarget, timeMs: 10_000, memoryBytes: 2 * GIB },
 };
 

@@ -1,6 +1,7 @@
 // A finding as an AmberScript test.
 import { InputError } from '../../files/input-error.ts';
 import { RELAXATIONS } from '../../spirv/environment.ts';
+import { isDriver } from '../../targets/spec.ts';
 import { featuresLeftOff } from '../../targets/vulkan/amber/features.ts';
 import { obstacleIn } from '../../targets/vulkan/amber/obstacles.ts';
 import { amberTest } from '../../targets/vulkan/amber/script.ts';
@@ -13,7 +14,8 @@ function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string
   const leftOff = featuresLeftOff(plan.job.requirements.features);
   const caveats = [
     leftOff.length > 0 && `Amber runs it without enabling ${leftOff.join(', ')}, which the validation layers report.`,
-    (type === 'cmd' || type === 'spirv-cross') &&
+    type !== 'spirv-opt' &&
+      !isDriver(type) &&
       'Amber cannot run this compiler, so the script fails only once the shader has been through it.',
     type === 'spirv-opt' &&
       record.kind === 'invalid-output' &&

@@ -25,13 +25,15 @@ export function runReportOf(
 ): RunReport {
   const targets = [...new Set(trials.map(({ target }) => target))];
   const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
+  const skipped = skipping.length / (targets.length || 1);
   return {
     seedId,
     novelty,
     hit,
     blamed: trials.flatMap((trial) => (trial.kind === 'failed' && !trial.hit.recipe && trial.hit.pass) || []),
+    skipped,
     reach: traits && { traits, hasNewEdges },
-    program: capabilities && { capabilities, triggers, skipped: skipping.length / (targets.length || 1) },
+    program: capabilities && { capabilities, triggers, skipped },
   };
 }
 

@@ -28,9 +28,14 @@ const MAX_SILENT_CHECKS = 15;
  * Most of what a run allocates dies with it, if the young generation is large enough to hold a run. Left to grow
  * fourfold between collections, the old one would pass the size below within seconds.
  */
-const NODE_FLAGS = ['--max-semi-space-size=32', '--min-semi-space-size=32', '--heap-growing-percent=50', '--single-threaded-gc'];
+const NODE_FLAGS = [
+  '--max-semi-space-size=16',
+  '--min-semi-space-size=16',
+  '--heap-growing-percent=50',
+  '--single-threaded-gc',
+];
 /** A worker is replaced above this size, unless its work is so large that it was nearly as big after its first task. */
-const RETIRING_BYTES = 512 * 2 ** 20;
+const RETIRING_BYTES = 280 * 2 ** 20;
 const RETIRING_GROWTH = 1.25;
 const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;

@@ -30,6 +30,10 @@ export function modelOf(stage: SourceStage): ExecutionModel {
   return STAGES[stage][0];
 }
 
+export function stageOfModel(model: ExecutionModel): SourceStage | undefined {
+  return NAMES.find((name) => modelOf(name) === model);
+}
+
 export function stageNamed(word = ''): SourceStage | undefined {
   const wanted = word.toLowerCase();
   return NAMES.find((name) => name === wanted || STAGES[name][1].split(' ').includes(wanted));
