@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { campaigning } from './campaigning.ts';
 import { growth } from './growth.ts';
 import { interpreter } from './interpreter.ts';
+import { pace } from './pace.ts';
 import { reducing } from './reduce.ts';
 import type { Bench, Row } from './setting.ts';
 import { shrinking } from './shrinking.ts';
@@ -17,6 +18,7 @@ const BENCHES: Readonly<Record<string, Bench>> = {
   growth,
   interpreter,
   campaigning,
+  pace,
   shrinking,
   reducing,
 };
