@@ -171,6 +171,8 @@ function opcodeEffects(opcode: Op): Effect {
 }
 
 function classify(opcode: Op): Effect {
+  // A whole workgroup must reach the same one, which hands on its payload.
+  if (opcode === Op.EmitMeshTasksEXT) return Effect.Ends | Effect.Ordered | Effect.Convergent | Effect.Reads;
   if (endsInvocation(opcode) || opcode === Op.DemoteToHelperInvocation) return Effect.Ends | Effect.Ordered;
   if (isBranch(opcode) || isReturn(opcode)) return Effect.None;
   switch (opcode) {
