@@ -22,7 +22,8 @@ interface Known {
   readonly choices: Map<string, Choice>;
 }
 
-type Choice = { readonly oracle: Oracle; readonly inputSet: InputSet } | { readonly whyNotRun: string };
+type Choice =
+  { readonly oracle: Oracle; readonly inputSet: InputSet; readonly given: GivenSeed } | { readonly whyNotRun: string };
 
 /** A seed keeps what is known of it for as long as it is held. The last few are also found by their content. */
 const held = new WeakMap<Uint32Array, Known>();
@@ -67,7 +68,9 @@ export function inputSetOf({ words }: Pick<Seed, 'words'>, reference: Oracle): I
 function chooseFor(given: GivenSeed): Choice {
   try {
     const oracle = prepareOracle(given);
-    return oracle.kind === 'ready' ? { oracle, inputSet: inputSetOf(given, oracle) } : { whyNotRun: oracle.message };
+    return oracle.kind === 'ready'
+      ? { oracle, inputSet: inputSetOf(given, oracle), given }
+      : { whyNotRun: oracle.message };
   } catch (error) {
     if (error instanceof InputError && given.overrides) throw error;
     // Steps can be made and replayed for a module that nobody has validated, and which the interpreter trips over.
@@ -100,6 +103,13 @@ export function bareCaseOf(given: GivenSeed, { learn = false } = {}): BareCase {
   const { oracle, inputSet } = choice;
   const agreed = learn ? oracle.facts : given.overrides ? oracle.facts.slice(0, facts.length) : facts;
   return { seed: { ...seed, facts: agreed }, inputSets: [inputSet], steps: [] };
+}
+
+/** The seeds for which `bareCaseOf` has chosen this input set. */
+export function seedsGiven({ words }: Pick<Seed, 'words'>, inputSet: InputSet): GivenSeed[] {
+  return [...knownOf(words).choices.values()].flatMap((one) =>
+    'given' in one && one.inputSet === inputSet ? one.given : [],
+  );
 }
 
 /** For running a shader as a user keeps it. */

@@ -163,10 +163,10 @@ describe('a variant gives what its seed gives', () => {
     const { folder, run } = setUp();
     cpSync(builtInCorpusFolder(), join(folder, 'corpus'), { recursive: true });
     run(
-      'fuzz corpus --count 76 --out out --seed 1 --length 40 --only add_dead_block,wrap_region_in_loop,replace_constant_with_uniform,add_entry_point',
+      'fuzz corpus --count 83 --out out --seed 1 --length 40 --only add_dead_block,wrap_region_in_loop,replace_constant_with_uniform,add_entry_point',
     );
     const variants = readdirSync(join(folder, 'out')).filter((name) => name.endsWith('.spv'));
-    expect(variants).toHaveLength(76);
+    expect(variants).toHaveLength(83);
     for (const name of variants)
       expect(execute(join(folder, 'out', name)), name).toEqual(
         execute(join(folder, 'corpus', name.replace(/-\d+\.spv/, '.spv'))),

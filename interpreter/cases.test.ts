@@ -47,6 +47,17 @@ test.each([
   expect(ready(answer).compare(open('broken', `${name}.broken`).words, 'compiled')).toMatchObject({ expected, actual });
 });
 
+test.each(['mesh-barrier-exchange', 'second-mip-level', 'tessellation-evaluation-blend'])(
+  'a wrong compilation of %s is told apart on derived inputs',
+  (name) => {
+    const { words, answer } = open('broken', name);
+    expect(ready(answer).compare(words, 'compiled')).toEqual({ kind: 'same' });
+    expect(ready(answer).compare(open('broken', `${name}.broken`).words, 'compiled').kind).toMatch(
+      /differs|undefined-behaviour/,
+    );
+  },
+);
+
 test('a negative remainder is not asked of source code, or of a device without maintenance8', () => {
   const oracle = ready(open('broken', 'signed-remainder').answer);
   const wrong = open('broken', 'signed-remainder.broken');

@@ -9,7 +9,6 @@ import { Program, type ProgramSettings } from './machine/program.ts';
 import type { Content } from './machine/regions.ts';
 import { bindResources } from './machine/resources.ts';
 import { Scheduler } from './machine/scheduler.ts';
-import type { StageKind } from './machine/stage.ts';
 import { StageOutputs } from './machine/stage-outputs.ts';
 import type { Outputs } from './outputs.ts';
 import { findEntryPoint, type WantedEntryPoint } from './reflection/entry-point.ts';
@@ -48,14 +47,14 @@ export class Executable {
     program.wide.keep(program.wideConstants);
     const environment = new Environment(program, settings);
     const resources = bindResources(environment, inputs);
-    const outputs = new StageOutputs(program.capturedSlots, program.wide);
-    environment.outputs = outputs;
+    const outputs = new StageOutputs(program.capturedSlots, program.wide, program.entry.kind.tallies);
     const invocations = program.entry.kind.begin(environment, inputs, outputs);
     new Scheduler(environment, invocations, this.spare).run(this.flow.entryOf(program.entry.fn));
     this.spare.splice(KEPT_LANES);
     const { steps, strayed, traits, hasRacyLoads } = environment;
     // A lane that is kept must not hold on to this run's memory.
     environment.regions.length = environment.images.length = 0;
+    environment.invocations = undefined;
     return { contents: new Map([...outputs.contents(), ...resources]), steps, strayed, traits, hasRacyLoads };
   }
 }
@@ -67,14 +66,11 @@ type Tracking = Omit<ProgramSettings, 'specConstants'>;
 export class CompiledShader {
   private readonly executables = new Map<string, Executable>();
 
-  constructor(
-    readonly module: Module,
-    private readonly stages: readonly StageKind[] = STAGES,
-  ) {}
+  constructor(readonly module: Module) {}
 
   /** For the entry point and specialisation constants of some inputs. Throws a `Halt` if it is not modelled. */
   executableFor({ stage, entryPoint, specConstants = [] }: Choice, tracking: Tracking = {}): Executable {
-    const entry = findEntryPoint(this.module, this.stages, { stage, entryPoint });
+    const entry = findEntryPoint(this.module, STAGES, { stage, entryPoint });
     const constants = specConstants.map(({ id, bytes }) => `${id}=${bytes}`);
     const key = [
       entry.fn.id,

@@ -111,6 +111,18 @@ export class Expectation {
     return new Expectation(outputs, this.controls);
   }
 
+  /** With nothing expected of one output. */
+  without(name: string): Expectation {
+    const opened = (output: ExpectedOutput): ExpectedOutput => ({
+      ...output,
+      tolerances: output.tolerances.map((own) => own + OPEN),
+    });
+    return new Expectation(
+      this.outputs.map((output) => (output.name === name ? opened(output) : output)),
+      this.controls,
+    );
+  }
+
   /** Of the numbers that the shader has changed from `initial`, how many there are and how many are pinned down well. */
   count(initial: Outputs): Coverage {
     let [written, stable] = [0, 0];
@@ -127,6 +139,21 @@ export class Expectation {
       }
     }
     return { written, stable };
+  }
+
+  /** Whether any of these stage outputs must differ between two of its rows. */
+  varies(names: readonly string[]): boolean {
+    return this.outputs.some(({ name, bytes, numbers, tolerances }) => {
+      const view = viewOf(bytes);
+      const firsts: number[] = [];
+      const differs = ({ offset, scalar, component }: OutputNumber, at: number): boolean => {
+        if (!Number.isFinite(tolerances[at])) return false;
+        const value = scalar.read(view, offset);
+        firsts[component] ??= value;
+        return Math.abs(value - firsts[component]) > tolerances[at];
+      };
+      return names.includes(name) && numbers.some(differs);
+    });
   }
 
   /** `doubts` is there where the interpreter made the outputs. `baseline` stands in for the expected values. */
@@ -147,8 +174,8 @@ export class Expectation {
       }
       const [expectedView, actualView] = [viewOf(wanted), viewOf(bytes ?? new Uint8Array())];
       for (const [at, number] of numbers.entries()) {
-        if (!Number.isFinite(tolerances[at])) continue;
         const { offset, scalar } = number;
+        if (!Number.isFinite(tolerances[at]) || offset >= wanted.length) continue;
         if (Number.isNaN(doubts?.[offset]))
           return { kind: 'undefined-behaviour', message: `${placeOf(name, number)} is left undefined` };
         const expected = numberAt(expectedView, offset, scalar);

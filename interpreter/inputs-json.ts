@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import type * as Zod from 'zod';
 import { InputError } from '../files/input-error.ts';
 import { parseJson } from '../files/json.ts';
-import type { Binding, ImageInput, Inputs, Memory } from './inputs.ts';
-import type { NumberType, ShaderInterface } from './interface.ts';
+import { type Binding, extentFieldOf, type ImageInput, type Inputs, type Memory, takesPatches } from './inputs.ts';
+import { type NumberType, type ShaderInterface, STAGE_NAMES } from './interface.ts';
 import type { Leaf } from './machine/layouts.ts';
 import { numberAt, SCALARS, type Scalar, viewOf } from './machine/scalars.ts';
 import { TEXEL_FORMAT_PATTERN, texelLayoutOf } from './texel-formats.ts';
@@ -44,11 +44,15 @@ function schema() {
     version: z.literal(VERSION, `must be ${VERSION}`),
     /** Marks a file that spvmorph wrote beside a variant, and so may replace. */
     written: z.string().optional(),
-    stage: z.enum(['compute', 'fragment', 'vertex']).optional(),
+    stage: z.enum(STAGE_NAMES).optional(),
     entryPoint: z.string().optional(),
     workgroups: z.tuple([count(4096), count(4096), count(64)]).optional(),
     framebuffer: z.tuple([even, even]).optional(),
+    primitive: z.enum(['triangle', 'point']).optional(),
     vertexCount: count(65536).optional(),
+    firstVertex: natural.max(65536).optional(),
+    firstInstance: natural.max(65536).optional(),
+    patchSize: count(32).optional(),
     specConstants: list({ id: natural, value: z.union([number, z.boolean()], 'must be a number or a boolean') }),
     pushConstants: z.strictObject({ data: memory.data }).optional(),
     buffers: list({ ...binding, ...memory }),
@@ -58,6 +62,8 @@ function schema() {
       format: z.string().regex(TEXEL_FORMAT_PATTERN, 'must be a format such as rgba8-unorm or r32-sfloat').optional(),
       size: z.array(count(65536)).min(1).max(3).optional(),
       layers: count(256).optional(),
+      levels: count(17).optional(),
+      samples: z.literal([1, 2, 4, 8, 16], 'must be 1, 2, 4, 8 or 16').optional(),
       texels: numbers,
     }),
     samplers: list({
@@ -67,11 +73,13 @@ function schema() {
     }),
     varyings: list({ ...slot, base: components, dx: components.optional(), dy: components.optional() }),
     attributes: list({ ...slot, values: z.array(components).min(1) }),
+    namedInputs: list({ name: z.string(), values: z.array(components).min(1) }),
   });
 }
 
 /** What a user has fixed of a shader's inputs. `path` is the file that complaints name. */
 export type InputOverrides = Zod.infer<ReturnType<typeof schema>> & { readonly path?: string };
+export type ImageOverride = NonNullable<InputOverrides['images']>[number];
 export type MemoryOverride = NonNullable<InputOverrides['addressed']>[number];
 
 let builtSchema: ReturnType<typeof schema> | undefined;
@@ -124,8 +132,6 @@ function texelsOf({ bytes, format }: ImageInput): (number | string)[] {
   return Array.from({ length: bytes.length / step }, (_, at) => jsonNumberAt(bytes, at * step, scalar));
 }
 
-const EXTENT_FIELDS = { compute: 'workgroups', fragment: 'framebuffer', vertex: 'vertexCount' } as const;
-
 /** A file that fixes all of the inputs. */
 export function inputsToJson(
   inputs: Inputs,
@@ -146,6 +152,8 @@ export function inputsToJson(
       format: image.format,
       size: image.size,
       layers: image.layers,
+      levels: image.levels > 1 ? image.levels : undefined,
+      samples: image.samples > 1 ? image.samples : undefined,
       texels: texelsOf(image),
     })),
     samplers: inputs.samplers.map((sampler) => ({
@@ -155,12 +163,17 @@ export function inputsToJson(
     })),
     varyings: inputs.varyings.map(({ type: _, ...rest }) => rest),
     attributes: inputs.attributes.map(({ type: _, ...rest }) => rest),
+    namedInputs: inputs.namedInputs.map(({ type: _, ...rest }) => rest),
   };
   const whole = {
     version: VERSION,
     stage,
     entryPoint,
-    [EXTENT_FIELDS[stage]]: inputs[EXTENT_FIELDS[stage]],
+    [extentFieldOf(stage)]: inputs[extentFieldOf(stage)],
+    primitive: inputs.primitive === 'point' ? inputs.primitive : undefined,
+    firstVertex: inputs.firstVertex || undefined,
+    firstInstance: inputs.firstInstance || undefined,
+    patchSize: takesPatches(stage) ? inputs.primitiveSize : undefined,
     pushConstants:
       pushConstants.bytes.length > 0 ? { data: memoryToJson(pushConstants, map.get(pushConstants)).data } : undefined,
     ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),

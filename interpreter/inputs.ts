@@ -20,7 +20,6 @@ export interface BufferInput extends Binding, Memory {
   readonly kind: BufferKind;
 }
 
-/** It has one mip level and one sample. */
 export interface ImageInput extends Binding {
   readonly kind: ImageKind;
   readonly dimension: Dimension;
@@ -29,13 +28,15 @@ export interface ImageInput extends Binding {
   readonly size: readonly [width: number, height: number, depth: number];
   /** Six for each cube. */
   readonly layers: number;
-  /** Tightly packed texels: x runs fastest, then y, z and the layer. */
+  readonly levels: number;
+  readonly samples: number;
+  /** Texels as `TexelLayout` has them: x runs fastest, then y, z, the sample, the layer and the mip level. */
   readonly bytes: Uint8Array;
 }
 
 /** A sampler of its own, or that of the combined image sampler with the same binding. Coordinates are normalised. */
 export interface SamplerInput extends Binding {
-  /** For both magnification and minification. */
+  /** For both magnification and minification. The nearest mip level is taken. */
   readonly filter: 'nearest' | 'linear';
   readonly address: 'repeat' | 'clamp-to-edge';
   /** Whether it compares depths, with less-or-equal. */
@@ -57,19 +58,34 @@ export interface VaryingInput extends SlotInput {
 }
 
 export interface AttributeInput extends SlotInput {
-  /** The components, for each vertex. */
+  /** The components, for each vertex. An input that a whole patch shares has them for each patch. */
+  readonly values: readonly (readonly number[])[];
+}
+
+export interface NamedInput {
+  /** That of its `StageSlot`. */
+  readonly name: string;
+  readonly type: NumberType;
+  /** The components, for each vertex. A part of a payload has one list, which every workgroup gets. */
   readonly values: readonly (readonly number[])[];
 }
 
 export interface Inputs {
   readonly stage: Stage;
   readonly entryPoint: string;
-  /** Compute only. */
+  /** For compute, task and mesh shaders. */
   readonly workgroups: readonly [number, number, number];
   /** Fragment only. Both are even, so that every quad is whole. */
   readonly framebuffer: readonly [width: number, height: number];
-  /** Vertex only. */
+  /** Fragment only: what covers the framebuffer. */
+  readonly primitive: 'triangle' | 'point';
+  /** For vertex, tessellation and geometry shaders. */
   readonly vertexCount: number;
+  /** Vertex only: the `VertexIndex` of the first vertex, and the `InstanceIndex` of the one instance. */
+  readonly firstVertex: number;
+  readonly firstInstance: number;
+  /** How many of those vertices make a patch, or a geometry shader's primitive. Else 1. */
+  readonly primitiveSize: number;
   /** The elements of an array of descriptors follow one another. */
   readonly buffers: readonly BufferInput[];
   /** Buffers that are reached only through physical pointers. */
@@ -81,6 +97,7 @@ export interface Inputs {
   readonly samplers: readonly SamplerInput[];
   readonly varyings: readonly VaryingInput[];
   readonly attributes: readonly AttributeInput[];
+  readonly namedInputs: readonly NamedInput[];
 }
 
 export function sameBinding(a: Binding, b: Binding): boolean {
@@ -89,15 +106,34 @@ export function sameBinding(a: Binding, b: Binding): boolean {
 
 export type Extent = Pick<Inputs, 'stage' | 'workgroups' | 'framebuffer' | 'vertexCount'>;
 
-/** How many invocations run along x, y and z. */
+/** The field that says how much of a stage runs. */
+export function extentFieldOf(stage: Stage): Exclude<keyof Extent, 'stage'> {
+  if (stage === 'compute' || stage === 'task' || stage === 'mesh') return 'workgroups';
+  return stage === 'fragment' ? 'framebuffer' : 'vertexCount';
+}
+
+export function takesPatches(stage: Stage): boolean {
+  return stage === 'tessellation-control' || stage === 'tessellation-evaluation';
+}
+
+/** Vertices that are left over belong to none. */
+export function primitiveCount({ vertexCount, primitiveSize }: Pick<Inputs, 'vertexCount' | 'primitiveSize'>): number {
+  return Math.floor(vertexCount / primitiveSize);
+}
+
+/** How many invocations, or vertices of primitives, there are along x, y and z. */
 export function gridOf(
   { stage, workgroups, framebuffer, vertexCount }: Extent,
   workgroupSize: readonly number[],
 ): number[] {
-  if (stage === 'compute') return workgroups.map((count, axis) => count * workgroupSize[axis]);
+  if (extentFieldOf(stage) === 'workgroups') return workgroups.map((count, axis) => count * workgroupSize[axis]);
   return stage === 'fragment' ? [...framebuffer, 1] : [vertexCount, 1, 1];
 }
 
 export function invocationCount(extent: Extent, workgroupSize: readonly number[]): number {
   return gridOf(extent, workgroupSize).reduce((all, count) => all * count);
+}
+
+export function bytesIn({ buffers, addressed, images }: Inputs): number {
+  return [...buffers, ...addressed, ...images].reduce((sum, { bytes }) => sum + bytes.length, 0);
 }

@@ -1,6 +1,6 @@
 import { naming } from '../files/input-error.ts';
 import type { Fact } from '../proto/messages.generated.ts';
-import { Decoration, Op } from '../spirv/enums.generated.ts';
+import { BuiltIn, Decoration, Op } from '../spirv/enums.generated.ts';
 import type { Module } from '../spirv/module.ts';
 import { briefFor } from './derivation/brief.ts';
 import { chooseInputs, type Refusal, SEED_BUDGET } from './derivation/choose-inputs.ts';
@@ -13,6 +13,7 @@ import type { ShaderInterface } from './interface.ts';
 import { Halt, orStop } from './machine/halt.ts';
 import { PLAIN_SCHEDULE, type Schedule, Trait } from './machine/schedule.ts';
 import { addressedName, type Outputs, resourceName } from './outputs.ts';
+import { isCertain } from './profile.ts';
 import type { Comparison, Provenance, Stop } from './verdict.ts';
 import type { Workload } from './workload.ts';
 
@@ -44,7 +45,8 @@ function expectationsOf(workload: Workload, budget: number, opensRemainders: boo
   const plain = Expectation.of(workload.numbersIn(outputsOf(first)), first, floatControls);
   const { always, onDevices } = entry.kind.schedulesAfter(traits);
   const ofModules = always.reduce(allowing, plain);
-  const ofDevices = onDevices.reduce(allowing, ofModules);
+  // A device is run with no stencil attachment.
+  const ofDevices = onDevices.reduce(allowing, ofModules).without(BuiltIn[BuiltIn.FragStencilRefEXT]);
   return { run: { ...first, traits }, ofModules, ofDevices };
 }
 
@@ -88,6 +90,19 @@ export class Oracle {
   /** Whether a device with maintenance8 is asked for more than one without. */
   get hasNegativeRemainders(): boolean {
     return (this.portable.run.traits & Trait.NegativeRemainders) !== 0;
+  }
+
+  /** Whether every implementation takes the path that the seed's run took. */
+  get isCertain(): boolean {
+    return isCertain(this.workload.program, this.portable.run);
+  }
+
+  /** Whether it is a fragment shader that draws one colour, as far as its pixels are compared. */
+  get isFlat(): boolean {
+    const { stage, outputs } = this.interface;
+    return (
+      stage === 'fragment' && outputs.length > 0 && !this.portable.ofModules.varies(outputs.map(({ name }) => name))
+    );
   }
 
   /** How many steps the seed takes. */

@@ -4,6 +4,7 @@ import type { ImageInput, Inputs, Memory } from './inputs.ts';
 import type { ShaderInterface, StageSlot } from './interface.ts';
 import type { Leaf } from './machine/layouts.ts';
 import { numberAt, SCALARS, type Scalar, viewOf } from './machine/scalars.ts';
+import type { StageKind } from './machine/stage.ts';
 import { widenedScalar } from './machine/stage-outputs.ts';
 import type { MemoryMap } from './memory-map.ts';
 import { addressedName, type Outputs, resourceName, SLOT_BYTES } from './outputs.ts';
@@ -24,7 +25,7 @@ export interface OutputNumber {
 }
 
 function numbersOfSlot(
-  { component, type, count }: StageSlot,
+  { component, type, count }: Pick<StageSlot, 'component' | 'type' | 'count'>,
   rows: number,
   nameOfRow: (row: number) => string,
 ): OutputNumber[] {
@@ -90,12 +91,18 @@ export function outputNumbersOf(
   inputs: Inputs,
   map: MemoryMap,
   outputs: Outputs,
-  nameOfRow: (row: number) => string,
+  kind: StageKind,
 ): Map<string, OutputNumber[]> {
   const all = new Map<string, OutputNumber[]>();
+  const rowsOf = (name: string): number => (outputs.get(name)?.length ?? 0) / SLOT_BYTES;
+  for (const { name, count, item } of kind.tallies ?? [])
+    all.set(
+      name,
+      numbersOfSlot({ component: 0, type: 'u32', count }, rowsOf(name), (row) => `${item} ${row}`),
+    );
   for (const slot of shader.outputs) {
-    const rows = (outputs.get(slot.name)?.length ?? 0) / SLOT_BYTES;
-    const numbers = (all.get(slot.name) ?? []).concat(numbersOfSlot(slot, rows, nameOfRow));
+    const nameOfRow = (row: number): string => kind.nameOfRow(row, inputs, slot);
+    const numbers = (all.get(slot.name) ?? []).concat(numbersOfSlot(slot, rowsOf(slot.name), nameOfRow));
     all.set(
       slot.name,
       numbers.sort((a, b) => a.offset - b.offset),

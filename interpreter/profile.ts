@@ -62,10 +62,10 @@ class Profiler implements Observer {
 
 const NOTHING: Profile = { unexecutedBlocks: [], observed: new Map(), isNeverComputed: () => false };
 
-/** One run says nothing certain where rounding or scheduling may lead another elsewhere. */
+/** One run says nothing certain where rounding, scheduling or the order of a triangle's corners may lead another elsewhere. */
 export function isCertain({ entry }: Program, { strayed, traits }: Run): boolean {
   const { always, onDevices } = entry.kind.schedulesAfter(traits);
-  return strayed.size === 0 && always.length + onDevices.length === 0;
+  return strayed.size === 0 && always.length + onDevices.length === 0 && !entry.kind.mayTurnPrimitives?.(entry);
 }
 
 function measure(words: Uint32Array, sets: readonly Inputs[]): Profile {

@@ -1,30 +1,26 @@
 import { globalsUsedBy } from '../spirv/call-graph.ts';
 import { decorationValue } from '../spirv/decorations.ts';
-import { Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
+import { BuiltIn, Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
 import { compile } from './execute.ts';
 import type { Inputs } from './inputs.ts';
 import type { Descriptor, ShaderInterface } from './interface.ts';
 import { orStop, unsupported } from './machine/halt.ts';
 import type { Layout } from './machine/layouts.ts';
 import type { Program } from './machine/program.ts';
-import {
-  contentTypeOf,
-  depthComparedIds,
-  descriptorOf,
-  resourceVariables,
-  variablesIn,
-} from './reflection/descriptors.ts';
+import { contentTypeOf, descriptorOf, resourceVariables, variablesIn } from './reflection/descriptors.ts';
 import type { EntryPoint } from './reflection/entry-point.ts';
+import { imageUsesOf } from './reflection/image-uses.ts';
+import { isCaptured } from './reflection/stage-slots.ts';
 import type { Stop } from './verdict.ts';
 
 /** Where variables share a binding, one that the entry point uses decides its kind. */
 function descriptorsOf(program: Program, entry: EntryPoint): Descriptor[] {
   const used = globalsUsedBy(entry.fn);
-  const compared = depthComparedIds(program.module);
+  const uses = imageUsesOf(program.module);
   const variables = resourceVariables(program).sort((a, b) => Number(used.has(b.id)) - Number(used.has(a.id)));
   const found: Descriptor[] = [];
   for (const variable of variables) {
-    const descriptor = descriptorOf(program, variable, compared);
+    const descriptor = descriptorOf(program, variable, uses);
     const isUsed = used.has(variable.id);
     if (!descriptor && isUsed) unsupported(`the resource %${variable.id}`);
     if (!descriptor) continue;
@@ -58,15 +54,22 @@ export function specConstantsOf(program: Program): ShaderInterface['specConstant
 }
 
 export function shaderInterfaceOf(program: Program): ShaderInterface {
-  const { entry } = program;
+  const { entry, inputSlots } = program;
   return {
     stage: entry.kind.name,
     entryPoint: entry.name,
     workgroupSize: program.workgroupSize,
+    primitiveSize: entry.kind.primitiveSizeOf?.(program) ?? 1,
+    expectsPoints: inputSlots.some(
+      ({ builtIn, variable }) => builtIn === BuiltIn.PointCoord && globalsUsedBy(entry.fn).has(variable),
+    ),
     descriptors: descriptorsOf(program, entry),
     pushConstantSize: 4 * Math.ceil(Math.max(0, ...pushConstantLayouts(program).map(({ size }) => size)) / 4),
     specConstants: specConstantsOf(program),
-    inputs: program.inputSlots.filter(({ builtIn }) => builtIn === undefined),
+    inputs: inputSlots.filter(({ location }) => location >= 0),
+    namedInputs: inputSlots.filter(
+      (slot) => slot.location < 0 && (slot.builtIn === undefined || (slot.arrayLength > 0 && isCaptured(entry, slot))),
+    ),
     outputs: program.capturedSlots,
   };
 }

@@ -16,7 +16,7 @@ export class Workload {
   /** `facts` are the seed's, made to agree with the inputs, and more about uniforms that follow from them. */
   constructor(
     readonly shader: CompiledShader,
-    private readonly program: Program,
+    readonly program: Program,
     shaderInterface: ShaderInterface,
     readonly inputs: Inputs,
     readonly facts: readonly Fact[],
@@ -27,10 +27,7 @@ export class Workload {
 
   /** The numbers that the outputs of a run hold. */
   numbersIn(outputs: Outputs): Map<string, OutputNumber[]> {
-    const { program, inputs } = this;
-    return outputNumbersOf(this.interface, inputs, this.memoryMap, outputs, (row) =>
-      program.entry.kind.nameOfRow(row, inputs),
-    );
+    return outputNumbersOf(this.interface, this.inputs, this.memoryMap, outputs, this.program.entry.kind);
   }
 
   /** For outputs of which nothing is expected. */

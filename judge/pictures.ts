@@ -15,8 +15,8 @@ interface Canvas {
   /** The channels that hold something. */
   readonly channels: readonly number[];
   readonly pixelBytes: number;
-  /** The number that stands for full brightness. */
-  readonly white: number;
+  /** For each channel, the number that stands for full brightness. */
+  readonly whites: readonly number[];
 }
 
 type Staged = Pick<Oracle, 'interface' | 'inputs'>;
@@ -26,8 +26,10 @@ const OPAQUE = 255;
 const RED: Pixel = [255, 0, 0, OPAQUE];
 
 function imageCanvas(name: string, format: TexelFormat, width: number, height: number): Canvas {
-  const { channels, scalar, isNormalised, bytes } = texelLayoutOf(format);
-  const white = scalar.isFloat ? 1 : isNormalised ? 2 ** (scalar.width - Number(scalar.isSigned)) - 1 : 255;
+  const { channels, scalar, widths, isNormalised, bytes } = texelLayoutOf(format);
+  const whites = widths.map((bits) =>
+    scalar.isFloat ? 1 : isNormalised ? 2 ** (bits - Number(scalar.isSigned)) - 1 : 255,
+  );
   return {
     name,
     width,
@@ -35,7 +37,7 @@ function imageCanvas(name: string, format: TexelFormat, width: number, height: n
     type: scalar.name,
     channels: [0, 1, 2, 3].slice(0, channels),
     pixelBytes: bytes,
-    white,
+    whites,
   };
 }
 
@@ -58,13 +60,13 @@ function canvasesOf({ interface: { stage, outputs }, inputs }: Staged): Canvas[]
   return [...attachments, ...images];
 }
 
-function pixelsOf({ name, width, height, type, channels, pixelBytes, white }: Canvas, outputs: Outputs): Pixel[] {
+function pixelsOf({ name, width, height, type, channels, pixelBytes, whites }: Canvas, outputs: Outputs): Pixel[] {
   const scalar = SCALARS[type];
   const view = viewOf(outputs.get(name) ?? new Uint8Array(width * height * pixelBytes));
   return Array.from({ length: width * height }, (_, pixel) =>
     [0, 0, 0, OPAQUE].map((missing, channel) =>
       channels.includes(channel)
-        ? (255 * scalar.read(view, pixel * pixelBytes + (channel * scalar.width) / 8)) / white
+        ? (255 * scalar.read(view, pixel * pixelBytes + (channel * scalar.width) / 8)) / whites[channel]
         : missing,
     ),
   );

@@ -2,8 +2,7 @@
 import type { MemoryOverride } from '../../interpreter/inputs-json.ts';
 import type { BufferDescriptor, ImageDescriptor } from '../../interpreter/interface.ts';
 import { viewOf } from '../../interpreter/machine/scalars.ts';
-import { AXES } from '../../interpreter/operations/sampling.ts';
-import { TEXEL_FORMAT_PATTERN } from '../../interpreter/texel-formats.ts';
+import { AXES, TEXEL_FORMAT_PATTERN } from '../../interpreter/texel-formats.ts';
 import { jsonNumberOf, type TestInputs } from '../test-inputs.ts';
 import { type AmberBuffer, elementAt } from './buffers.ts';
 import type { AmberSampler, Bound, Pipeline } from './pipelines.ts';

@@ -76,10 +76,6 @@ export class DaringDealer extends Dealer {
     super(style, Math.imul(salt + 1, 0x9e3779b1));
   }
 
-  oneOf<T>(items: readonly T[]): T {
-    return items[this.between(0, items.length - 1)];
-  }
-
   override next(scalar: Scalar, isData: boolean): number {
     // A number holds no more than 53 bits.
     return Number(this.stored(scalar.isFloat ? scalar : { ...scalar, width: Math.min(scalar.width, 32) }, isData));

@@ -18,7 +18,7 @@ export function fixedWorkload(shader: CompiledShader, complete: InputOverrides):
   const declared = specConstantsOf(shader.executableFor({ stage, entryPoint }, CAUTIOUS).program);
   const specConstants = complete.specConstants?.filter((given) => declared.some(({ id }) => id === given.id));
   const brief = briefFor(shader, [], { ...complete, specConstants });
-  const { descriptors, inputs: slots } = brief.interface;
+  const { descriptors, inputs: slots, namedInputs } = brief.interface;
   const isDeclared =
     (fits: (descriptor: Descriptor) => boolean) =>
     (given: Binding): boolean =>
@@ -34,6 +34,7 @@ export function fixedWorkload(shader: CompiledShader, complete: InputOverrides):
     samplers: complete.samplers?.filter(isDeclared(({ kind }) => kind.endsWith('sampler'))),
     varyings: complete.varyings?.filter(hasSlot),
     attributes: complete.attributes?.filter(hasSlot),
+    namedInputs: complete.namedInputs?.filter((given) => namedInputs.some(({ name }) => name === given.name)),
   };
   return deriveInputs({ ...brief, overrides, isComplete: true }, extentsFor(brief)[0], new Dealer(STYLES[0]));
 }

@@ -2,25 +2,29 @@
 import { unlessBadInput } from '../../files/input-error.ts';
 import type { Fact } from '../../proto/messages.generated.ts';
 import { CompiledShader } from '../execute.ts';
-import { type Extent, invocationCount } from '../inputs.ts';
+import { bytesIn, type Extent, extentFieldOf, invocationCount } from '../inputs.ts';
 import { type InputOverrides, overridesFromJson } from '../inputs-json.ts';
 import { orStop } from '../machine/halt.ts';
-import { type Oracle, oracleOn } from '../oracle.ts';
+import { Oracle, oracleOn } from '../oracle.ts';
 import { isCertain } from '../profile.ts';
 import { blocksIn, gainOver, joined, type Reach, Surveyor } from '../reach.ts';
-import type { Workload } from '../workload.ts';
+import { Workload } from '../workload.ts';
 import { type Brief, briefFor } from './brief.ts';
-import { extentsFor } from './choose-inputs.ts';
+import { extentsFor, withWholePrimitives } from './choose-inputs.ts';
 import { type Daring, DaringDealer, thresholdsOf } from './daring-dealer.ts';
 import { deriveInputs } from './derive-inputs.ts';
+import { revealingInputs } from './revealing-inputs.ts';
+import { SceneDealer } from './scenes.ts';
 import { openSpecConstants, specialised } from './specialisations.ts';
-import { Dealer, STYLES } from './styles.ts';
+import { Dealer, STYLES, type Style } from './styles.ts';
 
 const MAX_SETS = 3;
 const MAX_CANDIDATES = 40;
 /** For one candidate, and for all. A survey takes nearly two steps for each of the seed's. */
 const CANDIDATE_STEPS = 20_000;
 const SEARCH_WORK = 40_000;
+/** Deriving so many costs about as much as a step. */
+const BYTES_PER_STEP = 16;
 /** More than the fewest invocations are taken while a set costs no more steps than this. */
 const SMALL_STEPS = 1500;
 /** A set is worth its cost if it has this many new sorts of values. A new block or specialisation is worth more. */
@@ -37,10 +41,10 @@ const DARINGS: readonly Omit<Daring, 'thresholds'>[] = [
 ];
 
 /** For blocks that only an invocation far along one axis runs. */
-const STRETCHES: Readonly<Record<Extent['stage'], readonly Partial<Extent>[]>> = {
-  compute: [{ workgroups: [4, 1, 1] }, { workgroups: [1, 2, 2] }],
-  fragment: [{ framebuffer: [16, 2] }, { framebuffer: [2, 16] }],
-  vertex: [{ vertexCount: 16 }],
+const STRETCHES: Readonly<Record<ReturnType<typeof extentFieldOf>, readonly Partial<Extent>[]>> = {
+  workgroups: [{ workgroups: [4, 1, 1] }, { workgroups: [1, 2, 2] }],
+  framebuffer: [{ framebuffer: [16, 2] }, { framebuffer: [2, 16] }],
+  vertexCount: [{ vertexCount: 16 }],
 };
 
 export interface Constraints {
@@ -65,6 +69,12 @@ interface Candidate {
   readonly isSpecialised: boolean;
 }
 
+/** What an inputs file gives may fit only the extent that it was written for. */
+function derivedIfItFits(brief: Brief, extent: Extent, dealer: Dealer): Workload | undefined {
+  const workload = unlessBadInput(() => orStop(() => deriveInputs(brief, extent, dealer)));
+  return workload && 'kind' in workload ? undefined : workload;
+}
+
 class Search {
   private readonly surveyor = new Surveyor();
   private readonly brief: Brief;
@@ -86,7 +96,14 @@ class Search {
   }
 
   choose(): FurtherInputs[] {
-    const left = this.candidates();
+    const { brief, surveyor } = this;
+    const extent = this.smallExtent();
+    const style = STYLES.find((each) => surveyor.work < SEARCH_WORK && this.attempt(brief, extent, new Dealer(each)));
+    const reaching = style ? this.reaching(this.candidates(extent, style)) : [];
+    return [...reaching, ...this.revealing(reaching, extent, style ?? STYLES[1])];
+  }
+
+  private reaching(left: Candidate[]): FurtherInputs[] {
     const chosen: FurtherInputs[] = [];
     let known = this.firstReach;
     let hasSpecialised = false;
@@ -109,12 +126,30 @@ class Search {
     return chosen;
   }
 
-  private candidates(): Candidate[] {
+  private revealing(others: readonly FurtherInputs[], extent: Extent, style: Style): FurtherInputs[] {
+    const { brief, constraints, first } = this;
+    // The first set is probed on fewer invocations, which reveal much the same.
+    const { shader } = first.workload;
+    const narrow = new Workload(shader, brief.program, brief.interface, { ...first.inputs, ...extent }, []);
+    const likeness = first.steps > SMALL_STEPS ? orStop(() => new Oracle(narrow, first.steps)) : first;
+    const known = [likeness.kind === 'ready' ? likeness : first, ...others.map(({ oracle }) => oracle)];
+    const [open, least] = [openSpecConstants(brief), extentsFor(brief).at(-1) as Extent];
+    return revealingInputs(known, {
+      scene(salts, isLeast) {
+        const size = isLeast ? least : extent;
+        const plain = { ...brief, facts: salts.floats === 0 ? brief.facts : constraints.facts };
+        const isSpecialised = open.length > 0 && salts.integers > 1;
+        const own = isSpecialised ? specialised(plain, open, new SceneDealer(style, salts, brief, size)) : plain;
+        return own && derivedIfItFits({ ...own, shader }, size, new SceneDealer(style, salts, brief, size));
+      },
+      needsCertainty: this.needsCertainty,
+      adopt: (workload) => this.oracleFor(workload),
+    }).map(([oracle, { facts }]) => ({ oracle, facts }));
+  }
+
+  private candidates(extent: Extent, style: Style): Candidate[] {
     const { brief, constraints, surveyor } = this;
     const { module } = brief.program;
-    const extent = this.smallExtent();
-    const style = STYLES.find((each) => surveyor.work < SEARCH_WORK && this.attempt(brief, extent, new Dealer(each)));
-    if (!style) return [];
     const [open, thresholds] = [openSpecConstants(brief), thresholdsOf(module)];
     const blockCount = module.functions.flatMap(({ blocks }) => blocks.filter(({ isReachable }) => isReachable)).length;
     const found: Candidate[] = [];
@@ -138,8 +173,8 @@ class Search {
       seen = joined(seen, tried.reach);
     }
     const isExtentOpen = extentsFor(brief).length > 1;
-    for (const stretch of isExtentOpen && isCold() ? STRETCHES[extent.stage] : []) {
-      const tried = this.attempt(brief, { ...extent, ...stretch }, new Dealer(style));
+    for (const stretch of isExtentOpen && isCold() ? STRETCHES[extentFieldOf(extent.stage)] : []) {
+      const tried = this.attempt(brief, withWholePrimitives(brief, { ...extent, ...stretch }), new Dealer(style));
       if (tried) found.push({ ...tried, isDear: true, isSpecialised: false });
     }
     return found;
@@ -155,9 +190,9 @@ class Search {
   }
 
   private attempt(brief: Brief, extent: Extent, dealer: Dealer): Pick<Candidate, 'workload' | 'reach'> | undefined {
-    // What an inputs file gives may fit only the extent that it was written for.
-    const workload = unlessBadInput(() => orStop(() => deriveInputs(brief, extent, dealer)));
-    if (!workload || 'kind' in workload) return undefined;
+    const workload = derivedIfItFits(brief, extent, dealer);
+    if (!workload) return undefined;
+    this.surveyor.work += bytesIn(workload.inputs) / BYTES_PER_STEP;
     const { reach, run } = this.surveyor.survey(brief.program, workload.inputs, CANDIDATE_STEPS);
     return run && (!this.needsCertainty || isCertain(brief.program, run)) ? { workload, reach } : undefined;
   }
@@ -171,7 +206,7 @@ class Search {
   }
 }
 
-/** Up to three, on each of which the seed is well defined. The same seed and constraints give the same ones. */
+/** Up to six, on each of which the seed is well defined. The same seed and constraints give the same ones. */
 export function furtherInputs(first: Oracle, constraints: Constraints): FurtherInputs[] {
   return new Search(first, constraints).choose();
 }

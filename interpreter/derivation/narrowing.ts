@@ -1,7 +1,8 @@
 // Simpler forms of a complete inputs file. Nothing is run, so one may not fit its shader, or make it ill defined.
-import { type InputOverrides, inputsText, type MemoryOverride } from '../inputs-json.ts';
-import type { NumberType } from '../interface.ts';
+import { type ImageOverride, type InputOverrides, inputsText, type MemoryOverride } from '../inputs-json.ts';
+import type { NumberType, TexelFormat } from '../interface.ts';
 import { SCALARS } from '../machine/scalars.ts';
+import { texelLayoutOf } from '../texel-formats.ts';
 
 type Run = NonNullable<MemoryOverride['data']>[number];
 
@@ -22,6 +23,7 @@ export function narrowerInputs(inputSet: string): string[] {
     ...halvesOf([whole.vertexCount ?? 1], 1).map(([vertexCount]) => ({
       vertexCount,
       attributes: whole.attributes?.map((each) => ({ ...each, values: each.values.slice(0, vertexCount) })),
+      namedInputs: whole.namedInputs?.map((each) => ({ ...each, values: each.values.slice(0, vertexCount) })),
     })),
   ].map((change) => inputsText({ ...whole, ...change }));
 }
@@ -62,17 +64,25 @@ function plainerMemories<M extends MemoryOverride>(memory: M): M[] {
   ];
 }
 
+function plainerImages(image: ImageOverride): ImageOverride[] {
+  const { format, size = [], layers = 1, levels = 1, texels } = image;
+  const zeroed = { ...image, texels: texels?.map(() => 0) };
+  if (levels === 1) return [zeroed];
+  const count = size.reduce((all, along) => all * along, layers * texelLayoutOf(format as TexelFormat).channels);
+  return [{ ...image, levels: undefined, texels: texels?.slice(0, count) }, zeroed];
+}
+
 function withOneChanged<T>(list: readonly T[] | undefined, changes: (item: T) => T[]): T[][] {
   return list?.flatMap((item, at) => changes(item).map((changed) => list.with(at, changed))) ?? [];
 }
 
-/** The same inputs with one resource cut to half its size, or with all or the second half of its content zeroed. */
+/** The same inputs with one resource cut to half its size or to one mip level, or with all or the second half of its content zeroed. */
 export function plainerInputs(inputSet: string): string[] {
   const whole: InputOverrides = JSON.parse(inputSet);
   const texts = [
     ...withOneChanged(whole.buffers, plainerMemories).map((buffers) => ({ buffers })),
     ...withOneChanged(whole.addressed, plainerMemories).map((addressed) => ({ addressed })),
-    ...withOneChanged(whole.images, (image) => [{ ...image, texels: image.texels?.map(() => 0) }]).map((images) => ({
+    ...withOneChanged(whole.images, plainerImages).map((images) => ({
       images,
     })),
     ...(whole.pushConstants ? plainerMemories(whole.pushConstants) : []).map((pushConstants) => ({ pushConstants })),

@@ -1,6 +1,6 @@
 // Applies what a user has fixed, and says what does not fit the shader.
 import { InputError } from '../../files/input-error.ts';
-import type { Inputs, Memory } from '../inputs.ts';
+import { type Inputs, type Memory, takesPatches } from '../inputs.ts';
 import { type InputOverrides, MAX_MEMORY_BYTES, type MemoryOverride } from '../inputs-json.ts';
 import type { NumberType, ShaderInterface } from '../interface.ts';
 import { roundToWidth, SCALARS, type Scalar, viewOf } from '../machine/scalars.ts';
@@ -86,6 +86,16 @@ export function expectAllUsed(overrides: InputOverrides, inputs: Inputs): void {
         throw new InputError(`${field}: the shader has none at location ${location}, component ${component}`);
     }
   }
+  for (const { name } of overrides.namedInputs ?? []) {
+    if (!inputs.namedInputs.some((input) => input.name === name))
+      throw new InputError(`namedInputs: the shader has none that is called ${name}`);
+  }
+  if (overrides.patchSize && !takesPatches(inputs.stage))
+    throw new InputError(`patchSize: a ${inputs.stage} shader takes no patches`);
+  if ((overrides.firstVertex || overrides.firstInstance) && inputs.stage !== 'vertex')
+    throw new InputError('firstVertex and firstInstance are only for a vertex shader');
+  if (overrides.primitive && inputs.stage !== 'fragment')
+    throw new InputError('primitive: only a fragment shader is run for one');
   for (const { addresses } of [inputs.pushConstants, ...inputs.buffers, ...inputs.addressed]) {
     const stray = addresses.find(({ target }) => target >= inputs.addressed.length);
     if (stray) throw new InputError(`there is no addressed buffer ${stray.target}`);

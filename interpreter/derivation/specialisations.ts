@@ -9,7 +9,7 @@ import { orStop } from '../machine/halt.ts';
 import type { Program } from '../machine/program.ts';
 import { SCALARS } from '../machine/scalars.ts';
 import { type Brief, briefFor } from './brief.ts';
-import type { DaringDealer } from './daring-dealer.ts';
+import type { Dealer } from './styles.ts';
 
 type Declared = Brief['interface']['specConstants'];
 
@@ -70,11 +70,7 @@ function isWellSpecialised(program: Program): boolean {
 }
 
 /** With values drawn for the open constants. Undefined if those do not suit the module. */
-export function specialised(
-  { shader, facts, overrides }: Brief,
-  open: Declared,
-  dealer: DaringDealer,
-): Brief | undefined {
+export function specialised({ shader, facts, overrides }: Brief, open: Declared, dealer: Dealer): Brief | undefined {
   const drawn = open.map(({ id, type }) => ({
     id,
     value: type === 'bool' ? dealer.oneOf([false, true]) : dealer.stored(SCALARS[type], false),

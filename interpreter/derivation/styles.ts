@@ -1,4 +1,5 @@
-import type { VaryingInput } from '../inputs.ts';
+import type { Inputs, SamplerInput, VaryingInput } from '../inputs.ts';
+import type { Layout } from '../machine/layouts.ts';
 import type { Scalar } from '../machine/scalars.ts';
 
 /** One way of choosing input values. */
@@ -12,6 +13,8 @@ export interface Style {
   readonly grain: number;
   /** Elements of a runtime array for each invocation. */
   readonly room: number;
+  /** Set where a runtime array has just so many, as for a shader that loops over all of them. */
+  readonly length?: number;
 }
 
 /** From the most varied to the most harmless. */
@@ -35,6 +38,11 @@ export const EXTENTS = [
 
 export type Plane = Pick<VaryingInput, 'base' | 'dx' | 'dy'>;
 
+/** What the next numbers are for: one number of a buffer, or a whole image or stage input. */
+export type Recipient =
+  | { readonly source: 'buffer'; readonly block: Layout; readonly path: readonly number[] }
+  | { readonly source: 'image' | 'stage' };
+
 /** The numbers of one style. They are the same on every machine. */
 export class Dealer {
   constructor(
@@ -46,6 +54,21 @@ export class Dealer {
   between(low: number, high: number): number {
     this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
     return low + Math.floor((this.state / 2 ** 32) * (high - low + 1));
+  }
+
+  oneOf<T>(items: readonly T[]): T {
+    return items[this.between(0, items.length - 1)];
+  }
+
+  drawStart(): Pick<Inputs, 'firstVertex' | 'firstInstance'> {
+    return { firstVertex: 0, firstInstance: 0 };
+  }
+
+  /** A style deals alike to all. */
+  turnTo(_recipient: Recipient): void {}
+
+  addressMode(binding: number): SamplerInput['address'] {
+    return binding % 2 ? 'repeat' : 'clamp-to-edge';
   }
 
   next({ isFloat, isSigned, width }: Scalar, isData: boolean): number {

@@ -90,7 +90,8 @@ export class ControlFlow {
         append(observer?.after(program, at));
       }
       segment.instructions.push(at);
-      segment.exit = this.terminator(block, at);
+      segment.collective = compileCollective(program, at);
+      segment.exit = segment.collective ? finish : this.terminator(block, at);
     } catch (error) {
       throw blaming(error, at);
     }

@@ -3,7 +3,7 @@ import type { Registers } from './lane.ts';
 import type { Program } from './program.ts';
 import type { ByteRegion, Region } from './regions.ts';
 import { PLAIN_SCHEDULE, type Schedule } from './schedule.ts';
-import type { StageOutputs } from './stage-outputs.ts';
+import type { Invocations } from './stage.ts';
 
 /** What the first cell of a pointer holds, unless it is the index of a later region. */
 export enum Place {
@@ -51,11 +51,13 @@ export class Environment {
   readonly strayed: Set<number> = new Set();
   /** Those of them that may then be missing from a derivative or subgroup instruction, or join one. */
   readonly unreliable: Set<number> = new Set();
+  /** Set in a stage where a subgroup may hold invocations that no schedule puts together. */
+  hasOpenSubgroups = false;
   /** By cell, how much a varying changes from one pixel to the next. */
   readonly slopes: Map<number, readonly [number, number]> = new Map();
   /** Those of the HelperInvocation built-in. */
   readonly helperCells: number[] = [];
-  outputs: StageOutputs | undefined = undefined;
+  invocations: Invocations | undefined = undefined;
   addressedCount = 0;
   /** The invocations in a workgroup, or in the subgroup that stands for one outside compute. */
   groupSize = 1;

@@ -20,7 +20,12 @@ export interface Footprint {
   readonly meetsOthers: boolean;
 }
 
-const DISCARDS: ReadonlySet<Op> = new Set([Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation]);
+const ENDINGS: ReadonlySet<Op> = new Set([
+  Op.Kill,
+  Op.TerminateInvocation,
+  Op.DemoteToHelperInvocation,
+  Op.EmitMeshTasksEXT,
+]);
 
 function writtenBy({ module }: Program, { opcode, operands }: Instruction): Id | undefined {
   if (opcode === Op.Store || opcode === Op.CopyMemory || opcode === Op.CopyMemorySized) return operands[0];
@@ -49,7 +54,7 @@ export function footprintOf(program: Program, own: Iterable<Block>): Footprint {
       else if (opcode === Op.ImageWrite) writtenImages.add(operands[0]);
       else if (opcode === Op.FunctionCall)
         for (const called of program.module.function(operands[0])?.blocks ?? []) blocks.add(called);
-      decidesFate ||= DISCARDS.has(opcode) || program.entry.kind.operations?.[opcode] !== undefined;
+      decidesFate ||= ENDINGS.has(opcode) || program.entry.kind.operations?.[opcode] !== undefined;
       meetsOthers ||= program.isCollective(opcode);
     }
   }

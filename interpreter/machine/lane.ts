@@ -20,6 +20,10 @@ export type Operation = (lane: Lane) => void;
 export interface Collective {
   /** `turn` needs no company: it only lets other invocations go first. */
   readonly scope: 'turn' | 'quad' | 'subgroup' | 'workgroup';
+  /** What messages call it, unless it is a barrier. */
+  readonly meeting?: string;
+  /** Whether this time it needs no company after all. */
+  goesAlone?(lane: Lane): boolean;
   run(lanes: readonly Lane[]): void;
 }
 

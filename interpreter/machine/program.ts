@@ -12,7 +12,7 @@ import type { Inputs } from '../inputs.ts';
 import { compileOperation, isCollective } from '../operations/compile.ts';
 import { contentTypeOf } from '../reflection/descriptors.ts';
 import { type EntryPoint, workgroupSizeOf } from '../reflection/entry-point.ts';
-import { isCaptured, type PlacedSlot, stageSlotsOf } from '../reflection/stage-slots.ts';
+import { directionOf, isCaptured, type PlacedSlot, stageSlotsOf } from '../reflection/stage-slots.ts';
 import { type Fork, forkAt } from './detours.ts';
 import { Environment, Place } from './environment.ts';
 import { Halt, unsupported } from './halt.ts';
@@ -232,8 +232,10 @@ export class Program {
     if (!isOwnStorage(storage) || opcode !== Op.Variable) return;
     const { cells, index } = this.pointeeOf(id);
     const content = contentSlot(slot);
-    if (storage === StorageClass.Output && this.entry.kind.sharesOutputs) template.values[slot] = Place.Outputs;
-    else if (storage !== StorageClass.Input) template.values[slot] = Place.Own;
+    const direction = directionOf(this.entry, storage);
+    if (direction === StorageClass.Output && this.entry.kind.sharedOutputs !== undefined)
+      template.values[slot] = Place.Outputs;
+    else if (direction !== StorageClass.Input) template.values[slot] = Place.Own;
     template.values[slot + 1] = content;
     template.values[slot + 2] = index;
     if (initialiser) copyCells(template, this.slot(initialiser), content, cells);

@@ -59,8 +59,16 @@ export class RaceDetector {
   private histories = new Map<number, History>();
   /** The size of the smallest access so far. Each history is of so large a place. */
   private grain = 0;
+  private readonly outlivesGroup: boolean;
 
-  constructor(readonly memory: MemoryClass) {}
+  constructor(readonly memory: MemoryClass) {
+    this.outlivesGroup = memory === MemoryClass.Buffer || memory === MemoryClass.Image;
+  }
+
+  /** Where each place that has been read or written starts. */
+  get places(): number[] {
+    return [...this.histories.keys()];
+  }
 
   /** Answers false for a load that races, but may have been speculated. */
   read(lane: Lane, start: number, size: number, access: Access): boolean {
@@ -85,7 +93,7 @@ export class RaceDetector {
     this.refine(size);
     for (let at = start; at < start + size; at += this.grain) {
       const history = this.historyOf(at);
-      if (history[Kind.Read] && this.memory !== MemoryClass.Workgroup) environment.traits |= Trait.Updates;
+      if (history[Kind.Read] && this.outlivesGroup) environment.traits |= Trait.Updates;
       const reader = this.rivalIn(history, Kind.Read, lane, access, false);
       if (reader && environment.settings.allowsSpeculation) environment.hasRacyLoads = true;
       else if (reader) race(lane, 'writes what is read by', reader);

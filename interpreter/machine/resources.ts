@@ -130,6 +130,7 @@ function bindWorkgroupBlocks(environment: Environment, blocks: readonly Instruct
 /** Binds the memory that a group of invocations shares, and answers what gives the next group its own. */
 export function groupStarter(environment: Environment): () => void {
   const { program, regions, globals } = environment;
+  const { sharedOutputs } = program.entry.kind;
   const variables = variablesIn(program, StorageClass.Workgroup);
   const isBlock = ({ id, opcode }: Instruction): boolean =>
     opcode !== Op.Variable || isBlockType(program.module, program.pointeeOf(id).type);
@@ -140,7 +141,7 @@ export function groupStarter(environment: Environment): () => void {
   const [size, zeroed] = bindWorkgroupBlocks(environment, variables.filter(isBlock));
   return () => {
     if (initial.values.length > 0) regions[Place.Workgroup] = new CellRegion(initial, MemoryClass.Workgroup);
-    if (program.entry.kind.sharesOutputs) regions[Place.Outputs] = new CellRegion(globals, MemoryClass.Output);
+    if (sharedOutputs !== undefined) regions[Place.Outputs] = new CellRegion(globals, sharedOutputs);
     if (size === 0) return;
     const blocks = new ByteRegion(new Uint8Array(size), MemoryClass.Workgroup);
     blocks.doubts.fill(UNDEFINED, zeroed);

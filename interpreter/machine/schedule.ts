@@ -75,6 +75,12 @@ export function repeatingSchedules(traits: number): Schedule[] {
   return traits & (Trait.Atomics | Trait.Updates) ? schedulesWith({ repeats: 1 }, { repeats: 3 }) : [];
 }
 
+/** For a stage before the rasteriser whose invocations each stand alone. */
+export function vertexSchedules(traits: number): Schedules {
+  const { always, onDevices } = commonSchedules(traits, 1);
+  return { always: [...always, ...repeatingSchedules(traits)], onDevices };
+}
+
 /** The numbers below `count`, in one of a schedule's orders. */
 export function ordered(count: number, order: number): number[] {
   const all = Array.from({ length: count }, (_, at) => (order === 1 ? count - 1 - at : at));

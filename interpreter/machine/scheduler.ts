@@ -36,6 +36,7 @@ export class Scheduler {
     private readonly spare: Lane[],
   ) {
     this.program = environment.program;
+    environment.invocations = invocations;
     environment.groupSize = invocations.groupSize;
     this.fillers = bindStageInputs(environment, invocations);
   }
@@ -67,6 +68,7 @@ export class Scheduler {
         invocations.finishGroup?.(group);
       }
     }
+    invocations.finishRun?.();
   }
 
   /** By local index, each invocation's seat. A quad stays together. */
@@ -109,7 +111,7 @@ export class Scheduler {
         environment.steps += at + 1;
         if (environment.steps > budget) throw new Halt('over-budget', `it takes more than ${budget} steps`);
         const { collective } = segment;
-        if (collective && (interleaves || collective.scope !== 'turn')) break;
+        if (collective && (collective.scope === 'turn' ? interleaves : !collective.goesAlone?.(lane))) break;
         collective?.run([lane]);
         segment = segment.exit(lane);
         lane.detour?.passTo(lane, segment);
@@ -155,10 +157,10 @@ export class Scheduler {
     return found;
   }
 
-  private companies(lanes: Lane[], { scope }: Collective): Lane[][] {
+  private companies(lanes: Lane[], { scope, meeting }: Collective): Lane[][] {
     const { groupSize, schedule } = this.environment;
     if (scope === 'workgroup' && lanes.length < groupSize)
-      undefinedBehaviour('only some invocations reach the barrier');
+      undefinedBehaviour(`only some invocations reach ${meeting ?? 'the barrier'}`);
     if (scope === 'quad' && !this.program.entry.kind.hasQuads) unsupported('a derivative outside a fragment shader');
     if (scope === 'workgroup' || scope === 'turn') return [lanes];
     const size = scope === 'quad' ? 4 : schedule.subgroupSize;

@@ -12,6 +12,7 @@ export function isOwnStorage(storage: StorageClass): boolean {
     storage === StorageClass.Private ||
     storage === StorageClass.Input ||
     storage === StorageClass.Output ||
+    storage === StorageClass.TaskPayloadWorkgroupEXT ||
     storage === StorageClass.UniformConstant
   );
 }

@@ -12,13 +12,15 @@ import { CONVERSION_OPERATIONS, GLSL_CONVERSION_OPERATIONS } from './conversions
 import { EXTENDED_INTEGER_OPERATIONS } from './extended-integers.ts';
 import { FLOAT_OPERATIONS, GLSL_FLOAT_OPERATIONS } from './floats.ts';
 import { GEOMETRY_OPERATIONS, GLSL_GEOMETRY_OPERATIONS } from './geometry.ts';
-import { IMAGE_OPERATIONS } from './images.ts';
+import { IMAGE_OPERATIONS, SAMPLING_COLLECTIVES } from './images.ts';
 import { GLSL_INTEGER_OPERATIONS, INTEGER_OPERATIONS } from './integers.ts';
 import { GLSL_MEMORY_OPERATIONS, MEMORY_OPERATIONS } from './memory.ts';
+import { MESH_COLLECTIVES } from './meshes.ts';
 import { relaxing } from './relaxed-precision.ts';
 import { losingSpecials } from './special-floats.ts';
 import { BALLOT_OPERATIONS, SUBGROUP_COLLECTIVES } from './subgroups.ts';
 import type { Compiler } from './table.ts';
+import { TEXEL_OPERATIONS } from './texels.ts';
 
 function merged<T>(...tables: readonly Readonly<Record<number, T>>[]): ReadonlyMap<number, T> {
   return new Map(tables.flatMap((table) => Object.entries(table).map(([opcode, entry]) => [Number(opcode), entry])));
@@ -35,6 +37,7 @@ const CORE: ReadonlyMap<number, Compiler> = merged(
   IMAGE_OPERATIONS,
   INTEGER_OPERATIONS,
   MEMORY_OPERATIONS,
+  TEXEL_OPERATIONS,
   EXTENDED_INTEGER_OPERATIONS,
 );
 
@@ -47,7 +50,9 @@ const GLSL: ReadonlyMap<number, Compiler> = merged(
 );
 
 const ATOMICS = merged(ATOMIC_OPERATIONS);
-const COLLECTIVES = merged(CONVERGENT_COLLECTIVES, SUBGROUP_COLLECTIVES);
+const COLLECTIVES = merged(CONVERGENT_COLLECTIVES, MESH_COLLECTIVES, SUBGROUP_COLLECTIVES);
+/** They only read from the others, and only for an image with mip levels. */
+const SAMPLINGS = merged(SAMPLING_COLLECTIVES);
 
 const IDLE: ReadonlySet<Op> = new Set([
   Op.Nop,
@@ -72,8 +77,11 @@ export function compileOperation(program: Program, at: Instruction): Operation |
   let operation = (CORE.get(at.opcode) ?? program.entry.kind.operations?.[at.opcode])?.(program, at);
   if (!operation && !IDLE.has(at.opcode))
     operation = isExtInst(at.opcode) ? compileExtended(program, at) : unsupported('the instruction');
-  if (!operation || !program.tracksRounding || !at.block) return operation;
-  return relaxing(program, at, losingSpecials(program, at, operation));
+  return operation && doubting(program, at, operation);
+}
+
+function doubting(program: Program, at: Instruction, operation: Operation): Operation {
+  return program.tracksRounding && at.block ? relaxing(program, at, losingSpecials(program, at, operation)) : operation;
 }
 
 /** Undefined for an instruction that an invocation executes alone. */
@@ -82,7 +90,10 @@ export function compileCollective(program: Program, at: Instruction): Collective
     const operation = compileOperation(program, at) as Operation;
     return { scope: 'turn', run: ([lane]) => operation(lane) };
   }
-  return COLLECTIVES.get(at.opcode)?.(program, at);
+  return (
+    SAMPLINGS.get(at.opcode)?.(program, at, (operation) => doubting(program, at, operation)) ??
+    COLLECTIVES.get(at.opcode)?.(program, at)
+  );
 }
 
 export function isCollective(opcode: Op): boolean {
@@ -90,6 +101,7 @@ export function isCollective(opcode: Op): boolean {
 }
 
 export function hasCollectives(module: Module): boolean {
-  for (const opcode of COLLECTIVES.keys()) if (module.withOpcode(opcode).length > 0) return true;
+  for (const opcode of [...COLLECTIVES.keys(), ...SAMPLINGS.keys()])
+    if (module.withOpcode(opcode).length > 0) return true;
   return false;
 }

@@ -1,5 +1,5 @@
 // Barriers, derivatives and demotion.
-import { MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
+import { ExecutionModel, MemorySemantics, Op, Scope } from '../../spirv/enums.generated.ts';
 import { exact } from '../floats/reals.ts';
 import { ABSOLUTE } from '../floats/rules.ts';
 import type { Real } from '../floats/terms.ts';
@@ -11,8 +11,8 @@ import { semanticsAt } from './access.ts';
 import type { CollectiveTable, Compiler, OperationTable } from './table.ts';
 
 /** The bit of an invocation's place in its quad that says which column, or which row, it is in. */
-const ACROSS = 1;
-const DOWN = 2;
+export const ACROSS = 1;
+export const DOWN = 2;
 
 function derivative(axes: readonly number[], isFine: boolean): Compiler<Collective> {
   return (program, { id, operands }) => {
@@ -49,7 +49,7 @@ const ANY_MEMORY =
   MemorySemantics.WorkgroupMemory |
   MemorySemantics.ImageMemory |
   MemorySemantics.OutputMemory;
-/** Outside Vulkan's own memory model, a control barrier orders shared outputs without naming them. */
+/** Outside Vulkan's own memory model, a control barrier orders a patch's outputs without naming them. */
 const RELEASE_OUTPUTS = semanticsOf(
   Scope.Workgroup,
   MemorySemantics.Release | MemorySemantics.OutputMemory,
@@ -62,7 +62,8 @@ export const CONVERGENT_COLLECTIVES: CollectiveTable = {
     const isWorkgroup = program.constantOf(operands[0]) !== Scope.Subgroup;
     const { release, acquire: named } = semanticsAt(program, operands[1], operands[2]);
     const { hasVulkanMemoryModel, entry } = program;
-    const releases = [release, entry.kind.sharesOutputs && !hasVulkanMemoryModel ? RELEASE_OUTPUTS : undefined];
+    const ordersOutputs = entry.kind.model === ExecutionModel.TessellationControl && !hasVulkanMemoryModel;
+    const releases = [release, ordersOutputs ? RELEASE_OUTPUTS : undefined];
     // In the GLSL450 model, a memory barrier before the control barrier is enough.
     const acquire = program.tracksRounding && hasVulkanMemoryModel ? named : ACQUIRE_ALL;
     return {

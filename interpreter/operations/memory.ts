@@ -22,7 +22,7 @@ function directSlot(program: Program, pointer: Id): number | undefined {
   const isDirect =
     storage === StorageClass.Function ||
     storage === StorageClass.Private ||
-    (storage === StorageClass.Output && !program.entry.kind.sharesOutputs);
+    (storage === StorageClass.Output && program.entry.kind.sharedOutputs === undefined);
   return isDirect ? contentSlot(program.slot(pointer)) : undefined;
 }
 

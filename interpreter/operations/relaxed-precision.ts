@@ -65,7 +65,10 @@ export function narrowing(program: Program, value: Id, ...marked: Id[]): Operati
 export function relaxing(program: Program, at: Instruction, operation: Operation): Operation {
   const { module } = program;
   const { opcode, id, operands } = at;
-  const isImageAccess = opcode >= Op.ImageSampleImplicitLod && opcode <= Op.ImageWrite;
+  const isImageAccess =
+    (opcode >= Op.ImageSampleImplicitLod && opcode <= Op.ImageWrite) ||
+    (opcode >= Op.ImageSparseSampleImplicitLod && opcode <= Op.ImageSparseDrefGather) ||
+    opcode === Op.ImageSparseRead;
   const isAccess = opcode === Op.Load || opcode === Op.Store || isImageAccess;
   const isComparison = opcode >= Op.IEqual && opcode <= Op.FUnordGreaterThanEqual;
   const values = at.idSlots

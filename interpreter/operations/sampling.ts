@@ -1,10 +1,10 @@
-// Filtering. An image has one level, so nothing here depends on the level of detail.
+// Filtering.
 
 import { type Real, SINGLE } from '../floats/terms.ts';
 import type { SamplerInput } from '../inputs.ts';
 import type { BoundImage } from '../machine/environment.ts';
 import { OPEN, signedOfCell } from '../machine/scalars.ts';
-import { texelLayoutOf } from '../texel-formats.ts';
+import { AXES, levelSize, texelLayoutOf, texelOffset } from '../texel-formats.ts';
 import { realOfNormalised } from './conversions.ts';
 
 /** How far an implementation may move a coordinate, in texels. Vulkan lets it keep only four bits of the fraction. */
@@ -24,45 +24,52 @@ interface Lookup {
   readonly gathers: number | undefined;
 }
 
-export const AXES = { '1d': 1, buffer: 1, '2d': 2, cube: 2, '3d': 3 } as const;
+interface LevelLookup extends Lookup {
+  readonly level: number;
+  readonly size: readonly number[];
+}
 
-export function texelOffset({ input }: BoundImage, [x, y = 0, z = 0]: readonly number[], layer: number): number {
-  const [width, height, depth] = input.size;
-  return (x + width * (y + height * (z + depth * layer))) * texelLayoutOf(input.format).bytes;
+function wrapped({ address }: SamplerInput, at: number, count: number): number {
+  return address === 'repeat' ? ((at % count) + count) % count : Math.min(count - 1, Math.max(0, at));
 }
 
 /** All four channels, or with a depth reference the answer to it. */
-function channelsOf({ image, sampler, reference }: Lookup, texel: number[], layer: number, bias: number): number[] {
-  const { size, format, dimension } = image.input;
-  const { channels, scalar, isNormalised } = texelLayoutOf(format);
+function channelsOf(
+  { image, sampler, reference, level, size }: LevelLookup,
+  texel: number[],
+  layer: number,
+  bias: number,
+): number[] {
+  const { format, dimension } = image.input;
+  const { channels, scalar, widths, isNormalised } = texelLayoutOf(format);
   const values = [0, 0, 0, 1];
   // Filtering across the edge of a cube's face is left open.
   if (dimension === 'cube' && texel.some((at) => at < 0 || at >= size[0])) return values.fill(Number.NaN);
-  const wrapped = texel.map((at, axis) =>
-    sampler.address === 'repeat'
-      ? ((at % size[axis]) + size[axis]) % size[axis]
-      : Math.min(size[axis] - 1, Math.max(0, at)),
-  );
-  const start = texelOffset(image, wrapped, layer);
+  const inside = texel.map((at, axis) => wrapped(sampler, at, size[axis]));
+  const start = texelOffset(image.input, inside, layer, level);
   for (let channel = 0; channel < channels; channel++) {
     const cell = scalar.read(image.region.view, start + (channel * scalar.width) / 8);
     // The doubt may be infinite, and must not turn the unmoved reference into NaN.
     if (reference) values[channel] = Number(reference.value + (bias && bias * reference.doubt) <= cell);
-    else if (isNormalised) values[channel] = realOfNormalised(cell, scalar.width, scalar.isSigned).value;
+    else if (isNormalised) values[channel] = realOfNormalised(cell, widths[channel], scalar.isSigned).value;
+    // A wider integer would need more than a double.
+    else if (!scalar.isFloat && cell >= 2 ** 53) values[channel] = Number.NaN;
     else values[channel] = scalar.isSigned ? signedOfCell(cell, scalar.width) : cell;
   }
   return values;
 }
 
-/** The face, and the two coordinates on it. */
-function onCube([x, y, z]: readonly number[]): number[] {
+/** The face that a direction points at, and where a vector lies in that face's frame: along s and t, and outwards. */
+export function onFace([x, y, z]: readonly number[], [a, b, c]: readonly number[]): number[] {
   const major = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  const [face, s, t] =
-    Math.abs(z) === major
-      ? [z > 0 ? 4 : 5, z > 0 ? x : -x, -y]
-      : Math.abs(y) === major
-        ? [y > 0 ? 2 : 3, x, y > 0 ? z : -z]
-        : [x > 0 ? 0 : 1, x > 0 ? -z : z, -y];
+  if (Math.abs(z) === major) return z > 0 ? [4, a, -b, c] : [5, -a, -b, -c];
+  if (Math.abs(y) === major) return y > 0 ? [2, a, c, b] : [3, a, -c, -b];
+  return x > 0 ? [0, -c, -b, a] : [1, c, -b, -a];
+}
+
+/** The face, and the two coordinates on it. */
+function onCube(direction: readonly number[]): number[] {
+  const [face, s, t, major] = onFace(direction, direction);
   return [face, (s / major + 1) / 2, (t / major + 1) / 2];
 }
 
@@ -74,9 +81,9 @@ const GATHERED_CORNERS = [
 ];
 
 /** The result at exact coordinates. `bias` moves the depth reference within its doubt. */
-function sampleAt(lookup: Lookup, coordinates: readonly number[], bias: number): number[] {
-  const { image, sampler, offsets, gathers, reference } = lookup;
-  const { dimension, size, layers, isArrayed } = image.input;
+function sampleAt(lookup: LevelLookup, coordinates: readonly number[], bias: number): number[] {
+  const { image, sampler, offsets, gathers, reference, size } = lookup;
+  const { dimension, layers, isArrayed } = image.input;
   const [face, ...point] = dimension === 'cube' ? onCube(coordinates) : [0, ...coordinates.slice(0, AXES[dimension])];
   const faces = dimension === 'cube' ? 6 : 1;
   const slice = isArrayed ? Math.round(coordinates[coordinates.length - 1]) : 0;
@@ -106,14 +113,12 @@ function sampleAt(lookup: Lookup, coordinates: readonly number[], bias: number):
 }
 
 /** How far each coordinate may be off, or undefined if texels could lie between the ends of that range. */
-function marginsOf({ image: { input }, sampler, coordinates, gathers }: Lookup): number[] | undefined {
+function marginsOf({ image: { input }, sampler, coordinates, gathers, size }: LevelLookup): number[] | undefined {
   const isCube = input.dimension === 'cube';
   const axes = isCube ? 3 : AXES[input.dimension];
   const major = Math.max(...coordinates.slice(0, 3).map(({ value }) => Math.abs(value)));
   const snap = SNAP[gathers === undefined ? sampler.filter : 'nearest'];
-  const texels = coordinates.map((_, axis) =>
-    axis >= axes ? 1 : isCube ? (2 * major) / input.size[0] : 1 / input.size[axis],
-  );
+  const texels = coordinates.map((_, axis) => (axis >= axes ? 1 : isCube ? (2 * major) / size[0] : 1 / size[axis]));
   const margins = coordinates.map(
     ({ value, doubt }, axis) => doubt + 2 * SINGLE.unit * Math.abs(value) + snap * texels[axis],
   );
@@ -121,8 +126,11 @@ function marginsOf({ image: { input }, sampler, coordinates, gathers }: Lookup):
 }
 
 /** Whether nothing but one texel decides the result, wherever the coordinates lie within their margins. */
-function staysInOneTexel({ image, sampler, coordinates, reference, gathers }: Lookup, margins: number[]): boolean {
-  const { dimension, isArrayed, size } = image.input;
+function staysInOneTexel(
+  { image, sampler, coordinates, reference, gathers, size }: LevelLookup,
+  margins: number[],
+): boolean {
+  const { dimension, isArrayed } = image.input;
   if (sampler.filter !== 'nearest' || reference || gathers !== undefined || dimension === 'cube' || isArrayed)
     return false;
   return coordinates.every(
@@ -131,8 +139,11 @@ function staysInOneTexel({ image, sampler, coordinates, reference, gathers }: Lo
   );
 }
 
-/** Integers come signed where their format is. */
-export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
+function onLevel({ image, sampler, coordinates, reference, offsets, gathers }: Lookup, level: number): LevelLookup {
+  return { image, sampler, coordinates, reference, offsets, gathers, level, size: levelSize(image.input, level) };
+}
+
+function sampleLevel(lookup: LevelLookup, tracksRounding: boolean): Real[] {
   const { coordinates, reference, sampler, image } = lookup;
   const centre = coordinates.map(({ value }) => value);
   const values = sampleAt(lookup, centre, 0);
@@ -154,5 +165,35 @@ export function sample(lookup: Lookup, tracksRounding: boolean): Real[] {
     doubt: Number.isFinite(spreads[at])
       ? spreads[at] + (isRounded ? FILTER_ERROR * Math.max(1, Math.abs(value)) : 0)
       : OPEN,
+  }));
+}
+
+/** The usual lookup, and on a campaign's hot path: one nearest texel of a plain image of floats, with no doubt to find. */
+function plainTexel({ image, sampler, coordinates, reference, gathers, offsets }: Lookup): Real[] | undefined {
+  const { format, dimension, isArrayed, size } = image.input;
+  if (format !== 'rgba32-sfloat' || dimension !== '2d' || isArrayed) return undefined;
+  if (sampler.filter !== 'nearest' || reference || gathers !== undefined) return undefined;
+  const [u, v] = coordinates;
+  const x = wrapped(sampler, Math.floor(u.value * size[0]) + offsets[0][0], size[0]);
+  const y = wrapped(sampler, Math.floor(v.value * size[1]) + (offsets[0][1] ?? 0), size[1]);
+  if (!Number.isFinite(u.value + v.value + x + y)) return undefined;
+  const start = 16 * (x + y * size[0]);
+  return [0, 4, 8, 12].map((at) => ({
+    value: image.region.view.getFloat32(start + at, true) || 0,
+    doubt: u.doubt + v.doubt,
+  }));
+}
+
+/** From the first of the mip levels, of which any may be taken. Integers come signed where their format is. */
+export function sample(lookup: Lookup, levels: readonly number[], tracksRounding: boolean): Real[] {
+  const plain = tracksRounding || levels[0] > 0 ? undefined : plainTexel(lookup);
+  if (plain) return plain;
+  const [own, ...others] = levels
+    .slice(0, tracksRounding ? undefined : 1)
+    .map((level) => sampleLevel(onLevel(lookup, level), tracksRounding));
+  if (others.length === 0) return own;
+  return own.map(({ value, doubt }, at) => ({
+    value,
+    doubt: Math.max(doubt, ...others.map((other) => Math.abs(other[at].value - value) + other[at].doubt)),
   }));
 }

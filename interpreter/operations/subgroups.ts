@@ -21,6 +21,10 @@ const placeOf = (lane: Lane): number => lane.localSeat % sizeFor(lane);
 /** One cell of one invocation's result, given all that take part, in order. */
 type Answer = (lane: Lane, cell: number, lanes: readonly Lane[]) => Real;
 
+function isCompanyOpen({ environment }: Lane): boolean {
+  return environment.hasOpenSubgroups || environment.unreliable.size > 0;
+}
+
 function together(prepare: (program: Program, at: Instruction) => Answer): Compiler<Collective> {
   return (program, at) => {
     const answer = prepare(program, at);
@@ -31,7 +35,7 @@ function together(prepare: (program: Program, at: Instruction) => Answer): Compi
         const { environment } = lanes[0];
         environment.traits |= Trait.Subgroups;
         // Helper invocations may or may not take part.
-        const isOpen = environment.unreliable.size > 0 || lanes.some(({ isDiscarded }) => isDiscarded);
+        const isOpen = isCompanyOpen(lanes[0]) || lanes.some(({ isDiscarded }) => isDiscarded);
         for (const lane of lanes) {
           for (let cell = 0; cell < cells; cell++) {
             setReal(lane, to + cell, answer(lane, cell, lanes));
@@ -56,7 +60,7 @@ function reading(
       const other = lanes.find((candidate) => placeOf(candidate) === place);
       return other
         ? { ...realAt(other, from + cell), doubt: other.doubts[from + cell] + lane.doubts[given] }
-        : { value: 0, doubt: lane.environment.unreliable.size > 0 ? OPEN : UNDEFINED };
+        : { value: 0, doubt: isCompanyOpen(lane) ? OPEN : UNDEFINED };
     };
   });
 }

@@ -7,6 +7,7 @@ import type { Descriptor, Dimension, ImageKind, TexelFormat } from '../interface
 import { RUNTIME_DESCRIPTORS } from '../machine/layouts.ts';
 import type { Program } from '../machine/program.ts';
 import { texelFormatOf } from '../texel-formats.ts';
+import type { ImageUses } from './image-uses.ts';
 
 const DIMENSIONS: Readonly<Partial<Record<Dim, Dimension>>> = {
   [Dim.Dim1D]: '1d',
@@ -14,31 +15,8 @@ const DIMENSIONS: Readonly<Partial<Record<Dim, Dimension>>> = {
   [Dim.Dim3D]: '3d',
   [Dim.Cube]: 'cube',
   [Dim.Buffer]: 'buffer',
+  [Dim.SubpassData]: '2d',
 };
-
-const DEPTH_COMPARISONS = [
-  Op.ImageSampleDrefImplicitLod,
-  Op.ImageSampleDrefExplicitLod,
-  Op.ImageSampleProjDrefImplicitLod,
-  Op.ImageSampleProjDrefExplicitLod,
-  Op.ImageDrefGather,
-];
-
-/** The ids, variables among them, from which an image or sampler may flow into a depth comparison. */
-export function depthComparedIds(module: Module): Set<Id> {
-  const found = new Set(
-    DEPTH_COMPARISONS.flatMap((opcode) => module.withOpcode(opcode).map(({ operands }) => operands[0])),
-  );
-  for (const id of found) {
-    const at = module.definition(id);
-    if (!at?.fn) continue;
-    const index = at.fn.parameters.indexOf(at);
-    if (index >= 0) for (const call of at.fn.calls) found.add(call.operands[index + 1]);
-    else if (at.opcode === Op.SampledImage) found.add(at.operands[0]).add(at.operands[1]);
-    else if (at.idSlots[0] === 0) found.add(at.operands[0]);
-  }
-  return found;
-}
 
 export function variablesIn({ globalVariables }: Program, ...classes: StorageClass[]): Instruction[] {
   return globalVariables.filter(({ operands }) => classes.includes(operands[0]));
@@ -62,17 +40,18 @@ export function bindingOf(module: Module, variable: Id): { set: number; binding:
   };
 }
 
-function imageKind(dimension: Dimension, isStorage: boolean, isCombined: boolean): ImageKind {
-  if (dimension === 'buffer') return isStorage ? 'storage-texel-buffer' : 'uniform-texel-buffer';
+function imageKind(dim: Dim, isStorage: boolean, isCombined: boolean): ImageKind {
+  if (dim === Dim.SubpassData) return 'input-attachment';
+  if (dim === Dim.Buffer) return isStorage ? 'storage-texel-buffer' : 'uniform-texel-buffer';
   return isStorage ? 'storage-image' : isCombined ? 'combined-image-sampler' : 'sampled-image';
 }
 
+export function mayHaveLevels(kind: ImageKind): boolean {
+  return kind === 'sampled-image' || kind === 'combined-image-sampler';
+}
+
 /** Undefined for a kind of resource that is not modelled. */
-export function descriptorOf(
-  program: Program,
-  { id, operands }: Instruction,
-  compared: ReadonlySet<Id>,
-): Descriptor | undefined {
+export function descriptorOf(program: Program, { id, operands }: Instruction, uses: ImageUses): Descriptor | undefined {
   const { module, layouts } = program;
   const whole = program.pointeeOf(id);
   const { type, opcode } = whole.element ?? whole;
@@ -90,16 +69,19 @@ export function descriptorOf(
   const [sampledType, dim, , arrayed, isMultisampled, sampled, declared] = image.operands;
   const { isFloat, isSigned, width } = layouts.ofValue(sampledType).scalar;
   const dimension = DIMENSIONS[dim as Dim];
-  const usual: TexelFormat = compared.has(id)
-    ? 'd32-sfloat'
-    : `rgba32-${isFloat ? 'sfloat' : isSigned ? 'sint' : 'uint'}`;
+  const integers = `${width > 32 ? 'r64' : 'rgba32'}-${isSigned ? 'sint' : 'uint'}` as const;
+  const usual: TexelFormat = uses.isCompared(id) ? 'd32-sfloat' : isFloat ? 'rgba32-sfloat' : integers;
   const format = declared === ImageFormat.Unknown ? usual : texelFormatOf(declared);
-  if (!dimension || !format || isMultisampled || width > 32) return undefined;
+  if (!dimension || !format || (width > 32 && isFloat)) return undefined;
+  const kind = imageKind(dim, sampled === 2, isCombined);
   return {
     ...base,
-    kind: imageKind(dimension, sampled === 2, isCombined),
+    kind,
     dimension,
     isArrayed: arrayed === 1,
     format,
+    isMultisampled: isMultisampled === 1,
+    levels: mayHaveLevels(kind) && !isMultisampled ? uses.levelsFor(id) : 1,
+    attachmentIndex: decorationValue(module, id, Decoration.InputAttachmentIndex),
   };
 }

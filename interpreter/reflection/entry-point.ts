@@ -5,6 +5,7 @@ import type { Id } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isConstant } from '../../spirv/opcodes.ts';
 import { decodeString } from '../../spirv/strings.ts';
+import { extentFieldOf } from '../inputs.ts';
 import type { Stage } from '../interface.ts';
 import { unsupported } from '../machine/halt.ts';
 import type { Program } from '../machine/program.ts';
@@ -22,7 +23,9 @@ export interface WantedEntryPoint {
   readonly entryPoint?: string;
 }
 
-/** The first that fits. A translator may rename an entry point, so the only one of the stage fits any name. */
+const USUAL_STAGES: readonly Stage[] = ['compute', 'fragment', 'vertex'];
+
+/** The first that fits, of a usual stage if there is one. A translator may rename an entry point, so the only one of the stage fits any name. */
 export function findEntryPoint(module: Module, stages: readonly StageKind[], wanted: WantedEntryPoint): EntryPoint {
   if (!module.isShader) unsupported('a kernel');
   const all = module.entryPoints.toArray();
@@ -31,7 +34,8 @@ export function findEntryPoint(module: Module, stages: readonly StageKind[], wan
     if (!kind || !fn || kind.name !== (wanted.stage ?? kind.name)) return [];
     return [{ kind, fn, name: decodeString(at.operands, 2), variables: interfaceOf(at) }];
   });
-  const found = candidates.find(({ name }) => name === (wanted.entryPoint ?? name));
+  const named = candidates.filter(({ name }) => name === (wanted.entryPoint ?? name));
+  const found = named.find(({ kind }) => USUAL_STAGES.includes(kind.name)) ?? named.at(0);
   if (found || candidates.length === 1) return found ?? candidates[0];
   if (wanted.stage || candidates.length > 0)
     return unsupported('a module without the entry point that the inputs name');
@@ -49,7 +53,7 @@ export function modeOf({ fn }: EntryPoint, mode: ExecutionMode): readonly number
 const MAX_WORKGROUP_SIZE = 1024;
 
 export function workgroupSizeOf(program: Program, entry: EntryPoint): [number, number, number] {
-  if (entry.kind.model !== ExecutionModel.GLCompute) return [1, 1, 1];
+  if (extentFieldOf(entry.kind.name) !== 'workgroups') return [1, 1, 1];
   const { module } = program;
   const constant = module
     .withOpcode(Op.Decorate)

@@ -1,7 +1,20 @@
-import { type AppliedDecoration, decorationsOf, WHOLE } from '../../spirv/decorations.ts';
-import { BuiltIn, Capability, Decoration, ExecutionMode, Op, type StorageClass } from '../../spirv/enums.generated.ts';
+import {
+  type AppliedDecoration,
+  decorationsOf,
+  decorationValue,
+  hasDecoration,
+  WHOLE,
+} from '../../spirv/decorations.ts';
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  ExecutionModel,
+  Op,
+  StorageClass,
+} from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
-import { storageClassOf } from '../../spirv/types.ts';
 import type { StageSlot } from '../interface.ts';
 import { unsupported } from '../machine/halt.ts';
 import type { Layout } from '../machine/layouts.ts';
@@ -9,9 +22,69 @@ import type { Program } from '../machine/program.ts';
 import { contentSlot } from '../machine/slots.ts';
 import { type EntryPoint, modeOf } from './entry-point.ts';
 
-/** With the first of its cells in an invocation. */
 export interface PlacedSlot extends StageSlot {
+  /** The first of its cells in an invocation. */
   readonly cell: number;
+  /** From those cells to the next vertex's or primitive's. */
+  readonly stride: number;
+  /** Its index in a built-in that is an array of floats, else 0. */
+  readonly element: number;
+  /** The vertex stream that a geometry shader emits it to. */
+  readonly stream: number;
+}
+
+type Direction = StorageClass.Input | StorageClass.Output;
+
+const LISTED: readonly unknown[] = [
+  BuiltIn.ClipDistance,
+  BuiltIn.CullDistance,
+  BuiltIn.TessLevelOuter,
+  BuiltIn.TessLevelInner,
+];
+const OF_VERTICES: readonly unknown[] = [
+  BuiltIn.Position,
+  BuiltIn.PointSize,
+  BuiltIn.ClipDistance,
+  BuiltIn.CullDistance,
+];
+export const PRIMITIVE_INDICES: readonly unknown[] = [
+  BuiltIn.PrimitivePointIndicesEXT,
+  BuiltIn.PrimitiveLineIndicesEXT,
+  BuiltIn.PrimitiveTriangleIndicesEXT,
+];
+const OF_PRIMITIVES: readonly unknown[] = [
+  ...PRIMITIVE_INDICES,
+  BuiltIn.PrimitiveId,
+  BuiltIn.Layer,
+  BuiltIn.ViewportIndex,
+  BuiltIn.CullPrimitiveEXT,
+  BuiltIn.PrimitiveShadingRateKHR,
+];
+
+/** A payload is a task shader's output and a mesh shader's input. */
+export function directionOf({ kind }: EntryPoint, storage: StorageClass | undefined): Direction | undefined {
+  if (storage === StorageClass.TaskPayloadWorkgroupEXT)
+    return kind.model === ExecutionModel.TaskEXT ? StorageClass.Output : StorageClass.Input;
+  return storage === StorageClass.Input || storage === StorageClass.Output ? storage : undefined;
+}
+
+/** Whether the variable, or a member of its block, has the decoration. */
+function isMarked(program: Program, variable: Id, decoration: Decoration): boolean {
+  let layout = program.pointeeOf(variable);
+  while (layout.element) layout = layout.element;
+  return [variable, layout.type].some((id) => hasDecoration(program.module, id, decoration));
+}
+
+/** Whether the variable is an array with an element for each vertex or primitive. */
+function isArrayed(program: Program, { kind: { model } }: EntryPoint, variable: Id): boolean {
+  const storage = program.storageOf(variable);
+  if (model === ExecutionModel.MeshEXT) return storage === StorageClass.Output;
+  if (model === ExecutionModel.Fragment) return isMarked(program, variable, Decoration.PerVertexKHR);
+  const takesPrimitives = model === ExecutionModel.TessellationEvaluation || model === ExecutionModel.Geometry;
+  if (model !== ExecutionModel.TessellationControl && !(takesPrimitives && storage === StorageClass.Input))
+    return false;
+  const builtIn = decorationValue(program.module, variable, Decoration.BuiltIn);
+  return builtIn === undefined ? !isMarked(program, variable, Decoration.Patch) : OF_VERTICES.includes(builtIn);
 }
 
 interface Qualifiers {
@@ -19,6 +92,7 @@ interface Qualifiers {
   component: number;
   builtIn: BuiltIn | undefined;
   isFlat: boolean;
+  stream: number;
 }
 
 function qualify(qualifiers: Qualifiers, decorations: readonly AppliedDecoration[], wanted: number): void {
@@ -28,27 +102,52 @@ function qualify(qualifiers: Qualifiers, decorations: readonly AppliedDecoration
     else if (decoration === Decoration.Component) qualifiers.component = literals[0];
     else if (decoration === Decoration.BuiltIn) qualifiers.builtIn = literals[0];
     else if (decoration === Decoration.Flat) qualifiers.isFlat = true;
-    else if (decoration === Decoration.PerVertexKHR || (decoration === Decoration.Index && literals[0] !== 0))
-      unsupported(`the ${Decoration[decoration]} decoration`);
+    else if (decoration === Decoration.Stream) qualifiers.stream = literals[0];
+    else if (decoration === Decoration.Index && literals[0] !== 0) unsupported('the Index decoration');
   }
 }
 
-function slotsOfVariable(program: Program, variable: Id, slots: PlacedSlot[]): void {
-  const state: Qualifiers = { location: 0, component: 0, builtIn: undefined, isFlat: false };
+function slotsOfVariable(program: Program, entry: EntryPoint, variable: Id, slots: PlacedSlot[]): void {
+  const state: Qualifiers = { location: 0, component: 0, builtIn: undefined, isFlat: false, stream: 0 };
+  const whole = program.pointeeOf(variable);
+  const each = isArrayed(program, entry, variable)
+    ? (whole.element ?? unsupported('a per-vertex variable that is no array'))
+    : whole;
+  const [arrayLength, stride] = each === whole ? [0, 0] : [whole.length, whole.stride];
+  const isPayload = program.storageOf(variable) === StorageClass.TaskPayloadWorkgroupEXT;
+  const isOfMesh = entry.kind.model === ExecutionModel.MeshEXT && arrayLength > 0;
   const add = ({ scalar, cells }: Layout, cell: number, path: number[], component: number): void => {
-    const { builtIn, isFlat } = state;
-    const location = builtIn === undefined ? state.location : -1;
-    const isListed = builtIn === BuiltIn.ClipDistance || builtIn === BuiltIn.CullDistance;
+    const { builtIn, isFlat, stream } = state;
+    const element = LISTED.includes(builtIn) ? path[path.length - 1] : undefined;
     const name =
-      builtIn === undefined ? `location ${location}` : BuiltIn[builtIn] + (isListed ? ` ${path.at(-1)}` : '');
-    slots.push({ name, location, builtIn, component, type: scalar.name, count: cells, isFlat, variable, path, cell });
+      builtIn === undefined
+        ? `${isPayload ? 'payload' : 'location'} ${state.location}`
+        : BuiltIn[builtIn] + (element === undefined ? '' : ` ${element}`);
+    slots.push({
+      name,
+      location: builtIn === undefined && !isPayload ? state.location : -1,
+      builtIn,
+      component,
+      type: scalar.name,
+      count: cells,
+      isFlat,
+      arrayLength,
+      isPerPrimitive:
+        isOfMesh && (OF_PRIMITIVES.includes(builtIn) || isMarked(program, variable, Decoration.PerPrimitiveEXT)),
+      variable,
+      path,
+      cell,
+      stride,
+      element: element ?? 0,
+      stream,
+    });
   };
   const visit = (layout: Layout, cell: number, path: number[]): void => {
     if (layout.opcode > Op.TypeVector) {
       if (layout.length === 0) unsupported('an input or output that is no number');
-      const { isFlat, component } = state;
+      const { isFlat, component, stream } = state;
       for (let index = 0; index < layout.length; index++) {
-        Object.assign(state, { isFlat, component });
+        Object.assign(state, { isFlat, component, stream });
         if (!layout.element) qualify(state, decorationsOf(program.module, layout.type), index);
         visit(layout.partAt(index), cell + layout.offsetAt(index), [...path, index]);
       }
@@ -64,27 +163,36 @@ function slotsOfVariable(program: Program, variable: Id, slots: PlacedSlot[]): v
     }
   };
   qualify(state, decorationsOf(program.module, variable), WHOLE);
-  visit(program.pointeeOf(variable), contentSlot(program.slot(variable)), []);
+  visit(each, contentSlot(program.slot(variable)), []);
 }
 
 /** Built-ins included. */
-export function stageSlotsOf(
-  program: Program,
-  entry: EntryPoint,
-  storage: StorageClass.Input | StorageClass.Output,
-): PlacedSlot[] {
-  const { module } = program;
+export function stageSlotsOf(program: Program, entry: EntryPoint, direction: Direction): PlacedSlot[] {
   const slots: PlacedSlot[] = [];
   for (const variable of new Set(entry.variables))
-    if (storageClassOf(module, module.typeOf(variable)) === storage) slotsOfVariable(program, variable, slots);
+    if (directionOf(entry, program.storageOf(variable)) === direction) slotsOfVariable(program, entry, variable, slots);
+  const rateOf = ({ arrayLength, isPerPrimitive }: StageSlot): number =>
+    Math.sign(arrayLength) + Number(isPerPrimitive);
+  const rates = new Map(slots.map((slot) => [slot.name, rateOf(slot)]));
+  if (slots.some((slot) => rates.get(slot.name) !== rateOf(slot)))
+    unsupported('a location that belongs both to each vertex and to the whole primitive');
   return slots;
 }
 
-/** Whether a driver's run can show this output. */
+const POINT_SIZE_CAPABILITIES: Readonly<Partial<Record<ExecutionModel, Capability>>> = {
+  [ExecutionModel.TessellationControl]: Capability.TessellationPointSize,
+  [ExecutionModel.TessellationEvaluation]: Capability.TessellationPointSize,
+  [ExecutionModel.Geometry]: Capability.GeometryPointSize,
+};
+
+/** Whether one stage can hand this to the next. A block may list built-ins that the module has no right to use. */
 export function isCaptured(entry: EntryPoint, { builtIn }: StageSlot): boolean {
   const { module } = entry.fn;
   if (builtIn === BuiltIn.ClipDistance) return module.declares(Capability.ClipDistance);
   if (builtIn === BuiltIn.CullDistance) return module.declares(Capability.CullDistance);
-  if (builtIn === BuiltIn.FragDepth) return !modeOf(entry, ExecutionMode.EarlyFragmentTests);
-  return builtIn === undefined || builtIn === BuiltIn.Position || builtIn === BuiltIn.PointSize;
+  if (builtIn === BuiltIn.FragDepth || builtIn === BuiltIn.FragStencilRefEXT)
+    return !modeOf(entry, ExecutionMode.EarlyFragmentTests);
+  const needed = builtIn === BuiltIn.PointSize ? POINT_SIZE_CAPABILITIES[entry.kind.model] : undefined;
+  if (needed !== undefined) return module.declares(needed);
+  return builtIn === undefined || [OF_VERTICES, OF_PRIMITIVES, LISTED].some((list) => list.includes(builtIn));
 }

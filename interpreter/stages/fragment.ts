@@ -2,7 +2,7 @@ import { BuiltIn, ExecutionModel } from '../../spirv/enums.generated.ts';
 import type { Inputs } from '../inputs.ts';
 import type { Environment } from '../machine/environment.ts';
 import type { Operation } from '../machine/lane.ts';
-import { cellOfNumber, flushingDoubt, SCALARS } from '../machine/scalars.ts';
+import { cellOfNumber, flushingDoubt, SCALARS, UNDEFINED } from '../machine/scalars.ts';
 import { commonSchedules, repeatingSchedules, schedulesWith, Trait } from '../machine/schedule.ts';
 import type { BuiltInSource, StageKind } from '../machine/stage.ts';
 import type { PlacedSlot } from '../reflection/stage-slots.ts';
@@ -11,6 +11,18 @@ import { suppliedBy } from './supply.ts';
 /** Relative to the values at the triangle's corners. Vulkan sets no bound, and rasterisers use floats. */
 const INTERPOLATION_ERROR = 2 ** -18;
 const HALF_INTERPOLATION_ERROR = 2 ** -9;
+/** A point's size and centre are snapped to a grid. */
+const POINT_ERROR = 2 ** -12;
+
+/** The triangle's vertices as (u, v), counter-clockwise in Vulkan's sense. */
+export const CORNERS: readonly (readonly [u: number, v: number])[] = [
+  [0, 0],
+  [0, 2],
+  [2, 0],
+];
+
+/** The clip and cull distances of every vertex. They are positive, so that nothing is clipped. */
+export const DISTANCES: readonly number[] = Array.from({ length: 32 }, (_, at) => 0.75 + at / 8);
 
 /** Fragments are numbered quad by quad. */
 function pixelOf(index: number, [width]: Inputs['framebuffer']): [x: number, y: number] {
@@ -27,6 +39,19 @@ function varying(
   const [input, index] = suppliedBy(varyings, ({ base }) => base.length, slot, at) ?? [];
   if (!input || index === undefined) return undefined;
   const scalar = SCALARS[slot.type];
+  if (slot.arrayLength > 0) {
+    return ({ values, doubts }) => {
+      for (const [vertex, [u, v]] of CORNERS.slice(0, slot.arrayLength).entries()) {
+        const cell = slot.cell + at + vertex * slot.stride;
+        values[cell] = cellOfNumber(
+          input.base[index] + u * input.dx[index] + v * input.dy[index],
+          scalar,
+          program.wide,
+        );
+        doubts[cell] = scalar.isFloat ? flushingDoubt(values[cell], scalar.width) : 0;
+      }
+    };
+  }
   const isInterpolated = scalar.isFloat && !slot.isFlat;
   const [base, dx, dy] = [input.base[index], ...(isInterpolated ? [input.dx[index], input.dy[index]] : [0, 0])];
   const error = !isInterpolated ? 0 : scalar.width === 16 ? HALF_INTERPOLATION_ERROR : INTERPOLATION_ERROR;
@@ -39,6 +64,23 @@ function varying(
     values[cell] = cellOfNumber(base + (x + 0.5) * slopeX + (y + 0.5) * slopeY, scalar, program.wide);
     doubts[cell] = scalar.isFloat ? doubt + flushingDoubt(values[cell], scalar.width) : 0;
   };
+}
+
+function doubtOfBuiltIn({ primitive }: Inputs, builtIn: BuiltIn, at: number, value: number): number {
+  switch (builtIn) {
+    case BuiltIn.FragCoord:
+      return at >= 2 ? INTERPOLATION_ERROR : 0;
+    case BuiltIn.PointCoord:
+      return primitive === 'point' ? POINT_ERROR : UNDEFINED;
+    case BuiltIn.BaryCoordKHR:
+    case BuiltIn.BaryCoordNoPerspKHR:
+      return 4 * INTERPOLATION_ERROR;
+    case BuiltIn.ClipDistance:
+    case BuiltIn.CullDistance:
+      return INTERPOLATION_ERROR * value;
+    default:
+      return 0;
+  }
 }
 
 /** A helper invocation shows only where another reads from it, and only if it can tell that it is one. */
@@ -65,6 +107,11 @@ export const fragment: StageKind = {
     const { framebuffer } = inputs;
     const count = framebuffer[0] * framebuffer[1];
     const sampleMask = environment.program.outputSlots.find(({ builtIn }) => builtIn === BuiltIn.SampleMask)?.cell;
+    const weights: BuiltInSource = ({ index }) => {
+      if (inputs.primitive === 'point') return [1, 0, 0];
+      const [u, v] = pixelOf(index, framebuffer).map((at, axis) => (at + 0.5) / framebuffer[axis]);
+      return [1 - u / 2 - v / 2, v / 2, u / 2].map(Math.fround);
+    };
     const sources: Partial<Record<BuiltIn, BuiltInSource>> = {
       [BuiltIn.FragCoord]({ index }) {
         const [x, y] = pixelOf(index, framebuffer);
@@ -82,13 +129,28 @@ export const fragment: StageKind = {
       },
       [BuiltIn.PrimitiveId]: () => [0],
       [BuiltIn.SampleId]: () => [0],
+      [BuiltIn.Layer]: () => [0],
+      [BuiltIn.ViewportIndex]: () => [0],
+      [BuiltIn.ShadingRateKHR]: () => [0],
+      [BuiltIn.FullyCoveredEXT]: () => [0],
+      [BuiltIn.FragSizeEXT]: () => [1, 1],
+      [BuiltIn.FragInvocationCountEXT]: () => [1],
+      [BuiltIn.ClipDistance]: () => DISTANCES,
+      [BuiltIn.CullDistance]: () => DISTANCES,
+      [BuiltIn.BaryCoordKHR]: weights,
+      [BuiltIn.BaryCoordNoPerspKHR]: weights,
+      [BuiltIn.PointCoord]: ({ index }) =>
+        pixelOf(index, framebuffer).map((at, axis) =>
+          Math.fround(0.5 + (at + 0.5 - framebuffer[axis] / 2) / Math.max(...framebuffer)),
+        ),
     };
     outputs.extend(count);
     return {
       count,
       groupSize: environment.schedule.subgroupSize,
       builtIn: (builtIn) => sources[builtIn],
-      doubtOfBuiltIn: (builtIn, at) => (builtIn === BuiltIn.FragCoord && at >= 2 ? INTERPOLATION_ERROR : 0),
+      doubtOfBuiltIn: (builtIn, at, value) => doubtOfBuiltIn(inputs, builtIn, at, value),
+      pixelOf: ({ index }) => pixelOf(index, framebuffer),
       input: (slot, at) => varying(environment, inputs, slot, at),
       finish(lane) {
         if (lane.isHelper) return;

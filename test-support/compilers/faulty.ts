@@ -18,15 +18,15 @@ function rootOf(module: Module, pointer: Id): Id {
 const writes = ({ opcode }: Instruction): boolean =>
   opcode === Op.Store || (opcode >= Op.AtomicStore && opcode <= Op.AtomicXor);
 
+const EFFECTS: readonly Op[] = [Op.ImageWrite, Op.Kill, Op.EmitVertex, Op.SetMeshOutputsEXT, Op.EmitMeshTasksEXT];
+
 /** What writes an output, with all that its values come from and the branches round it. */
 function sliceOf(work: Rewriter): Instruction[] {
   const { module } = work;
   const all = work.instructions();
   const isInner = ({ operands }: Instruction): boolean =>
     INNER_STORAGE.includes(storageClassOf(module, module.typeOf(operands[0])));
-  const slice = new Set(
-    all.filter((at) => at.opcode === Op.ImageWrite || at.opcode === Op.Kill || (writes(at) && !isInner(at))),
-  );
+  const slice = new Set(all.filter((at) => EFFECTS.includes(at.opcode) || (writes(at) && !isInner(at))));
   const writers = new Map<Id, Instruction[]>();
   for (const at of all) {
     const pointers = writes(at) ? [at.operands[0]] : at.opcode === Op.FunctionCall ? at.operands.slice(1) : [];
@@ -134,3 +134,21 @@ export const compileWrongly: TestCompiler = (words, random) => {
   if (choices.length > 0) work.pick(work.pick(choices))();
   return work.words;
 };
+
+const OPERATORS: readonly (readonly Op[])[] = [
+  [Op.FAdd, Op.FSub, Op.FMul, Op.FDiv],
+  [Op.IAdd, Op.ISub, Op.IMul],
+];
+
+/** Takes one sum, difference, product or quotient for another. Undefined if no output depends on any. */
+export function withOtherOperator(
+  ...given: Parameters<TestCompiler>
+): { words: Uint32Array; change: string } | undefined {
+  const work = new Rewriter(...given);
+  const choices = sliceOf(work).filter(({ opcode }) => othersIn(OPERATORS, opcode).length > 0);
+  if (choices.length === 0) return undefined;
+  const at = work.pick(choices);
+  const other = work.pick(othersIn(OPERATORS, at.opcode));
+  work.replace(at, other, ...at.operands);
+  return { words: work.words, change: `%${at.id} = Op${Op[at.opcode]} as Op${Op[other]}` };
+}
