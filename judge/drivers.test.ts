@@ -65,9 +65,10 @@ test('a module with undefined behaviour is compiled but not run', async () => {
   });
 });
 
-test('another stage is skipped', async () => {
-  const shader = compileGlsl('idle.geom', 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}');
-  expect(await target.examine(subjectFor(shader), [])).toMatchObject({ kind: 'skip' });
+test('a shader with a multisampled image is only compiled', async () => {
+  const source = 'layout(binding = 0) uniform sampler2DMS t; layout(location = 0) out vec4 o;';
+  const shader = compileGlsl('resolve.frag', `${source} void main() { o = texelFetch(t, ivec2(0), 1); }`);
+  expect(await target.examine(subjectFor(shader), [])).toMatchObject({ kind: 'pass', compared: false });
 });
 
 test('the AmberScript holds the module, its inputs and the expected values', () => {

@@ -51,6 +51,7 @@ async function executeOn(
   if (complaint) throw new InputError(`${path}: not valid for Vulkan: ${complaint}`);
   const plan = planJob(words, inputs);
   if ('kind' in plan) throw new InputError(`${path}: ${on} cannot run it: ${plan.message}`);
+  if (!plan.job.work) throw new InputError(`${path}: ${on} cannot run it: ${plan.whyNotRun}`);
   try {
     const device = await driver.describe();
     const result = await driver.run(plan, { timeMs, memoryBytes: Number.POSITIVE_INFINITY });

@@ -30,10 +30,10 @@ function reflected({ words }: JobShader<PipelineStage>): EntryShader {
   return entryShaderOf(module, module.entryPoints.first as Instruction);
 }
 
-function allOf(needs: readonly Requirements[]): Requirements {
+export function allOf(needs: readonly Requirements[]): Requirements {
   const limits: Partial<Record<Limit, number>> = {};
   for (const [limit, needed] of needs.flatMap((one) => Object.entries(one.limits) as [Limit, number][]))
-    if (Math.abs(needed) > Math.abs(limits[limit] ?? 0)) limits[limit] = needed;
+    if (Math.abs(needed) >= Math.abs(limits[limit] ?? 0)) limits[limit] = needed;
   return { features: [...new Set(needs.flatMap(({ features }) => features))], limits };
 }
 
@@ -46,19 +46,28 @@ function attributesOf({ stage, module, inputs }: EntryShader): PipelineJob['attr
   return locationsOf(slotsIn(inputs));
 }
 
-function jobFor(tested: EntryShader, words: Uint32Array): PipelineJob {
+/** For a pipeline of these shaders. All but the tested one have one entry point. */
+export function pipelineRequirementsOf(
+  shaders: readonly JobShader<PipelineStage>[],
+  tested: EntryShader,
+  patchSize: number,
+): Requirements {
+  const all = shaders.map((shader) => (shader.stage === tested.stage ? tested : reflected(shader)));
+  return allOf([...all.flatMap(needsOf), { features: [], limits: { maxTessellationPatchSize: patchSize } }]);
+}
+
+export function jobFor(tested: EntryShader, words: Uint32Array): PipelineJob {
   const { stage, entryPoint, descriptors, pushConstantSize, inputAttachments } = tested;
   const own = { stage, entryPoint, words };
   const shaders = shadersAround(tested, own);
-  const all = shaders.map((shader) => (shader === own ? tested : reflected(shader)));
-  const drawn = slotsIn(all.find((shader) => shader.stage === 'fragment')?.outputs ?? []);
+  const fragment = shaders.find((shader) => shader.stage === 'fragment');
+  const drawn = fragment ? slotsIn((fragment === own ? tested : reflected(fragment)).outputs) : [];
   const assembly = assemblyFor(tested);
-  const patches = { features: [], limits: { maxTessellationPatchSize: assembly.patchSize } };
   return {
     ...assembly,
     stage,
     shaders,
-    requirements: allOf([...all.flatMap(needsOf), patches]),
+    requirements: pipelineRequirementsOf(shaders, tested, assembly.patchSize),
     descriptors,
     pushConstantSize,
     attributes: attributesOf(tested),

@@ -3,12 +3,12 @@ import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import { CannotStart } from '../../process/run-program.ts';
 import type { Call, DriverFailed, Executed, Observation, TargetSettings, Unable } from '../target.ts';
+import type { Capture } from './capture/recorder.ts';
 import { DriverProcess, type Event, traceJob } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
 import type { Answer, DeviceRecipe, Greeting, PipelineJob } from './job.ts';
 import { outputsOf } from './plan.ts';
 import { complaintIn } from './validators.ts';
-import type { Capture } from './vertex-capture.ts';
 
 export type DriverResult = { readonly kind: 'done'; readonly outputs: Outputs } | Unable | DriverFailed;
 
@@ -112,7 +112,10 @@ export class Driver {
     // What it printed before it answered may be read a moment later.
     await setImmediate();
     const complaint = setting.listens ? complaintIn(`${child.log}`) : undefined;
-    if (answer?.kind === 'done' && !complaint) return { kind: 'done', outputs: outputsOf(capture, answer.outputs) };
+    if (answer?.kind === 'done' && !complaint) {
+      const outputs = outputsOf(capture, answer.outputs);
+      return typeof outputs === 'string' ? { kind: 'unable', reason: outputs } : { kind: 'done', outputs };
+    }
     if (answer?.kind === 'unsupported') return { kind: 'unable', reason: answer.message };
     if (answer?.kind === 'fault') throw new Error(answer.message);
     this.stop();

@@ -171,7 +171,7 @@ export const EXTENSIONS: Readonly<Record<string, Extension>> = {
 
 /** The members of VkPhysicalDeviceFeatures. Robust buffer access stays off, as it does in most applications. */
 export const CORE_FEATURES = `- - imageCubeArray independentBlend geometryShader tessellationShader sampleRateShading
-  - - - - - - - - - - - multiViewport - - - - - - vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
+  - - - - - - - - - largePoints - multiViewport - - - - - - vertexPipelineStoresAndAtomics fragmentStoresAndAtomics
   shaderTessellationAndGeometryPointSize shaderImageGatherExtended shaderStorageImageExtendedFormats
   shaderStorageImageMultisample shaderStorageImageReadWithoutFormat
   shaderStorageImageWriteWithoutFormat shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing

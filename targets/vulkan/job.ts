@@ -1,5 +1,5 @@
 // What passes between a `Driver` and its child process.
-import type { Inputs } from '../../interpreter/inputs.ts';
+import type { Binding, Inputs } from '../../interpreter/inputs.ts';
 import type { Descriptor, NumberType, Stage, TexelFormat } from '../../interpreter/interface.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
 import type { Limit } from './features.ts';
@@ -54,6 +54,8 @@ export interface InputAttachment {
   readonly count: number;
   readonly type: NumberType;
   readonly isMultisampled: boolean;
+  /** The image that it is, if the job has work. */
+  readonly image?: Binding & { readonly format: TexelFormat };
 }
 
 export type Topology =
@@ -83,7 +85,6 @@ export interface PipelineJob {
 /** One that the interpreter could give inputs for. */
 export interface Job extends PipelineJob {
   readonly stage: Stage;
-  readonly shaders: readonly JobShader[];
   readonly descriptors: readonly Descriptor[];
 }
 

@@ -8,7 +8,8 @@ import { isTerminator } from '../../spirv/opcodes.ts';
 
 /** Adds straight-line code to a module, declaring types and constants as they are needed. */
 export class ModuleWriter extends Editor {
-  private block: Block | undefined;
+  /** At the end of a block, or before an instruction. */
+  private place: Block | Instruction | undefined;
 
   private freshId(): Id {
     const id = this.module.bound;
@@ -48,14 +49,23 @@ export class ModuleWriter extends Editor {
     const nothing = this.type(Op.TypeVoid);
     const signature = this.type(Op.TypeFunction, nothing);
     const fn = this.insertFunction(new Instruction(Op.Function, nothing, this.freshId(), [0, signature]));
-    this.block = this.appendBlock(fn, this.freshId());
+    const block = this.appendBlock(fn, this.freshId());
+    this.place = block;
     write();
-    if (!isTerminator(this.block.body.last?.opcode ?? Op.Nop)) this.append(this.block, statement(Op.Return));
+    if (!isTerminator(block.body.last?.opcode ?? Op.Nop)) this.append(block, statement(Op.Return));
     return fn.id;
   }
 
+  /** Puts what `write` emits in front of an instruction. */
+  before(anchor: Instruction, write: () => void): void {
+    this.place = anchor;
+    write();
+  }
+
   emit(opcode: Op, type: Id, ...operands: number[]): Id {
-    return this.append(this.block as Block, new Instruction(opcode, type, type && this.freshId(), operands)).id;
+    const { place } = this;
+    const made = new Instruction(opcode, type, type && this.freshId(), operands);
+    return (place instanceof Instruction ? this.insertBefore(place, made) : this.append(place as Block, made)).id;
   }
 
   chain(storageClass: StorageClass, type: Id, base: Id, ...indexes: Id[]): Id {

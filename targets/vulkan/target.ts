@@ -19,7 +19,8 @@ export function vulkanTarget(settings: TargetSettings): Target {
       if ('kind' in plan) return { kind: 'unable', reason: plan.message };
       const result = await chosen.run(plan, { ...call, memoryBytes });
       if (result.kind !== 'done') return result;
-      if (plan.job.work) outputs.push(result.outputs);
+      if (!plan.job.work) break;
+      outputs.push(result.outputs);
     }
     return { kind: 'executed', outputs, definesRemainders: chosen.definesRemainders };
   }

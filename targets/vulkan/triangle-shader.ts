@@ -1,6 +1,7 @@
-// The vertex shader in front of a fragment shader under test: one triangle over the framebuffer, with its varyings.
-import type { VaryingInput } from '../../interpreter/inputs.ts';
+// The vertex shader in front of a fragment shader under test: one triangle or point over the framebuffer, with its varyings.
+import type { Inputs, VaryingInput } from '../../interpreter/inputs.ts';
 import type { StageSlot } from '../../interpreter/interface.ts';
+import { CORNERS, DISTANCES } from '../../interpreter/stages/fragment.ts';
 import { statement } from '../../spirv/build.ts';
 import {
   AddressingModel,
@@ -18,16 +19,10 @@ import { encodeString } from '../../spirv/strings.ts';
 import { writeModule } from '../../spirv/write-module.ts';
 import { conversionOf, ModuleWriter } from './module-writer.ts';
 
-/** As (u, v), counter-clockwise in Vulkan's sense. */
-const CORNERS = [
-  [0, 0],
-  [0, 2],
-  [2, 0],
-];
-
 type Plane = Pick<VaryingInput, 'base' | 'dx' | 'dy'>;
 
 const POSITION: Plane = { base: [-1, -1, 0.5, 1], dx: [2, 0, 0, 0], dy: [0, 2, 0, 0] };
+const CENTRE: Plane = { ...POSITION, base: [0, 0, 0.5, 1] };
 
 /** Declares an output, and stores the plane's value at the corner. */
 function writeOutput(writer: ModuleWriter, corner: Id, typeName: string, count: number, plane: Plane | undefined): Id {
@@ -51,8 +46,29 @@ function writeOutput(writer: ModuleWriter, corner: Id, typeName: string, count: 
   return output;
 }
 
-/** A slot that has no varying gets zeros. */
-export function triangleShader(slots: readonly StageSlot[], varyings: readonly VaryingInput[]): Uint32Array {
+/** The fragment shader's own arrays of clip and cull distances, which it may read. */
+function writeDistances(writer: ModuleWriter, builtIns: readonly StageSlot[]): Id[] {
+  const kinds = [
+    [BuiltIn.ClipDistance, Capability.ClipDistance],
+    [BuiltIn.CullDistance, Capability.CullDistance],
+  ] as const;
+  return kinds.flatMap(([builtIn, capability]) => {
+    const { length } = builtIns.filter((slot) => slot.builtIn === builtIn);
+    if (length === 0) return [];
+    writer.requireCapability(capability);
+    const type = writer.type(Op.TypeArray, writer.numberType('f32'), writer.constant(length));
+    const output = writer.variable(StorageClass.Output, type);
+    writer.decorate(output, Decoration.BuiltIn, builtIn);
+    const values = DISTANCES.slice(0, length).map((distance) => writer.constant(distance, 'f32'));
+    writer.emit(Op.Store, 0, output, writer.declare(Op.ConstantComposite, type, ...values));
+    return output;
+  });
+}
+
+/** `given` holds the built-ins too. A slot that has no varying gets zeros. */
+export function triangleShader(given: readonly StageSlot[], inputs: Inputs | undefined): Uint32Array {
+  const [slots, varyings] = [given.filter(({ location }) => location >= 0), inputs?.varyings ?? []];
+  const pointSize = inputs?.primitive === 'point' ? Math.max(...inputs.framebuffer) : undefined;
   const module = new Module();
   const writer = new ModuleWriter(module);
   writer.requireCapability(Capability.Shader);
@@ -69,9 +85,14 @@ export function triangleShader(slots: readonly StageSlot[], varyings: readonly V
   const variables = [index];
   const main = writer.procedure(() => {
     const corner = writer.emit(Op.Load, writer.numberType('i32'), index);
-    const position = writeOutput(writer, corner, 'f32', 4, POSITION);
+    const position = writeOutput(writer, corner, 'f32', 4, pointSize ? CENTRE : POSITION);
     writer.decorate(position, Decoration.BuiltIn, BuiltIn.Position);
-    variables.push(position);
+    variables.push(position, ...writeDistances(writer, given));
+    if (pointSize) {
+      const size = writeOutput(writer, corner, 'f32', 1, { base: [pointSize], dx: [0], dy: [0] });
+      writer.decorate(size, Decoration.BuiltIn, BuiltIn.PointSize);
+      variables.push(size);
+    }
     for (const { location, component, type, count } of slots) {
       const varying = varyings.find((one) => one.location === location && one.component === component);
       const output = writeOutput(writer, corner, type, count, varying);

@@ -3,7 +3,7 @@ import type { ImageInput } from '../../../interpreter/inputs.ts';
 import type { Descriptor } from '../../../interpreter/interface.ts';
 import { numberAt, viewOf } from '../../../interpreter/machine/scalars.ts';
 import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
-import { BuiltIn, Decoration, Op } from '../../../spirv/enums.generated.ts';
+import { Op } from '../../../spirv/enums.generated.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { readModule } from '../../../spirv/read-module.ts';
 import { type Job, stageOf } from '../job.ts';
@@ -38,18 +38,12 @@ function obstacleInImage({ format, size, bytes }: ImageInput): string | undefine
 const hasMultisampledImage = (module: Module): boolean =>
   module.withOpcode(Op.TypeImage).some(({ operands: [, , , , isMultisampled] }) => isMultisampled === 1);
 
-const hasPointCoord = (module: Module): boolean =>
-  module
-    .withOpcode(Op.Decorate)
-    .some(({ operands }) => operands[1] === Decoration.BuiltIn && operands[2] === BuiltIn.PointCoord);
-
 /** In words that follow "it has". Undefined if a script can do just what the job does. */
 export function obstacleIn(job: Job): string | undefined {
   const { shaders, descriptors, attributes, work } = job;
   const stage = [stageOf(job), ...shaders.map((shader) => shader.stage)].find((one) => !STAGES.includes(one));
   if (stage) return `a ${stage} shader`;
   const modules = shaders.map(({ words }) => readModule(words));
-  const drawsPoint = work && ('primitive' in work ? work.primitive === 'point' : modules.some(hasPointCoord));
   return [
     shaders.some(({ entryPoint }) => !PLAIN_WORD.test(entryPoint)) && 'an entry point whose name is no plain word',
     ...descriptors.map(obstacleInDescriptor),
@@ -57,6 +51,6 @@ export function obstacleIn(job: Job): string | undefined {
     ...(work?.images.map(obstacleInImage) ?? []),
     attributes.some(({ type }) => !type.endsWith('32')) && 'an attribute of 64 bits',
     work && work.addressed.length > 0 && 'a buffer address',
-    drawsPoint && 'a point to cover its framebuffer',
+    work?.primitive === 'point' && 'a point to cover its framebuffer',
   ].find((obstacle) => typeof obstacle === 'string');
 }

@@ -5,7 +5,7 @@ import { resourceName, SLOT_BYTES } from '../../../interpreter/outputs.ts';
 import { vulkanEnvironmentsFor } from '../../../spirv/environment.ts';
 import { disassemble } from '../../../spirv/text/disassemble.ts';
 import { minorVersionOf } from '../../../spirv/version.ts';
-import { type Job, type JobShader, locationFormat, stageOf } from '../job.ts';
+import { type Job, locationFormat, stageOf } from '../job.ts';
 import type { Plan } from '../plan.ts';
 import { dataOf, expectTexels, formatName, texelsOf } from './buffers.ts';
 import { addDescriptor, type Parts } from './descriptors.ts';
@@ -40,7 +40,7 @@ OpReturn
 OpFunctionEnd
 END`;
 
-function addShader(parts: Parts, { stage, words: own, entryPoint }: JobShader, { work }: Job): void {
+function addShader(parts: Parts, { stage, words: own, entryPoint }: Job['shaders'][number], { work }: Job): void {
   const { words, clauses } = specialised(own, work?.specConstants ?? []);
   // Amber ends a shader at the first END, even inside a string; the assembler drops the backslash.
   const text = disassemble(words, { rawIds: true }).trimEnd().replaceAll('END', 'EN\\D');
@@ -62,7 +62,9 @@ function addVertices(parts: Parts, { attributes, work }: Job): void {
   const locations = attributes.length > 0 ? attributes : [{ location: 0, type: 'f32' } as const];
   for (const [at, attribute] of locations.entries()) {
     const format = locationFormat(attribute.type);
-    const bytes = work?.vertexBuffers[at] ?? new Uint8Array(Math.max(work?.vertexCount ?? 0, 3) * SLOT_BYTES);
+    const bytes =
+      work?.vertexBuffers[at] ??
+      new Uint8Array(Math.max(work ? work.firstVertex + work.vertexCount : 0, 3) * SLOT_BYTES);
     parts.declarations.push(
       `BUFFER vertices_${attribute.location} DATA_TYPE ${formatName(format)} ${texelsOf(bytes, format)}`,
     );
@@ -95,10 +97,10 @@ function addAttachments(parts: Parts, { colours, depth, work }: Job, expectation
 }
 
 /** Moves the expectations about a vertex shader's outputs to where they are captured. */
-function captured({ job, capture }: Plan, expectations: readonly ExpectedNumber[]): readonly ExpectedNumber[] {
+function captured({ capture }: Plan, expectations: readonly ExpectedNumber[]): readonly ExpectedNumber[] {
   if (!capture) return expectations;
   return expectations.map((one) => {
-    const start = capture.names.indexOf(one.output) * (job.work?.vertexCount ?? 0) * SLOT_BYTES;
+    const start = capture.names.indexOf(one.output) * capture.rows * SLOT_BYTES;
     return capture.names.includes(one.output)
       ? { ...one, output: resourceName(capture), offset: start + one.offset }
       : one;
@@ -112,7 +114,8 @@ function runLines(job: Job): string[] {
   if (stage === 'compute') return [`RUN pipeline ${(work?.workgroups ?? [0, 0, 0]).join(' ')}`];
   const [topology, count] =
     work && stage === 'vertex' ? ['POINT_LIST', work.vertexCount] : ['TRIANGLE_LIST', work ? 3 : 1];
-  const draw = `RUN pipeline DRAW_ARRAY AS ${topology} START_IDX 0 COUNT ${count}`;
+  const instance = work?.firstInstance ? ` START_INSTANCE ${work.firstInstance} INSTANCE_COUNT 1` : '';
+  const draw = `RUN pipeline DRAW_ARRAY AS ${topology} START_IDX ${work?.firstVertex ?? 0} COUNT ${count}${instance}`;
   return ['CLEAR_COLOR pipeline 0 0 0 0', ...(job.depth ? ['CLEAR_DEPTH pipeline 0.0'] : []), 'CLEAR pipeline', draw];
 }
 

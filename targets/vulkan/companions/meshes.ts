@@ -1,4 +1,5 @@
 // The task and mesh shaders that go with a shader under test.
+import { handsOnPayload } from '../../../interpreter/stages/meshes.ts';
 import { BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { JobShader } from '../job.ts';
 import type { EntryShader } from '../reflection/entry-shader.ts';
@@ -49,7 +50,8 @@ export function meshCompanion(tested: EntryShader): JobShader<PipelineStage> {
   };
   return companion.finish(modes, () => {
     companion.readBuiltIn(BuiltIn.WorkgroupId, 'u32', 3);
-    if (tested.payload) companion.read(companion.mirror(tested.payload, TaskPayloadWorkgroupEXT));
+    if (tested.payload && handsOnPayload(tested.module))
+      companion.read(companion.mirror(tested.payload, TaskPayloadWorkgroupEXT));
     companion.emit(Op.SetMeshOutputsEXT, 0, companion.constant(CORNERS.length), companion.constant(1));
     const rows = CORNERS.map((corner) => companion.constant(corner));
     const triangle = companion.declare(Op.ConstantComposite, companion.numberType('u32', 3), ...rows);

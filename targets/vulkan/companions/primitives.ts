@@ -1,5 +1,6 @@
 // The vertex, tessellation and fragment shaders that go with a shader under test.
 import { BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import type { Id } from '../../../spirv/instruction.ts';
 import type { JobShader } from '../job.ts';
 import type { EntryShader } from '../reflection/entry-shader.ts';
 import { type Varying, VERTEX_BUILT_INS } from '../reflection/varyings.ts';
@@ -29,7 +30,7 @@ export function verticesIn(varyings: readonly Varying[]): number {
 }
 
 /** What the shader under test leaves to the other tessellation stage. */
-function tessellationModes({ modes }: EntryShader, vertices: number): Mode[] {
+export function tessellationModes({ modes }: EntryShader, vertices: number): Mode[] {
   const choices = TESSELLATION_CHOICES.map((list): Mode => [list.find((mode) => modes.has(mode)) ?? list[0]]);
   const points: Mode[] = modes.has(ExecutionMode.PointMode) ? [[ExecutionMode.PointMode]] : [];
   return [...choices, ...points, [ExecutionMode.OutputVertices, vertices]];
@@ -51,22 +52,26 @@ export function vertexCompanion(tested: EntryShader): JobShader<PipelineStage> {
   });
 }
 
+export function writeLevels(companion: Companion, next: () => Id): void {
+  for (const [builtIn, length] of [
+    [BuiltIn.TessLevelOuter, 4],
+    [BuiltIn.TessLevelInner, 2],
+  ]) {
+    const type = companion.arrayOf(companion.numberType('f32'), length);
+    const levels = companion.builtIn(Output, builtIn, type);
+    companion.decorate(levels, Decoration.Patch);
+    const values = Array.from({ length }, next);
+    companion.emit(Op.Store, 0, levels, companion.emit(Op.CompositeConstruct, type, ...values));
+  }
+}
+
 export function controlCompanion(tested: EntryShader): JobShader<PipelineStage> {
   const companion = new Companion('tessellation-control', tested);
   const vertices = tested.modes.get(ExecutionMode.OutputVertices)?.[0] ?? verticesIn(tested.inputs);
   companion.requireCapability(Capability.Tessellation);
   return companion.finish(tessellationModes(tested, vertices), () => {
     companion.readBuiltIn(BuiltIn.PrimitiveId, 'i32');
-    for (const [builtIn, length] of [
-      [BuiltIn.TessLevelOuter, 4],
-      [BuiltIn.TessLevelInner, 2],
-    ]) {
-      const type = companion.arrayOf(companion.numberType('f32'), length);
-      const levels = companion.builtIn(Output, builtIn, type);
-      companion.decorate(levels, Decoration.Patch);
-      const values = Array.from({ length }, () => companion.nextValue('f32'));
-      companion.emit(Op.Store, 0, levels, companion.emit(Op.CompositeConstruct, type, ...values));
-    }
+    writeLevels(companion, () => companion.nextValue('f32'));
     // Every invocation writes the patch's outputs, so those get their values before the signal differs among them.
     const fed = linked(tested.inputs);
     for (const varying of fed.filter(({ isPatch }) => isPatch)) companion.write(companion.mirror(varying, Output));
@@ -76,9 +81,11 @@ export function controlCompanion(tested: EntryShader): JobShader<PipelineStage> 
   });
 }
 
-export function evaluationCompanion(tested: EntryShader): JobShader<PipelineStage> {
+export function evaluationCompanion(
+  tested: EntryShader,
+  vertices = tested.modes.get(ExecutionMode.OutputVertices)?.[0] ?? verticesIn(tested.outputs),
+): JobShader<PipelineStage> {
   const companion = new Companion('tessellation-evaluation', tested);
-  const vertices = tested.modes.get(ExecutionMode.OutputVertices)?.[0] ?? verticesIn(tested.outputs);
   companion.requireCapability(Capability.Tessellation);
   return companion.finish(tessellationModes(tested, vertices), () => {
     companion.readBuiltIn(BuiltIn.TessCoord, 'f32', 3);

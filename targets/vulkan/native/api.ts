@@ -45,6 +45,7 @@ const RETURNING_RESULT = {
 const OF_EXTENSIONS = {
   CreateDebugReportCallbackEXT: '* DebugReportCallbackCreateInfoEXT* * out',
   CreateRayTracingPipelinesKHR: '* * * u RayTracingPipelineCreateInfoKHR* * out',
+  CmdDrawMeshTasksEXT: '* u u u',
 };
 
 const RETURNING_NOTHING = {
@@ -159,7 +160,7 @@ export class Api {
   /** Makes a function of an extension callable, which the loader does not export. */
   bindExtension(name: keyof typeof OF_EXTENSIONS, owner: 'Instance' | 'Device', handle: Handle): void {
     const address = this.library.func(`void* vkGet${owner}ProcAddr(void*, str)`)(handle, `vk${name}`);
-    const prototype = koffi.proto('int', parametersOf(OF_EXTENSIONS[name]));
+    const prototype = koffi.proto(name.startsWith('Cmd') ? 'void' : 'int', parametersOf(OF_EXTENSIONS[name]));
     this.functions.set(name, (...parameters) => koffi.call(address, prototype, ...parameters));
   }
 

@@ -16,6 +16,8 @@ import type { Scope } from './scope.ts';
 import { type Members, structure } from './structures.ts';
 
 const LESS_OR_EQUAL = 3;
+/** VK_LOD_CLAMP_NONE. */
+const ANY_LEVEL = 1000;
 const ADDRESS_MODES = { repeat: 0, 'clamp-to-edge': 2 };
 
 export class Bindings {
@@ -25,6 +27,8 @@ export class Bindings {
   readonly resources: Resource[] = [];
   /** Those that are outputs, by name. */
   readonly results = new Map<string, Resource>();
+  /** Those of images, by name. */
+  readonly views = new Map<string, Handle>();
   private readonly addresses: readonly bigint[];
   private readonly pointing: (readonly [Memory, Buffer])[] = [];
 
@@ -119,15 +123,17 @@ export class Bindings {
   }
 
   private addImage(input: ImageInput, separateSamplers: readonly SamplerInput[]): void {
-    const isStorage = input.kind === 'storage-image';
+    const purpose =
+      input.kind === 'storage-image' ? 'storage' : input.kind === 'input-attachment' ? 'input' : 'sampled';
     const own = this.work.samplers.find((sampler) => sameBinding(sampler, input));
     const mayBeFiltered = (own ? [own] : separateSamplers).some(
       ({ filter, compares }) => filter === 'linear' && !compares,
     );
-    if (mayBeFiltered && !isStorage && !input.format.endsWith('int'))
+    if (mayBeFiltered && purpose === 'sampled' && !input.format.endsWith('int'))
       this.scope.device.requireFormat(input.format, 'image', FORMAT_FEATURES.linearFilter, 'linear filtering');
-    const image = createImage(this.scope, input, isStorage ? 'storage' : 'sampled');
-    this.add(image, isStorage ? resourceName(input) : undefined);
+    const image = createImage(this.scope, input, purpose);
+    this.add(image, purpose === 'storage' ? resourceName(input) : undefined);
+    this.views.set(resourceName(input), image.view);
     const pImageInfo = { sampler: own && this.createSampler(own), imageView: image.view, imageLayout: GENERAL_LAYOUT };
     this.write(input, input.kind, { pImageInfo });
   }
@@ -140,6 +146,7 @@ export class Bindings {
       addressModes: Array(3).fill(ADDRESS_MODES[address]),
       compareEnable: Number(compares),
       compareOp: LESS_OR_EQUAL,
+      maxLod: ANY_LEVEL,
     });
   }
 }

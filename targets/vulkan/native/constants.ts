@@ -31,7 +31,14 @@ export const BUFFER_USAGE = {
   address: 0x20000,
 } as const;
 
-export const IMAGE_USAGE = { transfer: 0x3, sampled: 0x4, storage: 0x8, colour: 0x10, depth: 0x20 } as const;
+export const IMAGE_USAGE = {
+  transfer: 0x3,
+  sampled: 0x4,
+  storage: 0x8,
+  colour: 0x10,
+  depth: 0x20,
+  input: 0x80,
+} as const;
 export const MEMORY = { deviceLocal: 0x1, hostVisibleAndCoherent: 0x6 } as const;
 
 export const FORMAT_FEATURES = {
@@ -53,16 +60,22 @@ const FIRST_FORMAT: Readonly<Record<string, number>> = {
   r32: 98,
   rg32: 101,
   rgba32: 107,
+  r64: 110,
   rg64: 113,
 };
 const NARROW_MEANINGS = ['unorm', 'snorm', 'uscaled', 'sscaled', 'uint', 'sint', 'sfloat'];
 const WIDE_MEANINGS = ['uint', 'sint', 'sfloat'];
-const D32_SFLOAT = 126;
+const IRREGULAR: Readonly<Record<string, number>> = {
+  'rgb10a2-unorm': 64,
+  'rgb10a2-uint': 68,
+  'rg11b10-ufloat': 122,
+  'd32-sfloat': 126,
+};
 
 export type Format = TexelFormat | `rg64-${string}`;
 
 export function formatNumber(format: Format): number {
-  if (format === 'd32-sfloat') return D32_SFLOAT;
+  if (format in IRREGULAR) return IRREGULAR[format];
   const [shape, meaning] = format.split('-');
   return FIRST_FORMAT[shape] + (/32|64/.test(shape) ? WIDE_MEANINGS : NARROW_MEANINGS).indexOf(meaning);
 }

@@ -130,6 +130,7 @@ export class Device {
     const minor = Math.min((version >>> 12) & 0x3ff, NEWEST_VULKAN);
     [this.handle, this.recipe] = this.create(minor);
     if (this.has('rayTracingPipeline')) api.bindExtension('CreateRayTracingPipelinesKHR', 'Device', this.handle);
+    if (this.has('meshShader')) api.bindExtension('CmdDrawMeshTasksEXT', 'Device', this.handle);
     this.queue = api.obtain('GetDeviceQueue', this.handle, this.queueFamily, 0);
     const memory = api.query('GetPhysicalDeviceMemoryProperties', 520, this.physical);
     this.memoryTypes = Array.from({ length: memory.readUInt32LE(0) }, (_, at) => memory.readUInt32LE(4 + 8 * at));

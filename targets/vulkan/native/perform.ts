@@ -1,7 +1,8 @@
 // Carries out one job on a device: upload, run, download.
 import { inspect } from 'node:util';
-import { type Outputs, SLOT_BYTES } from '../../../interpreter/outputs.ts';
+import { type Outputs, resourceName, SLOT_BYTES } from '../../../interpreter/outputs.ts';
 import type { Answer, PipelineJob, Work } from '../job.ts';
+import { unpacked } from '../packed-texels.ts';
 import { STAGES } from '../stages.ts';
 import { FailedCall, type Handle, Unsupported } from './api.ts';
 import { Bindings } from './bindings.ts';
@@ -57,6 +58,12 @@ function submit(scope: Scope, write: (record: Recorder) => void): void {
   api.call('QueueWaitIdle', queue);
 }
 
+function recordDraw(record: Recorder, { stage, shaders: [first] }: PipelineJob, work: Work): void {
+  if (first.stage !== 'vertex') record('CmdDrawMeshTasksEXT', ...(first.stage === stage ? work.workgroups : [1, 1, 1]));
+  else if (stage === 'fragment') record('CmdDraw', work.primitive === 'point' ? 1 : TRIANGLE_CORNERS, 1, 0, 0);
+  else record('CmdDraw', work.vertexCount, 1, work.firstVertex, work.firstInstance);
+}
+
 /** Adds the attachments and vertex buffers to the bindings, and answers how to record the draw. */
 function prepareDraw(
   scope: Scope,
@@ -66,7 +73,7 @@ function prepareDraw(
   bindings: Bindings,
 ): (record: Recorder) => void {
   const [width, height] = framebufferSizeOf(job);
-  const views = attachmentsOf(job).map(({ name, format }) => {
+  const written = attachmentsOf(job).map(({ name, format }) => {
     const isDepth = name === job.depth;
     const bytes = new Uint8Array(width * height * (isDepth ? 4 : SLOT_BYTES));
     const shape = { dimension: '2d', isArrayed: false, size: [width, height, 1], layers: 1, format, bytes } as const;
@@ -75,6 +82,10 @@ function prepareDraw(
     bindings.results.set(name, image);
     return image.view;
   });
+  const views = [
+    ...written,
+    ...job.inputAttachments.map(({ image }) => image && bindings.views.get(resourceName(image))),
+  ];
   const framebuffer = scope.create('Framebuffer', {
     renderPass,
     attachmentCount: views.length,
@@ -92,7 +103,7 @@ function prepareDraw(
       structure('RenderPassBeginInfo', { renderPass, framebuffer, renderArea: [0, 0, width, height] }),
       0,
     );
-    record('CmdDraw', job.stage === 'vertex' ? work.vertexCount : TRIANGLE_CORNERS, 1, 0, 0);
+    recordDraw(record, job, work);
     record('CmdEndRenderPass');
   };
 }
@@ -127,11 +138,12 @@ function run(scope: Scope, job: PipelineJob, work: Work, pipeline: Pipeline<Hand
     barrier(record);
   });
   bindings.hideAddresses();
+  const formats = new Map(work.images.map((image) => [resourceName(image), image.format]));
   return new Map(
-    [...results].map(([name, { staging }]) => [
-      name,
-      name === job.depth ? spread(staging.bytes) : new Uint8Array(staging.bytes),
-    ]),
+    [...results].map(([name, { staging }]) => {
+      const [bytes, format] = [new Uint8Array(staging.bytes), formats.get(name)];
+      return [name, name === job.depth ? spread(bytes) : format ? unpacked(bytes, format) : bytes];
+    }),
   );
 }
 

@@ -106,8 +106,8 @@ function inputReferences({ inputAttachments }: PipelineJob, first: number): Memb
 /** Its attachments are loaded, having been uploaded as zeros like any other image. Input attachments come last. */
 function createRenderPass<Handle>(maker: Maker<Handle>, job: PipelineJob): Handle {
   const written = attachmentsOf(job).map(({ format }) => ({ format, samples: 1 }));
-  const read = job.inputAttachments.map(({ type, isMultisampled }) => ({
-    format: locationFormat(type),
+  const read = job.inputAttachments.map(({ type, isMultisampled, image }) => ({
+    format: image?.format ?? locationFormat(type),
     samples: isMultisampled ? SAMPLES_OF_MULTISAMPLED : 1,
   }));
   const pAttachments = [...written, ...read].map(({ format, samples }) => ({

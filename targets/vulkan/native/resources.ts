@@ -1,5 +1,6 @@
 // Buffers and images in the device's own memory, each with a staging buffer through which the host reaches it.
 import type { ImageInput } from '../../../interpreter/inputs.ts';
+import { levelSize } from '../../../interpreter/texel-formats.ts';
 import { FailedCall, type FunctionName, type Handle, Unsupported } from './api.ts';
 import {
   BUFFER_USAGE,
@@ -35,6 +36,7 @@ interface DeviceImage extends Resource {
 }
 
 type ImageShape = Pick<ImageInput, 'dimension' | 'isArrayed' | 'size' | 'layers' | 'bytes'> & {
+  readonly levels?: number;
   readonly format: Format;
 };
 
@@ -59,7 +61,7 @@ export function createBuffer(scope: Scope, bytes: Uint8Array, usage: number): De
 }
 
 export function createImage(scope: Scope, shape: ImageShape, purpose: keyof typeof IMAGE_USAGE): DeviceImage {
-  const { dimension, isArrayed, size, layers, bytes } = shape;
+  const { dimension, isArrayed, size, layers, bytes, levels = 1 } = shape;
   const [imageType, plainView, arrayedView] = TYPES[dimension as keyof typeof TYPES];
   const format = formatNumber(shape.format);
   const usage = IMAGE_USAGE[purpose] | IMAGE_USAGE.transfer;
@@ -76,15 +78,21 @@ export function createImage(scope: Scope, shape: ImageShape, purpose: keyof type
     imageType,
     format,
     extent: size,
-    mipLevels: 1,
+    mipLevels: levels,
     arrayLayers: layers,
     samples: 1,
     usage,
   });
   scope.allocate('Image', image, MEMORY.deviceLocal);
   const aspectMask = shape.format === 'd32-sfloat' ? 2 : 1;
-  const subresourceRange = { aspectMask, levelCount: 1, layerCount: layers };
-  const region = { aspectMask, layerCount: layers, imageExtent: size };
+  const subresourceRange = { aspectMask, levelCount: levels, layerCount: layers };
+  const extents = Array.from({ length: levels }, (_, level) => levelSize(shape, level));
+  const texelsBefore = (level: number): number =>
+    extents.slice(0, level).reduce((sum, [x, y, z]) => sum + x * y * z, 0);
+  const regions = extents.map((imageExtent, mipLevel) => {
+    const bufferOffset = (bytes.length / texelsBefore(levels)) * texelsBefore(mipLevel);
+    return { bufferOffset, aspectMask, mipLevel, layerCount: layers, imageExtent };
+  });
   const staging = scope.staging(bytes.length);
   staging.bytes.set(bytes);
   return {
@@ -98,7 +106,7 @@ export function createImage(scope: Scope, shape: ImageShape, purpose: keyof type
       image,
       subresourceRange,
     }),
-    upload: (record) => record('CmdCopyBufferToImage', staging.buffer, image, GENERAL_LAYOUT, 1, region),
-    download: (record) => record('CmdCopyImageToBuffer', image, GENERAL_LAYOUT, staging.buffer, 1, region),
+    upload: (record) => record('CmdCopyBufferToImage', staging.buffer, image, GENERAL_LAYOUT, levels, regions),
+    download: (record) => record('CmdCopyImageToBuffer', image, GENERAL_LAYOUT, staging.buffer, levels, regions),
   };
 }
