@@ -15,6 +15,7 @@ import { compileWrongly } from '../test-support/compilers/faulty.ts';
 import { compileLegally } from '../test-support/compilers/legal.ts';
 import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
 import { validShadersIn } from './shaders.ts';
+import { Totals } from './totals.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,19 +27,7 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const shaders = positionals.length > 0 ? positionals.flatMap(validShadersIn) : corpusSamples();
-const totals = new Map<string, number>();
-
-function add(what: string, amount: number | boolean): void {
-  totals.set(what, (totals.get(what) ?? 0) + Number(amount));
-}
-
-function timed<T>(what: string, work: () => T): T {
-  const before = process.cpuUsage();
-  const result = work();
-  const { user, system } = process.cpuUsage(before);
-  add(`CPU ms ${what}`, (user + system) / 1000);
-  return result;
-}
+const totals = new Totals();
 
 const isBlamed = ({ kind }: Comparison): boolean => kind === 'differs' || kind === 'undefined-behaviour';
 
@@ -54,22 +43,22 @@ function blocksRun(words: Uint32Array, references: readonly Oracle[]): number {
 }
 
 const seeds = shaders.flatMap((shader) => {
-  const bare = timed('choosing the first set', () => bareCaseOf(shader, { learn: true }));
-  const whole = timed('choosing the others', () => withMoreInputSets(bare, shader));
+  const bare = totals.timed('choosing the first set', () => bareCaseOf(shader, { learn: true }));
+  const whole = totals.timed('choosing the others', () => withMoreInputSets(bare, shader));
   const references = referencesOf(whole);
   if (references.length === 0) return [];
   const { words } = shader;
   const blocks = compile(words).module.functions.flatMap((fn) => fn.blocks.filter(({ isReachable }) => isReachable));
   const [first, all] = [references.slice(0, 1), references].map((some) => blocksRun(words, some));
-  add('seeds', 1);
-  add('sets', references.length);
-  add('reachable blocks', blocks.length);
-  add('blocks run, first set', first);
-  add('blocks run, all sets', all);
-  add('facts, first set', bare.seed.facts.length);
-  add('facts, all sets', whole.seed.facts.length);
-  add('steps, first set', references[0].steps);
-  for (const { steps } of references) add('steps, all sets', steps);
+  totals.add('seeds', 1);
+  totals.add('sets', references.length);
+  totals.add('reachable blocks', blocks.length);
+  totals.add('blocks run, first set', first);
+  totals.add('blocks run, all sets', all);
+  totals.add('facts, first set', bare.seed.facts.length);
+  totals.add('facts, all sets', whole.seed.facts.length);
+  totals.add('steps, first set', references[0].steps);
+  for (const { steps } of references) totals.add('steps, all sets', steps);
   if (flags.each)
     console.log(
       `${shader.name}: ${first}, then ${all} of ${blocks.length} blocks; steps ${references.map(({ steps }) => steps)}`,
@@ -81,24 +70,24 @@ for (let index = 0; index < Number(flags.faulty ?? 2000); index++) {
   const { words, references } = seeds[index % seeds.length];
   const shader = compile(compileWrongly(words, randomFor(Number(flags.seed ?? 1), index)));
   const at = references.findIndex((reference) => isBlamed(reference.compare(shader, 'compiled')));
-  add('faults', 1);
-  add('caught, first set', at === 0);
-  add('caught, all sets', at >= 0);
+  totals.add('faults', 1);
+  totals.add('caught, first set', at === 0);
+  totals.add('caught, all sets', at >= 0);
 }
 
 for (let index = 0; index < Number(flags.legal ?? 300); index++) {
   const { seed, references } = seeds[index % seeds.length];
   const random = randomFor(Number(flags.seed ?? 1), index);
   const compiled = compileLegally(generate(seed, random, { donors: corpusDonors(), length: 100 }).words, random);
-  const shader = timed('comparing on the first set', () => compile(compiled));
-  add('legal compilations of variants', 1);
+  const shader = totals.timed('comparing on the first set', () => compile(compiled));
+  totals.add('legal compilations of variants', 1);
   for (const [at, reference] of references.entries()) {
-    const comparison = timed(`comparing on the ${at === 0 ? 'first set' : 'others'}`, () =>
+    const comparison = totals.timed(`comparing on the ${at === 0 ? 'first set' : 'others'}`, () =>
       reference.compare(shader, 'compiled'),
     );
-    add('legal, but blamed', isBlamed(comparison));
+    totals.add('legal, but blamed', isBlamed(comparison));
     if (isBlamed(comparison)) console.log(`run ${index}, set ${at + 1}:`, comparison);
   }
 }
-for (const [what, total] of totals) console.log(`${Math.round(total)}\t${what}`);
-process.exitCode = totals.get('legal, but blamed') ? 1 : 0;
+totals.print();
+process.exitCode = totals.of('legal, but blamed') ? 1 : 0;
