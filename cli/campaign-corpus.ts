@@ -18,14 +18,23 @@ import { warn } from './messages.ts';
 
 type Seeds = Pick<CampaignOptions, 'corpus' | 'donors' | 'skippedFiles' | 'notes'>;
 
+/** The built-in shaders that the first release lacked. Its campaigns resume without them. */
+const LATER_SHADERS =
+  'buffer-banks line-ribbons meshlet-choice-ssa meshlet-fan patch-bulge patch-levels-ssa texture-stack'.split(' ');
+
 /** Each shader with the environment that it and its variants are held to. */
-function corpusOf(settings: Settings, own: readonly Shader[]): CorpusShader[] {
+function corpusOf(settings: Settings, own: readonly Shader[], asFirstReleased: boolean): CorpusShader[] {
   const validation = validationOf(settings);
   const validate = requireValidator('A campaign', { inProcess: true });
   const hasBuiltIn = settings.corpus?.includes(BUILT_IN) ?? true;
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
   const builtIn = hasBuiltIn ? listShaders(builtInCorpusFolder()).map((file) => readShader(file)) : [];
-  const shaders = [...builtIn.filter(({ words }) => !validate(words, validation)), ...own];
+  const shaders = [
+    ...builtIn.filter(
+      ({ name, words }) => !(asFirstReleased && LATER_SHADERS.includes(name)) && !validate(words, validation),
+    ),
+    ...own,
+  ];
   const names = distinctNames(shaders);
   return shaders.map((shader, at) => {
     const held = withOldestVulkan(validate, shader.words, validation);
@@ -54,6 +63,7 @@ function readSeeds(settings: Settings, out: string, modulesOnly: boolean): Seeds
     corpus: corpusOf(
       settings,
       found.flatMap(({ shaders }) => shaders),
+      modulesOnly,
     ),
     donors: donorsOf(settings, { modulesOnly, report: (message) => aboutDonors.push(message) }),
     skippedFiles: found.flatMap(({ broken }) => broken.map(({ path }) => path)),
@@ -78,10 +88,14 @@ function wasBegunWith(out: string, { corpus, donors }: Seeds): boolean {
   };
   const now = identityOf(plan, { shard: { index: 0, count: 1 }, guidance: false, targets: [], baseline: undefined });
   const [{ identity: then }] = loadCampaign(out).state.parts;
-  return ['corpus or validation flags', 'donors'].every((name) => then[name] === now[name]);
+  // The first release's donors are not on record.
+  return (
+    then['corpus or validation flags'] === now['corpus or validation flags'] &&
+    (then.donors ?? now.donors) === now.donors
+  );
 }
 
-/** A campaign that was begun with the modules of its folders alone resumes with those, whatever else the folders hold. */
+/** A campaign that was begun with the modules of its folders alone resumes with those, whatever else they or the built-in corpus now hold. */
 export function seedsFor(settings: Settings, out: string): Seeds {
   const modules = holdsCampaign(out) ? unlessBadInput(() => readSeeds(settings, out, true)) : undefined;
   const { announce, ...seeds } = modules && wasBegunWith(out, modules) ? modules : readSeeds(settings, out, false);

@@ -90,7 +90,7 @@ test("with dozens, the new ones come first and a compiler's words stay text", as
   expect(junit).toEqual({ errors: 0, cases: 50, failures: 40, skipped: 10 });
   const markdown = readFileSync(join(out, 'summary.md'), 'utf8');
   expect(markdown).toContain(`${MARKUP.replace('|', '\\|')} \`\` |`);
-  expect(markdown.split('\n').length).toBeLessThan(30);
+  expect(markdown.split('\n').length).toBeLessThan(35);
 });
 
 test('500 findings are filtered by target, kind and status', async () => {

@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { randomFor } from '../../../fuzz/random.ts';
-import { generate } from '../../../fuzz/variants/generate.ts';
+import { testFiringRate } from '../../../test-support/firing-rate.ts';
 import { expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
-import { corpusSamples } from '../../../test-support/samples.ts';
 import { replaceUnreachableInLoop } from './replace-unreachable-in-loop.ts';
 
 const kind = replaceUnreachableInLoop;
@@ -120,12 +118,6 @@ test.each([
 test('a block that is not structurally reachable lies in no loop', () =>
   expectRefusal(kind, { blockId: 70, phiId: [] }, skipping('OpReturn', '', merge), 'not-in-a-loop-body'));
 
-test('on its own it fires on every corpus shader', () => {
-  const misses = corpusSamples().filter((shader, index) => {
-    const { steps } = generate(shader, randomFor(1, index), { length: 30, only: [kind.kind] });
-    return !steps.some((step) => step.kind === kind.kind);
-  });
-  expect(misses.map(({ name }) => name)).toEqual([]);
-});
+testFiringRate(kind.kind);
 
 testLaws(kind);
