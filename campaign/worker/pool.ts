@@ -29,13 +29,13 @@ const MAX_SILENT_CHECKS = 15;
  * fourfold between collections, the old one would pass the size below within seconds.
  */
 const NODE_FLAGS = [
-  '--max-semi-space-size=16',
-  '--min-semi-space-size=16',
+  '--max-semi-space-size=8',
+  '--min-semi-space-size=8',
   '--heap-growing-percent=50',
   '--single-threaded-gc',
 ];
 /** A worker is replaced above this size, unless its work is so large that it was nearly as big after its first task. */
-const RETIRING_BYTES = 280 * 2 ** 20;
+const RETIRING_BYTES = 284 * 2 ** 20;
 const RETIRING_GROWTH = 1.25;
 const STOPPING_MS = 2000;
 const LAST_WORDS = 4000;
