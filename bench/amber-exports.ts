@@ -14,9 +14,8 @@ import { caseOf } from '../fuzz/variant.ts';
 import { generate } from '../fuzz/variants/generate.ts';
 import { programs } from '../index.ts';
 import { locateTool } from '../process/tools.ts';
-import { obstacleIn } from '../targets/vulkan/amber/obstacles.ts';
+import { closestTrial } from '../targets/vulkan/amber/closest.ts';
 import { amberTest } from '../targets/vulkan/amber/script.ts';
-import { planJob } from '../targets/vulkan/plan.ts';
 import { validShadersIn } from './shaders.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -35,18 +34,18 @@ function runAmber(script: string, args: readonly string[]): string | undefined {
 
 /** A script that passes must fail once it expects something else. */
 function verdictOf(given: Case, words: Uint32Array): [verdict: string, detail?: string] {
-  const reference = referencesOf(given).at(0);
-  const plan = planJob(words, reference?.inputs);
-  if ('kind' in plan) return ['have no pipeline', plan.message];
-  const expected = plan.job.work ? (reference?.expectations() ?? []) : [];
-  const test = amberTest(plan, expected);
-  if (!test) return [`are refused for ${obstacleIn(plan.job)}`];
-  const complaint = runAmber(test.script, test.flags);
+  const trial = closestTrial(words, referencesOf(given).at(0), false);
+  if (typeof trial === 'string') return [`are refused, as ${trial}`];
+  const { plan, expectations, isIdle, caveat } = trial;
+  const { script = '', flags: args = [] } = amberTest(plan, expectations, { isIdle }) ?? {};
+  const complaint = runAmber(script, args);
   if (complaint !== undefined) return ['FAIL', complaint];
-  if (words !== given.seed.words || expected.length === 0) return ['pass'];
-  const wrong = expected.map((one) => ({ ...one, value: Number(one.value) >= 4 ? 1 : 9, tolerance: 0 }));
-  const isSeen = runAmber(amberTest(plan, wrong)?.script ?? '', test.flags)?.includes('Verifier failed');
-  return [isSeen ? 'pass, and fail with other expectations' : 'PASS WITH OTHER EXPECTATIONS'];
+  if (isIdle || !plan.job.work) return ['pass, and only create the pipeline'];
+  const passes = caveat ? "pass on Amber's mip levels" : 'pass';
+  if (words !== given.seed.words || expectations.length === 0) return [passes];
+  const wrong = expectations.map((one) => ({ ...one, value: Number(one.value) >= 2 ? 1 : 3, tolerance: 0 }));
+  const isSeen = runAmber(amberTest(plan, wrong)?.script ?? '', args)?.includes('Verifier failed');
+  return [isSeen ? `${passes}, and fail with other expectations` : 'PASS WITH OTHER EXPECTATIONS'];
 }
 
 function measure(what: string, given: Case, words: Uint32Array): void {

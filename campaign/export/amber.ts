@@ -2,17 +2,17 @@
 import { InputError } from '../../files/input-error.ts';
 import { RELAXATIONS } from '../../spirv/environment.ts';
 import { isDriver } from '../../targets/spec.ts';
+import { closestTrial, type Trial } from '../../targets/vulkan/amber/closest.ts';
 import { featuresLeftOff } from '../../targets/vulkan/amber/features.ts';
-import { obstacleIn } from '../../targets/vulkan/amber/obstacles.ts';
 import { amberTest } from '../../targets/vulkan/amber/script.ts';
-import { type Plan, planJob } from '../../targets/vulkan/plan.ts';
 import { passesOf } from './passes.ts';
 import { type Exported, notesOn, type Reproducer } from './reproducer.ts';
 
-function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string[] {
+function caveatsOf({ record, references, seed }: Reproducer, { plan, caveat }: Trial): string[] {
   const { type } = record.targetSpec;
   const leftOff = featuresLeftOff(plan.job.requirements.features);
   const caveats = [
+    caveat,
     leftOff.length > 0 && `Amber runs it without enabling ${leftOff.join(', ')}, which the validation layers report.`,
     type !== 'spirv-opt' &&
       !isDriver(type) &&
@@ -22,7 +22,7 @@ function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string
       'Amber does not validate what the passes make, so leave out -d and let the validation layers do it.',
     type === 'spirv-opt' &&
       plan.capture &&
-      'The vertex shader has gained stores that capture its outputs, which may change what the passes do.',
+      'The shader has gained stores that capture its outputs, which may change what the passes do.',
     type === 'vulkan-compile' &&
       "Amber's pipeline is not quite the one that failed. The finding's reduced.c creates that one.",
     record.kind === 'wrong-result' &&
@@ -31,7 +31,7 @@ function caveatsOf({ record, references, seed }: Reproducer, plan: Plan): string
     RELAXATIONS.some((name) => seed.validation[name]) &&
       "The shader is held to relaxed rules, which Amber's validator may not apply.",
   ];
-  return caveats.filter((caveat) => typeof caveat === 'string');
+  return caveats.filter((one) => typeof one === 'string');
 }
 
 export function exportAmber(reproducer: Reproducer): Exported {
@@ -41,13 +41,13 @@ export function exportAmber(reproducer: Reproducer): Exported {
   const passes = record.targetSpec.type === 'spirv-opt' ? passesOf(reproducer) : [];
   const repeated = passes.find((pass, at) => passes.indexOf(pass) !== at);
   if (repeated) throw cannot(`it runs ${repeated} twice`);
-  const plan = planJob(words, references.at(0)?.inputs);
-  if ('kind' in plan) throw cannot(plan.message);
-  const expectations = plan.job.work ? references[0].expectations() : [];
-  const caveats = caveatsOf(reproducer, plan);
-  const test = amberTest(plan, expectations, { passes, notes: notesOn(reproducer, caveats) });
-  if (!test) throw cannot(`it has ${obstacleIn(plan.job)}`);
-  if (record.kind === 'wrong-result' && !/^EXPECT /m.test(test.script))
+  const needsResults = record.kind === 'wrong-result';
+  const trial = closestTrial(words, references.at(0), needsResults);
+  if (typeof trial === 'string') throw cannot(trial);
+  const { plan, expectations, isIdle } = trial;
+  const caveats = caveatsOf(reproducer, trial);
+  const text = amberTest(plan, expectations, { passes, notes: notesOn(reproducer, caveats), isIdle })?.script ?? '';
+  if (needsResults && !/^EXPECT /m.test(text))
     throw cannot('none of the results that it can check is the same on every driver');
-  return { text: test.script, caveats };
+  return { text, caveats };
 }

@@ -94,6 +94,75 @@ EXPECT o IDX 252 EQ 9.0 3.5 4.0 6.0`;
     expect(requireReference(shader).describe()).toMatch(/\b601\b/);
   });
 
+  const withImage = (declaration, image, binding, code, expectations) => `#!amber
+SHADER compute s GLSL
+#version 450
+layout(binding = 0${declaration} picture; layout(binding = 1) buffer O { float o[]; };
+void main() { ${code} }
+END
+IMAGE picture FORMAT ${image}
+SAMPLER plain
+BUFFER o DATA_TYPE float SIZE 2 FILL 0
+PIPELINE compute p
+  ATTACH s
+  BIND BUFFER picture AS ${binding}
+  BIND BUFFER o AS storage DESCRIPTOR_SET 0 BINDING 1
+END
+RUN p 1 1 1
+${expectations}`;
+  const STORED = 'storage_image DESCRIPTOR_SET 0 BINDING 0';
+
+  test('gets mip levels, each filled from the start of the buffer', () => {
+    const script = withImage(
+      ') uniform sampler2D',
+      'R32_SFLOAT MIP_LEVELS 4 DIM_2D WIDTH 16 HEIGHT 16 SERIES_FROM 0.0 INC_BY 1.0',
+      'combined_image_sampler SAMPLER plain DESCRIPTOR_SET 0 BINDING 0 BASE_MIP_LEVEL 1',
+      'o[0] = texelFetch(picture, ivec2(1, 2), 1).r; o[1] = textureQueryLevels(picture);',
+      'EXPECT o IDX 0 EQ 9.0 3.0',
+    );
+    expect(faultsOf(script)).toEqual([undefined]);
+    // Its sampler stops at the second level.
+    expect(shortNotesOf(read(script)[0])).toEqual([expect.stringMatching(/^a\.amber:8: .*no such sampler/)]);
+  });
+
+  test('reads and writes packed texels', () => {
+    const script = withImage(
+      ', r11f_g11f_b10f) uniform image2D',
+      'B10G11R11_UFLOAT_PACK32 DIM_2D WIDTH 1 HEIGHT 1 DATA 0x800003c0 END',
+      STORED,
+      'vec4 c = imageLoad(picture, ivec2(0)); o[0] = c.r; o[1] = c.b; imageStore(picture, ivec2(0), c.grga);',
+      `EXPECT o IDX 0 EQ 1.0 2.0\nEXPECT picture IDX 0 EQ ${0x3c0 << 11}`,
+    );
+    expect(faultsOf(script)).toEqual([undefined, undefined]);
+  });
+
+  test('gets the samples of an image', () => {
+    const image = 'R8G8B8A8_UNORM SAMPLES 2 DIM_2D WIDTH 1 HEIGHT 1';
+    const code = 'o[0] = imageSamples(picture);';
+    expect(faultsOf(withImage(', rgba8) uniform image2DMS', image, STORED, code, 'EXPECT o IDX 0 EQ 2.0'))).toEqual([
+      undefined,
+    ]);
+  });
+
+  test('writes channels in the order of their format', () => {
+    const script = withImage(
+      ') writeonly uniform image2D',
+      'B8G8R8A8_UNORM DIM_2D WIDTH 2 HEIGHT 1',
+      STORED,
+      'imageStore(picture, ivec2(1, 0), vec4(1, 0, 0, 1));',
+      'EXPECT picture IDX 4 EQ 0 0 255 255\nEXPECT picture IDX 1 0 SIZE 1 1 EQ_RGB 255 0 0\nEXPECT picture IDX 0 0 SIZE 2 1 EQ_RGBA 255 0 0 255',
+    );
+    expect(faultsOf(script)).toEqual([undefined, undefined, 'the texel at 0, 0 is 0 0 0 0, not 255 0 0 255']);
+  });
+
+  test('that is too large for a seed still leaves its results, unless it takes too many steps', () => {
+    const script = SCALE.replace(/v\[gl_WorkGroupID\.x\] = .*;/, 'v[0] = int(gl_NumWorkGroups.z);');
+    expect(faultsOf(`${script.replace('2 1 1', '1 1 70')}EXPECT data IDX 0 EQ 70`)).toEqual([undefined]);
+    expect(faultsOf(`${script.replace('2 1 1', '65535 65535 9')}EXPECT data IDX 0 EQ 9`)).toEqual([
+      expect.stringMatching(/takes more than \d+ steps/),
+    ]);
+  });
+
   test('that is too large is named with its line', () =>
     expect(shortNotesOf(read(SCALE.replace('2 1 1', '4000 4000 1'))[0])).toEqual([
       expect.stringMatching(/^a\.amber:16: not used: .* invocations/),
@@ -133,6 +202,73 @@ RUN p DRAW_ARRAY AS LINE_LIST INDEXED`);
   expect(shortNotesOf(fragment)).toEqual([
     'a.amber:20: POLYGON_MODE is not used',
     expect.stringMatching(/^a\.amber:17: the varyings of f are derived/),
+  ]);
+});
+
+const FRAGMENT = 'SHADER fragment f GLSL\n#version 450\nvoid main() {}\nEND';
+
+test("tessellation shaders get the script's patches through the stages before them", () => {
+  const [control, evaluation] = read(`#!amber
+SHADER vertex v PASSTHROUGH
+SHADER tessellation_control c GLSL
+#version 450
+layout(vertices = 1) out; layout(location = 0) patch out int n; layout(constant_id = 0) const int k = 1;
+layout(binding = 0) uniform U { int u; };
+void main() { gl_out[gl_InvocationID].gl_Position = gl_in[1].gl_Position; n = k * u + gl_PrimitiveID; }
+END
+SHADER tessellation_evaluation e GLSL
+#version 450
+layout(quads) in; layout(location = 0) patch in int n;
+void main() { gl_Position = gl_in[0].gl_Position * n; }
+END
+${FRAGMENT}
+BUFFER corners DATA_TYPE float DATA 1 2 3 4 5 END
+BUFFER u DATA_TYPE int32 DATA 10 END
+PIPELINE graphics p
+  ATTACH e
+  ATTACH c SPECIALIZE 0 AS int32 7
+  ATTACH v
+  ATTACH f
+  PATCH_CONTROL_POINTS 2
+  VERTEX_DATA corners LOCATION 0
+  BIND BUFFER u AS uniform DESCRIPTOR_SET 0 BINDING 0
+END
+RUN p DRAW_ARRAY AS PATCH_LIST`);
+  expect(control.overrides).toMatchObject({ patchSize: 2, vertexCount: 4, specConstants: [{ id: 0, value: 7 }] });
+  expect(control.notes).toEqual([]);
+  const { attributes, namedInputs } = requireReference(evaluation).inputs;
+  expect(attributes[0].values).toEqual([[70], [71]]);
+  expect(namedInputs.find(({ name }) => name === 'Position').values.map(([x]) => x)).toEqual([2, 4]);
+});
+
+test('a geometry shader gets the triangles of a strip, from packed vertices', () => {
+  const script = `#!amber
+SHADER vertex v GLSL
+#version 450
+layout(location = 0) in ivec4 at; layout(location = 0) out ivec2 n;
+void main() { n = ivec2(at.x + at.w, gl_VertexIndex + 10 * gl_InstanceIndex); }
+END
+SHADER geometry g GLSL
+#version 450
+layout(triangles) in; layout(points, max_vertices = 1) out; layout(location = 0) in ivec2 n[];
+void main() { gl_Position = vec4(n[0], n[1]); EmitVertex(); }
+END
+${FRAGMENT}
+BUFFER corners DATA_TYPE A2B10G10R10_SINT_PACK32 DATA 0 0x3ff 0xc0000007 20 30 END
+BUFFER order DATA_TYPE uint32 DATA 3 2 1 0 END
+PIPELINE graphics p
+  ATTACH v
+  ATTACH g
+  ATTACH f
+  VERTEX_DATA corners LOCATION 0
+  INDEX_DATA order
+END
+RUN p DRAW_ARRAY AS TRIANGLE_STRIP START_IDX 1 START_INSTANCE 2`;
+  const given = (text) => read(text)[1].overrides.attributes[0].values.join(' ');
+  expect(given(script)).toBe('-1,21 6,22 20,23 6,22 30,24 20,23');
+  expect(given(`${script} INDEXED`)).toMatch(/^30,\d+ 20,\d+ 6,\d+$/);
+  expect(shortNotesOf(read(script.replace('TRIANGLE_STRIP', 'LINE_LIST'))[1])).toEqual([
+    expect.stringMatching(/^a\.amber:21: the vertices of g are derived/),
   ]);
 });
 

@@ -16,6 +16,8 @@ export interface AmberBuffer {
   readonly type: DataType;
   /** Of an image, in texels. */
   readonly size: readonly number[] | undefined;
+  readonly levels: number;
+  readonly samples: number;
   /** Undefined where the script gives none, or too many. */
   readonly bytes: Uint8Array | undefined;
 }
@@ -128,5 +130,6 @@ export function readBuffer(words: Words, name: string, structs: ReadonlyMap<stri
   const type = declared(isStd140);
   const size = sizes.has('WIDTH') ? ['WIDTH', 'HEIGHT', 'DEPTH'].map((axis) => sizes.get(axis) ?? 1) : undefined;
   const elements = sizes.get('SIZE') ?? size?.reduce((all, count) => all * count);
-  return { name, place, type, size, bytes: undefined, ...readInitialiser(words, type, elements) };
+  const [levels, samples] = ['MIP_LEVELS', 'SAMPLES'].map((count) => sizes.get(count) ?? 1);
+  return { name, place, type, size, levels, samples, bytes: undefined, ...readInitialiser(words, type, elements) };
 }

@@ -5,6 +5,15 @@ import type { Words } from './words.ts';
 
 const MAX_STRUCT_NUMBERS = 4096;
 
+/** The channels in the order of the format's name, and their meaning as Vulkan spells it. */
+export interface Format {
+  readonly channels: string;
+  readonly widths: readonly number[];
+  readonly meaning: string;
+  /** Whether a texel is given as one integer. */
+  readonly isPacked: boolean;
+}
+
 export interface DataType {
   readonly name: string;
   readonly numbers: readonly { readonly offset: number; readonly scalar: Scalar }[];
@@ -12,8 +21,8 @@ export interface DataType {
   readonly alignment: number;
   /** The padding at its end in which a struct's next scalars may stand. */
   readonly slack: number;
-  /** Of a scalar, a vector or a plain format: its channels in their order, and their meaning as Vulkan spells it. */
-  readonly format?: { readonly channels: string; readonly meaning: string };
+  /** Of a scalar, a vector or a format. */
+  readonly format?: Format;
 }
 
 /** A type under std140 or std430. */
@@ -42,9 +51,10 @@ function shapeNamed(name: string): Declared | undefined {
   const scalar = SCALARS[width ? (`${unsigned || 'i'}${width}` as NumberType) : SCALAR_NAMES[component]];
   if (!scalar) return undefined;
   const meaning = scalar.isFloat ? 'SFLOAT' : scalar.isSigned ? 'SINT' : 'UINT';
+  const format = { channels: 'RGBA'.slice(0, +rows), widths: Array(+rows).fill(scalar.width), meaning, isPacked: false };
   return (isStd140) => ({
     ...grid(name, scalar, +rows, +columns, +rows === 3 || (isStd140 && Boolean(ofMatrix ?? isArray))),
-    ...(!ofMatrix && { format: { channels: 'RGBA'.slice(0, +rows), meaning } }),
+    ...(!ofMatrix && { format }),
   });
 }
 
@@ -54,10 +64,10 @@ function formatNamed(name: string): Declared | undefined {
   const channels = parts.replace(/[\d_]/g, '');
   const letter = meaning === 'SFLOAT' ? 'f' : meaning[0] === 'S' && meaning !== 'SRGB' ? 'i' : 'u';
   const scalar = SCALARS[`${letter}${parseInt(parts.slice(1), 10)}` as NumberType];
-  // A packed texel is given as one integer.
-  if (packed || !scalar || name.endsWith('_S8_UINT'))
-    return () => grid(name, SCALARS[`u${packed ?? 32}` as NumberType], 1, 1, false);
-  return () => ({ ...grid(name, scalar, channels.length, 1, channels === 'RGB'), format: { channels, meaning } });
+  const format = { channels, widths: parts.match(/\d+/g)?.map(Number) ?? [], meaning, isPacked: packed !== undefined };
+  if (packed) return () => ({ ...grid(name, SCALARS[`u${packed}` as NumberType], 1, 1, false), format });
+  if (!scalar || name.endsWith('_S8_UINT')) return () => grid(name, SCALARS.u32, 1, 1, false);
+  return () => ({ ...grid(name, scalar, channels.length, 1, channels === 'RGB'), format });
 }
 
 export function readType(words: Words, structs: ReadonlyMap<string, Declared>): Declared {

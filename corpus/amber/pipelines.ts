@@ -31,6 +31,7 @@ export interface Bound extends Binding {
   /** The bytes of the buffer that the shader sees. */
   readonly start: number;
   readonly end: number | undefined;
+  readonly baseLevel: number;
 }
 
 export interface VertexData {
@@ -53,6 +54,7 @@ export interface Pipeline {
   indices?: AmberBuffer;
   pushConstants?: AmberBuffer;
   framebuffer: { readonly place: string; readonly size: readonly [number, number] };
+  patchSize: number;
   /** Those whose accesses it has clamped. */
   robust: readonly AmberShader[];
   /** Of the settings that are not used. */
@@ -66,13 +68,13 @@ export interface Declarations {
 }
 
 const UNUSED_BLOCKS = ['COMPILE_OPTIONS', 'DEPTH', 'STENCIL', 'BLEND', 'SUBGROUP'];
-const UNUSED_LINES = ['VIEWPORT', 'POLYGON_MODE', 'PATCH_CONTROL_POINTS'];
+const UNUSED_LINES = ['VIEWPORT', 'POLYGON_MODE'];
 /** The shaders that these belong to are never run. */
 const OF_RAYS_OR_KERNELS = /^(SHADER_GROUP|MAX_RAY_\w+|USE_LIBRARY|SET)$/;
 
 export function emptyPipeline(place: string): Pipeline {
   const framebuffer = { place, size: [250, 250] } as const;
-  return { place, attached: [], bound: [], targets: [], vertexData: new Map(), framebuffer, robust: [], notes: [] };
+  return { place, attached: [], bound: [], targets: [], vertexData: new Map(), framebuffer, patchSize: 3, robust: [], notes: [] };
 }
 
 function readAttach(words: Words, pipeline: Pipeline, { shaders }: Declarations): void {
@@ -140,6 +142,7 @@ function readBind(words: Words, pipeline: Pipeline, declared: Declarations): voi
       isWritable,
       start,
       end: range < 0 ? undefined : start + range,
+      baseLevel: lists.get('BASE_MIP_LEVEL')?.[0] ?? 0,
     };
   });
   const isReplaced = (old: Bound): boolean =>
@@ -186,6 +189,7 @@ export function readPipelineBody(words: Words, start: Pipeline, declared: Declar
     else if (command === 'BIND') readBind(words, pipeline, declared);
     else if (command === 'VERTEX_DATA') readVertexData(words, pipeline, declared);
     else if (command === 'INDEX_DATA') pipeline.indices = words.named(declared.buffers, 'buffer');
+    else if (command === 'PATCH_CONTROL_POINTS') pipeline.patchSize = words.natural();
     else if (command === 'FRAMEBUFFER_SIZE') pipeline.framebuffer = { place, size: [words.natural(), words.natural()] };
     else if (UNUSED_BLOCKS.includes(command) || command === 'SHADER_BINDING_TABLE') words.untilEnd(skipLine);
     else if (command === 'FLAGS' && words.peek() === undefined) words.untilEnd(skipLine);

@@ -1,24 +1,37 @@
 // Goes through a script's commands, and gives each shader of a RUN the inputs that it has at that point.
 import { naming } from '../../files/input-error.ts';
 import { type CompiledShader, compile, outputsOf } from '../../interpreter/execute.ts';
-import { type Inputs, sameBinding } from '../../interpreter/inputs.ts';
+import { type Inputs, invocationCount, primitiveCount, sameBinding } from '../../interpreter/inputs.ts';
 import type { InputOverrides } from '../../interpreter/inputs-json.ts';
 import type { ShaderInterface } from '../../interpreter/interface.ts';
 import { orStop } from '../../interpreter/machine/halt.ts';
 import { numberAt, SCALARS, viewOf } from '../../interpreter/machine/scalars.ts';
-import { resourceName } from '../../interpreter/outputs.ts';
+import { type Outputs, resourceName } from '../../interpreter/outputs.ts';
+import { outputPatchSizeOf } from '../../interpreter/stages/tessellation.ts';
+import type { Workload } from '../../interpreter/workload.ts';
 import { type Fields, jsonNumberOf, TestInputs } from '../test-inputs.ts';
 import type { AmberBuffer } from './buffers.ts';
 import type { Attachment } from './pipelines.ts';
+import { addPrimitives, type Handed } from './primitives.ts';
 import { addResources, type Contents, writeBack } from './resources.ts';
 import type { Command, Run, Script } from './script.ts';
-import type { AmberShader } from './shaders.ts';
+import { type AmberShader, passThroughModule } from './shaders.ts';
 import { addVertices } from './vertices.ts';
 
-/** For all the dispatches of a script whose results later commands need. */
+/** For all the dispatches and stages of a script whose results later commands need. */
 const STEP_BUDGET = 20_000_000;
 const MAX_REPEATS = 100;
-const STAGES: Readonly<Record<string, Fields['stage']>> = { comp: 'compute', frag: 'fragment', vert: 'vertex' };
+/** In the order of a pipeline. */
+const STAGES: Readonly<Record<string, Fields['stage']>> = {
+  comp: 'compute',
+  vert: 'vertex',
+  tesc: 'tessellation-control',
+  tese: 'tessellation-evaluation',
+  geom: 'geometry',
+  frag: 'fragment',
+};
+const ORDER = Object.keys(STAGES);
+const TAKES_PRIMITIVES = ['tesc', 'tese', 'geom'];
 
 /** One shader in one RUN. */
 export interface Use {
@@ -29,8 +42,15 @@ export interface Use {
 
 interface Dispatch {
   readonly run: Run;
-  readonly module: CompiledShader;
-  readonly inputs: Inputs;
+  readonly workload: Workload;
+  /** The script's own, which may be more than a seed can have. */
+  readonly workgroups: Inputs['workgroups'];
+}
+
+/** A use, and the workload of a stage that has the script's own vertices. */
+interface Prepared {
+  readonly use: Use;
+  readonly drawn?: Workload | undefined;
 }
 
 function specConstantsOf({ specialisations }: Attachment, shader: ShaderInterface): Fields['specConstants'] {
@@ -90,55 +110,90 @@ export class Playback {
   private run(run: Run): void {
     const { pipeline, work, place } = run;
     this.settled();
-    const attached = pipeline.attached.toSorted((a, b) => Number(a.stage === 'frag') - Number(b.stage === 'frag'));
+    const attached = pipeline.attached.toSorted((a, b) => ORDER.indexOf(a.stage) - ORDER.indexOf(b.stage));
+    const uses: Use[] = [];
+    let handed: Handed | undefined;
+    for (const [at, attachment] of attached.entries()) {
+      const { shader } = attachment;
+      const feedsNext = TAKES_PRIMITIVES.includes(attached[at + 1]?.stage);
+      const own = this.compiled.get(shader);
+      const module = own ?? (feedsNext && shader.language === 'PASSTHROUGH' && compile(passThroughModule()));
+      const prepared = module ? this.prepare(run, attachment, module, handed) : undefined;
+      if (own && prepared) uses.push(prepared.use);
+      handed = feedsNext && prepared?.drawn ? this.handedOnBy(prepared.drawn, pipeline.patchSize) : undefined;
+    }
     this.uses.delete(run);
-    this.uses.set(
-      run,
-      attached.flatMap((attachment) => this.use(run, attachment) ?? []),
-    );
+    this.uses.set(run, uses);
     const isEmpty = work.kind === 'nothing' || (work.kind === 'dispatch' && work.workgroups.includes(0));
     if (this.pending || isEmpty) return;
     for (const target of pipeline.targets) this.contents.delete(target);
     this.doubt(run, `${place}: later commands do not get what this RUN writes`);
   }
 
-  private use(run: Run, attachment: Attachment): Use | undefined {
+  private prepare(run: Run, attachment: Attachment, module: CompiledShader, handed: Handed | undefined): Prepared {
     const { pipeline, work, place } = run;
     const { shader, stage, entryPoint } = attachment;
-    const module = this.compiled.get(shader);
-    if (!module) return undefined;
     const test = naming(attachment.place, () => {
       const choice = { stage: STAGES[stage], entryPoint };
       const plain = TestInputs.of(module, choice);
       if (!plain || attachment.specialisations.size === 0) return plain;
       return TestInputs.of(module, { ...choice, specConstants: specConstantsOf(attachment, plain.brief.interface) });
     });
-    if (!test) return { shader, inputs: undefined, notes: [] };
+    if (!test) return { use: { shader, inputs: undefined, notes: [] } };
     addResources(test, pipeline, this.contents);
     if (work.kind === 'dispatch' && !work.workgroups.includes(0)) test.add(place, { workgroups: work.workgroups });
     if (stage === 'vert') addVertices(test, run, this.contents);
+    const topology = work.kind === 'vertices' ? work.topology : 'TRIANGLE_STRIP';
+    const isFed = handed !== undefined && addPrimitives(test, place, topology, handed);
+    if (!isFed && TAKES_PRIMITIVES.includes(stage)) {
+      if (stage === 'tesc') test.add(place, { patchSize: pipeline.patchSize });
+      test.note(attachment.place, `the vertices of ${shader.name} are derived, and not taken from the stage before it`);
+    }
+    if (stage === 'tese') test.note(attachment.place, `${shader.name} gets fixed tessellation levels, not the script's`);
     if (stage === 'frag' && test.brief.interface.inputs.length > 0)
       test.note(attachment.place, `the varyings of ${shader.name} are derived, and not taken from the stage before it`);
     test.addFramebuffer(pipeline.framebuffer.place, ...pipeline.framebuffer.size);
     const { inputs, workload } = test.fitted();
-    if (workload && inputs.workgroups) this.pending = { run, module, inputs: workload.inputs };
+    if (workload && work.kind === 'dispatch' && !work.workgroups.includes(0))
+      this.pending = { run, workload, workgroups: work.workgroups };
     const doubts = pipeline.bound.flatMap(({ buffer }) => this.doubtAbout(buffer) ?? []);
-    return { shader, inputs, notes: [...pipeline.notes, ...test.notes, ...doubts] };
+    const use = { shader, inputs, notes: [...pipeline.notes, ...test.notes, ...doubts] };
+    return { use, drawn: inputs.vertexCount && stage !== 'tese' ? workload : undefined };
+  }
+
+  private handedOnBy(workload: Workload, patchSize: number): Handed | undefined {
+    const { inputs, program } = workload;
+    const outputs = this.execute(workload, inputs);
+    if (typeof outputs === 'string') return undefined;
+    if (inputs.stage === 'vertex') return { outputs, vertexCount: inputs.vertexCount, patchSize };
+    const size = outputPatchSizeOf(program);
+    return { outputs, vertexCount: size * primitiveCount(inputs), patchSize: size };
+  }
+
+  /** Or else why there are none. */
+  private execute({ shader, interface: { workgroupSize } }: Workload, inputs: Inputs): Outputs | string {
+    // Every invocation takes a step.
+    if (invocationCount(inputs, workgroupSize) > this.stepsLeft) return `it takes more than ${this.stepsLeft} steps`;
+    const result = orStop(() => shader.executableFor(inputs).run(inputs, { budget: this.stepsLeft }));
+    if ('kind' in result) {
+      if (result.kind === 'over-budget') this.stepsLeft = 0;
+      return result.message;
+    }
+    this.stepsLeft -= result.steps;
+    return outputsOf(result);
   }
 
   private doubt({ pipeline }: Run, why: string): void {
     for (const { buffer, isWritable } of pipeline.bound) if (buffer && isWritable) this.doubts.set(buffer, why);
   }
 
-  private dispatch({ run, module, inputs }: Dispatch): void {
-    const result = orStop(() => module.executableFor(inputs).run(inputs, { budget: this.stepsLeft }));
-    if ('kind' in result) {
-      if (result.kind === 'over-budget') this.stepsLeft = 0;
-      this.doubt(run, `${run.place}: later commands do not get what this RUN writes: ${result.message}`);
+  private dispatch({ run, workload, workgroups }: Dispatch): void {
+    const inputs = { ...workload.inputs, workgroups };
+    const outputs = this.execute(workload, inputs);
+    if (typeof outputs === 'string') {
+      this.doubt(run, `${run.place}: later commands do not get what this RUN writes: ${outputs}`);
       return;
     }
-    this.stepsLeft -= result.steps;
-    const outputs = outputsOf(result);
     for (const bound of run.pipeline.bound) {
       const { buffer } = bound;
       const [old, after] = [buffer && this.contents.get(buffer), outputs.get(resourceName(bound))];

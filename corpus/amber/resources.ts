@@ -1,10 +1,11 @@
 // What a pipeline binds, as the inputs of one of its shaders.
 import type { MemoryOverride } from '../../interpreter/inputs-json.ts';
-import type { BufferDescriptor, ImageDescriptor } from '../../interpreter/interface.ts';
+import type { BufferDescriptor } from '../../interpreter/interface.ts';
 import { viewOf } from '../../interpreter/machine/scalars.ts';
-import { AXES, TEXEL_FORMAT_PATTERN } from '../../interpreter/texel-formats.ts';
-import { jsonNumberOf, type TestInputs } from '../test-inputs.ts';
-import { type AmberBuffer, elementAt } from './buffers.ts';
+import type { TestInputs } from '../test-inputs.ts';
+import type { AmberBuffer } from './buffers.ts';
+import { storedTexels } from './channels.ts';
+import { addImage, levelsOf } from './images.ts';
 import type { AmberSampler, Bound, Pipeline } from './pipelines.ts';
 
 /** What each buffer holds at one point of a script. One that is absent holds what is not known. */
@@ -31,25 +32,8 @@ function addBuffer(test: TestInputs, bound: Bound, { size, stride }: BufferDescr
   test.add(place, { buffers: [{ set, binding, element, size: bytes.length, data: dataOf(bytes) }] });
 }
 
-function addImage(test: TestInputs, bound: Bound, { dimension }: ImageDescriptor, bytes: Uint8Array): void {
-  const { place, set, binding, element } = bound;
-  const { type, size } = bound.buffer as AmberBuffer;
-  const { channels = '', meaning = '' } = type.format ?? {};
-  const order = [...'RGBAD'].filter((channel) => channels.includes(channel));
-  const format = `${order.join('')}${type.numbers[0].scalar.width}-${meaning}`.toLowerCase();
-  if (!TEXEL_FORMAT_PATTERN.test(format)) {
-    test.note(place, `the interpreter has no images of ${type.name}, so this one is derived`);
-    return;
-  }
-  const count = Math.floor(bytes.length / type.size);
-  const texels = Array.from({ length: count }, (_, at) => elementAt(bytes, type, at * type.size)).flatMap((texel) =>
-    order.map((channel) => jsonNumberOf(texel[channels.indexOf(channel)])),
-  );
-  const extent = dimension === 'buffer' || !size ? [count] : size.slice(0, AXES[dimension]);
-  test.add(place, { images: [{ set, binding, element, format, size: extent, texels }] });
-}
-
-function addSampler(test: TestInputs, { set, binding, element }: Bound, { place, settings }: AmberSampler): void {
+/** `levels` is the most that an image has which it may sample. */
+function addSampler(test: TestInputs, { set, binding, element }: Bound, { place, settings }: AmberSampler, levels: number): void {
   const filter = settings.get('MAG_FILTER') ?? 'nearest';
   const mode = settings.get('ADDRESS_MODE_U') ?? 'repeat';
   const address = mode === 'repeat' ? mode : 'clamp-to-edge';
@@ -58,6 +42,7 @@ function addSampler(test: TestInputs, { set, binding, element }: Bound, { place,
     mode === (settings.get('ADDRESS_MODE_V') ?? 'repeat') &&
     filter === (settings.get('MIN_FILTER') ?? 'nearest') &&
     (settings.get('COMPARE') !== 'on' || settings.get('COMPARE_OP') === 'less_or_equal') &&
+    (levels === 1 || (Number(settings.get('MIN_LOD') ?? 0) <= 0 && Number(settings.get('MAX_LOD') ?? 1) >= levels - 1)) &&
     !settings.has('UNNORMALIZED_COORDS');
   if (!isKept) test.note(place, `the interpreter has no such sampler, and uses a plain ${filter} one with ${address}`);
   test.add(place, { samplers: [{ set, binding, element, filter: filter as 'nearest', address }] });
@@ -82,11 +67,12 @@ export function addResources(test: TestInputs, pipeline: Pipeline, contents: Con
     const descriptor = descriptors.find((one) => one.set === set && one.binding === binding && element < one.count);
     // It may be for another stage.
     if (!descriptor) continue;
-    if (sampler && descriptor.kind.endsWith('sampler')) addSampler(test, bound, sampler);
+    if (sampler && descriptor.kind.endsWith('sampler'))
+      addSampler(test, bound, sampler, Math.max(...(buffer ? [bound] : pipeline.bound).map(levelsOf)));
     const bytes = buffer && contentOf(test, place, buffer, contents);
+    if (buffer && 'format' in descriptor) addImage(test, bound, descriptor, bytes);
     if (!bytes || descriptor.kind === 'sampler') continue;
     if ('size' in descriptor) addBuffer(test, bound, descriptor, bytes);
-    else addImage(test, bound, descriptor, bytes);
     const overlaps = (other: Bound): boolean =>
       other.buffer === buffer && other.start < (bound.end ?? bytes.length) && bound.start < (other.end ?? bytes.length);
     if (pipeline.bound.slice(0, at).some((other) => overlaps(other) && (other.isWritable || bound.isWritable)))
@@ -105,13 +91,10 @@ export function writeBack(
   after: Uint8Array,
   into: Uint8Array,
 ): void {
-  const { format, numbers } = (buffer as AmberBuffer).type;
-  const channels = (isImage && format?.channels) || 'R';
-  const step = numbers[0].scalar.width / 8;
-  for (let at = 0; at < after.length; at++) {
-    const channel = Math.floor(at / step) % channels.length;
-    const shift = channels.length > 1 ? channels.indexOf('RGBA'[channel]) - channel : 0;
-    // Another binding of the buffer may have written the other bytes.
-    if (after[at] !== before[at]) into[start + at + shift * step] = after[at];
-  }
+  const { type, samples } = buffer as AmberBuffer;
+  // Amber reads no multisampled image back.
+  if (samples > 1) return;
+  const [old, fresh] = [before, after].map((bytes) => (isImage && type.format ? storedTexels(bytes, type.format) : bytes));
+  // Another binding of the buffer may have written the other bytes.
+  for (let at = 0; at < fresh.length; at++) if (fresh[at] !== old[at]) into[start + at] = fresh[at];
 }

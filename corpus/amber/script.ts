@@ -11,7 +11,7 @@ import { Words } from './words.ts';
 export type Work =
   | { readonly kind: 'dispatch'; readonly workgroups: [number, number, number] }
   | { readonly kind: 'rectangle'; readonly corner: readonly number[]; readonly size: readonly number[] }
-  | { readonly kind: 'vertices'; readonly isIndexed: boolean; readonly numbers: ReadonlyMap<string, number> }
+  | { readonly kind: 'vertices'; readonly topology: string; readonly isIndexed: boolean; readonly numbers: ReadonlyMap<string, number> }
   | { readonly kind: 'nothing' };
 
 export interface Run {
@@ -47,7 +47,7 @@ function readWork(words: Words): Work {
   }
   if (!words.takeIf('DRAW_ARRAY')) throw words.unexpected('the numbers of workgroups, or what to draw');
   words.expect('AS');
-  words.take('a topology');
+  const topology = words.take('a topology').toUpperCase();
   const numbers = new Map<string, number>();
   let isIndexed = false;
   while (words.peek() !== undefined) {
@@ -56,7 +56,7 @@ function readWork(words: Words): Work {
     else if (words.takeIf('INDEXED')) isIndexed = true;
     else words.endLine();
   }
-  return { kind: 'vertices', isIndexed, numbers };
+  return { kind: 'vertices', topology, isIndexed, numbers };
 }
 
 function readSampler(words: Words): AmberSampler {

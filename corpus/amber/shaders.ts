@@ -80,6 +80,29 @@ function bytesOfHex(text: string): Uint8Array {
   return Uint8Array.from(digits, (word) => parseInt(word, 16));
 }
 
+/** It does what Amber's own vertex shader does. */
+export function passThroughModule(): Uint32Array {
+  return assemble(`OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %given %position
+    OpDecorate %given Location 0
+    OpDecorate %position BuiltIn Position
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %vector = OpTypeVector %float 4
+    %to_input = OpTypePointer Input %vector
+    %to_output = OpTypePointer Output %vector
+    %given = OpVariable %to_input Input
+    %position = OpVariable %to_output Output
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+    %value = OpLoad %vector %given
+    OpStore %position %value
+    OpReturn
+    OpFunctionEnd`);
+}
+
 /** Undefined for Amber's own pass-through shader, and for OpenCL C. */
 export function compileShader(shader: AmberShader, surroundings: Surroundings): Compiled | undefined {
   const { language, source, stage, place } = shader;

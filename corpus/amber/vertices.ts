@@ -2,6 +2,7 @@
 import { SCALARS } from '../../interpreter/machine/scalars.ts';
 import type { TestInputs } from '../test-inputs.ts';
 import { elementAt } from './buffers.ts';
+import { channelReader, channelsOf } from './channels.ts';
 import type { Pipeline, VertexData } from './pipelines.ts';
 import { type Contents, contentOf } from './resources.ts';
 import type { Run, Work } from './script.ts';
@@ -21,19 +22,17 @@ function addAttributes(test: TestInputs, place: string, location: number, vertic
   }
 }
 
-/** Undefined past the end of the buffer, and for a format that is not plain. */
+/** Undefined past the end of the buffer, and for a type that is no linear format. */
 function vertexAt(bytes: Uint8Array, { type, offset, stride }: VertexData, index: number): number[] | undefined {
-  const start = offset + index * stride;
-  if (!type.format || type.format.meaning === 'SRGB' || start + type.size - type.slack > bytes.length) return undefined;
-  const { channels, meaning } = type.format;
-  const { width, isSigned } = type.numbers[0].scalar;
-  const stored = elementAt(bytes, type, start).map(Number);
-  return [...'RGBA'.slice(0, channels.length)]
-    .map((channel) => stored[channels.indexOf(channel)])
-    .map((value) => (meaning.endsWith('NORM') ? Math.max(-1, value / (2 ** (width - Number(isSigned)) - 1)) : value));
+  const [{ format }, start] = [type, offset + index * stride];
+  if (!format || format.meaning === 'SRGB' || start + type.size - type.slack > bytes.length) return undefined;
+  const stored = channelReader(bytes, type, format)(start).map(Number);
+  if (!format.meaning.endsWith('NORM')) return stored;
+  const signBits = Number(format.meaning === 'SNORM');
+  return channelsOf(format).map(({ width }, at) => Math.max(-1, stored[at] / (2 ** (width - signBits) - 1)));
 }
 
-/** Which element of the vertex buffers each vertex takes. */
+/** Which element of the vertex buffers each vertex takes. Amber adds START_IDX to each index that it reads. */
 function indicesOf(
   test: TestInputs,
   place: string,
@@ -50,7 +49,7 @@ function indicesOf(
   const count = Math.min(draw.numbers.get('COUNT') ?? available, listed ? available : Number.POSITIVE_INFINITY);
   if (count > MAX_VERTICES) test.note(place, `only the first ${MAX_VERTICES} of ${count} vertices are used`);
   return Array.from({ length: Math.min(count, MAX_VERTICES) }, (_, at) =>
-    listed && bytes ? Number(elementAt(bytes, listed.type, (start + at) * listed.type.size)[0]) : start + at,
+    listed && bytes ? start + Number(elementAt(bytes, listed.type, at * listed.type.size)[0]) : start + at,
   );
 }
 
@@ -68,6 +67,8 @@ export function addVertices(test: TestInputs, { place, pipeline, work }: Run, co
   test.add(place, { vertexCount: indices.length });
   if ((work.numbers.get('INSTANCE_COUNT') ?? 1) > 1) test.note(place, 'only the first instance is drawn');
   const instance = work.numbers.get('START_INSTANCE') ?? 0;
+  if (instance > 0) test.add(place, { firstInstance: instance });
+  if (!work.isIndexed && indices[0] > 0) test.add(place, { firstVertex: indices[0] });
   for (const [location, data] of pipeline.vertexData) {
     const isRead = test.brief.interface.inputs.some((slot) => slot.location === location);
     const bytes = isRead && contentOf(test, data.place, data.buffer, contents);

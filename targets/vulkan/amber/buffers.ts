@@ -1,12 +1,19 @@
 // Buffers and images in AmberScript, and the checks on them.
 
 import type { ExpectedNumber } from '../../../interpreter/expectation.ts';
+import type { ImageInput } from '../../../interpreter/inputs.ts';
 import type { NumberType, TexelFormat } from '../../../interpreter/interface.ts';
 import { numberAt, SCALARS, viewOf } from '../../../interpreter/machine/scalars.ts';
-import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
-import { floatWords } from '../../../spirv/literals.ts';
+import { isPacked, levelOffset, texelLayoutOf } from '../../../interpreter/texel-formats.ts';
+import { floatWords, halfBitsOf } from '../../../spirv/literals.ts';
+import { packed } from '../packed-texels.ts';
 
 const NUMBERS_A_LINE = 8;
+const PACKED_NAMES: Readonly<Record<string, string>> = {
+  'rgb10a2-unorm': 'A2B10G10R10_UNORM_PACK32',
+  'rgb10a2-uint': 'A2B10G10R10_UINT_PACK32',
+  'rg11b10-ufloat': 'B10G11R11_UFLOAT_PACK32',
+};
 
 /** Amber takes a number for a float only if it has a point. */
 function literal(value: number | bigint, isFloat: boolean): string {
@@ -26,17 +33,33 @@ export function dataOf(bytes: Uint8Array, type: NumberType): string {
   return `DATA${numbers.join('')}\nEND`;
 }
 
-export function formatName(format: TexelFormat): string {
+export function formatName(format: string): string {
+  if (format in PACKED_NAMES) return PACKED_NAMES[format];
   const [, channels, width, meaning] = /^([a-z]+)(\d+)-(.*)$/.exec(format) as RegExpExecArray;
   return `${[...channels].map((channel) => channel + width).join('')}_${meaning}`.toUpperCase();
 }
 
+/** The bytes are as a device has them. */
 export function texelsOf(bytes: Uint8Array, format: TexelFormat): string {
-  return dataOf(bytes, texelLayoutOf(format).scalar.name);
+  const layout = texelLayoutOf(format);
+  return dataOf(bytes, isPacked(layout) ? 'u32' : layout.scalar.name);
 }
 
 const slackOf = (tolerance: number): string =>
   tolerance > 0 ? `TOLERANCE ${literal(Number((tolerance * 1.01).toPrecision(3)), true)} ` : '';
+
+/** Every channel of these texels is exact. */
+export function expectPackedTexels(buffer: string, image: ImageInput, expected: readonly ExpectedNumber[]): string[] {
+  const { scalar, bytes } = texelLayoutOf(image.format);
+  const channels = new Uint16Array(levelOffset(image, 1) / 2);
+  for (const { offset, value } of expected)
+    channels[offset / 2] = scalar.isFloat ? halfBitsOf(Number(value)) : Number(value);
+  const texels = viewOf(packed({ ...image, bytes: new Uint8Array(channels.buffer) }).bytes);
+  return expected
+    .filter(({ offset }) => offset % bytes === 0)
+    .map(({ offset }) => (4 * offset) / bytes)
+    .map((offset) => `EXPECT ${buffer} IDX ${offset} EQ ${texels.getUint32(offset, true)}`);
+}
 
 /** Amber checks a texel from its first channel on, with one tolerance, so channels after an open one go unchecked. */
 export function expectTexels(buffer: string, format: TexelFormat, expected: readonly ExpectedNumber[]): string[] {

@@ -5,10 +5,11 @@ import { type Binding, type SamplerInput, sameBinding } from '../../../interpret
 import type { BufferDescriptor, Descriptor, ImageDescriptor } from '../../../interpreter/interface.ts';
 import { SCALARS } from '../../../interpreter/machine/scalars.ts';
 import { resourceName } from '../../../interpreter/outputs.ts';
-import { texelLayoutOf } from '../../../interpreter/texel-formats.ts';
+import { AXES, isPacked, texelLayoutOf } from '../../../interpreter/texel-formats.ts';
 import { floatControl } from '../features.ts';
 import type { Job, Work } from '../job.ts';
-import { dataOf, expectNumbers, expectTexels, formatName, texelsOf } from './buffers.ts';
+import { dataOf, expectNumbers, expectPackedTexels, expectTexels, formatName, texelsOf } from './buffers.ts';
+import { startOfLevel } from './levels.ts';
 
 /** Lines for the three parts of a script. */
 export interface Parts {
@@ -26,7 +27,9 @@ function addSampler(parts: Parts, place: Binding, input: SamplerInput | undefine
   const name = nameOf('sampler', place);
   const modes = ['U', 'V', 'W'].map((axis) => `ADDRESS_MODE_${axis} ${address.replaceAll('-', '_')}`);
   const comparison = compares ? ' COMPARE on COMPARE_OP less_or_equal' : '';
-  parts.declarations.push(`SAMPLER ${name} MAG_FILTER ${filter} MIN_FILTER ${filter} ${modes.join(' ')}${comparison}`);
+  // Amber would stop at the second mip level.
+  const settings = [`MAG_FILTER ${filter} MIN_FILTER ${filter}`, ...modes, 'MAX_LOD 1000.0'];
+  parts.declarations.push(`SAMPLER ${name} ${settings.join(' ')}${comparison}`);
   return name;
 }
 
@@ -58,16 +61,22 @@ function addImage(
   expected: readonly ExpectedNumber[],
 ): string {
   const name = nameOf('image', place);
-  const blank = { ...descriptor, size: [1, 1, 1], bytes: new Uint8Array(texelLayoutOf(descriptor.format).bytes) };
-  const { format, size, bytes } = work?.images.find((input) => sameBinding(input, place)) ?? blank;
-  const axes = Number.parseInt(descriptor.dimension, 10);
+  const image = work?.images.find((input) => sameBinding(input, place));
+  const { format, dimension, size, levels } = image ?? { ...descriptor, size: [1, 1, 1], levels: 1 };
+  // A blank is never read, so a plain image may stand for a cube, an array or a multisampled one.
+  const axes = AXES[dimension];
   const extent = ['WIDTH', 'HEIGHT', 'DEPTH'].slice(0, axes).map((axis, at) => `${axis} ${size[at]}`);
   const head =
-    descriptor.dimension === 'buffer'
+    dimension === 'buffer'
       ? `BUFFER ${name} DATA_TYPE ${formatName(format)}`
-      : `IMAGE ${name} FORMAT ${formatName(format)} DIM_${axes}D ${extent.join(' ')}`;
-  parts.declarations.push(`${head} ${texelsOf(bytes, format)}`);
-  parts.checks.push(expectTexels(name, format, expected));
+      : `IMAGE ${name} FORMAT ${formatName(format)}${levels > 1 ? ` MIP_LEVELS ${levels}` : ''} DIM_${axes}D ${extent.join(' ')}`;
+  const blank = dimension === 'buffer' ? 'SIZE 1 FILL 0' : 'FILL 0';
+  parts.declarations.push(`${head} ${image ? texelsOf(image.bytes.subarray(0, startOfLevel(image, 1)), format) : blank}`);
+  parts.checks.push(
+    image && isPacked(texelLayoutOf(format))
+      ? expectPackedTexels(name, image, expected)
+      : expectTexels(name, format, expected),
+  );
   return name;
 }
 

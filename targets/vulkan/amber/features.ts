@@ -10,9 +10,12 @@ const STRUCTURES: Readonly<Record<string, string>> = {
   VK_KHR_shader_subgroup_extended_types: 'ShaderSubgroupExtendedTypesFeatures',
   VK_KHR_zero_initialize_workgroup_memory: 'ZeroInitializeWorkgroupMemoryFeatures',
 };
+/** It gives points a size where the shader writes none. So does leaving shaderTessellationAndGeometryPointSize off. */
+const NEEDLESS = 'maintenance5';
 const UNKNOWN_MEMBER = 'vulkanMemoryModelAvailabilityVisibilityChains';
 
 function extensionOf(feature: string): string | undefined {
+  if (feature === NEEDLESS) return undefined;
   return Object.keys(EXTENSIONS).find((key) => membersOf(EXTENSIONS[key].features?.[1] ?? '').includes(feature));
 }
 

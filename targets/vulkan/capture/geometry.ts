@@ -11,9 +11,9 @@ import type { Module } from '../../../spirv/module.ts';
 import { type Capture, columnOf, Recorder, rowsOf, upTo, wordsIn } from './recorder.ts';
 
 /** For each vertex: its stream, and how many strips of that stream came before its own. */
-const EMISSIONS = 'emissions';
+export const EMISSIONS = 'emissions';
 /** In the first row of each invocation: how many vertices it emitted, and which corner it was given first. */
-const INVOCATIONS = 'invocations';
+export const INVOCATIONS = 'invocations';
 
 /** The location of one more input, which numbers the corners of each primitive. */
 export function cornerLocationOf({ inputs }: ShaderInterface): number {
