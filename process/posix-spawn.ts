@@ -38,13 +38,15 @@ function bind(): Spawn {
     for (const reap of reapers) reap();
   });
   const endOf = (pid: number): Promise<Ending> =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
       const reap = (): void => {
         const status = new Int32Array(1);
-        if (wait(pid, status, WNOHANG) === 0) return;
+        const reaped = wait(pid, status, WNOHANG);
+        if (reaped === 0) return;
         reapers.delete(reap);
         clearInterval(timer);
-        resolve(endingOf(status[0]));
+        if (reaped === pid) resolve(endingOf(status[0]));
+        else reject(new Error(`the end of process ${pid} was lost, as something else waited for it`));
       };
       // A signal listener alone does not keep this process alive.
       const timer = setInterval(reap, REAPING_MS);

@@ -21,8 +21,9 @@ const keyOf = ({ target, build }: Pick<Reach, 'target' | 'build'>): string => `$
 
 export class Coverage {
   private readonly reached = new Map<string, Reached>();
-  /** The builds that runs have met since the campaign was started or resumed. */
+  /** The builds that runs have met since the campaign was started or resumed, and their targets. */
   private readonly current = new Set<string>();
+  private readonly heardFrom = new Set<string>();
   /** The cases that are being trimmed, or tried on a new build. */
   private readonly inHand = new Set<string>();
   private readonly spent = { trim: 0, counts: 0 };
@@ -45,7 +46,7 @@ export class Coverage {
     if (!kept || current.size === 0) return undefined;
     const choose = new Chooser(randomFor(this.randomSeed + 2 ** 32, run));
     const { entries } = kept;
-    const stale = entries.find((entry) => !current.has(keyOf(entry)) && !inHand.has(entry.name));
+    const stale = entries.find((entry) => this.isStale(entry) && !inHand.has(entry.name));
     if (stale && choose.chance(STALE_SHARE)) return this.parentOf(stale, 'retry');
     const fit = entries.filter((entry) => current.has(keyOf(entry)));
     const fresh = Math.max(
@@ -69,6 +70,7 @@ export class Coverage {
       const reached = this.reachedBy(reach);
       const { all, onNewEdges } = reached.add(reach.features);
       this.current.add(keyOf(reach));
+      this.heardFrom.add(reach.target);
       hasNewEdges ||= onNewEdges.length > 0;
       for (const tally of ledger.targets)
         if (tally.spec.name === reach.target) tally.edges = Math.max(tally.edges ?? 0, reached.edges);
@@ -84,6 +86,13 @@ export class Coverage {
       kept?.drop(parent.name);
     if (kept) ledger.keptCases = kept.size;
     return hasNewEdges;
+  }
+
+  /** A target that has not answered yet, or is out of order, may well be the same build still. */
+  private isStale(entry: KeptEntry): boolean {
+    const isAwaited =
+      !this.heardFrom.has(entry.target) && this.ledger.targets.some(({ spec }) => spec.name === entry.target);
+    return !isAwaited && !this.current.has(keyOf(entry));
   }
 
   private reachedBy(reach: Pick<Reach, 'target' | 'build'>): Reached {

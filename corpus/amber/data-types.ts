@@ -51,7 +51,12 @@ function shapeNamed(name: string): Declared | undefined {
   const scalar = SCALARS[width ? (`${unsigned || 'i'}${width}` as NumberType) : SCALAR_NAMES[component]];
   if (!scalar) return undefined;
   const meaning = scalar.isFloat ? 'SFLOAT' : scalar.isSigned ? 'SINT' : 'UINT';
-  const format = { channels: 'RGBA'.slice(0, +rows), widths: Array(+rows).fill(scalar.width), meaning, isPacked: false };
+  const format = {
+    channels: 'RGBA'.slice(0, +rows),
+    widths: Array(+rows).fill(scalar.width),
+    meaning,
+    isPacked: false,
+  };
   return (isStd140) => ({
     ...grid(name, scalar, +rows, +columns, +rows === 3 || (isStd140 && Boolean(ofMatrix ?? isArray))),
     ...(!ofMatrix && { format }),

@@ -74,7 +74,17 @@ const OF_RAYS_OR_KERNELS = /^(SHADER_GROUP|MAX_RAY_\w+|USE_LIBRARY|SET)$/;
 
 export function emptyPipeline(place: string): Pipeline {
   const framebuffer = { place, size: [250, 250] } as const;
-  return { place, attached: [], bound: [], targets: [], vertexData: new Map(), framebuffer, patchSize: 3, robust: [], notes: [] };
+  return {
+    place,
+    attached: [],
+    bound: [],
+    targets: [],
+    vertexData: new Map(),
+    framebuffer,
+    patchSize: 3,
+    robust: [],
+    notes: [],
+  };
 }
 
 function readAttach(words: Words, pipeline: Pipeline, { shaders }: Declarations): void {

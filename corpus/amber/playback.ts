@@ -149,7 +149,8 @@ export class Playback {
       if (stage === 'tesc') test.add(place, { patchSize: pipeline.patchSize });
       test.note(attachment.place, `the vertices of ${shader.name} are derived, and not taken from the stage before it`);
     }
-    if (stage === 'tese') test.note(attachment.place, `${shader.name} gets fixed tessellation levels, not the script's`);
+    if (stage === 'tese')
+      test.note(attachment.place, `${shader.name} gets fixed tessellation levels, not the script's`);
     if (stage === 'frag' && test.brief.interface.inputs.length > 0)
       test.note(attachment.place, `the varyings of ${shader.name} are derived, and not taken from the stage before it`);
     test.addFramebuffer(pipeline.framebuffer.place, ...pipeline.framebuffer.size);

@@ -41,7 +41,11 @@ function primitivesOf({ stage, primitiveSize }: ShaderInterface, topology: strin
     .filter((vertices) => vertices.length > 0 && vertices.every((vertex) => vertex < vertexCount));
 }
 
-function valuesOf({ name, component, type, count }: StageSlot, outputs: Outputs, rows: number[]): number[][] | undefined {
+function valuesOf(
+  { name, component, type, count }: StageSlot,
+  outputs: Outputs,
+  rows: number[],
+): number[][] | undefined {
   const [column, scalar] = [outputs.get(name), widenedScalar(type)];
   if (!column || rows.some((row) => (row + 1) * SLOT_BYTES > column.length)) return undefined;
   const startOf = (row: number, at: number): number => row * SLOT_BYTES + 4 * component + (at * scalar.width) / 8;
@@ -59,7 +63,10 @@ export function addPrimitives(test: TestInputs, place: string, topology: string,
     const { name, location, component, arrayLength } = slot;
     const values = valuesOf(slot, handed.outputs, arrayLength > 0 ? vertices : span(0, primitives.length));
     if (values)
-      test.add(place, location < 0 ? { namedInputs: [{ name, values }] } : { attributes: [{ location, component, values }] });
+      test.add(
+        place,
+        location < 0 ? { namedInputs: [{ name, values }] } : { attributes: [{ location, component, values }] },
+      );
   }
   return true;
 }

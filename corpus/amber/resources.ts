@@ -33,7 +33,12 @@ function addBuffer(test: TestInputs, bound: Bound, { size, stride }: BufferDescr
 }
 
 /** `levels` is the most that an image has which it may sample. */
-function addSampler(test: TestInputs, { set, binding, element }: Bound, { place, settings }: AmberSampler, levels: number): void {
+function addSampler(
+  test: TestInputs,
+  { set, binding, element }: Bound,
+  { place, settings }: AmberSampler,
+  levels: number,
+): void {
   const filter = settings.get('MAG_FILTER') ?? 'nearest';
   const mode = settings.get('ADDRESS_MODE_U') ?? 'repeat';
   const address = mode === 'repeat' ? mode : 'clamp-to-edge';
@@ -42,7 +47,8 @@ function addSampler(test: TestInputs, { set, binding, element }: Bound, { place,
     mode === (settings.get('ADDRESS_MODE_V') ?? 'repeat') &&
     filter === (settings.get('MIN_FILTER') ?? 'nearest') &&
     (settings.get('COMPARE') !== 'on' || settings.get('COMPARE_OP') === 'less_or_equal') &&
-    (levels === 1 || (Number(settings.get('MIN_LOD') ?? 0) <= 0 && Number(settings.get('MAX_LOD') ?? 1) >= levels - 1)) &&
+    (levels === 1 ||
+      (Number(settings.get('MIN_LOD') ?? 0) <= 0 && Number(settings.get('MAX_LOD') ?? 1) >= levels - 1)) &&
     !settings.has('UNNORMALIZED_COORDS');
   if (!isKept) test.note(place, `the interpreter has no such sampler, and uses a plain ${filter} one with ${address}`);
   test.add(place, { samplers: [{ set, binding, element, filter: filter as 'nearest', address }] });
@@ -94,7 +100,9 @@ export function writeBack(
   const { type, samples } = buffer as AmberBuffer;
   // Amber reads no multisampled image back.
   if (samples > 1) return;
-  const [old, fresh] = [before, after].map((bytes) => (isImage && type.format ? storedTexels(bytes, type.format) : bytes));
+  const [old, fresh] = [before, after].map((bytes) =>
+    isImage && type.format ? storedTexels(bytes, type.format) : bytes,
+  );
   // Another binding of the buffer may have written the other bytes.
   for (let at = 0; at < fresh.length; at++) if (fresh[at] !== old[at]) into[start + at] = fresh[at];
 }

@@ -11,7 +11,12 @@ import { Words } from './words.ts';
 export type Work =
   | { readonly kind: 'dispatch'; readonly workgroups: [number, number, number] }
   | { readonly kind: 'rectangle'; readonly corner: readonly number[]; readonly size: readonly number[] }
-  | { readonly kind: 'vertices'; readonly topology: string; readonly isIndexed: boolean; readonly numbers: ReadonlyMap<string, number> }
+  | {
+      readonly kind: 'vertices';
+      readonly topology: string;
+      readonly isIndexed: boolean;
+      readonly numbers: ReadonlyMap<string, number>;
+    }
   | { readonly kind: 'nothing' };
 
 export interface Run {

@@ -88,10 +88,6 @@ export interface Job extends PipelineJob {
   readonly descriptors: readonly Descriptor[];
 }
 
-export function stageOf({ stage }: Job): Stage {
-  return stage;
-}
-
 /** What a device was created with. */
 export interface DeviceRecipe {
   readonly apiVersion: number;

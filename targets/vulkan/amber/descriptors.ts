@@ -71,7 +71,9 @@ function addImage(
       ? `BUFFER ${name} DATA_TYPE ${formatName(format)}`
       : `IMAGE ${name} FORMAT ${formatName(format)}${levels > 1 ? ` MIP_LEVELS ${levels}` : ''} DIM_${axes}D ${extent.join(' ')}`;
   const blank = dimension === 'buffer' ? 'SIZE 1 FILL 0' : 'FILL 0';
-  parts.declarations.push(`${head} ${image ? texelsOf(image.bytes.subarray(0, startOfLevel(image, 1)), format) : blank}`);
+  parts.declarations.push(
+    `${head} ${image ? texelsOf(image.bytes.subarray(0, startOfLevel(image, 1)), format) : blank}`,
+  );
   parts.checks.push(
     image && isPacked(texelLayoutOf(format))
       ? expectPackedTexels(name, image, expected)

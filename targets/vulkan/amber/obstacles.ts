@@ -69,7 +69,10 @@ export function obstacleInPipeline({ stage: own, shaders, descriptors }: Job): s
 }
 
 /** Likewise, if it can also give that pipeline the job's inputs and check its results. */
-export function obstacleInWork({ descriptors, work }: Job, expectations: readonly ExpectedNumber[]): string | undefined {
+export function obstacleInWork(
+  { descriptors, work }: Job,
+  expectations: readonly ExpectedNumber[],
+): string | undefined {
   if (!work) return undefined;
   return firstOf([
     work.addressed.length > 0 && 'a buffer address',

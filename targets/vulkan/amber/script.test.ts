@@ -131,7 +131,9 @@ test('a crash gets its pipeline whatever the inputs are, and a wrong result does
 
 /** The words that are expected of the capture buffer, by their offsets. */
 const wordsExpected = ({ script }) =>
-  Object.fromEntries([...script.matchAll(/^EXPECT buffer_0_0 IDX (\d+) EQ (\d+)$/gm)].map(([, at, word]) => [at, +word]));
+  Object.fromEntries(
+    [...script.matchAll(/^EXPECT buffer_0_0 IDX (\d+) EQ (\d+)$/gm)].map(([, at, word]) => [at, +word]),
+  );
 
 test("a patch's outputs are expected in the row of its first vertex", () => {
   const source = `layout(vertices = 2) out; layout(location = 0) patch out int n;

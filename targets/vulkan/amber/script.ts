@@ -39,7 +39,8 @@ const TOPOLOGIES: Readonly<Record<Topology, string>> = {
   patches: 'PATCH_LIST',
 };
 const TRIANGLE_CORNERS = 3;
-const CORNER_NOTE = 'A device may start a triangle at any corner. If it does not take the first, this test does not apply to it.';
+const CORNER_NOTE =
+  'A device may start a triangle at any corner. If it does not take the first, this test does not apply to it.';
 
 /** Amber's graphics pipelines must have a fragment shader. */
 const IDLE_FRAGMENT_SHADER = `SHADER fragment fragment_shader SPIRV-ASM TARGET_ENV spv1.0
@@ -116,7 +117,8 @@ function addAttachments(parts: Parts, { colours, depth, work }: Job, expectation
 function verticesDrawn({ stage, topology, work }: Job): string {
   // One corner makes no fragment, but gets a driver that compiles late to do so. Any other stage might run on it.
   // Amber takes no count of 0, and draws up to the end of the vertex buffer if it is given none.
-  if (!work) return stage === 'fragment' && topology === 'triangles' ? 'START_IDX 0 COUNT 1' : `START_IDX ${TRIANGLE_CORNERS}`;
+  if (!work)
+    return stage === 'fragment' && topology === 'triangles' ? 'START_IDX 0 COUNT 1' : `START_IDX ${TRIANGLE_CORNERS}`;
   if (stage === 'fragment') return `START_IDX 0 COUNT ${topology === 'points' ? 1 : TRIANGLE_CORNERS}`;
   const instance = work.firstInstance ? ` START_INSTANCE ${work.firstInstance} INSTANCE_COUNT 1` : '';
   return `START_IDX ${work.firstVertex} COUNT ${work.vertexCount}${instance}`;
