@@ -40,12 +40,13 @@ export interface Program {
 export function writeProgram(choose: Chooser, policy: Policy): Program {
   const gen = new Generation(choose, policy);
   const own = STATEMENTS.filter(({ family, needs = [] }) => policy.families[family] > 0 && policy.allows(...needs));
-  const inner: WriteInner = (count) => {
+  const inner: WriteInner = (count, prefers = []) => {
     for (let left = count; left > 0 && gen.body.isOpen; left--) {
       const suitable = own.filter(({ suits }) => suits?.(gen) ?? true);
+      const preferred = suitable.filter(({ needs = [] }) => prefers.some((name) => needs.includes(name)));
       const weightOf = (statement: Statement): number =>
         statement.weight * policy.families[statement.family] * Math.sqrt(policy.leaningTo(statement.write));
-      weighted(choose, suitable, weightOf).write(gen, inner);
+      weighted(choose, preferred.length > 0 ? preferred : suitable, weightOf).write(gen, inner);
       if (gen.isFull) return;
     }
   };

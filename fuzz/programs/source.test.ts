@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { referenceOf, referencesOf } from '../../case/reference.ts';
 import { InputError } from '../../files/input-error.ts';
+import { compile } from '../../interpreter/execute.ts';
+import { overridesFromJson } from '../../interpreter/inputs-json.ts';
+import { oracleOn } from '../../interpreter/oracle.ts';
 import { HEADER_WORDS } from '../../spirv/binary.ts';
 import { Capability, Op } from '../../spirv/enums.generated.ts';
 import { enumerantName } from '../../spirv/grammar.ts';
@@ -95,6 +98,13 @@ test.each(['compute', 'fragment', 'vertex'])('the stage can be fixed as %s', (st
   for (const program of drawPrograms(8, { stage })) expect(referencesOf(program)[0].inputs.stage).toBe(stage);
 });
 
+test('a fragment program stays in its arrays at a pixel outside its framebuffer, where a device may run a helper', () => {
+  for (const { seed, inputSets } of drawPrograms(20, { stage: 'fragment' })) {
+    const wider = JSON.stringify({ ...JSON.parse(inputSets[0]), framebuffer: [4, 2] });
+    expect(oracleOn(compile(seed.words), overridesFromJson(wider)).message ?? '').not.toMatch(/index|bounds/);
+  }
+});
+
 test.each(['vulkan1.0', 'vulkan1.1', 'vulkan1.1spv1.4', 'vulkan1.3', 'spv1.2', 'opengl4.5'])(
   'programs can be for %s',
   (targetEnv) => {
@@ -117,7 +127,7 @@ test.each([
 describe('guidance', () => {
   /** What brings values in and out, and counts loops. */
   const FRAME =
-    /^(Shader|Op(Type.*|(Member)?Decorate|Capability|Extension|ExtInst(Import)?|MemoryModel|EntryPoint|ExecutionMode|Constant(True|False|Composite)?|Variable|Load|Store|AccessChain|Function(End|Parameter)?|Label|Branch|Return(Value)?|Unreachable|IAdd|IMul|FAdd|Select|INotEqual|[SU]LessThan|Composite(Construct|Extract)|ConvertFToU))$/;
+    /^(Shader|Op(Type.*|(Member)?Decorate|Capability|Extension|ExtInst(Import)?|MemoryModel|EntryPoint|ExecutionMode|Constant(True|False|Composite)?|Variable|Load|Store|AccessChain|Function(End|Parameter)?|Label|Branch|Return(Value)?|Unreachable|IAdd|IMul|FAdd|Select|INotEqual|[SU]LessThan|Composite(Construct|Extract)|ConvertFToU|BitwiseAnd))$/;
   const avoidable = [...everyName].filter((name) => !FRAME.test(name));
 
   test.each([0, 1, 2, 3, 4])('keeps names out of programs, which stay sound (%i)', (part) => {

@@ -148,6 +148,8 @@ export class Stage {
       return body.emit(Op.Load, I32, [this.rowAttribute || this.builtIn(BuiltIn.VertexIndex, I32)]);
     }
     const [x, y] = [0, 1].map((axis) => body.emit(Op.ConvertFToU, U32, [component(BuiltIn.FragCoord, VEC4, axis)]));
-    return body.emit(Op.IAdd, U32, [body.emit(Op.IAdd, U32, [x, y]), y]);
+    const row = body.emit(Op.IAdd, U32, [body.emit(Op.IAdd, U32, [x, y]), y]);
+    // A device may run helper invocations outside the framebuffer, whose indices must be in range too.
+    return body.emit(Op.BitwiseAnd, U32, [row, writer.natural(policy.invocations - 1)]);
   }
 }

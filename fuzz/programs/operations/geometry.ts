@@ -3,7 +3,7 @@ import type { Real } from '../../../interpreter/floats/terms.ts';
 import { GEOMETRY_FORMULAS, GLSL_GEOMETRY_FORMULAS } from '../../../interpreter/operations/geometry.ts';
 import { Glsl, Op } from '../../../spirv/enums.generated.ts';
 import type { Chooser } from '../../../transformations/engine/generation/chooser.ts';
-import { rowOf, scalarOf, type Type } from '../module/types.ts';
+import { isScalar, rowOf, scalarOf, type Type } from '../module/types.ts';
 import { isReal, isSharp } from '../values/cells.ts';
 import { ifSharp, realsOf } from './floats.ts';
 import {
@@ -14,6 +14,7 @@ import {
   type Operation,
   perComponent,
   rowsFor,
+  type Sort,
   UNSAFE,
 } from './operation.ts';
 
@@ -40,13 +41,22 @@ function row(instruction: Instruction, group: Group, weight: number, signature: 
   });
 }
 
-function scaling(opcode: Op, kind: Type['kind'], group: Group): Operation {
-  return rowsFor(kind === 'vector' ? 'float' : 'matrix')(core(opcode), group, 6, (given) => {
-    const reals = realsOf(given);
-    const evaluate = perComponent(given, ([a, b]) =>
+/** `scaled` answers the vector or matrix, which is either the given value or is multiplied by it. */
+function scaling(
+  opcode: Op,
+  sort: Sort,
+  group: Group,
+  weight: number,
+  scaled: (given: Type, size: () => number) => Type | false,
+): Operation {
+  return rowsFor(sort)(core(opcode), group, weight, (given, { choose }) => {
+    const result = scaled(given, sizeFrom(choose));
+    if (!result) return undefined;
+    const reals = realsOf(result);
+    const evaluate = perComponent(result, ([a, b]) =>
       isReal(a) && isReal(b) ? ifSharp(reals.multiply(a, b), reals) : UNSAFE,
     );
-    return given.kind === kind ? { result: given, operands: [given, scalarOf(given)], evaluate } : undefined;
+    return { result, operands: [result, scalarOf(result)], evaluate };
   });
 }
 
@@ -66,8 +76,16 @@ const transpose = rowsFor('matrix')(core(Op.Transpose), 'matrices', 8, (given) =
 });
 
 export const GEOMETRY_OPERATIONS: readonly Operation[] = [
-  scaling(Op.VectorTimesScalar, 'vector', 'arithmetic'),
-  scaling(Op.MatrixTimesScalar, 'matrix', 'matrices'),
+  scaling(Op.VectorTimesScalar, 'float', 'arithmetic', 6, (given) => isVector(given) && given),
+  scaling(Op.VectorTimesScalar, 'float', 'arithmetic', 1.5, (given, size) => isScalar(given) && rowOf(given, size())),
+  scaling(Op.MatrixTimesScalar, 'matrix', 'matrices', 6, (given) => given),
+  scaling(
+    Op.MatrixTimesScalar,
+    'float',
+    'matrices',
+    0.5,
+    (given, size) => isScalar(given) && rowOf(rowOf(given, size()), size()),
+  ),
   transpose,
   row(core(Op.Dot), 'geometry', 8, (given) => isVector(given) && [scalarOf(given), given, given]),
   row(core(Op.VectorTimesMatrix), 'matrices', 6, (given, size) => {

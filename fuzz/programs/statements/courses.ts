@@ -109,7 +109,7 @@ export function drawCourse(gen: Generation, staysSmall = false): Course {
   const oddity = staysSmall ? 0.08 : 0.25;
   const manner = {
     isSwapped: choose.chance(oddity),
-    exitsIfTrue: choose.chance(oddity),
+    exitsIfTrue: choose.chance(2 * oddity),
     testsNext: choose.chance(oddity),
   };
   const ofOwnSign = type.signed ? ORDERINGS.slice(0, 4) : ORDERINGS.slice(4);

@@ -9,7 +9,7 @@ import { changed, drawValue } from '../values/expressions.ts';
 import { drawFixed, drawLoaded, integerOf } from '../values/operands.ts';
 import { drawValueType } from '../values/shapes.ts';
 import type { Value } from '../values/value.ts';
-import type { Statement } from './statement.ts';
+import { mayNest, type Statement, type WriteInner } from './statement.ts';
 
 /** Without a value it must be written on every path before it is read. */
 export function newRegister(gen: Generation, type: Type, value?: Value): Register {
@@ -63,9 +63,19 @@ function rotate(gen: Generation): void {
   for (const [at, register] of alike.entries()) body.write(register, values[(at + 1) % values.length]);
 }
 
+/** What a register was set to must reach its next change through the control flow between them. */
+function setThenChange(gen: Generation, inner: WriteInner): void {
+  const { choose, body, scope } = gen;
+  const register = choose.oneOf(scope.writable);
+  body.write(register, drawValue(gen, register.type, 0));
+  inner(1, ['OpLoopMerge', 'OpSelectionMerge']);
+  if (body.isOpen) body.write(register, changed(gen, body.read(register)));
+}
+
 const hasRegisters = ({ scope }: Generation): boolean => scope.writable.length > 0;
 
 export const REGISTER_STATEMENTS: readonly Statement[] = (['branches', 'loops', 'calls'] as const).flatMap((family) => [
   { family, weight: 0.7, suits: hasRegisters, write: assign },
+  { family, weight: 0.4, suits: (gen) => hasRegisters(gen) && mayNest(gen), write: setThenChange },
   { family, weight: 0.3, suits: (gen) => hasRegisters(gen) && gen.scope.repeats, write: rotate },
 ]);

@@ -1,8 +1,8 @@
 import type { Generation } from '../generation.ts';
 import type { Family } from '../policy.ts';
 
-/** Writes up to so many statements of any kind that suits the scope. */
-export type WriteInner = (count: number) => void;
+/** Writes up to so many statements of any kind that suits the scope. With `prefers`, of those that need one of its opcodes, if any suits. */
+export type WriteInner = (count: number, prefers?: readonly string[]) => void;
 
 export interface Statement {
   readonly family: Family;

@@ -80,6 +80,7 @@ const OF_ALL_NUMBERS = idioms(
   [2, '(compare (unary a) k)', '(unary (binary a b))', '(binary (binary a b) b)', '(binary (binary a k) k)'],
   [2, '(convert (convert a))', '(binary (convert a) k)', '(convert (binary a k))', '(compare (convert a) k)'],
   [2, '(select (compare a b) a b)', '(select (compare a k) a k)', '(logic (compare a k) (compare a l))'],
+  [3, '(any (select (compare a b) k l) m)'],
   [1.5, '(extreme (extreme a k) l)', '(binary (unary a) (unary b))', '(binary (unary a) b)', '(not (compare a b))'],
   [1, '(unary (unary a))', '(binary a a)', '(compare a a)', '(binary (unary a) a)', '(neg (arith a k))'],
   [1, '(arith (neg a) k)', '(add (add a b) b)', '(add a (add a b))', '(div (mul a k) k)', '(mul (div a k) k)'],
@@ -184,6 +185,7 @@ export const VECTOR_IDIOMS: readonly Idiom[] = idioms(
   [1, '(construct (extract a) (extract a) (extract a) (extract a))', '(construct (extract a) (extract b))'],
   [1, '(insert (extract a) a)', '(insert (extract a) b)', '(shuffle (insert a) b)', '(shuffle (construct) a)'],
   [1, '(quantify (compare a k))', '(quantify (not (compare a b)))', '(not (quantify (compare a b)))', '(select k a b)'],
+  [1, '(product (select (compare a b) k l) m)', '(extract (select (compare a b) k l))'],
   [1, '(product a k)', '(extract (convert a))', '(extract (select (compare a b) a b))', '(binary (shuffle a a) k)'],
 );
 
