@@ -166,6 +166,14 @@ function slotsOfVariable(program: Program, entry: EntryPoint, variable: Id, slot
   visit(each, contentSlot(program.slot(variable)), []);
 }
 
+/** An inputs file has one entry for each location and component, which must suit all that read it. */
+function haveUnlikeTwins(slots: readonly StageSlot[]): boolean {
+  const placeOf = ({ location, component }: StageSlot): string => `${location} ${component}`;
+  const kindOf = ({ type, count, isFlat }: StageSlot): string => `${type} ${count} ${isFlat}`;
+  const kinds = new Map(slots.map((slot) => [placeOf(slot), kindOf(slot)]));
+  return slots.some((slot) => slot.location >= 0 && kinds.get(placeOf(slot)) !== kindOf(slot));
+}
+
 /** Built-ins included. */
 export function stageSlotsOf(program: Program, entry: EntryPoint, direction: Direction): PlacedSlot[] {
   const slots: PlacedSlot[] = [];
@@ -176,6 +184,7 @@ export function stageSlotsOf(program: Program, entry: EntryPoint, direction: Dir
   const rates = new Map(slots.map((slot) => [slot.name, rateOf(slot)]));
   if (slots.some((slot) => rates.get(slot.name) !== rateOf(slot)))
     unsupported('a location that belongs both to each vertex and to the whole primitive');
+  if (direction === StorageClass.Input && haveUnlikeTwins(slots)) unsupported('inputs of two kinds at one location');
   return slots;
 }
 
