@@ -185,7 +185,6 @@ export const VECTOR_IDIOMS: readonly Idiom[] = idioms(
   [1, '(construct (extract a) (extract a) (extract a) (extract a))', '(construct (extract a) (extract b))'],
   [1, '(insert (extract a) a)', '(insert (extract a) b)', '(shuffle (insert a) b)', '(shuffle (construct) a)'],
   [1, '(quantify (compare a k))', '(quantify (not (compare a b)))', '(not (quantify (compare a b)))', '(select k a b)'],
-  [1, '(product (select (compare a b) k l) m)', '(extract (select (compare a b) k l))'],
   [1, '(product a k)', '(extract (convert a))', '(extract (select (compare a b) a b))', '(binary (shuffle a a) k)'],
 );
 
