@@ -5,7 +5,7 @@ import type { Module } from '../spirv/module.ts';
 import { briefFor } from './derivation/brief.ts';
 import { chooseInputs, type Refusal, SEED_BUDGET } from './derivation/choose-inputs.ts';
 import { fixedWorkload } from './derivation/fixed-inputs.ts';
-import { type CompiledShader, compile, DEFAULT_BUDGET, outputsOf, type Run } from './execute.ts';
+import { type CompiledShader, compile, DEFAULT_BUDGET, interpret, outputsOf, type Run } from './execute.ts';
 import { type Coverage, Expectation, type ExpectedNumber } from './expectation.ts';
 import type { Inputs } from './inputs.ts';
 import type { InputOverrides } from './inputs-json.ts';
@@ -14,6 +14,7 @@ import { Halt, orStop } from './machine/halt.ts';
 import { PLAIN_SCHEDULE, type Schedule, Trait } from './machine/schedule.ts';
 import { addressedName, type Outputs, resourceName } from './outputs.ts';
 import { isCertain } from './profile.ts';
+import { hasPartialTiles } from './stages/fragment.ts';
 import type { Comparison, Provenance, Stop } from './verdict.ts';
 import type { Workload } from './workload.ts';
 
@@ -153,6 +154,14 @@ export class Oracle {
         return { kind: 'unsupported' as const, message: `${error.stop.message}, on a path that rounding decides` };
       }
     });
+  }
+
+  /** Whether the module stays well defined where a device runs helper invocations just outside the framebuffer. */
+  allowsOuterHelpers(words: Uint32Array): boolean {
+    if (!hasPartialTiles(this.inputs)) return true;
+    const schedule = { ...PLAIN_SCHEDULE, fillsTiles: true };
+    const { kind } = interpret(words, this.inputs, { budget: this.budgetOfOthers, schedule });
+    return kind === 'done' || kind === 'unsupported';
   }
 
   /** Compares what a driver gave with the expected outputs, or with what it gave for the seed. */

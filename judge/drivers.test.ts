@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { bareCaseOf } from '../case/reference.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { generate } from '../fuzz/variants/generate.ts';
+import { overridesFromJson } from '../interpreter/inputs-json.ts';
 import { assemble } from '../spirv/text/assemble.ts';
 import { compileGlsl, LIMITS, softwareIcds } from '../test-support/drivers.ts';
 import { examinerFor, subjectFor } from '../test-support/examining.ts';
@@ -97,4 +98,23 @@ test('the AmberScript may check a large buffer', () => {
   const seed = compileGlsl('big.comp', 'layout(binding = 0) buffer B { uint v[200000]; }; void main() { v[1] = 1u; }');
   const { files } = target.reproduction(subjectFor(seed), 'wrong-result', { configuration: [], file: 'variant.spv' });
   expect(String(files?.['variant.amber']).match(/^EXPECT /gm)).toHaveLength(200_000);
+});
+
+test.each([
+  ['int own[2] = int[](1, 2); v = own[at.x];', [2, 4], 'pass'],
+  ['int own[2] = int[](1, 2); own[at.y] = 3; v = own[0];', [4, 2], 'pass'],
+  ['int own[7] = int[](1, 2, 3, 4, 5, 6, 7); v = own[at.x + at.y];', [2, 2], 'wrong-result'],
+  ['int own[6] = int[](1, 2, 3, 4, 5, 6); v = own[at.x + at.y];', [2, 2], 'pass'],
+  ['kept[at.x + 2 * at.y] = 1;', [2, 2], 'wrong-result'],
+])('a driver is blamed only if helpers outside the framebuffer stay in bounds: %s', async (body, framebuffer, kind) => {
+  const shader = (added) =>
+    compileGlsl(
+      'edge.frag',
+      `layout(location = 0) out int colour; layout(binding = 0) buffer B { int kept[4]; };
+      void main() { ivec2 at = ivec2(gl_FragCoord.xy); int v = 0; ${body} colour = v + ${added}; }`,
+    );
+  const overrides = overridesFromJson(JSON.stringify({ version: 1, framebuffer }));
+  const subject = subjectFor({ ...shader(1), overrides }, shader(2).words);
+  expect(subject.references).toHaveLength(1);
+  expect((await target.examine(subject, [])).kind).toBe(kind);
 });

@@ -5,7 +5,7 @@ import { isInDialect } from '../fuzz/dialects.ts';
 import { CannotStart } from '../process/run-program.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { Secrets } from '../targets/secrets.ts';
-import { isDriver, openTarget, type TargetSpec } from '../targets/spec.ts';
+import { executes, isDriver, openTarget, type TargetSpec } from '../targets/spec.ts';
 import type {
   Configuration,
   Evidence,
@@ -86,6 +86,11 @@ export class Examiner {
     const outcome = await this.readLinks(observation, subject, attempt);
     if (!isFailure(outcome))
       return outcome.kind === 'skip' ? { ...outcome, reason: this.mask(outcome.reason) } : outcome;
+    if (executes(spec)) {
+      const references = subject.references.filter((reference) => reference.allowsOuterHelpers(subject.words));
+      if (references.length < subject.references.length)
+        return this.examine({ ...subject, references }, configuration, attempt);
+    }
     const files = (): Files =>
       Object.fromEntries(
         Object.entries(outcome.files?.() ?? {}).map(([name, bytes]) => [name, secrets.maskFile(bytes)]),

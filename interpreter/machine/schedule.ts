@@ -15,6 +15,8 @@ export interface Schedule {
   readonly repeats: number;
   /** Whether an edge crosses every quad, which then runs twice, with two helper invocations each time. */
   readonly splitsQuads: boolean;
+  /** Whether helper invocations fill the tiles that reach over the edge of the framebuffer. */
+  readonly fillsTiles: boolean;
 }
 
 export const PLAIN_SCHEDULE: Schedule = {
@@ -26,6 +28,7 @@ export const PLAIN_SCHEDULE: Schedule = {
   firstAddress: 0x7a5c_3d5c_7a00,
   repeats: 0,
   splitsQuads: false,
+  fillsTiles: false,
 };
 
 /** What a run has done that another schedule may change. They are bits. */

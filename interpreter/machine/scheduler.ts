@@ -61,7 +61,8 @@ export class Scheduler {
         for (const local of locals) this.present[Math.floor(seats[local] / schedule.subgroupSize)]++;
         for (const local of locals) {
           // The pixels of one diagonal are covered in each pass.
-          const isHelper = schedule.splitsQuads && ((local ^ (local >> 1)) & 1) !== pass;
+          const isUncovered = schedule.splitsQuads && ((local ^ (local >> 1)) & 1) !== pass;
+          const isHelper = isUncovered || (invocations.isHelper?.(first + local) ?? false);
           this.advance(this.start(first, local, seats[local], isHelper), entry);
         }
         while (this.waiting.length > 0) this.release();

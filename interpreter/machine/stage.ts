@@ -50,6 +50,7 @@ export type BuiltInSource = (lane: Lane) => readonly number[];
 /** One run of a stage. */
 export interface Invocations {
   readonly count: number;
+  isHelper?(index: number): boolean;
   /** How many of them share workgroup memory and barriers. */
   readonly groupSize: number;
   /** For the built-ins that are the stage's own. */

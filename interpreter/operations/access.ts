@@ -1,6 +1,6 @@
 // Loading and storing through a pointer, and what the memory model needs to know of an instruction that does.
 import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
-import { Decoration, MemoryAccess, Op } from '../../spirv/enums.generated.ts';
+import { Decoration, MemoryAccess, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
 import { storeInDoubt } from '../machine/detours.ts';
@@ -23,6 +23,8 @@ export interface Address {
   /** The value's type where the pointer has none, else 0. */
   readonly viewedAs: Id;
   readonly access: Access;
+  /** Whether it lies in the invocation's own variables, which a helper invocation writes too. */
+  readonly isOwn: boolean;
 }
 
 /** The variable that a pointer or an image comes from, or else the instruction where the trail ends. */
@@ -78,7 +80,10 @@ export function addressOf(
   access: Access = pointerAccess(program, pointer),
 ): Address {
   const viewedAs = program.layoutOf(pointer).opcode === Op.TypeUntypedPointerKHR ? type : 0;
-  return { id: pointer, slot: program.slot(pointer), cells: program.layouts.ofValue(type).cells, viewedAs, access };
+  const storage = program.storageOf(pointer);
+  const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
+  const { cells } = program.layouts.ofValue(type);
+  return { id: pointer, slot: program.slot(pointer), cells, viewedAs, access, isOwn };
 }
 
 /** What is wrong with a pointer that leads to no region. */
@@ -112,12 +117,12 @@ export function loadThrough(lane: Lane, { slot, cells, viewedAs, access }: Addre
   if (doubt > 0) doubts.fill(OPEN, to, to + cells);
 }
 
-export function storeThrough(lane: Lane, { id, slot, cells, viewedAs, access }: Address, from: number): void {
+export function storeThrough(lane: Lane, { id, slot, cells, viewedAs, access, isOwn }: Address, from: number): void {
   const { values, doubts } = lane;
   const doubt = doubts[slot];
   if (Number.isNaN(doubt)) undefinedBehaviour('the address is undefined');
   if (values[slot] === Place.Own) copyCells(lane, from, values[slot + 1], cells);
-  else if (!lane.isDiscarded)
+  else if (isOwn || !lane.isDiscarded)
     regionAt(lane, slot).store(lane, values[slot + 1], layoutAt(lane, slot, viewedAs), from, access);
   if (doubt !== 0) storeInDoubt(lane, id, doubt, 'the address');
 }

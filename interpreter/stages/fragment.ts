@@ -24,10 +24,21 @@ export const CORNERS: readonly (readonly [u: number, v: number])[] = [
 /** The clip and cull distances of every vertex. They are positive, so that nothing is clipped. */
 export const DISTANCES: readonly number[] = Array.from({ length: 32 }, (_, at) => 0.75 + at / 8);
 
-/** Fragments are numbered quad by quad. */
-function pixelOf(index: number, [width]: Inputs['framebuffer']): [x: number, y: number] {
+/** The side of the squares of pixels that a rasteriser such as lavapipe's shades at once. */
+const TILE = 4;
+const tiled = (length: number): number => TILE * Math.ceil(length / TILE);
+
+export function hasPartialTiles({ stage, framebuffer }: Inputs): boolean {
+  return stage === 'fragment' && framebuffer.some((length) => length % TILE !== 0);
+}
+
+/** Fragments are numbered quad by quad. Those that fill the tiles below and then beside the framebuffer come last. */
+function pixelOf(index: number, [width, height]: Inputs['framebuffer']): [x: number, y: number] {
   const quad = index >> 2;
-  return [2 * (quad % (width / 2)) + (index & 1), 2 * Math.floor(quad / (width / 2)) + ((index >> 1) & 1)];
+  const beside = quad - (width * tiled(height)) / 4;
+  const column = beside < 0 ? quad % (width / 2) : width / 2;
+  const row = beside < 0 ? Math.floor(quad / (width / 2)) : beside;
+  return [2 * column + (index & 1), 2 * row + ((index >> 1) & 1)];
 }
 
 function varying(
@@ -146,7 +157,8 @@ export const fragment: StageKind = {
     };
     outputs.extend(count);
     return {
-      count,
+      count: environment.schedule.fillsTiles ? tiled(framebuffer[0]) * tiled(framebuffer[1]) : count,
+      isHelper: (index) => index >= count,
       groupSize: environment.schedule.subgroupSize,
       builtIn: (builtIn) => sources[builtIn],
       doubtOfBuiltIn: (builtIn, at, value) => doubtOfBuiltIn(inputs, builtIn, at, value),
