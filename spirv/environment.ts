@@ -12,6 +12,11 @@ export const RELAXATIONS = [
 
 export type Relaxation = (typeof RELAXATIONS)[number];
 
+/** The function of SPIRV-Tools' C interface that turns it on. One of them has its words in another order. */
+export function setterOf(name: Relaxation): string {
+  return `spvValidatorOptionsSet${name === 'relaxStructStore' ? 'RelaxStoreStruct' : name[0].toUpperCase() + name.slice(1)}`;
+}
+
 /** The rules that a module is held to. */
 export type ValidationOptions = { readonly [Name in Relaxation]?: boolean } & {
   /** As spirv-val names it, such as `vulkan1.1`. Without one, the core rules apply. */

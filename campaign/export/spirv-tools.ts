@@ -1,6 +1,6 @@
 // A finding as a case for the optimiser's tests, in test/opt of SPIRV-Tools.
 import { InputError } from '../../files/input-error.ts';
-import { newestMinorVersionOf, RELAXATIONS, type Relaxation } from '../../spirv/environment.ts';
+import { newestMinorVersionOf, RELAXATIONS, setterOf } from '../../spirv/environment.ts';
 import { disassemble } from '../../spirv/text/disassemble.ts';
 import { minorVersionOf } from '../../spirv/version.ts';
 import type { TargetSpec } from '../../targets/spec.ts';
@@ -9,15 +9,6 @@ import { passClassOf, passesOf, validationFor } from './passes.ts';
 import { type Exported, notesOn, type Reproducer } from './reproducer.ts';
 import { wrongOutputOf } from './wrong-output.ts';
 
-/** Each follows `spvValidatorOptionsSet`. */
-const SETTERS: Readonly<Record<Relaxation, string>> = {
-  beforeHlslLegalization: 'BeforeHlslLegalization',
-  relaxBlockLayout: 'RelaxBlockLayout',
-  relaxLogicalPointer: 'RelaxLogicalPointer',
-  relaxStructStore: 'RelaxStoreStruct',
-  scalarBlockLayout: 'ScalarBlockLayout',
-  skipBlockLayout: 'SkipBlockLayout',
-};
 /** SPIR-V 1.4 changed the rules for interfaces and buffers. A module of any version before it may pass for this one. */
 const LAST_OF_THE_OLD_RULES = 3;
 
@@ -43,7 +34,7 @@ function runOf(reproducer: Reproducer): { environment: string; statements: strin
   const validation = validationFor(reproducer);
   const minor = minorVersionOf(reproducer.words);
   const relaxations = RELAXATIONS.filter((name) => validation[name]).map(
-    (name) => `spvValidatorOptionsSet${SETTERS[name]}(ValidatorOptions(), true);`,
+    (name) => `${setterOf(name)}(ValidatorOptions(), true);`,
   );
   // The fixture gives a module the newest version of its environment.
   const newest = validation.targetEnv ? newestMinorVersionOf(validation.targetEnv) : minor;

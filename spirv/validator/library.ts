@@ -2,17 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as Koffi from 'koffi';
-import { RELAXATIONS, type Relaxation, type ValidationOptions, validatorArguments } from '../environment.ts';
+import { RELAXATIONS, setterOf, type ValidationOptions, validatorArguments } from '../environment.ts';
 import type { Validate } from './validator.ts';
-
-const SETTERS: Readonly<Record<Relaxation, string>> = {
-  beforeHlslLegalization: 'BeforeHlslLegalization',
-  relaxBlockLayout: 'RelaxBlockLayout',
-  relaxLogicalPointer: 'RelaxLogicalPointer',
-  relaxStructStore: 'RelaxStoreStruct',
-  scalarBlockLayout: 'ScalarBlockLayout',
-  skipBlockLayout: 'SkipBlockLayout',
-};
 
 /** The validator in the shared library that was installed with `program`, if there is one and it loads. */
 export function loadValidatorLibrary(program: string): Validate | undefined {
@@ -47,7 +38,7 @@ function bind(koffi: typeof Koffi, library: ReturnType<typeof Koffi.load>): Vali
     if (!parseEnvironment(options.targetEnv ?? 'spv1.6', environment)) return undefined;
     const handle = createOptions();
     for (const name of RELAXATIONS)
-      if (options[name]) library.func(`void spvValidatorOptionsSet${SETTERS[name]}(void *, bool)`)(handle, true);
+      if (options[name]) library.func(`void ${setterOf(name)}(void *, bool)`)(handle, true);
     return [createContext(environment[0]), handle];
   };
 
