@@ -68,6 +68,25 @@ describe('add_dead_block', () => {
     expectRewrite(addDeadBlock, { ...message, withoutMerge: true }, fixture({ body }));
   });
 
+  test('a block cannot merge where an unreachable merge block also leads', () => {
+    const body = `
+       %5 = OpLabel
+            OpSelectionMerge %30 None
+            OpBranchConditional %true %10 %11
+      %10 = OpLabel
+            OpBranch %20
+      %11 = OpLabel
+            OpLoopMerge %12 %11 None
+            OpBranch %11
+      %12 = OpLabel
+            OpBranch %20
+      %20 = OpLabel
+            OpBranch %30
+      %30 = OpLabel
+            OpReturn`;
+    expectRefusal(addDeadBlock, message, fixture({ body }), 'successor-cannot-merge');
+  });
+
   test.each([
     ['successor-cannot-merge', {}],
     ['id-in-use', { freshMergeId: 50 }],

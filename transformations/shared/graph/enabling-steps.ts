@@ -65,7 +65,9 @@ export function addDeadBlockAfter(proposer: Proposer, block: Block): Block | und
 /** Whether the block's first successor could be the merge block of a selection that the block opens. */
 export function canMergeAtSuccessor(block: Block): boolean {
   const [next] = block.successors;
-  return next !== undefined && !next.isMergeOrContinueTarget && !next.isLoopHeader && block.dominates(next);
+  if (!next || next.isMergeOrContinueTarget || next.isLoopHeader || !block.dominates(next)) return false;
+  // A merge block that never runs may lead there too.
+  return block.fn.structuralDominators.dominates(block, next);
 }
 
 /** Moves a block's work into a loop that runs it once and then breaks. Answers the block that now holds the work. */
