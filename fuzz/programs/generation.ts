@@ -117,6 +117,7 @@ export class Generation {
       choose,
       slack: settings.isTight ? 0 : policy.slack,
       isRelaxed,
+      alignsColumns: settings.kind === 'addressed',
       leastAlignment: settings.kind === 'uniform' ? 16 : 1,
     };
     const buffer = new Buffer(

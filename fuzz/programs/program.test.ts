@@ -3,8 +3,12 @@ import { validate } from '../../test-support/spirv-tools.ts';
 import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import { randomFor } from '../random.ts';
 import { drawEnvironment } from './environment.ts';
+import { Generation } from './generation.ts';
+import { arrayOf, F32, rowOf } from './module/types.ts';
 import { Policy } from './policy.ts';
 import { writeProgram } from './program.ts';
+import { writeFunctionBody } from './statements/function-body.ts';
+import { newObject } from './statements/objects.ts';
 
 test('control flow stays valid at depths that are otherwise rare, as in a loop within a continue construct', () => {
   for (let index = 0; index < 60; index++) {
@@ -13,5 +17,20 @@ test('control flow stays valid at depths that are otherwise rare, as in a loop w
     Object.assign(policy, { nesting: 7, size: 2000, invocations: 1, phis: 1, vectors: 0 });
     Object.assign(policy.families, { values: 0.01, branches: 6, loops: 6, kernels: 0, memory: 0, calls: 0 });
     expect(validate(writeProgram(choose, policy).words, { targetEnv: 'vulkan1.1' }), `${index}`).toBeUndefined();
+  }
+});
+
+test('arrays of row-major matrices stay valid behind a physical pointer', () => {
+  for (let index = 0; index < 20; index++) {
+    const choose = new Chooser(randomFor(2, index));
+    const policy = new Policy(choose, drawEnvironment(choose, 'vulkan1.2'), 'compute', {});
+    const gen = new Generation(choose, Object.assign(policy, { slack: 0.3, invocations: 1 }));
+    gen.stage.begin();
+    writeFunctionBody(gen, () => {
+      for (const rows of [2, 3, 4]) gen.pointerTo(newObject(gen, 'addressed', arrayOf(rowOf(rowOf(F32, rows), 2), 2)));
+    });
+    gen.main.finish(0, false);
+    for (const buffer of gen.buffers) if (buffer.isUsed) buffer.finish();
+    expect(validate(gen.stage.finish(), { targetEnv: 'vulkan1.2' }), `${index}`).toBeUndefined();
   }
 });

@@ -10,6 +10,8 @@ export interface LayoutRule {
   readonly slack: number;
   /** Whether a vector member need only be aligned as its components are, as from Vulkan 1.1. */
   readonly isRelaxed: boolean;
+  /** Whether a row-major matrix is aligned as its columns too. spirv-val asks that of an array behind a physical pointer. */
+  readonly alignsColumns: boolean;
   readonly choose: Chooser;
 }
 
@@ -92,7 +94,8 @@ export function layOut(type: Type, rule: LayoutRule): LaidOut {
   }
   const [columns, rows] = [parts.length, parts[0].parts.length];
   const isRowMajor = rule.choose.chance(0.4);
-  const alignment = Math.max(rule.leastAlignment, alignmentOf(isRowMajor ? columns : rows));
+  const ofLine = Math.max(rule.leastAlignment, alignmentOf(isRowMajor ? columns : rows));
+  const alignment = Math.max(ofLine, rule.alignsColumns ? alignmentOf(rows) : 1);
   const stride = alignment + gap(rule, alignment);
   const [ofColumn, ofRow] = isRowMajor ? [bytes, stride] : [stride, bytes];
   return {

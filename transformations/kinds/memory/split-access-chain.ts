@@ -1,7 +1,9 @@
 import { value } from '../../../spirv/build.ts';
-import { Op, type StorageClass } from '../../../spirv/enums.generated.ts';
-import type { Instruction } from '../../../spirv/instruction.ts';
-import { findPointerType, storageClassOf } from '../../../spirv/types.ts';
+import { decorationValue } from '../../../spirv/decorations.ts';
+import { Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import type { Module } from '../../../spirv/module.ts';
+import { componentCountOf, elementTypeOf, findPointerType, storageClassOf, widthOf } from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { drawOrMake } from '../../shared/pointers/pointer-sites.ts';
@@ -23,7 +25,10 @@ export const splitAccessChain = defineTransformation({
     if (!chain || headLength >= chain.operands.length) return refuse('no-such-chain');
     if (!hasOnlyRelaxedPrecision(module, chainId)) return refuse('chain-is-decorated');
     const storageClass = storageClassOf(module, chain.typeId) as StorageClass;
-    const type = findPointerType(module, storageClass, typeAlong(module, chain, headLength));
+    const pointee = typeAlong(module, chain, headLength);
+    if (storageClass === StorageClass.PhysicalStorageBuffer && needsRowMajor(module, pointee))
+      return refuse('array-needs-its-row-major-member');
+    const type = findPointerType(module, storageClass, pointee);
     return type ? accept({ chain, type }) : refuse('no-pointer-type');
   },
 
@@ -45,3 +50,17 @@ export const splitAccessChain = defineTransformation({
     return { chainId: chain.id, headLength, freshId: fresh() };
   },
 });
+
+/** spirv-val checks what a physical pointer leads to by itself, and so takes an array's matrices to be column-major. */
+function needsRowMajor(module: Module, type: Id): boolean {
+  const strides: number[] = [];
+  let element = type;
+  while ([Op.TypeArray, Op.TypeRuntimeArray].includes(module.opcodeOf(element))) {
+    strides.push(decorationValue(module, element, Decoration.ArrayStride) ?? 0);
+    element = elementTypeOf(module, element, 0);
+  }
+  if (module.opcodeOf(element) !== Op.TypeMatrix) return false;
+  const column = elementTypeOf(module, element, 0);
+  const alignment = (widthOf(module, column) / 8) * (componentCountOf(module, column) > 2 ? 4 : 2);
+  return strides.some((stride) => stride % alignment !== 0);
+}
