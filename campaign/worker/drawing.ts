@@ -25,7 +25,7 @@ import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import type { CorpusShader, Plan } from '../plan.ts';
 
 const STAND_INS = 2;
-/** A program costs a fraction of what a variant of the corpus does. See docs/programs.md for what these yield. */
+/** A program costs a fraction of what a variant of the corpus does. */
 const PROGRAMS_PER_SEED = 9;
 const TRANSFORMED_PROGRAMS = 0.15;
 const STEPS_ON_A_PROGRAM = [5, 60] as const;
