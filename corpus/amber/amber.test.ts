@@ -268,7 +268,7 @@ RUN p DRAW_ARRAY AS TRIANGLE_STRIP START_IDX 1 START_INSTANCE 2`;
   expect(given(script)).toBe('-1,21 6,22 20,23 6,22 30,24 20,23');
   expect(given(`${script} INDEXED`)).toMatch(/^30,\d+ 20,\d+ 6,\d+$/);
   expect(shortNotesOf(read(script.replace('TRIANGLE_STRIP', 'LINE_LIST'))[1])).toEqual([
-    expect.stringMatching(/^a\.amber:21: the vertices of g are derived/),
+    expect.stringMatching(/^a\.amber:20: the vertices of g are derived/),
   ]);
 });
 
