@@ -1,15 +1,15 @@
 // The part of SPIR-V that translators to WGSL take.
 import { hasDecoration } from '../spirv/decorations.ts';
 import { Decoration, ExecutionModel, Op, StorageClass } from '../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../spirv/instruction.ts';
+import type { Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
 import { decodeString } from '../spirv/strings.ts';
 import {
-  componentCountOf,
   componentOpcodeOf,
   isPointerType,
   isScalarType,
   pointeeOf,
+  vectorAlignmentOf,
   widthOf,
 } from '../spirv/types.ts';
 import type { Dialect, FormRule } from './dialects.ts';
@@ -54,25 +54,21 @@ const FORMS: readonly (readonly [string, FormRule])[] = [
   ['OpSelect', ({ kind }) => kind !== 'other'],
 ];
 
-function alignmentOf(module: Module, vector: Id): number {
-  return (widthOf(module, vector) / 8) * (componentCountOf(module, vector) === 2 ? 2 : 4);
-}
-
 /** WGSL has one layout for each type. */
 function lacksLayout(module: Module, [struct, member, decoration, bytes]: readonly number[]): boolean {
   let type = module.definition(module.definition(struct)?.operands[member] ?? 0);
   if (decoration === Decoration.Offset)
-    return type?.opcode === Op.TypeVector && bytes % alignmentOf(module, type.id) > 0;
+    return type?.opcode === Op.TypeVector && bytes % vectorAlignmentOf(module, type.id) > 0;
   if (decoration !== Decoration.MatrixStride) return decoration === Decoration.RowMajor;
   while (type && type.opcode !== Op.TypeVector) type = module.definition(type.operands[0]);
-  return type !== undefined && bytes !== alignmentOf(module, type.id);
+  return type !== undefined && bytes !== vectorAlignmentOf(module, type.id);
 }
 
 /** WGSL gives an array of numbers or vectors no room between its elements. */
 function lacksStride(module: Module, [array, decoration, bytes]: readonly number[]): boolean {
   if (decoration !== Decoration.ArrayStride) return false;
   const element = module.definition(array)?.operands[0] ?? 0;
-  if (module.opcodeOf(element) === Op.TypeVector) return bytes !== alignmentOf(module, element);
+  if (module.opcodeOf(element) === Op.TypeVector) return bytes !== vectorAlignmentOf(module, element);
   return isScalarType(module, element) && bytes !== widthOf(module, element) / 8;
 }
 

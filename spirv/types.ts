@@ -34,6 +34,11 @@ export function storageClassOf(module: Module, pointerType: Id): StorageClass | 
   return type?.opcode === Op.TypePointer ? type.operands[0] : undefined;
 }
 
+/** Memory that no other invocation can see. */
+export function isOwnClass(storageClass: number | undefined): boolean {
+  return storageClass === StorageClass.Function || storageClass === StorageClass.Private;
+}
+
 /** A vector's component type; any other type is its own. */
 export function componentTypeOf(module: Module, type: Id): Id {
   const definition = module.definition(type);
@@ -55,6 +60,11 @@ export function componentOpcodeOf(module: Module, type: Id): Op {
 export function widthOf(module: Module, type: Id): number {
   const scalar = module.definition(componentTypeOf(module, type));
   return scalar?.opcode === Op.TypeInt || scalar?.opcode === Op.TypeFloat ? scalar.operands[0] : 0;
+}
+
+/** In bytes. A vector of three is aligned as one of four. */
+export function vectorAlignmentOf(module: Module, vector: Id): number {
+  return (widthOf(module, vector) / 8) * (componentCountOf(module, vector) === 2 ? 2 : 4);
 }
 
 export function isSigned(module: Module, type: Id): boolean {

@@ -1,10 +1,11 @@
 // Other values for specialisation constants, with which the module stays valid.
 import { decorationValue, hasDecoration } from '../../spirv/decorations.ts';
-import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Decoration, Op } from '../../spirv/enums.generated.ts';
 import { opcodeName } from '../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isSpecConstant } from '../../spirv/opcodes.ts';
+import { isOwnClass } from '../../spirv/types.ts';
 import { orStop } from '../machine/halt.ts';
 import type { Program } from '../machine/program.ts';
 import { SCALARS } from '../machine/scalars.ts';
@@ -22,9 +23,7 @@ function isElastic(module: Module, array: Id): boolean {
   return module
     .usersOf(array)
     .every(
-      ({ opcode, operands: [storage] }) =>
-        opcode === Op.Name ||
-        (opcode === Op.TypePointer && (storage === StorageClass.Function || storage === StorageClass.Private)),
+      ({ opcode, operands: [storage] }) => opcode === Op.Name || (opcode === Op.TypePointer && isOwnClass(storage)),
     );
 }
 

@@ -1,8 +1,9 @@
 // Loading and storing through a pointer, and what the memory model needs to know of an instruction that does.
 import { decorationsOf, hasDecoration } from '../../spirv/decorations.ts';
-import { Decoration, MemoryAccess, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Decoration, MemoryAccess, Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import { derivesPointer } from '../../spirv/opcodes.ts';
+import { isOwnClass } from '../../spirv/types.ts';
 import { storeInDoubt } from '../machine/detours.ts';
 import { Place } from '../machine/environment.ts';
 import { undefinedBehaviour, unsupported } from '../machine/halt.ts';
@@ -80,8 +81,7 @@ export function addressOf(
   access: Access = pointerAccess(program, pointer),
 ): Address {
   const viewedAs = program.layoutOf(pointer).opcode === Op.TypeUntypedPointerKHR ? type : 0;
-  const storage = program.storageOf(pointer);
-  const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
+  const isOwn = isOwnClass(program.storageOf(pointer));
   const { cells } = program.layouts.ofValue(type);
   return { id: pointer, slot: program.slot(pointer), cells, viewedAs, access, isOwn };
 }

@@ -5,7 +5,7 @@ import { Op, StorageClass } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
 import { isAccessChain } from '../../spirv/opcodes.ts';
-import { containsType, indexesIntoMatrix, pointeeOf, storageClassOf } from '../../spirv/types.ts';
+import { containsType, indexesIntoMatrix, isOwnClass, pointeeOf, storageClassOf } from '../../spirv/types.ts';
 
 /** Whether it is the type of a variable that holds a logical pointer to floats. */
 function holdsFloatPointer(module: Module, type: Id): boolean {
@@ -56,9 +56,7 @@ function sourcesOf(module: Module, instruction: Instruction): readonly Id[] {
         terminator.opcode === Op.ReturnValue ? terminator.operands : [],
       );
     case Op.Variable:
-      return operands[0] === StorageClass.Function || operands[0] === StorageClass.Private
-        ? storedThrough(module, instruction.id)
-        : [];
+      return isOwnClass(operands[0]) ? storedThrough(module, instruction.id) : [];
     default:
       return [];
   }

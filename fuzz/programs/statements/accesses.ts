@@ -1,6 +1,7 @@
 // Pointers into an object, and what can be done through one.
 import { Capability, Glsl, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import type { Generation, Turn } from '../generation.ts';
 import type { Place } from '../module/buffer.ts';
 import {
@@ -144,8 +145,7 @@ export function snapshotOf(gen: Generation, from: Access): Access {
 function split(gen: Generation, { place: { type, storage }, pointer }: Access): boolean {
   const { body, writer, policy, results } = gen;
   const opcode = scalarOf(type) === I32 ? Glsl.Frexp : scalarOf(type).kind === 'float' ? Glsl.Modf : undefined;
-  const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
-  if (opcode === undefined || !isOwn || !isPlain(type) || !policy.allows(Glsl[opcode])) return false;
+  if (opcode === undefined || !isOwnClass(storage) || !isPlain(type) || !policy.allows(Glsl[opcode])) return false;
   const whole = opcode === Glsl.Modf ? type : shapedLike(type, F32);
   const given = drawLoaded(gen, whole, { domain: nonZero });
   results.observe(opaque(whole, body.emit(Op.ExtInst, whole, [writer.glsl, opcode, given.id, pointer])));

@@ -1,5 +1,6 @@
 // A function is written together with its calls, so that its parameters are known at each.
 import { Decoration, FunctionControl, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import { type Generation, type MemoryObject, OUTERMOST } from '../generation.ts';
 import { Body } from '../module/body.ts';
 import type { Type } from '../module/types.ts';
@@ -20,8 +21,7 @@ interface Call {
 }
 
 /** Only a whole variable can be an argument. */
-const canBePassed = ({ storage, path }: MemoryObject): boolean =>
-  path.length === 0 && (storage === StorageClass.Function || storage === StorageClass.Private);
+const canBePassed = ({ storage, path }: MemoryObject): boolean => path.length === 0 && isOwnClass(storage);
 
 function drawCalls(gen: Generation, types: readonly Type[]): Call[] {
   const { choose, scope, policy } = gen;

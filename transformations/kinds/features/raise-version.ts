@@ -7,10 +7,9 @@ import { enumerantName } from '../../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped } from '../../../spirv/lists.ts';
 import { type Module, versionWord } from '../../../spirv/module.ts';
-import { hasExplicitLayout } from '../../../spirv/types.ts';
+import { hasExplicitLayout, isOwnClass } from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { readsHelperInvocation } from '../../shared/calls/stages.ts';
-import { isOwnClass } from '../../shared/pointers/pointers.ts';
 
 const NEWEST = 6;
 /** How many buffer blocks the proposer converts to make way for SPIR-V 1.4. */

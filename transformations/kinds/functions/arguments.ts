@@ -9,6 +9,7 @@ import {
   hasPhysicalAddressing,
   hasVariablePointers,
   holdsStorageOnlyType,
+  isOwnClass,
   isPlainData,
   pointeeOf,
   storageClassOf,
@@ -16,7 +17,7 @@ import {
 import type { Context } from '../../engine/context.ts';
 import type { Placed } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
-import { isMemoryObject, isOwnClass } from '../../shared/pointers/pointers.ts';
+import { isMemoryObject } from '../../shared/pointers/pointers.ts';
 import { suitsVariable } from '../../shared/pointers/variables.ts';
 import { isSurelyDefined } from '../../shared/values/defined-values.ts';
 

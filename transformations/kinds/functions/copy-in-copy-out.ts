@@ -3,23 +3,17 @@
 import { callTreeOf } from '../../../spirv/call-graph.ts';
 import { hasDecoration } from '../../../spirv/decorations.ts';
 import { Effect, effectsOfCalling, isProvedInBounds, isVolatilePointer } from '../../../spirv/effects.ts';
-import { Decoration, Op, type StorageClass } from '../../../spirv/enums.generated.ts';
+import { Decoration, Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { derivesPointer } from '../../../spirv/opcodes.ts';
-import { holdsDecoration, isSmallData, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
+import { holdsDecoration, isOwnClass, isSmallData, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import type { Placed } from '../../engine/descriptors.ts';
 import { linkageHazard } from '../../shared/calls/signature.ts';
-import {
-  isConstantMemory,
-  isMemoryObject,
-  isOwnClass,
-  type Pointer,
-  pointerOf,
-} from '../../shared/pointers/pointers.ts';
+import { isConstantMemory, isMemoryObject, type Pointer, pointerOf } from '../../shared/pointers/pointers.ts';
 import { mayBeAliased } from './aliasing.ts';
 import { alwaysAccesses, type PointerUse, useOfPointer } from './pointer-use.ts';
 
@@ -57,7 +51,7 @@ export function checkCopying(context: Context, call: Placed, argumentIndex: numb
   if (isWatched(pointer.root.id) || uses.some(needsOriginal)) return refuse('callee-needs-the-original');
   const reads = uses.some((use) => use.reads);
   const writes = uses.some((use) => use.writes);
-  const needsClone = !isOwnClass(storageClassOf(module, typeId) as StorageClass);
+  const needsClone = !isOwnClass(storageClassOf(module, typeId));
   if (needsClone && (uses.some((use) => use.passesOnPart) || [...callTreeOf(callee)].some(linkageHazard)))
     return refuse('callee-cannot-be-cloned');
   if ((reads || writes) && mayBeAliased(context, call, slots, writes)) return refuse('may-be-aliased');

@@ -10,11 +10,12 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
 import * as types from '../../../spirv/types.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import { findLastPointerType } from '../../compat/type-choices.ts';
 import type { Context } from '../../engine/context.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { extendPhis } from '../../shared/graph/phi-values.ts';
-import { isMemoryObject, isOwnClass } from '../../shared/pointers/pointers.ts';
+import { isMemoryObject } from '../../shared/pointers/pointers.ts';
 import { isTotal } from './totality.ts';
 
 type Message = TransformationAddFunction;

@@ -7,8 +7,9 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
-import { isConstantMemory, isOwnClass, pointerOf } from '../../shared/pointers/pointers.ts';
+import { isConstantMemory, pointerOf } from '../../shared/pointers/pointers.ts';
 import { isTotal } from './totality.ts';
 
 /** Why one more call, whose result is thrown away, could be noticed. Pure and Const are only claims, and go unread. */

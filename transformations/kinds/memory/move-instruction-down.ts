@@ -3,11 +3,12 @@ import { Effect, effectsOf } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { coreGrammar } from '../../../spirv/grammar.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import { footprintOf, NO_FOOTPRINT } from '../../compat/memory-footprints.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { descriptorOf, locate } from '../../engine/descriptors.ts';
-import { isOwnClass, pointerOf } from '../../shared/pointers/pointers.ts';
+import { pointerOf } from '../../shared/pointers/pointers.ts';
 
 /**
  * Swaps an instruction with the next. Meaning is preserved: the second does not

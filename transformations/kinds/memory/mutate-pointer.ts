@@ -1,14 +1,14 @@
 import { canInsertBefore } from '../../../spirv/availability.ts';
 import { statement, value } from '../../../spirv/build.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
-import { containsType, isBlockType, isCompositeType } from '../../../spirv/types.ts';
+import { containsType, isBlockType, isCompositeType, isOwnClass } from '../../../spirv/types.ts';
 import { findZeroConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate } from '../../engine/descriptors.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { accessHazard, noteMention, pointerBefore } from '../../shared/pointers/pointer-access.ts';
 import { drawAnchor, drawPointer } from '../../shared/pointers/pointer-sites.ts';
-import { isOwnClass, type Pointer } from '../../shared/pointers/pointers.ts';
+import type { Pointer } from '../../shared/pointers/pointers.ts';
 import { suitsVariable } from '../../shared/pointers/variables.ts';
 
 /**

@@ -5,12 +5,13 @@ import { Effect, effectsOf, rootOfPointer } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../../engine/descriptors.ts';
 import { accessHazard } from '../../shared/pointers/pointer-access.ts';
 import { drawOrMake, VARIABLE_MAKERS } from '../../shared/pointers/pointer-sites.ts';
-import { isOwnClass, pointerOf } from '../../shared/pointers/pointers.ts';
+import { pointerOf } from '../../shared/pointers/pointers.ts';
 import { suitsVariable } from '../../shared/pointers/variables.ts';
 import { isValueOfTypeBefore } from '../../shared/values/usable-values.ts';
 

@@ -4,11 +4,11 @@ import { Effect, effectsOf } from '../../../spirv/effects.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import { type Module, sameWords } from '../../../spirv/module.ts';
-import { holdsStorageOnlyType, isPlainData } from '../../../spirv/types.ts';
+import { holdsStorageOnlyType, isOwnClass, isPlainData } from '../../../spirv/types.ts';
 import { writesMemory } from '../../compat/memory-footprints.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed, placedDefinition } from '../../engine/descriptors.ts';
-import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../../shared/pointers/pointers.ts';
+import { isConstantMemory, type Pointer, pointerOf } from '../../shared/pointers/pointers.ts';
 import { hasBindingOperands, PLAIN_BITS } from './memory-operands.ts';
 
 const UNSHARED_CLASSES = [StorageClass.UniformConstant, StorageClass.Input, StorageClass.Uniform];

@@ -3,7 +3,7 @@ import { decorationValue } from '../../../spirv/decorations.ts';
 import { Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { componentCountOf, elementTypeOf, findPointerType, storageClassOf, widthOf } from '../../../spirv/types.ts';
+import { elementTypeOf, findPointerType, storageClassOf, vectorAlignmentOf } from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { drawOrMake } from '../../shared/pointers/pointer-sites.ts';
@@ -60,7 +60,6 @@ function needsRowMajor(module: Module, type: Id): boolean {
     element = elementTypeOf(module, element, 0);
   }
   if (module.opcodeOf(element) !== Op.TypeMatrix) return false;
-  const column = elementTypeOf(module, element, 0);
-  const alignment = (widthOf(module, column) / 8) * (componentCountOf(module, column) > 2 ? 4 : 2);
+  const alignment = vectorAlignmentOf(module, elementTypeOf(module, element, 0));
   return strides.some((stride) => stride % alignment !== 0);
 }

@@ -1,12 +1,11 @@
 import { isProvedInBounds } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
-import { storageClassOf } from '../../../spirv/types.ts';
+import { isOwnClass, storageClassOf } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { descriptorOf, locate, type Placed } from '../../engine/descriptors.ts';
 import { drawOrMake } from '../../shared/pointers/pointer-sites.ts';
-import { isOwnClass } from '../../shared/pointers/pointers.ts';
 
 /**
  * Turns OpAccessChain into OpInBoundsAccessChain, or back. They differ only by a
@@ -41,6 +40,6 @@ function isSafe({ module, facts }: Context, chain: Placed): boolean {
     chain.opcode === Op.InBoundsAccessChain ||
     facts.isDead(chain.block) ||
     isProvedInBounds(module, chain) ||
-    (module.isShader && isOwnClass(storageClassOf(module, chain.typeId) ?? -1))
+    (module.isShader && isOwnClass(storageClassOf(module, chain.typeId)))
   );
 }

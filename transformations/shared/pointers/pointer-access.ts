@@ -9,7 +9,7 @@ import { Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/enu
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { containsType, isBlockType, isPlainData, isStorageOnlyScalar } from '../../../spirv/types.ts';
+import { containsType, isBlockType, isOwnClass, isPlainData, isStorageOnlyScalar } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { promiseHazard } from '../calls/function-control.ts';
 import { hasWorkgroups, runsIn } from '../calls/stages.ts';
@@ -20,7 +20,6 @@ import {
   isLocalVariable,
   isMarked,
   isOrdinaryClass,
-  isOwnClass,
   isStageClass,
   type Pointer,
   pointerOf,

@@ -4,7 +4,14 @@ import { rootOfPointer } from '../../../spirv/effects.ts';
 import { Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { elementTypeOf, holdsDecoration, isPlainData, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
+import {
+  elementTypeOf,
+  holdsDecoration,
+  isOwnClass,
+  isPlainData,
+  pointeeOf,
+  storageClassOf,
+} from '../../../spirv/types.ts';
 
 export interface Pointer {
   readonly id: Id;
@@ -23,11 +30,6 @@ export function pointerOf(module: Module, id: Id): Pointer | undefined {
   if (opcode === Op.ConstantNull || opcode === Op.Undef || opcode === Op.Function) return undefined;
   const root = rootOfPointer(module, id) ?? definition;
   return { id, storageClass: type.operands[0], pointee: type.operands[1], root };
-}
-
-/** Memory that no other invocation can see. */
-export function isOwnClass(storageClass: number): boolean {
-  return storageClass === StorageClass.Function || storageClass === StorageClass.Private;
 }
 
 /** Other memory has rules of its own that the validator does not know: a texel, for one, is reached by atomics alone. */

@@ -7,13 +7,12 @@ import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isConstant } from '../../../spirv/opcodes.ts';
-import { findPointerType, isLocalData, isSmallData } from '../../../spirv/types.ts';
+import { findPointerType, isLocalData, isOwnClass, isSmallData } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, refuse, type Verdict } from '../../engine/contract.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { promiseHazard } from '../calls/function-control.ts';
 import { DATA_TYPES } from '../types/type-rules.ts';
-import { isOwnClass } from './pointers.ts';
 
 export function isConstantOfType(module: Module, id: Id, type: Id): boolean {
   const constant = module.definition(id);

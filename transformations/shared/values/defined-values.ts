@@ -7,7 +7,8 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { derivesPointer, isSpecConstant, UNDEFINED_LANE } from '../../../spirv/opcodes.ts';
-import { isConstantMemory, isOwnClass, type Pointer, pointerOf } from '../pointers/pointers.ts';
+import { isOwnClass } from '../../../spirv/types.ts';
+import { isConstantMemory, type Pointer, pointerOf } from '../pointers/pointers.ts';
 
 /** How many instructions one proof may look at. */
 const BUDGET = 48;
