@@ -27,7 +27,7 @@ import { scratchFolder, spvmorph } from '../test-support/cli.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
 
 /** The last of the ten bugs is first hit by run 41. */
-const RUNS = 100;
+const RUNS = 60;
 const folder = mkdtempSync(join(tmpdir(), 'spvmorph-test-'));
 const words = (out: string, ...flags: string[]) => [
   ...PLANTED_CAMPAIGN,

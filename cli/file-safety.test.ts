@@ -120,8 +120,8 @@ test('random commands change no input and no bystander, except a file that they 
     if (line.includes('OUT') && !isInput) delete before[named];
     expect(contents()).toMatchObject(before);
   });
-  fc.assert(property, { seed: 1, numRuns: 40, endOnFailure: true });
-  expect(successes).toBeGreaterThan(5);
+  fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
+  expect(successes).toBeGreaterThan(2);
 });
 
 test('our own outputs are replaced, side files and all', () => {

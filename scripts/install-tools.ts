@@ -10,6 +10,7 @@ import { driverSetting, listSoftwareIcds } from '../targets/vulkan/icd.ts';
 import { isLoadable } from '../targets/vulkan/native/api.ts';
 import { PRESETS } from '../targets/vulkan/presets.ts';
 import { findIcd } from '../targets/vulkan/system-root.ts';
+import { isCurrentLavapipe } from '../test-support/icd-versions.ts';
 
 interface Tool {
   readonly name: string;
@@ -106,6 +107,13 @@ export function freshenValidator(): void {
   if (program && releaseOf(program) >= OLDEST_WELCOME_VALIDATOR) return;
   console.error('The spirv-val on PATH is old; trying for a current one.');
   withConda(['spirv-tools']);
+}
+
+/** Adds conda-forge's lavapipe beside an old one of the system, where that can be done. */
+export function freshenLavapipe(): void {
+  if (listSoftwareIcds().some(isCurrentLavapipe)) return;
+  console.error('This lavapipe is old; trying for a current one.');
+  withConda(['mesa-lavapipe']);
 }
 
 /** Answers whether all are there in the end. If not, it has printed the command to run. */

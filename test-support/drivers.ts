@@ -1,23 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { readShader, type Shader } from '../corpus/shader.ts';
 import { type Oracle, prepareOracle } from '../interpreter/oracle.ts';
 import { listSoftwareIcds } from '../targets/vulkan/icd.ts';
+import { newestFirst } from './icd-versions.ts';
 import { requireTool } from './spirv-tools.ts';
 
 export const LIMITS = { timeMs: 60_000, memoryBytes: 2 ** 32 };
 
 /** The newest lavapipe, and then SwiftShader. Having none fails the test; it never skips it. */
 export function softwareIcds(): string[] {
-  const versionOf = (icd: string): string => JSON.parse(readFileSync(icd, 'utf8')).ICD.api_version;
-  const newestFirst = listSoftwareIcds().sort((a, b) =>
-    versionOf(b).localeCompare(versionOf(a), 'en', { numeric: true }),
-  );
-  const icds = ['lvp', 'vk_swiftshader'].flatMap(
-    (name) => newestFirst.find((icd) => basename(icd).startsWith(name)) ?? [],
-  );
+  const all = listSoftwareIcds().sort(newestFirst);
+  const icds = ['lvp', 'vk_swiftshader'].flatMap((name) => all.find((icd) => basename(icd).startsWith(name)) ?? []);
   if (icds.length === 0) throw new Error('no software Vulkan driver is installed; `npm test` sets one up');
   return icds;
 }

@@ -242,7 +242,7 @@ test('a farm takes no task while it has no worker, so none is waited for', async
 
 test('builds differ if any part does', () => {
   const folder = scratchFolder();
-  const parts = ['campaign-worker.child.js', 'chunk-A.js', 'vulkan.child.js'];
+  const parts = ['campaign-worker.child.cjs', 'main.cjs', 'vulkan.child.js'];
   const builds = [...parts, ...parts].map((name, at) => {
     writeFileSync(join(folder, name), `${at}`);
     return currentBuild(folder);

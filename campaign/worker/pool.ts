@@ -54,7 +54,7 @@ class WorkerProcess {
   /** A careful worker runs spirv-val as a program, where a module that crashes it does no harm. */
   constructor(plan: Plan, specs: readonly TargetSpec[], careful: boolean) {
     // Detached, it does not get the terminal's Ctrl-C, and so can still hand in its work.
-    this.child = fork(packagePath('dist', 'campaign-worker.child.js'), {
+    this.child = fork(packagePath('dist', 'campaign-worker.child.cjs'), {
       detached: true,
       execArgv: NODE_FLAGS,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

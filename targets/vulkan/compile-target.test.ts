@@ -11,6 +11,7 @@ import { bufferOf } from '../../files/write.ts';
 import { scratchFolder, spvmorph } from '../../test-support/cli.ts';
 import { compileGlsl, LIMITS, softwareIcds } from '../../test-support/drivers.ts';
 import { examinerFor } from '../../test-support/examining.ts';
+import { isCurrentLavapipe } from '../../test-support/icd-versions.ts';
 import { STAGE_NAMES, shaderOfStage } from '../../test-support/pipeline-shaders.ts';
 import { parseTarget } from '../spec.ts';
 import { locatePreset } from './presets.ts';
@@ -31,9 +32,21 @@ function open(target, env = {}) {
   return examiner;
 }
 
+const [lavapipe] = softwareIcds();
+
+if (!isCurrentLavapipe(lavapipe))
+  test('no current lavapipe could be installed, and an older one skips the stages that it lacks', async () => {
+    const examiner = open(`vulkan-compile:${lavapipe}`);
+    for (const stage of STAGE_NAMES.slice(6))
+      expect(await examiner.examine(subjectOf(shaderOfStage(stage)), []), stage).toBeOneOf([
+        { kind: 'skip', reason: expect.stringContaining('the device lacks') },
+        expect.objectContaining({ kind: 'pass' }),
+      ]);
+  });
+
 test.each([
   [RADV, STAGE_NAMES.slice(0, 6), 'tese'],
-  [`vulkan-compile:${softwareIcds()[0]}`, STAGE_NAMES.slice(6), 'rchit'],
+  ...(isCurrentLavapipe(lavapipe) ? [[`vulkan-compile:${lavapipe}`, STAGE_NAMES.slice(6), 'rchit']] : []),
 ])('%s creates the pipelines of %j, and so does the program for one', async (target, stages, shown) => {
   const examiner = open(target);
   for (const stage of stages)
