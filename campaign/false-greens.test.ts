@@ -18,6 +18,7 @@ import {
 import { scratchFolder, spvmorph } from '../test-support/cli.ts';
 import { plantMiscompilations, TRIGGERED } from '../test-support/miscompilations.ts';
 import { dataFolder } from '../test-support/samples.ts';
+import { requireTool } from '../test-support/spirv-tools.ts';
 
 const CRASH: PlantedBug = ['OpTypeMatrix', 'echo "fatal: matrix"; kill -ABRT $$'];
 const CAMPAIGN = [
@@ -74,6 +75,22 @@ describe('a seed that fails by itself', () => {
     ]);
     expect(readFileSync(join(findings[0].folder, 'reduced.spvasm'), 'utf8').split('\n').length).toBeLessThan(80);
     expect(spvmorph(findings[0].folder, ['run', 'reduced.spv']).status).toBe(0);
+  });
+
+  test("is filed where it fails only when the user's list runs with no target environment", () => {
+    const folder = plantedFolder([]);
+    const script = `#!/bin/sh
+case "$*" in *--target-env*) ;; *-O*) '${requireTool('spirv-dis')}' "$2" | grep -q OpFAdd && kill -SEGV $$ ;; esac
+exec '${requireTool('spirv-opt')}' "$@"`;
+    writeFileSync(join(folder, 'opt'), script, { mode: 0o755 });
+    writeFileSync(
+      join(folder, 'config.json'),
+      JSON.stringify({ targets: [{ target: 'spirv-opt:./opt', args: ['-O'] }] }),
+    );
+    const flags =
+      '--config config.json --corpus seeds --runs 1 --only split_block --length 1 --reduce-calls 0 --out out';
+    expect(spvmorph(folder, ['campaign', ...flags.split(' ')]).status).toBe(1);
+    expect(findingsIn(join(folder, 'out'))).toMatchObject([{ kind: 'crash', entries: 0 }]);
   });
 
   test('is filed against the real spirv-opt -O', () => {

@@ -1,6 +1,7 @@
 import { runProgram } from '../process/run-program.ts';
 import { locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { validatorArguments } from '../spirv/environment.ts';
+import { times } from '../spirv/lists.ts';
 import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { minimiseArguments } from './argument-list.ts';
@@ -15,7 +16,6 @@ import type { Configuration, Effort, Job, Target, TargetSettings } from './targe
 const RANDOM_LISTS = 2;
 /** What spirv-opt assumes when it is told nothing, as it is by most people who run it. The flag itself is left out. */
 const NO_ENVIRONMENT = '--target-env=spv1.6';
-const VARIANTS_PER_PLAIN_CALL = 8;
 const RECIPE = /^(?:-Os?|--legalize-hlsl)$/;
 /** A flag whose argument, if it has one, cannot be a path. */
 const HARMLESS = /^--([a-z][a-z\d-]*)(?:=\d[\w.:]*|=\w+:\w+|=remove)?$/;
@@ -77,14 +77,17 @@ export function spirvOptTarget(settings: TargetSettings): Target {
     objectionTo,
 
     configurations(random, effort = {}) {
-      if (args) return [args];
+      // A pass may go by the environment that it is told, and not by the module, so both ways have bugs of their own.
+      const toldOrNot = (list: Configuration): Configuration[] => {
+        if (list.some((word) => word.startsWith('--target-env'))) return [list];
+        const both = [list, [NO_ENVIRONMENT, ...list]];
+        return effort.isThorough || effort.isExhaustive ? both : [both[random.nextInt(0, 1)]];
+      };
+      if (args) return toldOrNot(args);
       const draw = new PassLists(random, offer, effort.passBias);
       if (effort.aimedAt) return aims(effort).length > 0 ? draw.aimedAt(aims(effort)) : [];
-      if (effort.isExhaustive) return [['-O'], ['-Os'], [NO_ENVIRONMENT, '-O'], ...draw.exhaustive()];
-      const lists = [['-O'], ['-Os'], ...Array.from({ length: RANDOM_LISTS }, () => draw.random())];
-      return effort.isThorough || random.nextInt(1, VARIANTS_PER_PLAIN_CALL) === 1
-        ? [...lists, [NO_ENVIRONMENT, '-O']]
-        : lists;
+      const lists = effort.isExhaustive ? draw.exhaustive() : times(RANDOM_LISTS, () => draw.random());
+      return [...toldOrNot(['-O']), ['-Os'], ...lists];
     },
 
     vary: args
@@ -99,7 +102,7 @@ export function spirvOptTarget(settings: TargetSettings): Target {
       return [...COMMON_PASSES, ...UNLISTED_PASSES].includes(`--${name}`) || (await help()).mentions(name);
     },
 
-    recipes: ['-O', '-Os'],
+    recipes: { '-O': [['-O'], [NO_ENVIRONMENT, '-O']], '-Os': [['-Os']] },
 
     async passesIn(configuration) {
       const words = await speltOut(configuration);

@@ -186,8 +186,8 @@ export interface Target {
   readonly vary?: ((configuration: Configuration, random: RandomSource, effort: Effort) => Configuration) | undefined;
   /** Whether a word of a configuration that came from elsewhere is one that it is safe to pass on. */
   knows(word: string): Promise<boolean>;
-  /** The pass lists that most people run, each a single word. */
-  readonly recipes?: readonly string[];
+  /** The pass lists that most people run, by name, each in every way that it is run. */
+  readonly recipes?: Readonly<Record<string, readonly Configuration[]>>;
   /** For a tool that runs passes one after another: those of a configuration, spelt out, and its other words. */
   passesIn?(configuration: Configuration): Promise<{ options: Configuration; passes: Configuration }>;
   run(job: Job, configuration: Configuration, call: Call): Promise<Observation>;

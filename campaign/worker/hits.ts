@@ -35,7 +35,7 @@ export async function packHit(
     target: name,
     case: packCase(hit.case),
     configuration: hit.configuration.map((word) => examiner.mask(word)),
-    recipe: seen.configuration.find((word) => examiner.target.recipes?.includes(word)),
+    recipe: seen.configuration.find((word) => Object.hasOwn(examiner.target.recipes ?? {}, word)),
     sighting: { kind, signature, alias },
     log: hit.failure.log,
     rate: hit.rate,

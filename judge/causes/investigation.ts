@@ -126,13 +126,14 @@ export class Investigation {
   async recipesReaching(cases: readonly Case[]): Promise<string[]> {
     const { judge, hit, signal } = this;
     const reaching: string[] = [];
-    for (const recipe of judge.examiner.target.recipes ?? []) {
-      for (const given of signal.aborted ? [] : cases) {
-        const failure = await judge.examiner.examine(subjectOf(given), [recipe], quickly(judge, hit));
+    for (const [recipe, ways] of Object.entries(judge.examiner.target.recipes ?? {})) {
+      const tries = ways.flatMap((configuration) => cases.map((given) => ({ given, configuration })));
+      for (const { given, configuration } of signal.aborted ? [] : tries) {
+        const failure = await judge.examiner.examine(subjectOf(given), configuration, quickly(judge, hit));
         if (!isFailure(failure)) continue;
         const blamed = await blamePass(
           judge.examiner,
-          { case: given, configuration: [recipe], failure, rate: hit.rate },
+          { case: given, configuration, failure, rate: hit.rate },
           quickly(judge, hit),
         );
         if (blamed.pass !== hit.pass || blamed.failure.kind !== hit.failure.kind) continue;
