@@ -47,6 +47,8 @@ export class Policy {
   readonly vectors: number;
   readonly folding: number;
   readonly specialising: number;
+  /** The chance that the length of an array is a specialisation constant. */
+  readonly specialisedLengths: number;
   /** The chance that a register lives in phis, and not in a variable. */
   readonly phis: number;
   /** The chance of each gap in a layout. */
@@ -104,6 +106,7 @@ export class Policy {
       this.theme === 'composites' || this.theme === 'matrices' ? 0.85 : choose.oneOf([0, 0, 0.1, 0.2, 0.6]);
     this.folding = choose.oneOf([0, 0.05, 0.1, 0.1, 0.6]);
     this.specialising = this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.1, 0.6]) : 0;
+    this.specialisedLengths = !dialect && this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.7]) : 0;
     this.phis = this.allows('OpPhi') ? choose.oneOf([0, 0.6, 1, 1]) : 0;
     this.slack = dialect ? 0 : choose.oneOf([0, 0, 0.3]);
     this.isStrict = choose.chance(0.1);

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { Op } from '../../spirv/enums.generated.ts';
+import { readModule } from '../../spirv/read-module.ts';
 import { validate } from '../../test-support/spirv-tools.ts';
 import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import { randomFor } from '../random.ts';
@@ -33,4 +35,22 @@ test('arrays of row-major matrices stay valid behind a physical pointer', () => 
     for (const buffer of gen.buffers) if (buffer.isUsed) buffer.finish();
     expect(validate(gen.stage.finish(), { targetEnv: 'vulkan1.2' }), `${index}`).toBeUndefined();
   }
+});
+
+test('arrays whose length is a specialisation constant are built, changed and copied as a whole, and stay valid', () => {
+  const opcodes = new Set();
+  for (let index = 0; index < 60; index++) {
+    const choose = new Chooser(randomFor(3, index));
+    const policy = new Policy(choose, drawEnvironment(choose, 'vulkan1.2'), 'compute', {});
+    Object.assign(policy, { specialisedLengths: 1, theme: 'composites' });
+    const { words } = writeProgram(choose, policy);
+    expect(validate(words, { targetEnv: 'vulkan1.2' }), `${index}`).toBeUndefined();
+    const module = readModule(words);
+    const lengths = module.withOpcode(Op.SpecConstant).map(({ id }) => id);
+    for (const array of module.withOpcode(Op.TypeArray))
+      if (lengths.includes(array.operands[1])) for (const { opcode } of module.withType(array.id)) opcodes.add(opcode);
+  }
+  expect([...opcodes]).toEqual(
+    expect.arrayContaining([Op.CompositeConstruct, Op.CompositeInsert, Op.CopyLogical, Op.Load]),
+  );
 });

@@ -80,7 +80,10 @@ export function repeated(element: LaidOut, length: number, rule: LayoutRule): La
 
 export function layOut(type: Type, rule: LayoutRule): LaidOut {
   const { kind, parts, leaves } = type;
-  if (kind === 'array') return repeated(layOut(parts[0], rule), parts.length, rule);
+  if (kind === 'array') {
+    const array = repeated(layOut(parts[0], rule), parts.length, rule);
+    return { ...array, type: { ...array.type, length: type.length } };
+  }
   if (kind === 'struct') {
     const struct = new StructLayout(rule);
     for (const part of parts) struct.add(part);

@@ -8,8 +8,8 @@ export interface Type {
   readonly parts: readonly Type[];
   /** The scalar of each cell, in order. */
   readonly leaves: readonly Type[];
-  /** Of an array whose `parts` do not tell: the id of a specialisation constant, or 0 for a runtime array. */
-  readonly length?: number;
+  /** Of an array with no plain constant for a length: the id of a specialisation constant, or 0 for a runtime array. */
+  readonly length?: number | undefined;
   /** Those of an explicit layout. */
   readonly decorations?: readonly TypeDecoration[];
 }
@@ -47,6 +47,12 @@ export function composite(kind: Type['kind'], parts: readonly Type[]): Type {
 
 export const arrayOf = (element: Type, length: number): Type => composite('array', new Array(length).fill(element));
 export const structOf = (members: readonly Type[]): Type => composite('struct', members);
+
+/** Another type with no layout, to which this one can be copied logically if its parts can. */
+export const withParts = ({ kind, length }: Type, parts: readonly Type[]): Type => ({
+  ...composite(kind, parts),
+  length,
+});
 
 const rows = new Map<Type, Type[]>();
 

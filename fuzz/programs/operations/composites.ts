@@ -3,10 +3,8 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { Chooser } from '../../../transformations/engine/generation/chooser.ts';
 import type { Generation } from '../generation.ts';
 import {
-  arrayOf,
   BOOL,
   cellOfPart,
-  composite,
   I32,
   isAggregate,
   isPlain,
@@ -17,10 +15,11 @@ import {
   structOf,
   type Type,
   U32,
+  withParts,
 } from '../module/types.ts';
 import { type Cell, HOLE, isInteger, UNKNOWN } from '../values/cells.ts';
 import { integersIn } from '../values/numbers.ts';
-import { drawPlainType } from '../values/shapes.ts';
+import { drawArrayType, drawPlainType } from '../values/shapes.ts';
 import { core, type Form, type Operation, perComponent, rowsFor } from './operation.ts';
 
 const NO_COMPONENT = 0xffffffff;
@@ -63,7 +62,7 @@ function construct(given: Type, gen: Generation): Form | undefined {
   const isColumn = given.kind === 'vector' && scalarOf(given).kind === 'float';
   if (isColumn && choose.chance(policy.theme === 'matrices' ? 0.9 : 0.3))
     return constructForm(rowOf(given, choose.between(2, 4)));
-  if (choose.chance()) return constructForm(arrayOf(given, choose.between(1, count > 2 ? 2 : 3)));
+  if (choose.chance()) return constructForm(drawArrayType(gen, given, choose.between(1, count > 2 ? 2 : 3)));
   return constructForm(structOf(choose.shuffled([given, choose.chance() ? given : drawPlainType(gen)])));
 }
 
@@ -149,7 +148,7 @@ export const COMPOSITE_OPERATIONS: readonly Operation[] = [
   onPlain(core(Op.VectorInsertDynamic), 'composites', 2.5, dynamic(true)),
   onAny(core(Op.CopyObject), 'composites', 0.7, (given) => copyForm(given, given)),
   rowsFor('aggregate')(core(Op.CopyLogical), 'composites', 1.5, (given, { writer }) =>
-    writer.minor >= 4 && isAggregate(given) ? copyForm(composite(given.kind, given.parts), given) : undefined,
+    writer.minor >= 4 && isAggregate(given) ? copyForm(withParts(given, given.parts), given) : undefined,
   ),
   rowsFor('bool')(core(Op.Select), 'logic', 20, select),
   rowsFor('int', 'float', 'matrix', 'aggregate')(core(Op.Select), 'logic', 4, select),

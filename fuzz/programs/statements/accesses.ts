@@ -5,7 +5,6 @@ import { isOwnClass } from '../../../spirv/types.ts';
 import type { Generation, Turn } from '../generation.ts';
 import type { Place } from '../module/buffer.ts';
 import {
-  arrayOf,
   F32,
   hasMatrix,
   I32,
@@ -14,9 +13,9 @@ import {
   isScalar,
   scalarOf,
   shapedLike,
-  structOf,
   type Type,
   U32,
+  withParts,
 } from '../module/types.ts';
 import { Chain, changed, drawCondition, drawValue } from '../values/expressions.ts';
 import { nonZero } from '../values/numbers.ts';
@@ -114,9 +113,8 @@ function withoutLayout(gen: Generation, value: Value): Value {
   if (!type.decorations) return value;
   const plainOf = (each: Type): Type => {
     if (!each.decorations) return each;
-    return each.kind === 'array'
-      ? arrayOf(plainOf(each.parts[0]), each.parts.length)
-      : structOf(each.parts.map(plainOf));
+    const { kind, parts } = each;
+    return withParts(each, kind === 'array' ? new Array(parts.length).fill(plainOf(parts[0])) : parts.map(plainOf));
   };
   const rebuilt = (from: Type, to: Type, whole: Id): Id => {
     if (from === to) return whole;

@@ -4,7 +4,7 @@ import type { Generation } from '../generation.ts';
 import type { Label } from '../module/body.ts';
 import { BOOL, type Type } from '../module/types.ts';
 import { isInteger, UNKNOWN, wordsOfCell, wrapped } from '../values/cells.ts';
-import { changed, drawCondition, drawValue } from '../values/expressions.ts';
+import { changed, drawCondition, drawFolded, drawValue } from '../values/expressions.ts';
 import { type Domain, drawCell } from '../values/numbers.ts';
 import { drawFixed, drawVariable } from '../values/operands.ts';
 import { drawIntegerType, drawValueType } from '../values/shapes.ts';
@@ -94,7 +94,9 @@ function drawSelector(gen: Generation, type: Type): { selector: Value; literals:
     counter && choose.chance()
       ? body.read(counter)
       : choose.chance(0.25)
-        ? drawFixed(gen, type, { domain: near })
+        ? choose.chance()
+          ? drawFolded(gen, type)
+          : drawFixed(gen, type, { domain: near })
         : drawVariable(gen, type, { domain: near }, 0.15);
   const selector = choose.chance(0.2) ? changed(gen, drawn) : drawn;
   const taken = body.points.map((point) => selector.at(point)[0]).filter(isInteger);

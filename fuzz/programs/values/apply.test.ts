@@ -14,7 +14,8 @@ import { opaque } from './value.ts';
 
 function begin() {
   const choose = new Chooser(randomFor(1));
-  return new Generation(choose, new Policy(choose, drawEnvironment(choose, 'vulkan1.1'), 'fragment', {}));
+  const policy = new Policy(choose, drawEnvironment(choose, 'vulkan1.1'), 'fragment', {});
+  return new Generation(choose, Object.assign(policy, { isStrict: false }));
 }
 
 /** An operand is a constant, a list of what each invocation loads, or `?` for an unknown value. */

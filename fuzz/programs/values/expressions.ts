@@ -180,10 +180,17 @@ export class Chain {
 
 const drawComparedType = (gen: Generation): Type => drawScalarType(gen, (scalar) => scalar !== BOOL);
 
+/** A constant that a compiler has to work out first, and may then hold in another way than one that it has read. */
+export function drawFolded(gen: Generation, type: Type): Value {
+  const from = shapedLike(type, drawScalarType(gen));
+  const value = new Chain(gen, 'constant').start(gen.choose.chance() ? type : from, { result: type });
+  return value && !value.hasHoles ? value : drawFixed(gen, type);
+}
+
 /** A value of a given type, with up to about `steps` instructions of its own. It is safe to store or to branch on. */
 export function drawValue(gen: Generation, type: Type, steps = 1): Value {
   const { choose, policy } = gen;
-  if (choose.chance(0.25)) return drawFixed(gen, type);
+  if (choose.chance(0.25)) return (isPlain(type) && choose.chance(0.15) ? drawFolded : drawFixed)(gen, type);
   if (!isPlain(type) && type.kind !== 'matrix' && policy.allows('OpCompositeConstruct')) {
     const parts = type.parts.map((part) => drawValue(gen, part, 0));
     return apply(gen, core(Op.CompositeConstruct), constructForm(type), parts) as Value;
@@ -211,7 +218,7 @@ function drawAnyCondition(gen: Generation): Value {
     flag: 4,
     fixed: 1.2,
   });
-  if (source === 'fixed') return drawFixed(gen, BOOL);
+  if (source === 'fixed') return (choose.chance(0.4) ? drawFolded : drawFixed)(gen, BOOL);
   const chain = new Chain(gen);
   const demand: Demand = { result: BOOL, group: 'comparisons' };
   const first =

@@ -25,6 +25,13 @@ export function drawMatrixType(gen: Generation, suits: Suits = anyScalar): Type 
   return rowOf(rowOf(scalar, rows), choose.chance() ? rows : size());
 }
 
+/** Its length may be a specialisation constant, which every input set leaves at `count`. */
+export function drawArrayType({ choose, policy, inputs }: Generation, element: Type, count: number): Type {
+  const array = arrayOf(element, count);
+  if (!choose.chance(policy.specialisedLengths)) return array;
+  return { ...array, length: inputs.specialisationConstant(U32, () => [BigInt(count)]).id };
+}
+
 /** Structs and arrays in one another, with about `room` scalars, vectors and matrices in all. */
 export function drawNestedType(gen: Generation, room: number, suits?: Suits): Type {
   const { choose, policy } = gen;
@@ -34,7 +41,7 @@ export function drawNestedType(gen: Generation, room: number, suits?: Suits): Ty
   }
   const count = choose.between(choose.chance(0.1) ? 1 : 2, Math.min(4, room));
   const part = (): Type => drawNestedType(gen, Math.floor(choose.between(1, room) / count + 0.5), suits);
-  if (choose.chance(0.55)) return arrayOf(part(), count);
+  if (choose.chance(0.55)) return drawArrayType(gen, part(), count);
   // Members of one type can be mistaken for one another.
   const usual = part();
   return structOf(Array.from({ length: count }, () => (choose.chance() ? usual : part())));
