@@ -14,7 +14,7 @@ import { type PackedHit, type Runner, trialsOf } from '../campaign/tasks.ts';
 import { Pool } from '../campaign/worker/pool.ts';
 import type { Case } from '../case/case.ts';
 import { unpackCase } from '../case/packing.ts';
-import { donorsFor, openCorpus, programsFor } from '../cli/campaign-corpus.ts';
+import { programsFor, seedsFor } from '../cli/campaign-corpus.ts';
 import { DEFAULT_JOBS, REDUCE_CALLS, SHRINK_CALLS } from '../cli/campaign-flags.ts';
 import { parseDuration } from '../files/duration.ts';
 import { Examiner } from '../judge/examiner.ts';
@@ -65,10 +65,9 @@ const summary = await runCampaign(
   {
     out,
     randomSeed: Number(flags.seed ?? 1),
-    ...openCorpus(settings, out),
+    ...seedsFor(settings, out),
     ...programsFor(settings),
     generation: {},
-    donors: donorsFor(settings),
     targets,
     known: flags.known ? readKnown(flags.known) : [],
     shard: { index: 0, count: 1 },

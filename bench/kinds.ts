@@ -14,7 +14,7 @@ const LONGEST_MS = 2;
 const shaders = listShaders(join(packagePath('test-support'), 'data', 'replay-cases', 'seeds')).map((path) =>
   readShader(path),
 );
-const donors = readDonors();
+const donors = readDonors().map(({ module }) => module);
 const tallies = new Map<string, { tries: number; taken: number; entries: number; growth: number; ms: number }>();
 
 const { attempt } = Builder.prototype;

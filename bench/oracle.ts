@@ -33,7 +33,7 @@ interface Seed {
   readonly words: Uint32Array;
   readonly facts: readonly Fact[];
   readonly validation: ValidationOptions;
-  readonly inputs?: string;
+  readonly inputsText?: string | undefined;
 }
 
 const preparers: Record<string, typeof prepareOracle> = { this: prepareOracle };
@@ -42,7 +42,7 @@ if (flags.beside) preparers.other = (await import(join(resolve(flags.beside), 'o
 const prepared = new WeakMap<Seed, [string, Oracle][]>();
 
 function oraclesOf(seed: Seed): [string, Oracle][] {
-  const overrides = seed.inputs === undefined ? undefined : overridesFromJson(seed.inputs);
+  const overrides = seed.inputsText === undefined ? undefined : overridesFromJson(seed.inputsText);
   const oracles =
     prepared.get(seed) ??
     Object.entries(preparers).map(([name, prepare]): [string, Oracle] => {
@@ -98,6 +98,11 @@ for (const seed of corpus) {
 }
 
 /** With all of its float arithmetic relaxed, so that rounding decides many a branch. */
+function generatedSeed(random: Parameters<typeof floatSeed>[0]): Seed {
+  const { words, inputs } = floatSeed(random);
+  return { name: 'a generated shader', words, inputsText: inputs, facts: [], validation: { targetEnv: 'vulkan1.1' } };
+}
+
 function relaxed(seed: Seed): Seed {
   const module = readModule(seed.words);
   const edit = new Editor(module);
@@ -120,10 +125,7 @@ for (let index = 0; index * COMPILATIONS_EACH < Number(flags.legal ?? 2000); ind
   const place = Math.floor(index / FAMILIES.length) % corpus.length;
   const shader = corpus[place];
   const given = family === 'relaxed corpus' ? relaxedCorpus[place] : shader;
-  const seed =
-    family === 'generated'
-      ? { ...floatSeed(random), name: 'a generated shader', facts: [], validation: { targetEnv: 'vulkan1.1' } }
-      : given;
+  const seed = family === 'generated' ? generatedSeed(random) : given;
   const words =
     family === 'variants' ? generate(shader, random, { donors: corpusDonors(), length: 100 }).words : seed.words;
   for (let round = 0; round < COMPILATIONS_EACH; round++) {

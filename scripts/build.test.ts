@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { findFiles } from '../files/folders.ts';
 import { packagePath } from '../files/package-root.ts';
@@ -16,4 +17,12 @@ test('the package depends on exactly what its source imports', () => {
   expect(new Set([...imported, 'fast-check-4', 'string-width'])).toEqual(
     new Set(Object.keys({ ...dependencies, ...peerDependencies })),
   );
+});
+
+test('the benchmarks import only what exists', async () => {
+  const entryPoints = findFiles(packagePath('bench'), /(?<!\.test)\.ts$/);
+  const options = { bundle: true, packages: 'external', platform: 'node', format: 'esm', outdir: 'unused' } as const;
+  await expect(build({ ...options, entryPoints, write: false, logLevel: 'silent' })).resolves.toMatchObject({
+    errors: [],
+  });
 });
