@@ -107,7 +107,7 @@ export class Policy {
     this.folding = choose.oneOf([0, 0.05, 0.1, 0.1, 0.6]);
     this.specialising = this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.1, 0.6]) : 0;
     this.specialisedLengths = !dialect && this.allows('OpSpecConstant') ? choose.oneOf([0, 0, 0, 0, 0.7]) : 0;
-    this.phis = this.allows('OpPhi') ? choose.oneOf([0, 0.6, 1, 1]) : 0;
+    this.phis = this.allows('OpPhi') ? choose.oneOf([0, 0, 0.6, 1, 1]) : 0;
     this.slack = dialect ? 0 : choose.oneOf([0, 0, 0.3]);
     this.isStrict = choose.chance(0.1);
     this.keepsSpecials =

@@ -5,6 +5,7 @@ import { ATOMIC_STATEMENTS } from './statements/atomics.ts';
 import { BRANCH_STATEMENTS } from './statements/branches.ts';
 import { CALL_STATEMENTS } from './statements/calls.ts';
 import { COOPERATION_STATEMENTS } from './statements/cooperation.ts';
+import { FLOW_STATEMENTS } from './statements/flow.ts';
 import { FRAGMENT_STATEMENTS } from './statements/fragments.ts';
 import { writeFunctionBody } from './statements/function-body.ts';
 import { KERNEL_STATEMENTS } from './statements/kernels.ts';
@@ -20,6 +21,7 @@ const STATEMENTS: readonly Statement[] = [
   ...REGISTER_STATEMENTS,
   ...BRANCH_STATEMENTS,
   ...LOOP_STATEMENTS,
+  ...FLOW_STATEMENTS,
   ...KERNEL_STATEMENTS,
   ...MEMORY_STATEMENTS,
   ...CALL_STATEMENTS,

@@ -128,6 +128,10 @@ function select(given: Type, gen: Generation): Form | undefined {
   const result = isCondition && !(isFree && given === BOOL) ? shapedLike(given, scalarOf(drawn)) : drawn;
   const isWhole = isFree && (!isPlain(result) || choose.chance(0.3));
   const condition = isCondition ? given : isWhole ? BOOL : shapedLike(result, BOOL);
+  return selectForm(condition, result);
+}
+
+export function selectForm(condition: Type, result: Type): Form {
   const chosen = ([test, a, b]: readonly Cell[]): Cell => (test === UNKNOWN ? (a === b ? a : UNKNOWN) : test ? a : b);
   return { result, operands: [condition, result, result], evaluate: perComponent(result, chosen) };
 }

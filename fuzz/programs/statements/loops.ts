@@ -116,12 +116,16 @@ export function writeLoop(gen: Generation, loop: Loop): Value | undefined {
   return last;
 }
 
-function anyLoop(gen: Generation, inner: WriteInner): void {
-  const { choose, scope, policy, results } = gen;
+export function drawTest({ choose, policy }: Generation): Loop['test'] {
   const breaks = policy.allows('OpSelectionMerge') ? 2 : 0;
+  return weightedKey(choose, { header: 4, block: 5, break: breaks, latch: 3, single: 1.5 });
+}
+
+function anyLoop(gen: Generation, inner: WriteInner): void {
+  const { choose, scope, results } = gen;
   const last = writeLoop(gen, {
     course: drawCourse(gen),
-    test: weightedKey(choose, { header: 4, block: 5, break: breaks, latch: 3, single: 1.5 }),
+    test: drawTest(gen),
     control: choose.oneOf(LOOP_CONTROLS),
     carried: [...scope.writable.filter(() => choose.chance(0.85)), ...(scope.trace ? [scope.trace] : [])],
     body(counter) {

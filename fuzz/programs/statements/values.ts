@@ -2,14 +2,17 @@
 import { exact } from '../../../interpreter/floats/reals.ts';
 import { Capability, Decoration, ExecutionMode, Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { times } from '../../../spirv/lists.ts';
 import type { Generation } from '../generation.ts';
-import { BOOL, F32, isScalar, scalarOf } from '../module/types.ts';
+import { BOOL, F32, isScalar, scalarOf, shapedLike } from '../module/types.ts';
+import { selectForm } from '../operations/composites.ts';
 import { FLOAT_COMPARISONS } from '../operations/floats.ts';
 import { core } from '../operations/operation.ts';
+import { apply } from '../values/apply.ts';
 import { Chain, type Mode } from '../values/expressions.ts';
 import { FLOAT_IDIOMS, INTEGER_IDIOMS, MATRIX_IDIOMS, VECTOR_IDIOMS } from '../values/idiom-table.ts';
 import { IdiomFiller } from '../values/idioms.ts';
-import { atHand } from '../values/operands.ts';
+import { atHand, drawConstant, drawVariable } from '../values/operands.ts';
 import { drawMatrixType, drawPlainType, drawValueType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
 import { weighted } from '../weighted.ts';
@@ -62,6 +65,19 @@ function writeIdioms(gen: Generation): void {
   results.observeAll(values);
 }
 
+const USERS_OF_A_CHOICE = 6;
+
+/** One of two constants is chosen as the program runs. A compiler may fold what uses it for each of the two. */
+function writeChoice(gen: Generation): void {
+  const type = drawPlainType(gen);
+  const condition = drawVariable(gen, shapedLike(type, BOOL));
+  const arms = times(2, () => drawConstant(gen, type));
+  const chosen = apply(gen, core(Op.Select), selectForm(condition.type, type), [condition, ...arms]);
+  if (!chosen) return;
+  const users = times(USERS_OF_A_CHOICE, () => new Chain(gen, 'constant', true).extend(chosen)?.written());
+  gen.results.observeAll(users.filter((user) => user !== undefined));
+}
+
 const SPECIALS = [Number.NaN, Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, 0, -0, 1, -2];
 
 /** NaN, infinity and -0 only mean something where the entry point asks to keep them, and never mix with other values. */
@@ -95,6 +111,7 @@ function writeSpecials(gen: Generation): void {
 export const VALUE_STATEMENTS: readonly Statement[] = [
   { family: 'values', weight: 1, write: writeChain },
   { family: 'values', weight: 0.8, write: writeIdioms },
+  { family: 'values', weight: 0.15, needs: ['OpSelect'], write: writeChoice },
   {
     family: 'values',
     weight: 0.4,
