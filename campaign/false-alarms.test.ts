@@ -102,7 +102,9 @@ test('a campaign that is suspended keeps its folder', async () => {
 });
 
 test("resuming keeps a user's notes and edits in a finding that is shrunk further", async () => {
-  const folder = plantedFolder([['OpTypeMatrix', '[ -e quick ] || sleep 0.05; echo "fatal: matrix"; kill -ABRT $$']]);
+  // The calls that confirm the bug are quick, and those that shrink it are too slow to end before the interruption.
+  const slowDown = 'echo >> calls; [ -e quick ] || [ $(wc -l < calls) -le 12 ] || sleep 2';
+  const folder = plantedFolder([['OpTypeMatrix', `${slowDown}; echo "fatal: matrix"; kill -ABRT $$`]]);
   const [out, words] = [join(folder, 'out'), [...CAMPAIGN, '--length', '30', '--runs', '1', '--reduce-calls', '600']];
   const first = startSpvmorph(folder, words);
   await until(() => savedRuns(out) > 0);

@@ -98,7 +98,7 @@ test('a spirv-opt that refuses the module without any pass is not blamed', async
 
 test("spirv-opt is also run with no environment, and then owes nothing to Vulkan's rules", async () => {
   const vulkan = { ...subject, seed: { ...subject.seed, validation: { targetEnv: 'vulkan1.3' } } };
-  const plain = open('spirv-opt').target.configurations(randomFor(1), { isThorough: true }).at(-1);
+  const plain = open('spirv-opt').target.configurations(randomFor(1), { isThorough: true })[1];
   const needsEnvironment = script(
     `case "$*" in *--target-env*) ;; *-O*) kill -SEGV $$;; esac; exec '${requireTool('spirv-opt')}' "$@"`,
   );
