@@ -78,6 +78,14 @@ test.each([
     [1, 1 + ULP],
     [2],
   ],
+  [
+    'a sum with a choice of 0 over 1, which may be 1 less the condition',
+    '%t = OpFOrdLessThan %bool %b %c; %s = OpSelect %f %t %b %c; %r = OpFAdd %f %a %s',
+    [0.001, 0, 1],
+    {},
+    [0.001, Math.fround(Math.fround(0.001) + 1) - 1],
+    [0.00101],
+  ],
   ['an inexact sum', ADD, [1, ULP / 4], {}, [1, 1 + ULP], [1 + 8 * ULP]],
   [
     'a distributed product',

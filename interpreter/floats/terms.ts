@@ -78,6 +78,16 @@ export function termsOf(real: Real, precision: Precision): Terms {
   return { precision, count: 0, length: 1, size, grain, least: Math.min(1, grain), most: Math.max(1, size), error: 0 };
 }
 
+const ONE_LESS_ONE: Terms = { precision: SINGLE, count: 0, length: 2, size: 2, grain: 1, least: 1, most: 1, error: 0 };
+
+/**
+ * The terms of a float that was chosen in place of another. Compilers take a choice between 0 and ±1 for the condition as
+ * a number, so that 0 may be 1 - 1, and they regroup it with what follows.
+ */
+export function termsOfChoice(chosen: number, other: number, terms: Terms | undefined): Terms | undefined {
+  return terms ?? (chosen === 0 && Math.abs(other) === 1 ? ONE_LESS_ONE : undefined);
+}
+
 /** The doubt that the expression's own leaves had. */
 function carriedBy(real: Real, { error }: Terms): number {
   return Math.max(0, spreadOf(real) - error);

@@ -1,6 +1,8 @@
 // Instructions that only move cells.
+
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id } from '../../spirv/instruction.ts';
+import { termsOfChoice } from '../floats/terms.ts';
 import { undefinedBehaviour } from '../machine/halt.ts';
 import { copyCells, doubtOfCells, fillCells, type Lane, type Operation } from '../machine/lane.ts';
 import type { Program } from '../machine/program.ts';
@@ -75,7 +77,9 @@ const select: Compiler = (program, { id, operands }) => {
       const from = (values[test] ? a : b) + cell;
       values[to + cell] = values[from];
       doubts[to + cell] = doubts[from];
-      if (terms) terms[to + cell] = terms[from];
+      if (terms && component?.isFloat)
+        terms[to + cell] = termsOfChoice(values[from], values[(values[test] ? b : a) + cell], terms[from]);
+      else if (terms) terms[to + cell] = terms[from];
       if (doubts[test] === 0) continue;
       // Either operand may be chosen.
       const gap = Math.abs(values[a + cell] - values[b + cell]);

@@ -1,4 +1,5 @@
 // Instructions that only move cells.
+import { termsOfChoice } from '../../../interpreter/floats/terms.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Chooser } from '../../../transformations/engine/generation/chooser.ts';
 import type { Generation } from '../generation.ts';
@@ -17,7 +18,7 @@ import {
   U32,
   withParts,
 } from '../module/types.ts';
-import { type Cell, HOLE, isInteger, UNKNOWN } from '../values/cells.ts';
+import { type Cell, HOLE, isInteger, isReal, UNKNOWN } from '../values/cells.ts';
 import { integersIn } from '../values/numbers.ts';
 import { drawArrayType, drawPlainType } from '../values/shapes.ts';
 import { core, type Form, type Operation, perComponent, rowsFor } from './operation.ts';
@@ -131,8 +132,15 @@ function select(given: Type, gen: Generation): Form | undefined {
   return selectForm(condition, result);
 }
 
+function chosen([test, a, b]: readonly Cell[]): Cell {
+  if (test === UNKNOWN) return a === b ? a : UNKNOWN;
+  const [taken, other] = test ? [a, b] : [b, a];
+  if (!isReal(taken)) return taken;
+  // One that is unknown may be 1.
+  return { ...taken, terms: termsOfChoice(taken.value, isReal(other) ? other.value : 1, taken.terms) };
+}
+
 export function selectForm(condition: Type, result: Type): Form {
-  const chosen = ([test, a, b]: readonly Cell[]): Cell => (test === UNKNOWN ? (a === b ? a : UNKNOWN) : test ? a : b);
   return { result, operands: [condition, result, result], evaluate: perComponent(result, chosen) };
 }
 
