@@ -97,12 +97,12 @@ for (const seed of corpus) {
   }
 }
 
-/** With all of its float arithmetic relaxed, so that rounding decides many a branch. */
 function generatedSeed(random: Parameters<typeof floatSeed>[0]): Seed {
   const { words, inputs } = floatSeed(random);
   return { name: 'a generated shader', words, inputsText: inputs, facts: [], validation: { targetEnv: 'vulkan1.1' } };
 }
 
+/** With all of its float arithmetic relaxed, so that rounding decides many a branch. */
 function relaxed(seed: Seed): Seed {
   const module = readModule(seed.words);
   const edit = new Editor(module);

@@ -5,7 +5,6 @@ import { times } from '../../../spirv/lists.ts';
 import type { Generation } from '../generation.ts';
 import type { Register } from '../module/body.ts';
 import { U32 } from '../module/types.ts';
-import { HASH_FACTOR } from '../results.ts';
 import { compute } from '../values/apply.ts';
 import { drawCondition } from '../values/expressions.ts';
 import { integerOf } from '../values/operands.ts';
@@ -14,7 +13,7 @@ import { IF, writeIf } from './branches.ts';
 import { drawCourse, mostTrips } from './courses.ts';
 import { writeExit } from './exits.ts';
 import { drawTest, LOOP, writeLoop } from './loops.ts';
-import { newRegister } from './registers.ts';
+import { addToHash, newRegister } from './registers.ts';
 import { isReachedByAll, type Statement } from './statement.ts';
 
 const DEPTH = 4;
@@ -59,9 +58,7 @@ class Flow {
   }
 
   private read(local: Register): void {
-    const { gen, seen } = this;
-    const shifted = compute(gen, Op.IMul, gen.body.read(seen), integerOf(gen, U32, HASH_FACTOR));
-    gen.body.write(seen, compute(gen, Op.IAdd, shifted, gen.body.read(local)));
+    addToHash(this.gen, this.seen, () => this.gen.body.read(local));
   }
 
   private block(depth: number, loopChance = LOOP_CHANCES.elsewhere): void {

@@ -33,11 +33,14 @@ export function drawRegisters(gen: Generation, count: number, first?: Type): Reg
   });
 }
 
+export function addToHash(gen: Generation, hash: Register, next: () => Value): void {
+  const shifted = compute(gen, Op.IMul, gen.body.read(hash), integerOf(gen, U32, HASH_FACTOR));
+  gen.body.write(hash, compute(gen, Op.IAdd, shifted, next()));
+}
+
 export function markPath(gen: Generation): void {
-  const { body, scope, writer } = gen;
-  if (!scope.trace) return;
-  const shifted = compute(gen, Op.IMul, body.read(scope.trace), integerOf(gen, U32, HASH_FACTOR));
-  body.write(scope.trace, compute(gen, Op.IAdd, shifted, integerOf(gen, U32, 1 + (writer.count % 30))));
+  const { scope, writer } = gen;
+  if (scope.trace) addToHash(gen, scope.trace, () => integerOf(gen, U32, 1 + (writer.count % 30)));
 }
 
 function assign(gen: Generation): void {
