@@ -40,6 +40,8 @@ export interface Attempt extends Omit<Reading, 'names'> {
   readonly signal?: AbortSignal | undefined;
   /** Whatever goes wrong in it is tried again, so it may go through a fork server. */
   readonly isFirstLook?: boolean | undefined;
+  /** It is one step of a search whose result is checked, so a quick reading of source code will do. */
+  readonly isHasty?: boolean | undefined;
 }
 
 const EVIDENCE: Readonly<Record<FailureKind, Evidence>> = {
@@ -206,7 +208,7 @@ export class Examiner {
     const output = written && this.spec.chain ? this.secrets.maskFile(written) : written;
     const { edges } = observation;
     if (attempt.endingOnly) return { kind: 'pass', compared: false, printed, output, edges };
-    const outcome = await checkOutput(this.standards.validate, observation, subject);
+    const outcome = await checkOutput(this.standards.validate, observation, subject, attempt.isHasty);
     if (outcome.kind === 'skip') return outcome;
     return outcome.kind === 'pass' ? { ...outcome, printed, output, edges } : { ...outcome, output };
   }

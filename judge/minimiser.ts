@@ -151,7 +151,7 @@ export class Minimiser {
   }
 
   private get quickly(): Attempt {
-    return { untraced: true, timeMs: this.judge.examiner.pace.firstLimitMs };
+    return { untraced: true, isHasty: true, timeMs: this.judge.examiner.pace.firstLimitMs };
   }
 
   private shareOf(calls: number): number {

@@ -48,7 +48,12 @@ export function checkModuleOutput(
   return own ? invalid(own) : { kind: 'skip', reason: `${complaint} while checking the output` };
 }
 
-export async function checkOutput(validate: Validate, compiled: Compiled, subject: Subject): Promise<Outcome> {
+export async function checkOutput(
+  validate: Validate,
+  compiled: Compiled,
+  subject: Subject,
+  isHasty = false,
+): Promise<Outcome> {
   const { output, printed, recompilation } = compiled;
   if (!output) return { kind: 'pass', compared: false };
   const { name, isModule, bytes } = output;
@@ -62,7 +67,7 @@ export async function checkOutput(validate: Validate, compiled: Compiled, subjec
   const { licence } = compiled;
   const held = { ...subject, seed: { ...seed, validation }, references: licence ? [] : subject.references };
   const outcome = recompilation
-    ? await checkSource(validate, bytes.toString(), recompilation, subject)
+    ? await checkSource(validate, bytes.toString(), recompilation, subject, isHasty)
     : checkModuleOutput(validate, bytes, held, compiled.isTranslated);
   if (licence && outcome.kind === 'pass') return uncompared(licence);
   return withFiles(isFailure(outcome) ? { ...outcome, log: printed + outcome.log } : outcome, { [name]: bytes });

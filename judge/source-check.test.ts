@@ -7,6 +7,7 @@ import { wordsOf } from '../spirv/binary.ts';
 import { scratchFolder } from '../test-support/cli.ts';
 import { examinerFor, script, subjectShowing } from '../test-support/examining.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
+import { checkSource } from './source-check.ts';
 
 const HLSL = ['--hlsl', '--shader-model', '60'];
 const ESSL = ['--vulkan-semantics', '--version', '320', '--es'];
@@ -109,4 +110,11 @@ test("a finding's command makes the very module that was judged", async () => {
   const { command } = target.reproduction(sum, 'invalid-output', { configuration: HLSL, file: 'in.spv' });
   const { stdout } = spawnSync('sh', ['-c', `(${command}) >&2 && cat output.spv`], { cwd });
   expect(wordsOf(stdout)).toEqual(wordsOf(files()['output.spv']));
+});
+
+test('a failure that only the preview shows is believed only by a hasty caller', async () => {
+  const refusal = { kind: 'program-failed', status: 2, signal: null, printed: 'ERROR: 0:1: syntax error', ending: '' };
+  const again = { language: 'glsl', preview: async () => refusal, run: async () => ({ kind: 'compiled' }) };
+  const kindWhen = async (isHasty) => (await checkSource(() => undefined, '', again, sum, isHasty)).kind;
+  expect([await kindWhen(false), await kindWhen(true)]).toEqual(['pass', 'invalid-output']);
 });

@@ -3,7 +3,7 @@ import type { Files } from '../files/write.ts';
 import { wordsOf } from '../spirv/binary.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
 import { OUTPUT_MODULE } from '../targets/compiler.ts';
-import type { Language, Recompilation } from '../targets/target.ts';
+import type { Compiled, Language, ProgramFailed, Recompilation } from '../targets/target.ts';
 import { failureOfProgram, namesIn } from './endings.ts';
 import { saysUnsupported } from './excuses.ts';
 import { isFaithfullyCompiled, isSurelyBadHlsl } from './hlsl.ts';
@@ -30,17 +30,31 @@ export function withFiles(outcome: Outcome, more: Files): Outcome {
   return isFailure(outcome) ? { ...outcome, files: () => ({ ...outcome.files?.(), ...more }) } : outcome;
 }
 
+/** Only the second compiler's own program is believed about a failure, unless the caller `isHasty`. */
 export async function checkSource(
   validate: Validate,
   source: string,
-  { language, run }: Recompilation,
+  { language, run, preview }: Recompilation,
+  subject: Subject,
+  isHasty: boolean,
+): Promise<Outcome> {
+  const previewed = await preview?.();
+  const likely = previewed && (await checkRecompiled(validate, source, language, previewed, subject));
+  if (likely && (isHasty || !isFailure(likely))) return likely;
+  return checkRecompiled(validate, source, language, await run(), subject);
+}
+
+async function checkRecompiled(
+  validate: Validate,
+  source: string,
+  language: Language,
+  again: Compiled | ProgramFailed,
   subject: Subject,
 ): Promise<Outcome> {
   // Much good HLSL is beyond glslang. The call has still tested the translator for crashes.
   const giveUp = (reason: string): Outcome =>
     language === 'hlsl' ? uncompared('glslang cannot compile the HLSL') : { kind: 'skip', reason };
   const checker = language === 'wgsl' ? 'the reader of WGSL' : 'glslang';
-  const again = await run();
   if (again.kind === 'program-failed') {
     const failure = await failureOfProgram(again, { names: namesIn(subject.words), untraced: true });
     if (failure.kind !== 'error') return giveUp(`${checker} crashed or hung`);

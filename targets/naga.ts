@@ -4,7 +4,7 @@ import { Capability } from '../spirv/enums.generated.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
 import { entryPointOf } from './entry-point.ts';
-import { Glslang } from './glslang.ts';
+import { Glslang } from './glslang/glslang.ts';
 import { outputCommand, shellCommand, toolCommand } from './shell-command.ts';
 import type { Configuration, Job, Target, TargetSettings } from './target.ts';
 
@@ -34,7 +34,7 @@ function flagsFor(job: Job, backEnd: string): string[] {
 export function nagaTarget(settings: TargetSettings): Target {
   const { location, cwd, args = [] } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('naga', 'This target');
-  const glslang = new Glslang('The naga target');
+  const glslang = new Glslang('The naga target', settings);
 
   const translation = (job: Job, [backEnd, ...flags]: Configuration, input: string, output: string): string[] => {
     return [program, UNFLIPPED, ...flagsFor(job, backEnd), ...flags, input, output];
@@ -61,18 +61,20 @@ export function nagaTarget(settings: TargetSettings): Target {
       if (result.kind !== 'compiled' || !result.output?.bytes) return result;
       // Even on its way back to SPIR-V, a module gets the meaning of naga's IR, which is that of WGSL.
       if (backEnd === 'spv') return { ...result, isTranslated: true };
-      const input = [outputName, result.output.bytes] as const;
-      const unhurried = { ...call, timeMs: settings.timeMs };
+      const { bytes } = result.output;
       if (backEnd === 'wgsl') {
+        const [input, unhurried] = [[outputName, bytes] as const, { ...call, timeMs: settings.timeMs }];
         const back = (from: string, to: string): string[] => [program, UNFLIPPED, ...versionFor(job), from, to];
         const run = () => compile({ command: back, input, outputName: OUTPUT_MODULE }, settings, unhurried);
         return { ...result, recompilation: { language: 'wgsl', run } };
       }
       if (backEnd !== 'glsl') return result;
       // It is for OpenGL, with other bindings, so glslang only reads it.
-      const run = () => compile({ command: (from) => [glslang.program, from], input }, settings, unhurried);
-      return { ...result, recompilation: { language: 'essl', run } };
+      const again = glslang.recompilation([outputName, bytes.toString()], { stage: entryPointOf(job).stage }, call);
+      return { ...result, recompilation: { language: 'essl', ...again } };
     },
+
+    close: async () => glslang.close(),
 
     reproduction(request) {
       const { job, configuration, file, evidence, isPortable } = request;

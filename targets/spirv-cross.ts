@@ -4,7 +4,8 @@ import { locateProgram, locateTool, versionOf } from '../process/tools.ts';
 import { minorVersionOf } from '../spirv/version.ts';
 import { compile, INPUT_MODULE, OUTPUT_MODULE } from './compiler.ts';
 import { entryPointOf, NO_STAGE } from './entry-point.ts';
-import { Glslang } from './glslang.ts';
+import { Glslang } from './glslang/glslang.ts';
+import { argumentsFor, type Reading } from './glslang/reading.ts';
 import { toolCommand } from './shell-command.ts';
 import type { Configuration, Job, Language, Target, TargetSettings } from './target.ts';
 
@@ -29,8 +30,6 @@ const HLSL_ANNOTATIONS = [
   ['^(cbuffer [A-Za-z0-9_]+)$', '[[vk::push_constant]] \\1'],
   ['^ *gl_FragCoord.w = 1.0 . gl_FragCoord.w;$', ''],
 ] as const;
-/** Without -Od, glslang would run spirv-opt, whose bugs are not the translator's. HLSL's `min` and `max` pass over a NaN. */
-const READING_HLSL = ['-D', '-Od', '--nan-clamp', '-e', 'main', '--amb', '--aml'];
 const ANNOTATED_HLSL = 'annotated.hlsl';
 
 function annotated(hlsl: Buffer): string {
@@ -59,18 +58,20 @@ function sourceName(job: Job, flags: Configuration): string {
   return flags.includes('--msl') ? 'output.metal' : `output.${entryPointOf(job).stage}`;
 }
 
-/** glslang's arguments. */
-function recompilation(job: Job, language: Language, input: string, output: string): string[] {
+function readingOf(job: Job, language: Language): Reading {
+  const { stage } = entryPointOf(job);
   // For Vulkan 1.3, glslang would let a fragment go on after `discard`.
-  const environment = language !== 'hlsl' && minorVersionOf(job.seed) > 3 ? 'vulkan1.2' : 'vulkan1.1';
-  const hlsl = language === 'hlsl' ? [...READING_HLSL, '-S', entryPointOf(job).stage] : [];
-  return ['-V', ...hlsl, '--target-env', environment, input, '-o', output];
+  return {
+    stage,
+    isHlsl: language === 'hlsl',
+    vulkanMinor: language !== 'hlsl' && minorVersionOf(job.seed) > 3 ? 2 : 1,
+  };
 }
 
 export function spirvCrossTarget(settings: TargetSettings): Target {
   const { location, cwd, args } = settings;
   const program = location ? locateProgram(location, cwd) : locateTool('spirv-cross', 'This target');
-  const glslang = new Glslang('The spirv-cross target');
+  const glslang = new Glslang('The spirv-cross target', settings);
 
   const revision = (): string => {
     const said = versionOf(program, '--revision');
@@ -103,15 +104,12 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
       const language = languageOf(flags);
       const source = result.kind === 'compiled' && result.output?.bytes;
       if (!source || !language) return result;
-      const again = {
-        command: (input: string, output: string) => [glslang.program, ...recompilation(job, language, input, output)],
-        input: [outputName, language === 'hlsl' ? annotated(source) : source],
-        outputName: OUTPUT_MODULE,
-      } as const;
-      // The call's own limit follows what spirv-cross takes, which says nothing about glslang.
-      const run = () => compile(again, settings, { ...call, timeMs: settings.timeMs });
-      return { ...result, recompilation: { language, run } };
+      const text = language === 'hlsl' ? annotated(source) : source.toString();
+      const again = glslang.recompilation([outputName, text], readingOf(job, language), call);
+      return { ...result, recompilation: { language, ...again } };
     },
+
+    close: async () => glslang.close(),
 
     async minimise(flags, stillFails) {
       let best = flags;
@@ -130,7 +128,7 @@ export function spirvCrossTarget(settings: TargetSettings): Target {
       const language = languageOf(flags);
       if (!language || (evidence !== 'validity' && evidence !== 'meaning')) return { command: first };
       const again = (input: string): string =>
-        glslang.shown(recompilation(job, language, input, OUTPUT_MODULE), isPortable);
+        glslang.shown(argumentsFor(readingOf(job, language), input, OUTPUT_MODULE), isPortable);
       if (language !== 'hlsl') return { command: `${first} && ${again(source)}` };
       const script = HLSL_ANNOTATIONS.map(([pattern, replacement]) => `s/${pattern}/${replacement}/`).join('; ');
       const annotation = `${joinWords(['sed', '-E', script, source])} > ${ANNOTATED_HLSL}`;

@@ -92,6 +92,8 @@ export type Language = 'glsl' | 'essl' | 'hlsl' | 'wgsl';
 export interface Recompilation {
   readonly language: Language;
   run(): Promise<Compiled | ProgramFailed>;
+  /** Much quicker, and nearly always the same. It may have no answer. */
+  preview?(): Promise<Compiled | ProgramFailed | undefined>;
 }
 
 /** A user's runner exited 0 for each of the job's inputs, and wrote these files. */

@@ -233,5 +233,5 @@ export class Investigation {
 
 function quickly({ examiner, control }: Judge, { failure }: Hit): Attempt {
   const timeMs = failure.kind === 'hang' ? examiner.pace.firstLimitMs : undefined;
-  return { untraced: true, chatter: control.chatter, timeMs };
+  return { untraced: true, isHasty: true, chatter: control.chatter, timeMs };
 }

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../files/input-error.ts';
 import type { Outputs } from '../../interpreter/outputs.ts';
+import type { Event } from '../../process/helper-process.ts';
 import { CannotStart } from '../../process/run-program.ts';
 import type { Call, DriverFailed, Executed, Observation, TargetSettings, Unable } from '../target.ts';
 import type { Capture } from './capture/recorder.ts';
-import { DriverProcess, type Event, traceJob } from './driver-process.ts';
+import { type DriverProcess, startDriverProcess, traceJob } from './driver-process.ts';
 import { type DriverSetting, driverSetting, listIcds, listSoftwareIcds } from './icd.ts';
 import type { Answer, DeviceRecipe, Greeting, PipelineJob } from './job.ts';
 import { outputsOf } from './plan.ts';
@@ -79,7 +80,7 @@ export class Driver {
     this.stop();
     let problem: string | undefined;
     for (const setting of this.candidates()) {
-      const child = new DriverProcess(setting);
+      const child = startDriverProcess(setting);
       const event = await child.next<Greeting>(START_MS);
       if (event.kind === 'message' && 'description' in event.message) {
         [this.process, this.setting, this.description] = [child, setting, event.message.description];
