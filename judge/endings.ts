@@ -71,13 +71,13 @@ export async function failureOfDriver(
   { printed, ending, exceeded, survived, trace }: DriverFailed,
   { chatter = new Set(), untraced }: Reading,
 ): Promise<Failure> {
-  const backtrace = untraced ? '' : await trace();
+  const message = messageSignature(withoutChatter(printed, chatter), undefined, survived ? 'first' : 'last');
+  const backtrace = untraced || message ? '' : await trace();
   const log = [printed.trimEnd(), ending, backtrace].filter(Boolean).join('\n');
   if (exceeded) return { kind: exceeded === 'time' ? 'hang' : 'crash', signature: ending, generic: true, log };
   const frames = topFrames(backtrace);
   // A stripped driver's frames name only their library.
   const library = / from \S*\/(?!libc\.)([\w+-]+)\.so/.exec(backtrace)?.[1];
-  const message = messageSignature(withoutChatter(printed, chatter), undefined, survived ? 'first' : 'last');
   const telling = message ?? (frames && `${ending} in ${frames}`);
   const signature = telling ?? (library ? `${ending} in ${library}` : ending);
   return { kind: survived ? 'error' : 'crash', signature, generic: !telling, log };

@@ -33,7 +33,8 @@ export class HelperProcess<Job extends Serializable> {
 
   constructor([program, ...args]: readonly string[], env: Readonly<Record<string, string>> = {}) {
     this.child = spawn(program, args, {
-      env: { ...process.env, ...env, ...this.guard.env },
+      // Reading certificates would double the time that Node takes to start.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env, ...this.guard.env },
       detached: true,
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],

@@ -6,6 +6,8 @@ import type { Urgency } from './backlog.ts';
 const LAST_RUNS_MS = 5000;
 /** Shrinking may go on for a twentieth of `--time`, within these bounds. */
 const GRACE_MS = [30_000, 600_000];
+/** The rest of it is for the hits that take longer than most. */
+const PLANNED_GRACE = 0.5;
 /** How long shrinking one hit is expected to take, until some have been timed. */
 const FIRST_GUESS_MS = 5000;
 /** Of the workers' time: filing in all, failures that the baseline has too, and hits that seem to be explained. */
@@ -30,9 +32,8 @@ export class TimeBudget {
   }
 
   hasteAt(now: number): Haste | undefined {
-    const graceMs = Math.min(Math.max((this.totalMs ?? 0) / 20, GRACE_MS[0]), GRACE_MS[1]);
     const overMs = -this.leftMs(now);
-    return overMs > graceMs ? 'end-all' : overMs > LAST_RUNS_MS ? 'end-search' : undefined;
+    return overMs > this.graceMs ? 'end-all' : overMs > LAST_RUNS_MS ? 'end-search' : undefined;
   }
 
   charge(work: Work, ms: number): void {
@@ -47,7 +48,7 @@ export class TimeBudget {
   /** The first hits of their kinds get up to half the workers, or of one worker's time, until the time left is needed for them. */
   shrinkSlots(slots: number, backlog: number, now: number): number {
     const backlogMs = (backlog * (this.spent.first + FIRST_GUESS_MS)) / (this.hitsShrunk + 1) / slots;
-    if (backlogMs > this.leftMs(now)) return slots;
+    if (backlogMs > this.leftMs(now) + PLANNED_GRACE * this.graceMs) return slots;
     return (this.hasShrunkLongerThanSearched ? Math.floor : Math.ceil)(slots / 2);
   }
 
@@ -57,6 +58,10 @@ export class TimeBudget {
     const totalMs = spent.search + filingMs;
     if (urgency === 'shared') return spent.shared <= Math.max(SHARED_FLOOR_MS, SHARES.shared * totalMs);
     return filingMs <= SHARES.filing * totalMs && (urgency !== 'spare' || spent.spare < SHARES.spare * totalMs);
+  }
+
+  private get graceMs(): number {
+    return Math.min(Math.max((this.totalMs ?? 0) / 20, GRACE_MS[0]), GRACE_MS[1]);
   }
 
   private get filingMs(): number {
