@@ -88,3 +88,11 @@ test('a stack overflow has one signature, wherever the stack ran out', () => {
 test('a huge line costs no time', () => {
   expect(messageSignature(`error: ${"'a/1 %".repeat(1e5)}`)?.length).toBeLessThanOrEqual(200);
 });
+
+test("frames that were inlined from the library's headers do not name a crash", () => {
+  const trace = `    #0 0x55 in get /usr/bin/../include/c++/12/bits/unique_ptr.h:462:21
+    #1 0x55 in operator-> /usr/bin/../include/c++/12/bits/unique_ptr.h:455:9
+    #2 0x55 in opt::Block::id() const /src/block.h:92:39
+    #3 0x56 in opt::Fusion::Fits(opt::Loop*) /src/fusion.cpp:85:54`;
+  expect(topFrames(trace)).toBe('Block::id < Fusion::Fits');
+});

@@ -66,6 +66,9 @@ function bareFunction(text: string): string {
 const RUNTIME_FRAME =
   /^(?:\?\?|_*(?:GI_|pthread_kill|libc_|assert|cxa_|asan|ubsan|msan|tsan|sanitizer|interceptor|gnu_cxx|Unwind|mem(?:cpy|move|set|cmp)|str(?:len|cmp))|(?:raise|abort|kill|_start|start_thread|clone3?|malloc|free|operator)$|std::)/;
 
+/** With line tables alone, an inlined function has no namespace, and only its file shows that it is the library's. */
+const LIBRARY_HEADER = /\/include\/c\+\+\/\S+$/;
+
 const ITERATOR = /::(?:ForEach|WhileEach)\w*$/;
 
 /** The innermost functions of a backtrace as gdb or a sanitizer prints it, if it names any. */
@@ -73,6 +76,7 @@ export function topFrames(log: string): string | undefined {
   const stack: string[] = [];
   for (const [, depth, frame] of log.matchAll(/^[ \t]*#(\d+) +(?:0x[\da-f]+ +(?:in )?)?(.{1,2000})/gm)) {
     if (depth === '0' && stack.length > 0) break;
+    if (LIBRARY_HEADER.test(frame)) continue;
     const name = bareFunction(frame.replace(/ (?:at |from )?\S*[/:]\S*\d\)?$/, ''));
     if (name && !RUNTIME_FRAME.test(name) && !ITERATOR.test(name)) stack.push(name.split('::').slice(-2).join('::'));
   }
