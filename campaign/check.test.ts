@@ -52,6 +52,20 @@ esac`;
   ).toBe(0);
 });
 
+test('a crash that takes two passes is reported with those alone', () => {
+  const folder = plantedFolder([]);
+  const script = `#!/bin/sh
+for word; do input=$before; before=$previous; previous=$word; done
+case "$*" in --help | --version) exec '${requireTool('spirv-opt')}' "$1" ;; esac
+'${requireTool('spirv-dis')}' "$input" | grep -q OpFAdd || exec cp "$input" "$word"
+case "$*" in *--ccp*--vector-dce*) echo "Assertion \\\`whole' failed." >&2; kill -ABRT $$ ;; esac
+cp "$input" "$word"`;
+  writeFileSync(join(folder, 'opt'), script, { mode: 0o755 });
+  const args = ['--preserve-bindings', '--merge-blocks', '--ccp', '--compact-ids', '--vector-dce'];
+  const { findings } = checkWith(args, `spirv-opt:${join(folder, 'opt')}`, join(folder, 'seeds', 'tiny.spvasm'));
+  expect(findings).toMatchObject([{ pass: '--vector-dce', reducedConfiguration: ['--ccp', '--vector-dce'] }]);
+});
+
 test("a translator's README quotes the offending line, and alone shows the complaint", () => {
   const home = join(dataFolder, 'shrink-cases', 'cross-block-instance-name');
   const given = [join(home, 'seed.spv'), join(home, 'peer.transformations'), '--reduce-calls', '6'];

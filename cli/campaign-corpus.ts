@@ -8,7 +8,7 @@ import { holdsCampaign, loadCampaign } from '../campaign/state/loading.ts';
 import { pack, packSeed } from '../case/packing.ts';
 import { readDonors } from '../corpus/donors.ts';
 import { distinctNames } from '../corpus/names.ts';
-import { builtInCorpusFolder, listShaders, readShader, type Shader } from '../corpus/shader.ts';
+import { builtInCorpusFolder, extraSeedsFolder, listShaders, readShader, type Shader } from '../corpus/shader.ts';
 import { InputError, unlessBadInput } from '../files/input-error.ts';
 import { requireValidator, withOldestVulkan } from '../spirv/validator/validator.ts';
 import { writeModule } from '../spirv/write-module.ts';
@@ -28,7 +28,8 @@ function corpusOf(settings: Settings, own: readonly Shader[], asFirstReleased: b
   const validate = requireValidator('A campaign', { inProcess: true });
   const hasBuiltIn = settings.corpus?.includes(BUILT_IN) ?? true;
   // The built-in shaders need no vetting, but some are too new for an old --target-env or an old spirv-val.
-  const builtIn = hasBuiltIn ? listShaders(builtInCorpusFolder()).map((file) => readShader(file)) : [];
+  const folders = hasBuiltIn ? [builtInCorpusFolder(), ...(asFirstReleased ? [] : [extraSeedsFolder()])] : [];
+  const builtIn = folders.flatMap(listShaders).map((file) => readShader(file));
   const shaders = [
     ...builtIn.filter(
       ({ name, words }) => !(asFirstReleased && LATER_SHADERS.includes(name)) && !validate(words, validation),

@@ -51,6 +51,11 @@ export function builtInCorpusFolder(): string {
   return packagePath('corpus', 'shaders');
 }
 
+/** Further seeds of campaigns, for rare passes and stages. They are no donors, and the interpreter models only some. */
+export function extraSeedsFolder(): string {
+  return packagePath('corpus', 'extras');
+}
+
 /** The path itself or, for a folder, the modules in and below it, sorted. */
 export function listShaders(path: string): string[] {
   return isFolder(path) ? findFiles(path, MODULE_EXTENSION) : [path];
@@ -103,7 +108,7 @@ function shadersInFile(file: string, { validation, validate, modulesOnly }: Read
         ? offersOfSource({ path: file, firstLine: 1, text: decodeText(bytes) }, targetEnv)
         : [{ label: '', sources: [], words: naming(file, () => wordsOfShaderFile(bytes, extname(file), targetEnv)) }];
   // The tests vet the built-in corpus, which most runs load as donors.
-  if (format !== 'script' && (validate || dirname(file) !== builtInCorpusFolder()))
+  if (format !== 'script' && (validate || ![builtInCorpusFolder(), extraSeedsFolder()].includes(dirname(file))))
     for (const { words } of offers) naming(format === 'source' ? `${file}, once compiled` : file, () => vet(words));
   const sides = sideFilesFor(file, format === 'module');
   const facts = sides.facts !== undefined && existsSync(sides.facts) ? readParsed(sides.facts, factsFromJson) : [];

@@ -20,6 +20,7 @@ import { vet } from './vetting.ts';
 /** A call that hangs or fills the memory is slow, so such a failure gets this share of the calls. */
 const SLOW_SHARE = 0.2;
 const MAX_TRIES = 12;
+const PASS_DROPPING_CALLS = 100;
 /** How many shorter prefixes are tried in search of the last module that passes. */
 const PREFIX_TRIES = 3;
 /** The full time limit, and the debugger. */
@@ -121,6 +122,12 @@ export class Minimiser {
       signal,
       onProgress,
     });
+  }
+
+  /** Leaves out the passes and options that the failure does without, at a quick look. Answers whether there were any. */
+  dropPasses(): Promise<boolean> {
+    this.callLimit = this.calls + PASS_DROPPING_CALLS;
+    return this.shrinkConfiguration(this.quickly);
   }
 
   /** A reduced module as a case of its own. */

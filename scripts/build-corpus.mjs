@@ -1,12 +1,13 @@
-// Rebuilds corpus/shaders from corpus/sources, as docs/corpus.md describes. Needs glslang and SPIRV-Tools.
+// Rebuilds corpus/shaders and corpus/extras from corpus/sources, as docs/corpus.md describes. Needs glslang and SPIRV-Tools.
 // Usage: node scripts/build-corpus.mjs [OUTPUT_FOLDER]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const sources = fileURLToPath(new URL('../corpus/sources', import.meta.url));
-const output = resolve(process.argv[2] ?? join(sources, '../shaders'));
+const output = resolve(process.argv[2] ?? join(sources, '..'));
+const EXTRAS = 'extras';
 
 /** The oldest Vulkan environment for each SPIR-V version. */
 const ENVIRONMENTS = {
@@ -25,6 +26,7 @@ const FORMS = {
   opt: { passes: ['-O', '--compact-ids'] },
   lines: { flags: ['-g'] },
   debug: { flags: ['-gVS'] },
+  unlegalised: {},
 };
 
 // Debug information names the source as it was given, so tools run beside it.
@@ -48,7 +50,7 @@ function compile(file, version, form, binary) {
   }
   if (form === 'debug') forgetPaths(binary, version);
   if (passes) run('spirv-opt', ...passes, binary, '-o', binary);
-  run('spirv-val', '--target-env', environment, binary);
+  run('spirv-val', '--target-env', form === 'unlegalised' ? `spv${version}` : environment, binary);
 }
 
 /** The index paths of a member's scalars, for a declaration such as `vec2 edge`, `mat2 turn` or `int start[3]`. */
@@ -75,21 +77,26 @@ function knownFacts(text) {
   });
 }
 
-mkdirSync(output, { recursive: true });
-const written = new Set();
-for (const file of readdirSync(sources)) {
-  const text = readFileSync(join(sources, file), 'utf8');
-  const builds = [...text.matchAll(/^(?:\/\/|;) build: (1\.\d)(?: (\w+))?$/gm)];
-  if (builds.length === 0) throw new Error(`${file} has no "build:" comment`);
-  const facts = knownFacts(text).map((fact) => `  ${JSON.stringify(fact)}`);
-  for (const [, version, form = 'plain'] of builds) {
-    const name = file.split('.')[0] + (form === 'plain' ? '' : `-${form}`);
-    compile(file, version, form, join(output, `${name}.spv`));
-    written.add(`${name}.spv`);
-    if (facts.length === 0) continue;
-    writeFileSync(join(output, `${name}.facts`), `{"fact": [\n${facts.join(',\n')}\n]}\n`);
-    written.add(`${name}.facts`);
+function buildFolder(from, to) {
+  mkdirSync(to, { recursive: true });
+  const written = new Set();
+  for (const file of readdirSync(from).filter((name) => name !== EXTRAS)) {
+    const text = readFileSync(join(from, file), 'utf8');
+    const builds = [...text.matchAll(/^(?:\/\/|;) build: (1\.\d)(?: (\w+))?$/gm)];
+    if (builds.length === 0) throw new Error(`${file} has no "build:" comment`);
+    const facts = knownFacts(text).map((fact) => `  ${JSON.stringify(fact)}`);
+    for (const [, version, form = 'plain'] of builds) {
+      const name = file.split('.')[0] + (form === 'plain' ? '' : `-${form}`);
+      compile(relative(sources, join(from, file)), version, form, join(to, `${name}.spv`));
+      written.add(`${name}.spv`);
+      if (facts.length === 0) continue;
+      writeFileSync(join(to, `${name}.facts`), `{"fact": [\n${facts.join(',\n')}\n]}\n`);
+      written.add(`${name}.facts`);
+    }
   }
+  // Only the corpus's own folders are ours to tidy.
+  if (!process.argv[2]) for (const file of readdirSync(to)) if (!written.has(file)) rmSync(join(to, file));
 }
-// Only the corpus's own folder is ours to tidy.
-if (!process.argv[2]) for (const file of readdirSync(output)) if (!written.has(file)) rmSync(join(output, file));
+
+buildFolder(sources, join(output, 'shaders'));
+buildFolder(join(sources, EXTRAS), join(output, EXTRAS));

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { builtInCorpusFolder } from '../corpus/shader.ts';
+import { builtInCorpusFolder, extraSeedsFolder } from '../corpus/shader.ts';
 import { packagePath } from '../files/package-root.ts';
 import { corpusSamples } from '../test-support/samples.ts';
 
@@ -25,5 +25,6 @@ test('the sources build into the files that are committed', () => {
   execFileSync(process.execPath, [packagePath('scripts', 'build-corpus.mjs'), folder]);
   const contents = (root) =>
     readdirSync(root).map((file) => (file.endsWith('.facts') ? [file, readFileSync(join(root, file), 'utf8')] : file));
-  expect(contents(folder)).toEqual(contents(builtInCorpusFolder()));
+  expect(contents(join(folder, 'shaders'))).toEqual(contents(builtInCorpusFolder()));
+  expect(contents(join(folder, 'extras'))).toEqual(contents(extraSeedsFolder()));
 });

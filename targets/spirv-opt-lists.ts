@@ -11,6 +11,7 @@ const EXHAUSTIVE_LISTS = 24;
 const LISTS_WITH_RARE_PASSES = 0.6;
 const MOST_RARE_PASSES = 3;
 const MAX_REDRAWS = 8;
+const CHANCE_OF_AIMING = 0.7;
 const CHANCE_OF_A_SWITCH = 0.1;
 
 export class PassLists {
@@ -48,6 +49,18 @@ export class PassLists {
     ];
   }
 
+  /** For a module in which these passes have work: at most one list, or two for each pass if it `isThorough`. */
+  forWork(passes: readonly string[], isThorough: boolean): Configuration[] {
+    const { choose } = this;
+    const offered = passes.filter((pass) => this.isOffered(pass));
+    const opened = (pass: string): Configuration => withPreconditions([...OPENING, ...this.spelt(pass)]);
+    if (isThorough) return offered.flatMap((pass) => [withPreconditions(this.spelt(pass)), opened(pass)]);
+    if (offered.length === 0 || !choose.chance(CHANCE_OF_AIMING)) return [];
+    const pass = choose.oneOf(offered);
+    if (!choose.chance(this.bias?.[pass] ?? 1)) return [];
+    return [choose.chance() ? opened(pass) : this.random([pass])];
+  }
+
   /** Each pass by itself, and many random lists. */
   exhaustive(): Configuration[] {
     const alone = [...COMMON_PASSES, ...this.offer.rare].map((pass) => withPreconditions(this.spelt(pass)));
@@ -81,10 +94,13 @@ export class PassLists {
 
   /** With an argument, and now and then after the passes that make work for it. */
   private spelt(pass: string): Configuration {
-    const { choose, offer } = this;
+    const { choose } = this;
     const argument = Object.hasOwn(ARGUMENTS, pass) ? choose.oneOf(ARGUMENTS[pass]) : '';
     const feeders = Object.hasOwn(FEEDERS, pass) && choose.chance() ? FEEDERS[pass] : [];
-    const isOffered = (feeder: string): boolean => COMMON_PASSES.includes(feeder) || offer.rare.includes(feeder);
-    return [...feeders.filter(isOffered), argument ? `${pass}=${argument}` : pass];
+    return [...feeders.filter((feeder) => this.isOffered(feeder)), argument ? `${pass}=${argument}` : pass];
+  }
+
+  private isOffered(pass: string): boolean {
+    return COMMON_PASSES.includes(pass) || this.offer.rare.includes(pass);
   }
 }

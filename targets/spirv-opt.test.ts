@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { builtInCorpusFolder, readShader } from '../corpus/shader.ts';
+import { builtInCorpusFolder, extraSeedsFolder, readShader } from '../corpus/shader.ts';
 import { initialGuidance, nextGuidance } from '../fuzz/guidance.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { times } from '../spirv/lists.ts';
@@ -55,6 +55,23 @@ test('lists draw on all that the help names, and on no word that the program ref
     expect(names).not.toContain(name);
   expect(await examiner.adopt(words)).toEqual(words);
   expect(await examiner.examine(seed('flat-gradient'), words, { endingOnly: true })).toMatchObject({ kind: 'pass' });
+});
+
+test.each([
+  ['amd-lanes', '--amd-ext-to-khr'],
+  ['array-sweeps-ssa', '--loop-fusion'],
+  ['ordered-layers', '--legalize-hlsl'],
+  ['atlas-grid-unlegalised', '--legalize-multidim-array'],
+  ['morph-targets', '--eliminate-dead-input-components'],
+  ['bounce-paths', '--spread-volatile-semantics'],
+  ['coherent-tally', '--upgrade-memory-model'],
+])('%s gives %s work, so it gets that pass often, and alone as a seed', async (name, pass) => {
+  const examiner = await surveyed('spirv-opt');
+  const { words } = readShader(join(extraSeedsFolder(), `${name}.spv`));
+  const countFor = (effort) => listsOf(examiner, effort).filter((list) => list.map(nameOfPass).includes(pass)).length;
+  expect(countFor({ words }) - countFor({ words: seed('flat-gradient').words })).toBeGreaterThan(15);
+  const thorough = examiner.target.configurations(randomFor(1), { words, isThorough: true });
+  expect(thorough.filter((list) => list.length <= 2).map((list) => nameOfPass(list.at(-1)))).toContain(pass);
 });
 
 test('aimed lists, and those that are varied from them, all hold an aimed pass and meet its preconditions', async () => {

@@ -11,6 +11,7 @@ import { outputCommand, toolCommand } from './shell-command.ts';
 import { Help, NO_OFFER, OPTION } from './spirv-opt-help.ts';
 import { PassLists } from './spirv-opt-lists.ts';
 import { ALIASES, COMMON_PASSES, changeByDesign, nameOfPass, suitedTo, UNLISTED_PASSES } from './spirv-opt-passes.ts';
+import { passesWithWorkIn } from './spirv-opt-work.ts';
 import type { Configuration, Effort, Job, Target, TargetSettings } from './target.ts';
 
 const RANDOM_LISTS = 2;
@@ -87,7 +88,8 @@ export function spirvOptTarget(settings: TargetSettings): Target {
       const draw = new PassLists(random, offer, effort.passBias);
       if (effort.aimedAt) return aims(effort).length > 0 ? draw.aimedAt(aims(effort)) : [];
       const lists = effort.isExhaustive ? draw.exhaustive() : times(RANDOM_LISTS, () => draw.random());
-      return [...toldOrNot(['-O']), ['-Os'], ...lists];
+      const aimed = draw.forWork(effort.words ? passesWithWorkIn(effort.words) : [], effort.isThorough ?? false);
+      return [...toldOrNot(['-O']), ['-Os'], ...lists, ...aimed];
     },
 
     vary: args

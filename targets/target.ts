@@ -164,6 +164,8 @@ export interface TargetSettings {
 }
 
 export interface Effort {
+  /** The module that they are for. */
+  readonly words?: Uint32Array | undefined;
   /** Adds the configurations that most variants go without. */
   readonly isThorough?: boolean | undefined;
   /** Adds many more, for a case that is known to fail somehow. */

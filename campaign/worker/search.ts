@@ -53,6 +53,7 @@ function configurationsFor(
   const random = randomFor(plan.randomSeed, -2 - index);
   const isThorough = drawn.case.steps.length === 0 && drawn.case.seed.source === 'corpus';
   const effort = {
+    words: moduleOf(drawn.case),
     isThorough,
     isExhaustive: plan.cases !== undefined,
     aimedAt: plan.passes,

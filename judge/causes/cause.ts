@@ -19,7 +19,7 @@ export interface FiledCause {
 
 /** Where spirv-opt checks what any pass may have spoilt, and an exception that comes with no stack. */
 const SHARED_CHECK =
-  /^uncaught std::|^Assertion .* failed in spvtools::(?:Optimizer::|opt::(?:Pass|PassManager|IRContext|Instruction|CFG|analysis::\w+Manager)::)/;
+  /^uncaught std::|^Assertion .* failed in spvtools::(?:Optimizer::|opt::(?:Pass|PassManager|IRContext|Instruction|CFG|analysis::\w+)::)/;
 
 /** Most assertions and stacks say where a bug is. A validator's complaint or a wrong number does not, and the pass does. */
 export function needsPass({ kind, generic, isRuled, signature, pass }: Symptom): boolean {

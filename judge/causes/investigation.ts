@@ -97,13 +97,26 @@ export class Investigation {
     }
     // With the ids that an assembler would give it, the module's text alone reproduces the failure.
     const renumbered = this.caseOf(best, assemble(disassemble(best.seed.words)));
-    if (this.isFit(renumbered) && (await probe.holdsFor(renumbered))) best = renumbered;
-    else if (!(await probe.holdsFor(best))) return undefined;
-    const failure = probe.failureOf(best);
-    const essence = await this.essenceOf(best, configuration, probe);
+    const last = await this.plainestOf(probe, this.isFit(renumbered) ? [renumbered, best] : [best]);
+    if (!last) return undefined;
+    const failure = last.failureOf(last.best);
+    const essence = await this.essenceOf(last.best, last.configuration, last);
     const cause = causeOf({ ...symptom, ...(!symptom.generic && { signature: failure.signature }) }, essence);
     if (signal.aborted) return undefined;
-    return { case: best, configuration, failure, rate: hit.rate, cause, essence, calls: calls + probe.calls };
+    calls += probe.calls + last.calls;
+    return { case: last.best, configuration: last.configuration, failure, rate: hit.rate, cause, essence, calls };
+  }
+
+  /** A minimiser on the first of the cases that surely fails, with as few passes as will do. The blamed one stays. */
+  private async plainestOf(probe: Minimiser, cases: readonly Case[]): Promise<Minimiser | undefined> {
+    const blamed = this.hit.pass && probe.configuration.at(-1);
+    for (const given of cases) {
+      const shorter = probe.restartedOn(given);
+      const isShorter = (await shorter.dropPasses()) && (!blamed || shorter.configuration.at(-1) === blamed);
+      for (const each of [...(isShorter ? [shorter] : []), probe.restartedOn(given)])
+        if (await each.holdsFor(given)) return each;
+    }
+    return undefined;
   }
 
   /** For the hit's own steps and passes. What it leaves is not explained by the filed causes, where the hit is not. */
