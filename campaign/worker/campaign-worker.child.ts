@@ -2,6 +2,7 @@
 import { InputError, messageOf } from '../../files/input-error.ts';
 import { BaseBuild } from '../../judge/base-build.ts';
 import { Judge } from '../../judge/judge.ts';
+import { tuneEngineForBatches } from '../../process/engine-tuning.ts';
 import { descendantCpuMs } from '../../process/process-table.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
 import { fileHit } from '../findings/filing.ts';
@@ -58,6 +59,7 @@ async function carryOut(searcher: Searcher, task: Task): Promise<Omit<TaskResult
   return fileHit({ ...searcher.plan, ...bench, signal: allEnd.signal }, task);
 }
 
+tuneEngineForBatches();
 process.on('message', async (message: ToWorker) => {
   try {
     if (message.type === 'hurry')

@@ -9,6 +9,7 @@ import { sampleAt } from '../../fuzz/random.ts';
 import { onlySeed } from '../../fuzz/sources.ts';
 import { STRATEGIES } from '../../fuzz/variants/generate.ts';
 import { checkSelection, needsPinnedInputs } from '../../fuzz/variants/swarm.ts';
+import { tuneEngineForBatches } from '../../process/engine-tuning.ts';
 import { replay } from '../../replay/replayer.ts';
 import { moduleOf } from '../../replay/variant-module.ts';
 import { requireValidator, withOldestVulkan } from '../../spirv/validator/validator.ts';
@@ -69,6 +70,7 @@ export default defineCommand({
     if (!isSingle && (out === undefined || output !== undefined)) {
       throw new InputError('give one shader and -o OUT.spv, or shaders and --count N --out DIR');
     }
+    if (!isSingle) tuneEngineForBatches();
     const validation = validationOf(flags);
     const validate = flags.validate ? requireValidator('--validate', { inProcess: true }) : undefined;
     const shaders = isSingle ? [openShader(flags.shaders[0], validation)] : openShaders(flags.shaders, validation);

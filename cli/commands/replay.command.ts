@@ -3,6 +3,7 @@ import { writeBatch } from '../../case/batch-output.ts';
 import { ModuleOutput, type Written } from '../../case/module-output.ts';
 import { derivedFrom } from '../../case/origin.ts';
 import { InputError, unlessBadInput } from '../../files/input-error.ts';
+import { tuneEngineForBatches } from '../../process/engine-tuning.ts';
 import { type Remark, replay } from '../../replay/replayer.ts';
 import { defineCommand, EXIT_BAD_INPUT, EXIT_DONE } from '../command.ts';
 import {
@@ -111,6 +112,7 @@ export default defineCommand({
     if (batch === undefined || out === undefined || shader !== undefined || output !== undefined) {
       throw new InputError('give SHADER SEQUENCE -o OUT.spv, or --batch LIST.json --out DIR');
     }
+    tuneEngineForBatches();
     const cases = readBatchList(batch);
     // First, as starting spirv-val costs the more the larger this process has grown.
     const seeds = new Map(

@@ -1,4 +1,5 @@
 // Further inputs for a seed, chosen from a few dozen candidates for what they exercise that its first ones do not.
+import { isDeepStrictEqual } from 'node:util';
 import { unlessBadInput } from '../../files/input-error.ts';
 import type { Fact } from '../../proto/messages.generated.ts';
 import { CompiledShader } from '../execute.ts';
@@ -206,7 +207,16 @@ class Search {
   }
 }
 
+/** Whether the seed's files fix everything, so that every way of dealing gives the first inputs again. */
+function leavesNothingOpen(first: Oracle, { facts, overrides }: Constraints): boolean {
+  const brief = briefFor(first.workload.shader, facts, overrides);
+  const [extent, ...others] = extentsFor(brief);
+  if (others.length > 0 || openSpecConstants(brief).length > 0) return false;
+  const inputsIn = (style: Style) => derivedIfItFits(brief, extent, new Dealer(style))?.inputs;
+  return STYLES.every((style) => isDeepStrictEqual(inputsIn(style), first.inputs));
+}
+
 /** Up to six, on each of which the seed is well defined. The same seed and constraints give the same ones. */
 export function furtherInputs(first: Oracle, constraints: Constraints): FurtherInputs[] {
-  return new Search(first, constraints).choose();
+  return leavesNothingOpen(first, constraints) ? [] : new Search(first, constraints).choose();
 }
