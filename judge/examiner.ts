@@ -187,7 +187,9 @@ export class Examiner {
     if (observation.kind === 'driver-failed') {
       const { complaint } = observation;
       const failure = await failureOfDriver(observation, attempt);
-      return complaint ? { ...failure, signature: normalise(this.mask(complaint)), generic: false } : failure;
+      return complaint
+        ? { ...failure, kind: 'error', signature: normalise(this.mask(complaint)), generic: false }
+        : failure;
     }
     if (observation.kind === 'executed')
       return checkResults(

@@ -6,6 +6,7 @@ test.each([
   ['no slot for %12 at 0x7ffe12ab', 'no slot for %light_dir at 0xdeadbeef', 'no slot for _ at _'],
   ['/tmp/a1/b.spv: bad offset -4', 'C:\\x\\v.spv: bad offset 1.5e+10', '_: bad offset _'],
   ["ERROR: output.frag:12: '_45' : undeclared", "ERROR: output.comp:3: 'x' : undeclared", 'ERROR: _ : undeclared'],
+  ["ERROR: output.geom:12: '_45' : undeclared", "ERROR: output.rchit:3: 'x' : undeclared", 'ERROR: _ : undeclared'],
   ['cannot inline function alpha', 'cannot inline function "b"', 'cannot inline function _'],
   ['cannot lower blend(vf4;f1; here', 'cannot lower tmp_12 here', 'cannot lower _ here'],
   ['cycle through 1, 2, 3', 'cycle through 7', 'cycle through _'],

@@ -7,6 +7,8 @@ const MAX_LINE = 2000;
 /** More would tell apart the callers of one faulty function. */
 const FRAMES = 2;
 
+const FILE_NAME =
+  /\b[\w-]+\.(?:spv|spvasm|c|cc|cpp|cxx|h|hpp|rs|[gh]lsl|wgsl|frag|vert|comp|geom|tes[ce]|task|mesh|r(?:gen|int|[ac]hit|miss|call))\b/g;
 const NAMING_WORD = /\b(function|variable|symbol|identifier|entry point|named|shader)(:? )([\w.$]+)/gi;
 /** A word that ends its clause after "function" and the like is a name, whoever chose it. */
 const NAME_AT_END = /\b((?:function|variable|symbol|identifier|named|entry point) )[\w.$]+(?=$|[,;:)]| \(| at | in )/gi;
@@ -22,7 +24,7 @@ export function normalise(line: string, names: ReadonlySet<string> = new Set()):
     .replace(/'?\d+\[%[^\]]*\]'?/g, '_')
     .replace(/(?<!\w)(?:[`'\u2018][^'`\u2019]*['`\u2019]|"[^"\s]*")(?!\w)/g, '_')
     .replace(/(?<![\w>)])(?:[A-Za-z]:\\|[\w.~+-]*\/)[^\s:,;()'"]+/g, '_')
-    .replace(/\b[\w-]+\.(?:spv|spvasm|c|cc|cpp|cxx|h|hpp|rs|glsl|hlsl|frag|vert|comp)\b/g, '_')
+    .replace(FILE_NAME, '_')
     .replace(/[\w$]+\((?:[\w-]+;)+|[%@$][\w.]+/g, '_')
     .replace(NAME_AT_END, '$1_')
     .replace(NAMING_WORD, (all, word: string, gap: string, name: string) =>

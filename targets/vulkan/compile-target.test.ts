@@ -103,13 +103,15 @@ test("a real bug is named by the driver's words, and the script for it needs not
   const examiner = open(RADV);
   const { words } = readShader(packagePath('docs', 'findings', 'mesa-empty-struct-argument.spvasm'));
   const failure = await examiner.examine(subjectOf(words), [], { untraced: true });
+  // This driver goes on to crash, and others do so only now and then.
   expect(failure).toMatchObject({
-    kind: 'crash',
+    kind: 'error',
     signature: expect.stringMatching(/^SPIR-V parsing FAILED: .*num_params/),
+    log: expect.stringContaining('SIGSEGV'),
   });
   expect(await examiner.examine(subjectOf(shaderOfStage('comp')), [])).toMatchObject({ kind: 'pass' });
   const how = { configuration: [], file: 'reduced.spv', isPortable: true };
-  const script = scriptOf({ words, ...examiner.reproduction(subjectOf(words), 'crash', how) }, failure);
+  const script = scriptOf({ words, ...examiner.reproduction(subjectOf(words), 'error', how) }, failure);
   expect(script).not.toContain('spvmorph');
   expect(sh(scratchFolder(), `${script} || echo $?`).stdout).toBe('139\n');
 });

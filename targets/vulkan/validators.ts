@@ -16,9 +16,10 @@ export function withStrictness(env: Env): Env {
 
 /** In a release build, ACO prints this and carries on. After the colon comes the instruction. */
 const ACO_ERROR = /^ACO ERROR:\s+(?:In file .*\s+)?([^:\n]+)/m;
+const PARSING_FAILURE = /SPIR-V parsing FAILED:\s+(?:In file .*\s+)?(.+)/;
 
-/** The gist of the first complaint in a driver's log. */
+/** The gist of the first complaint in a driver's log. Whether the driver lives through what follows one is chance. */
 export function complaintIn(log: string): string | undefined {
-  const gist = ACO_ERROR.exec(log)?.[1];
-  return gist && `ACO ERROR: ${gist}`;
+  const [fromAco, fromParser] = [ACO_ERROR, PARSING_FAILURE].map((pattern) => pattern.exec(log)?.[1]);
+  return fromParser ? `SPIR-V parsing FAILED: ${fromParser}` : fromAco && `ACO ERROR: ${fromAco}`;
 }
