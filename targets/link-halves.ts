@@ -1,11 +1,14 @@
 // Parts one module into two that a linker must put together again.
 import { decodeInstructions, HEADER_WORDS } from '../spirv/binary.ts';
 import { globalsUsedBy } from '../spirv/call-graph.ts';
-import { Capability, Decoration, Op } from '../spirv/enums.generated.ts';
+import { Capability, Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
+import type { SpirvFunction } from '../spirv/function.ts';
 import { enumerantNamed } from '../spirv/grammar.ts';
 import type { Id, Instruction } from '../spirv/instruction.ts';
+import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { encodeString } from '../spirv/strings.ts';
+import { containsType } from '../spirv/types.ts';
 
 interface Halves {
   /** It has the entry points, and imports the functions that need no global variable. */
@@ -51,12 +54,26 @@ function halfOf(
   ]);
 }
 
+/** No rule says that such a length, computed in each of two modules, makes their array types the same. */
+function hasComputedLength(module: Module, type: Id): boolean {
+  return containsType(module, type, ({ opcode, operands }) =>
+    opcode === Op.TypePointer
+      ? operands[0] !== StorageClass.PhysicalStorageBuffer && hasComputedLength(module, operands[1])
+      : opcode === Op.TypeArray && module.opcodeOf(operands[1]) === Op.SpecConstantOp,
+  );
+}
+
+function mayBeExported(module: Module, fn: SpirvFunction): boolean {
+  const signature = module.definition(fn.functionType)?.operands ?? [];
+  return globalsUsedBy(fn).size === 0 && !signature.some((type) => hasComputedLength(module, type));
+}
+
 /** Decoration groups and debug information may tie a module together, so that a half is not valid. */
 export function halvesOf(words: Uint32Array): Halves {
   const module = readModule(words);
   const entries = module.entryPoints.toArray().map(({ operands }) => operands[1]);
   const shared = module.functions
-    .filter((fn) => !entries.includes(fn.id) && globalsUsedBy(fn).size === 0)
+    .filter((fn) => !entries.includes(fn.id) && mayBeExported(module, fn))
     .map(({ id }) => id);
   const [declarations, ofLibrary, ofMain, imports]: Instruction[][] = [[], [], [], []];
   let fn: Id = 0;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { builtInCorpusFolder, readShader } from '../corpus/shader.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { scratchFolder } from '../test-support/cli.ts';
-import { examinerFor, script, subjectFor } from '../test-support/examining.ts';
+import { examinerFor, script, subjectFor, subjectShowing } from '../test-support/examining.ts';
 import { requireTool, validate } from '../test-support/spirv-tools.ts';
 import { halvesOf } from './link-halves.ts';
 
@@ -19,6 +19,20 @@ test('a module is parted into two valid ones, and the library has functions of i
 
 test.each([[[]], [['main', 'library']], [['library', 'main']]])('linking %j gives the seed again', async (halves) => {
   expect(await examinerFor('spirv-link').examine(subject, halves)).toMatchObject({ kind: 'pass', compared: true });
+});
+
+test('the linker is not asked to match arrays whose length is computed', async () => {
+  const computed = subjectShowing('%result = OpFAdd %float %x %seven', {
+    declarations: `%uint = OpTypeInt 32 0
+      %two = OpSpecConstant %uint 2
+      %four = OpSpecConstantOp %uint IAdd %two %two
+      %floats = OpTypeArray %float %four
+      %toFloats = OpTypePointer Function %floats
+      %taking = OpTypeFunction %void %toFloats`,
+    functions:
+      '%take = OpFunction %void None %taking\n%given = OpFunctionParameter %toFloats\n%only = OpLabel\nOpReturn\nOpFunctionEnd',
+  });
+  expect(await examinerFor('spirv-link').examine(computed, ['main', 'library'])).toMatchObject({ kind: 'pass' });
 });
 
 test('a linker that fails is blamed, unless it was given an invalid half', async () => {
