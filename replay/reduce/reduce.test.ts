@@ -115,3 +115,24 @@ describe('the command', () => {
     expect(spvmorph(folder, ['reduce', 'in.spv', '-o', 'in.spv', '--', 'true']).stderr).toContain('overwrite');
   });
 });
+
+test('the computed length of an array does not become 0', async () => {
+  const words = assembleText(`OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %pair = OpTypeVector %uint 2
+    %two = OpConstant %uint 2
+    %twos = OpConstantComposite %pair %two %two
+    %length = OpSpecConstantOp %uint CompositeExtract %twos 0
+    %array = OpTypeArray %uint %length
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd`);
+  const result = await reduce(words, async (each) => holds(each, Op.TypeArray, Op.SpecConstantOp), { validate });
+  expect([holds(result.words, Op.ConstantNull), holds(result.words, Op.ConstantComposite)]).toEqual([false, true]);
+});

@@ -1,5 +1,6 @@
 // Some operands are ids of constants that stand for a choice: scopes, memory semantics, cluster sizes and their like.
 // Another constant in such a place is often valid but nonsense, and a compiler's maintainer would blame the module.
+import { hash } from 'node:crypto';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -12,8 +13,20 @@ function describe(module: Module, id: Id): string {
   return `${definition?.opcode}:${definition?.idSlots.length === 0 ? definition.operands : ''}`;
 }
 
+/** All that goes into a constant, as a digest. spirv-val does not work out a computed length, and so takes one of 0. */
+function formulaOf(module: Module, id: Id, known = new Map<Id, string>()): string {
+  const { opcode, operands = [], idSlots = [] } = module.definition(id) ?? {};
+  if (!known.has(id)) {
+    const parts = operands.map((word, slot) => (idSlots.includes(slot) ? formulaOf(module, word, known) : word));
+    known.set(id, hash('sha256', `${opcode} ${parts}`));
+  }
+  return known.get(id) as string;
+}
+
 function settingsOf(module: Module, instruction: Instruction): string[] {
   const { opcode, operands, block } = instruction;
+  if (opcode === Op.TypeArray && module.opcodeOf(operands[1]) === Op.SpecConstantOp)
+    return [formulaOf(module, operands[1])];
   const settings: string[] = [];
   walkOperands(opcode, operands, module, ({ name, category }, slot) => {
     const isSetting =
