@@ -1,4 +1,4 @@
-// The rules on where an instruction may stand that come with extensions. spirv-val checks only some of them.
+// Rules on where an instruction may stand, most of which come with extensions. spirv-val checks only some of them.
 import { instructionDominates } from './availability.ts';
 import { isDebugInstruction } from './effects.ts';
 import { Op } from './enums.generated.ts';
@@ -119,6 +119,24 @@ export const graphsComeLast: PlacementRule = onEach([Op.GraphEntryPointARM, Op.G
   return isInLastList && (!next || next.opcode === Op.GraphARM || next.opcode === Op.GraphEntryPointARM);
 });
 
+const HANDLE_TYPES: readonly Op[] = [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage];
+
+/** How many images and samplers are used outside the block that loads or makes them. The specification allows none. */
+export function partedHandlesIn(module: Module): number {
+  const handles = HANDLE_TYPES.flatMap((opcode) => module.withOpcode(opcode)).flatMap(({ id }) => module.withType(id));
+  const isParted = ({ id, block, opcode }: Instruction): boolean =>
+    block !== undefined &&
+    opcode !== Op.Undef &&
+    module.usersOf(id).some((user) => user.block && user.block !== block && !isDebugInstruction(module, user));
+  return handles.filter(isParted).length;
+}
+
+/** spirv-val checks it only for OpSampledImage, and spirv-fuzz's files break it, so a replay does not heed it. */
+export const handlesStayWithUses: PlacementRule = {
+  concerns: (module) => HANDLE_TYPES.some((opcode) => module.withOpcode(opcode).length > 0),
+  holds: (module) => partedHandlesIn(module) === 0,
+};
+
 export const PLACEMENT_RULES: readonly PlacementRule[] = [
   loopControlPrecedesBranch,
   loopControlHeadsLoop,
@@ -128,4 +146,5 @@ export const PLACEMENT_RULES: readonly PlacementRule[] = [
   decorationOperandsComeFirst,
   forwardReferencesAreDeclared,
   graphsComeLast,
+  handlesStayWithUses,
 ];

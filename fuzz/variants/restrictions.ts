@@ -4,6 +4,7 @@ import { applyStep, checkEntry } from '../../replay/replayer.ts';
 import { Capability } from '../../spirv/enums.generated.ts';
 import type { Module } from '../../spirv/module.ts';
 import { CONDITIONAL_DECLARATIONS } from '../../spirv/opcodes.ts';
+import { handlesStayWithUses, partedHandlesIn } from '../../spirv/placement.ts';
 import type { Context } from '../../transformations/engine/context.ts';
 import { type Dialect, straysIn } from '../dialects.ts';
 import { defeatsPeer } from './peer-limits.ts';
@@ -48,7 +49,7 @@ const TRACING_IMAGES: readonly Capability[] = [
 export function restrictionFor(
   context: Context,
   { portable, dialect }: { readonly portable?: boolean | undefined; readonly dialect?: Dialect | undefined },
-): ((step: Step) => boolean) | undefined {
+): (step: Step) => boolean {
   const { module } = context;
   // Such a module is several in one, and only specialisation settles which of its declarations exist.
   if (
@@ -58,24 +59,25 @@ export function restrictionFor(
     return () => true;
   const tracesImages = TRACING_IMAGES.some((capability) => module.declares(capability));
   const onlyAdds = module.hasUnknownOpcodes || tracesImages || lacksParameters(module);
-  if (!onlyAdds && !portable && !dialect) return undefined;
   return (step) =>
     (tracesImages && step.kind === 'replace_id_with_synonym') ||
     (onlyAdds && !ADDITIVE.has(step.kind)) ||
-    (dialect !== undefined && (mixesSignedness(module, step) || leaves(dialect, context, step))) ||
+    (dialect !== undefined &&
+      (mixesSignedness(module, step) || addsTo(() => straysIn(module, dialect), context, step))) ||
+    (handlesStayWithUses.concerns(module) && addsTo(() => partedHandlesIn(module), context, step)) ||
     (portable === true && defeatsPeer(context, step));
 }
 
-/** The step is tried, so this holds for every kind. What the seed has outside the dialect may stay, but is not added to. */
-function leaves(dialect: Dialect, context: Context, step: Step): boolean {
+/** The step is tried, so this holds for every kind. The faults that the seed has may stay. */
+function addsTo(faults: () => number, context: Context, step: Step): boolean {
   const { module } = context;
   const { refusal, plan } = checkEntry(context, step);
   if (refusal !== undefined) return false;
   const after = module.journal.trial(() => {
     applyStep(context, step, plan);
-    return straysIn(module, dialect);
+    return faults();
   });
-  return after > 0 && after > straysIn(module, dialect);
+  return after > 0 && after > faults();
 }
 
 /** spirv-val lets a function leave out parameters that its type has, until something calls it. */
