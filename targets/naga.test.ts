@@ -18,7 +18,7 @@ const edited = (edit) =>
 // Only cargo installs it, which `npm test` does not ask for.
 if (!naga)
   test('naga is NOT INSTALLED, so all that is tested is that the target says how to get it', () => {
-    expect(() => examinerFor('naga').target).toThrow('cargo install naga-cli');
+    expect(() => examinerFor('naga').target).toThrow('`spvmorph doctor` says how to get it');
   });
 else
   describe('the real naga', () => {

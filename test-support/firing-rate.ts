@@ -2,11 +2,24 @@ import { expect, test } from 'vitest';
 import { randomFor } from '../fuzz/random.ts';
 import { generate } from '../fuzz/variants/generate.ts';
 import type { Kind } from '../proto/schema.ts';
+import { Op } from '../spirv/enums.generated.ts';
+import type { Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { corpusSamples } from './samples.ts';
 
 const VARIANTS = 3;
+
+/** Control flow in the place of a call would part an image that is loaded before it from its use after it. */
+export function noImageSpansACall(module: Module): boolean {
+  const isHandle = ({ typeId }: Instruction): boolean =>
+    [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage].some((opcode) => module.opcodeOf(typeId) === opcode);
+  return module.withOpcode(Op.FunctionCall).every((call) => {
+    const code = call.block?.body.toArray() ?? [];
+    const [before, after] = [code.slice(0, code.indexOf(call)), code.slice(code.indexOf(call) + 1)];
+    return !before.some((at) => isHandle(at) && module.usersOf(at.id).some((user) => after.includes(user)));
+  });
+}
 
 /** With only this kind selected, it occurs in most variants of each corpus shader that `allows` it. */
 export function testFiringRate(kind: Kind, allows: (module: Module) => boolean = () => true): void {

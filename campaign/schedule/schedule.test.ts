@@ -34,3 +34,8 @@ test('after --time, first the runs and then the shrinking are ended', () => {
   const time = new TimeBudget(60_000, 20_000);
   expect([41_000, 46_000, 71_000].map((now) => time.hasteAt(now))).toEqual([undefined, 'end-search', 'end-all']);
 });
+
+test('the search keeps half the workers while the backlog can still be shrunk in the time that follows it', () => {
+  const time = new TimeBudget(60_000, 0);
+  expect([8, 16].map((backlog) => time.shrinkSlots(2, backlog, 50_000))).toEqual([1, 2]);
+});

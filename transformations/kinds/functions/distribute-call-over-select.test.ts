@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { testFiringRate } from '../../../test-support/firing-rate.ts';
+import { noImageSpansACall, testFiringRate } from '../../../test-support/firing-rate.ts';
 import { contextOf, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { distributeCallOverSelect } from './distribute-call-over-select.ts';
@@ -161,6 +161,6 @@ test('what was observed in the callee holds only for the old argument', () => {
   expect(distributeCallOverSelect.check(context, message).refusal).toBe('callee-has-facts');
 });
 
-testFiringRate('distribute_call_over_select');
+testFiringRate('distribute_call_over_select', noImageSpansACall);
 
 testLaws(distributeCallOverSelect);

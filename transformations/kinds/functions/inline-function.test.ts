@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { testFiringRate } from '../../../test-support/firing-rate.ts';
+import { noImageSpansACall, testFiringRate } from '../../../test-support/firing-rate.ts';
 import { expectHazard, expectRefusal, expectRewrite, fixture, pairs } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { Context } from '../../engine/context.ts';
@@ -385,6 +385,6 @@ test('a loop header with two bodies has no room, though only an older validator 
   expect(inlineFunction.check(context, general()).refusal).toBe('loop-header-has-two-bodies');
 });
 
-testFiringRate('inline_function');
+testFiringRate('inline_function', noImageSpansACall);
 
 testLaws(inlineFunction);
