@@ -119,7 +119,7 @@ export const graphsComeLast: PlacementRule = onEach([Op.GraphEntryPointARM, Op.G
   return isInLastList && (!next || next.opcode === Op.GraphARM || next.opcode === Op.GraphEntryPointARM);
 });
 
-const HANDLE_TYPES: readonly Op[] = [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage];
+export const HANDLE_TYPES: readonly Op[] = [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage];
 
 /** How many images and samplers are used outside the block that loads or makes them. The specification allows none. */
 export function partedHandlesIn(module: Module): number {

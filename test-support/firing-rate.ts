@@ -5,6 +5,7 @@ import type { Kind } from '../proto/schema.ts';
 import { Op } from '../spirv/enums.generated.ts';
 import type { Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
+import { HANDLE_TYPES } from '../spirv/placement.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { corpusSamples } from './samples.ts';
 
@@ -13,7 +14,7 @@ const VARIANTS = 3;
 /** Control flow in the place of a call would part an image that is loaded before it from its use after it. */
 export function noImageSpansACall(module: Module): boolean {
   const isHandle = ({ typeId }: Instruction): boolean =>
-    [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage].some((opcode) => module.opcodeOf(typeId) === opcode);
+    HANDLE_TYPES.some((opcode) => module.opcodeOf(typeId) === opcode);
   return module.withOpcode(Op.FunctionCall).every((call) => {
     const code = call.block?.body.toArray() ?? [];
     const [before, after] = [code.slice(0, code.indexOf(call)), code.slice(code.indexOf(call) + 1)];

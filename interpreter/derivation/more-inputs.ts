@@ -212,7 +212,8 @@ function leavesNothingOpen(first: Oracle, { facts, overrides }: Constraints): bo
   const brief = briefFor(first.workload.shader, facts, overrides);
   const [extent, ...others] = extentsFor(brief);
   if (others.length > 0 || openSpecConstants(brief).length > 0) return false;
-  const inputsIn = (style: Style) => derivedIfItFits(brief, extent, new Dealer(style))?.inputs;
+  const inputsIn = (style: Style): Workload['inputs'] | undefined =>
+    derivedIfItFits(brief, extent, new Dealer(style))?.inputs;
   return STYLES.every((style) => isDeepStrictEqual(inputsIn(style), first.inputs));
 }
 

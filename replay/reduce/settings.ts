@@ -1,6 +1,6 @@
 // Some operands are ids of constants that stand for a choice: scopes, memory semantics, cluster sizes and their like.
 // Another constant in such a place is often valid but nonsense, and a compiler's maintainer would blame the module.
-import { hash } from 'node:crypto';
+import { sha256Of } from '../../case/digest.ts';
 import { Op } from '../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../spirv/instruction.ts';
 import type { Module } from '../../spirv/module.ts';
@@ -18,7 +18,7 @@ function formulaOf(module: Module, id: Id, known = new Map<Id, string>()): strin
   const { opcode, operands = [], idSlots = [] } = module.definition(id) ?? {};
   if (!known.has(id)) {
     const parts = operands.map((word, slot) => (idSlots.includes(slot) ? formulaOf(module, word, known) : word));
-    known.set(id, hash('sha256', `${opcode} ${parts}`));
+    known.set(id, sha256Of(`${opcode} ${parts}`));
   }
   return known.get(id) as string;
 }

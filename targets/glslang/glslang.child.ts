@@ -23,7 +23,7 @@ koffi.struct('Input', {
   includeCallbacks: koffi.array('uintptr_t', 4),
 });
 
-const bind = (result: string, name: string, parameters: string) =>
+const bind = (result: string, name: string, parameters: string): ReturnType<typeof library.func> =>
   library.func(`${result} glslang_${name}(${parameters})`);
 const shaders = {
   create: bind('void *', 'shader_create', 'const Input *'),
@@ -48,7 +48,7 @@ const setEntryPoint = bind('void', 'shader_set_entry_point', 'void *, const char
 const resources: unknown = limits.func('void *glslang_default_resource()')();
 bind('int', 'initialize_process', '')();
 
-function inputFor({ stage, isHlsl, vulkanMinor }: LibraryJob) {
+function inputFor({ stage, isHlsl, vulkanMinor }: LibraryJob): Record<string, unknown> {
   const isVulkan = Number(vulkanMinor !== undefined);
   return {
     language: isHlsl ? HLSL : GLSL,
