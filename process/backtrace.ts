@@ -13,7 +13,9 @@ const SETTINGS = [
   'width 0',
   'print frame-arguments none',
 ];
-const COMMANDS = ['run', 'sharedlibrary', 'backtrace 64'];
+/** No signature names a frame of the C library, and its debug information, where installed, doubles the time. */
+const withoutDebugFiles = (command: string): string => `with debug-file-directory /nonexistent -- ${command}`;
+const COMMANDS = ['run', withoutDebugFiles('sharedlibrary /lib[cm]\\.so'), 'sharedlibrary', 'backtrace 64'];
 
 function isNativeProgram(path: string): boolean {
   const start = Buffer.alloc(4);

@@ -13,6 +13,8 @@ export class MessageType {
   /** What each field reads as when absent. A sub-message of spirv-fuzz's reads as an empty one, as it does in C++. */
   private readonly empty: Fields = {};
   private readonly parts = new Map<string, MessageType>();
+  /** The parts that are not lists. */
+  private readonly singles: { readonly name: string; readonly part: MessageType }[] = [];
 
   constructor(name: string) {
     this.reflection = reflectionOf(name);
@@ -20,6 +22,7 @@ export class MessageType {
       const part = field.resolvedType instanceof protobuf.Type ? messageType(field.type) : undefined;
       const isOptional = field.id >= FIRST_OWN_NUMBER || field.partOf !== null;
       if (part) this.parts.set(field.name, part);
+      if (part && !field.repeated) this.singles.push({ name: field.name, part });
       this.empty[field.name] = field.repeated ? [] : !part ? field.typeDefault : isOptional ? undefined : part.empty;
     }
     this.toPlain = this.converter();
@@ -40,9 +43,9 @@ export class MessageType {
   /** The message without the sub-messages that `toPlain` filled in, which must not be written back. */
   toSparse(message: object): object {
     let sparse = message as Fields;
-    for (const [name, part] of this.parts) {
+    for (const { name, part } of this.singles) {
       const value = sparse[name];
-      if (value === undefined || Array.isArray(value)) continue;
+      if (value === undefined) continue;
       const kept = value === part.empty ? undefined : part.toSparse(value as object);
       if (kept !== value) sparse = { ...sparse, [name]: kept };
     }

@@ -40,13 +40,13 @@ export function keepsLimits(module: Module): boolean {
 
 /** Whether a few steps might take the module past a limit. A deep type invites a long list of indexes. */
 export function nearsLimits(module: Module): boolean {
-  const depth = deepestType(module, [Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray]);
-  return depth > SAFE_SHARE * MAX_INDEXES || fullestShare(module) > SAFE_SHARE;
+  const aggregates = [Op.TypeStruct, Op.TypeArray, Op.TypeRuntimeArray];
+  return shareOfDepth(module, aggregates, MAX_INDEXES) > SAFE_SHARE || fullestShare(module) > SAFE_SHARE;
 }
 
 /** The greatest share of a limit that the module uses. Counts that are plainly within the safe share are left out. */
 function fullestShare(module: Module): number {
-  let share = deepestType(module, [Op.TypeStruct]) / MAX_STRUCT_DEPTH;
+  let share = shareOfDepth(module, [Op.TypeStruct], MAX_STRUCT_DEPTH);
   for (const [opcode, before, most] of LISTS)
     for (const { operands } of module.withOpcode(opcode)) share = Math.max(share, (operands.length - before) / most);
   for (const { idSlots } of module.withOpcode(Op.Switch)) share = Math.max(share, (idSlots.length - 2) / MAX_CASES);
@@ -61,8 +61,9 @@ function fullestShare(module: Module): number {
   return Math.max(share, locals / MAX_LOCAL_VARIABLES, (count - locals) / MAX_GLOBAL_VARIABLES);
 }
 
-/** How deep the types with these opcodes nest directly in one another. */
-function deepestType(module: Module, opcodes: readonly Op[]): number {
+/** How deep the types with these opcodes nest directly in one another, as a share of `most`. 0 if they are few. */
+function shareOfDepth(module: Module, opcodes: readonly Op[], most: number): number {
+  if (opcodes.reduce((count, opcode) => count + module.withOpcode(opcode).length, 0) <= SAFE_SHARE * most) return 0;
   const depths = new Map<Id, number>();
   let deepest = 0;
   for (let at = module.globals.first; at; at = at.next) {
@@ -72,7 +73,7 @@ function deepestType(module: Module, opcodes: readonly Op[]): number {
     depths.set(at.id, depth);
     deepest = Math.max(deepest, depth);
   }
-  return deepest;
+  return deepest / most;
 }
 
 /** As spirv-val counts: a loop that is its own continue target lies one deeper, and so does all that follows it. */

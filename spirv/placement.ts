@@ -123,12 +123,14 @@ export const HANDLE_TYPES: readonly Op[] = [Op.TypeImage, Op.TypeSampler, Op.Typ
 
 /** How many images and samplers are used outside the block that loads or makes them. The specification allows none. */
 export function partedHandlesIn(module: Module): number {
-  const handles = HANDLE_TYPES.flatMap((opcode) => module.withOpcode(opcode)).flatMap(({ id }) => module.withType(id));
   const isParted = ({ id, block, opcode }: Instruction): boolean =>
     block !== undefined &&
     opcode !== Op.Undef &&
     module.usersOf(id).some((user) => user.block && user.block !== block && !isDebugInstruction(module, user));
-  return handles.filter(isParted).length;
+  let count = 0;
+  for (const opcode of HANDLE_TYPES)
+    for (const type of module.withOpcode(opcode)) for (const handle of module.withType(type.id)) count += +isParted(handle);
+  return count;
 }
 
 /** spirv-val checks it only for OpSampledImage, and spirv-fuzz's files break it, so a replay does not heed it. */

@@ -9,15 +9,13 @@ import type { Context } from '../../transformations/engine/context.ts';
 import { type Dialect, straysIn } from '../dialects.ts';
 import { defeatsPeer } from './peer-limits.ts';
 
-/** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
-const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
-  'access_chain',
+/** Kinds that only declare something or change a hint. */
+const LEAVES_CODE: ReadonlySet<Kind> = new Set<Kind>([
   'add_constant_boolean',
   'add_constant_composite',
   'add_constant_null',
   'add_constant_scalar',
   'add_local_variable',
-  'add_synonym',
   'add_type_array',
   'add_type_boolean',
   'add_type_float',
@@ -28,12 +26,19 @@ const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
   'add_type_struct',
   'add_type_vector',
   'adjust_branch_weights',
+  'set_selection_control',
+]);
+
+/** Kinds that only add code or hints. They move, copy and rename nothing, so ids that we cannot see stay right. */
+const ADDITIVE: ReadonlySet<Kind> = new Set<Kind>([
+  ...LEAVES_CODE,
+  'access_chain',
+  'add_synonym',
   'composite_construct',
   'composite_extract',
   'equation_instruction',
   'invert_comparison_operator',
   'replace_id_with_synonym',
-  'set_selection_control',
   'swap_commutable_operands',
   'vector_shuffle',
 ]);
@@ -64,7 +69,8 @@ export function restrictionFor(
     (onlyAdds && !ADDITIVE.has(step.kind)) ||
     (dialect !== undefined &&
       (mixesSignedness(module, step) || addsTo(() => straysIn(module, dialect), context, step))) ||
-    (handlesStayWithUses.concerns(module) && addsTo(() => partedHandlesIn(module), context, step)) ||
+    (!LEAVES_CODE.has(step.kind) &&
+ handlesStayWithUses.concerns(module) && addsTo(() => partedHandlesIn(module), context, step)) ||
     (portable === true && defeatsPeer(context, step));
 }
 
