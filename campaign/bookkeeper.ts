@@ -92,9 +92,9 @@ export class Bookkeeper {
     const { ledger, progress } = this.state;
     const entered = enterRun(ledger, result, { ...this.origin, guidance: snapshot?.name });
     const { discardName } = entered;
-    const hasNewEdges = this.coverage.enter(result, parent);
+    const newEdges = this.coverage.enter(result, parent);
     if (progress?.steering && !result.isUnfinished)
-      steer(progress.steering, runReportOf(result, entered, hasNewEdges), ledger.runs);
+      steer(progress.steering, runReportOf(result, entered, newEdges), ledger.runs);
     if (discardName && result.discard)
       this.folder.saveDiscard(discardName, {
         ...result.discard.files,

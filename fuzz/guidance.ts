@@ -1,6 +1,6 @@
 // Steers a campaign. Guidance is plain data and a pure function of earlier runs, so it never reads a clock.
 import type { Kind } from '../proto/schema.ts';
-import { nextYields, type ReachReport, type Yields } from './leanings.ts';
+import { findsOf, nextYields, type ReachReport, type Yields } from './leanings.ts';
 import { nextProgramBias, type ProgramBias, type ProgramReport } from './program-bias.ts';
 
 export interface Guidance {
@@ -47,7 +47,7 @@ const PRIOR_RUNS = 8;
 /** How much of the old bias is left after a window, on a logarithmic scale. */
 const MEMORY = 0.8;
 const PAYOFFS: Readonly<Record<RunReport['hit'], number>> = { none: 0, new: 10, filed: -3, 'filed-hang': -12 };
-const NEW_EDGES_PAYOFF = 3;
+const FIND_PAYOFF = 1.5;
 /** Of all runs, this share may go on failing in one pass. */
 const TOLERATED_SHARE = 0.004;
 /** What a run loses if every target skips it. It loses far less by one of several, as the others still gain from it. */
@@ -90,7 +90,7 @@ export function nextGuidance(previous: Guidance, reports: readonly RunReport[]):
   if (reports.length === 0) return previous;
   const tried = triedSetOf(previous);
   const tallies = new Map<Kind, { runs: number; novel: number; payoff: number }>();
-  const payoffOf = ({ hit, reach }: RunReport): number => PAYOFFS[hit] + (reach?.hasNewEdges ? NEW_EDGES_PAYOFF : 0);
+  const payoffOf = ({ hit, reach }: RunReport): number => PAYOFFS[hit] + (reach ? FIND_PAYOFF * findsOf(reach) : 0);
   const usualPayoff = reports.reduce((sum, report) => sum + payoffOf(report), 0) / reports.length;
   const wasteOf = ({ skipped = 0 }: RunReport): number => SKIP_COST * skipped ** 2;
   // A run with no steps says nothing about what kinds usually waste.

@@ -6,16 +6,16 @@ import { leaningTo } from './leanings.ts';
 import { programSource } from './programs/source.ts';
 import { randomFor } from './random.ts';
 
-const run = (kind, trait, hasNewEdges) => ({
+const run = (kind, trait, newEdges) => ({
   seedId: '',
   novelty: { [kind]: [] },
   hit: 'none',
-  reach: { traits: [trait, 'source generated'], hasNewEdges },
+  reach: { traits: [trait, 'source generated'], newEdges },
 });
 
-test('kinds and policies whose runs reach new edges are drawn more often', () => {
+test('kinds and policies whose runs reach more new edges are drawn more often', () => {
   const reports = times(40, (at) =>
-    at % 2 ? run('split_block', 'lead loops', true) : run('add_synonym', 'lead values', false),
+    at % 2 ? run('split_block', 'lead loops', 30) : run('add_synonym', 'lead values', 1),
   );
   const guidance = nextGuidance(initialGuidance, reports);
   expect(guidance.bias.split_block).toBeGreaterThan(guidance.bias.add_synonym);

@@ -3,26 +3,29 @@
 /** One option of one choice, such as `theme floats`. */
 export type Trait = `${'source' | 'change' | 'lead' | 'theme'} ${string}`;
 
-/** Of the recent runs with each trait: how many there were, and how many reached new edges. Older runs count for less. */
+/** Of the recent runs with each trait: how many there were, and their finds. Older runs count for less. */
 export type Yields = { readonly [T in Trait]?: readonly [runs: number, finds: number] };
 
 export interface ReachReport {
   readonly traits: readonly Trait[];
-  readonly hasNewEdges: boolean;
+  readonly newEdges: number;
 }
 
 /** How much of the old counts is left after a window. */
 const MEMORY = 0.8;
 /** Finds' worth of belief that an option is no different from the others. */
-const PRIOR_FINDS = 2;
+const PRIOR_FINDS = 4;
 /** Edges are not the only road to a bug, so no option ever dies out. */
 const MOST = 3;
+
+/** Early on nearly every run has some new edge, so their number counts. One lucky run must not decide, though. */
+export const findsOf = ({ newEdges }: ReachReport): number => Math.log2(1 + newEdges);
 
 export function nextYields(previous: Yields, reports: readonly ReachReport[]): Yields {
   const traits = new Set([...(Object.keys(previous) as Trait[]), ...reports.flatMap((report) => report.traits)]);
   const next = [...traits].sort().map((trait) => {
     const own = reports.filter((report) => report.traits.includes(trait));
-    const fresh = [own.length, own.filter(({ hasNewEdges }) => hasNewEdges).length];
+    const fresh = [own.length, own.reduce((sum, report) => sum + findsOf(report), 0)];
     return [trait, fresh.map((count, at) => Math.round(100 * (count + MEMORY * (previous[trait]?.[at] ?? 0))) / 100)];
   });
   return Object.fromEntries(next);

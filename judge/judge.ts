@@ -127,11 +127,10 @@ export class Judge {
   ): Promise<Confirmed | undefined> {
     const { examiner, control, proven } = this;
     const subject = subjectOf(given);
-    const call = (untraced = true): Promise<Outcome> =>
-      examiner.examine(subject, configuration, { ...attempt, untraced });
+    const call = (how: Attempt): Promise<Outcome> => examiner.examine(subject, configuration, { ...attempt, ...how });
     const traced = async (rate: number): Promise<Confirmed | undefined> => {
       for (let left = callsToSee(rate); left > 0; left--) {
-        const failure = await call(false);
+        const failure = await call({ untraced: false });
         if (isFailure(failure) && failure.kind === first.kind && !control.isNoise(failure)) return { failure, rate };
       }
       return undefined;
@@ -142,7 +141,13 @@ export class Judge {
       const again = first.kind === 'hang' && isSteady ? { failure: first, rate: knownRate } : await traced(knownRate);
       if (again) return again;
     }
-    const confirmed = await confirm(first, call, () => control.call(attempt), control);
+    const repeated = await confirm(
+      first,
+      () => call({ isHasty: true }),
+      () => control.call(attempt),
+      control,
+    );
+    const confirmed = repeated?.failure.isPreviewed ? await traced(repeated.rate) : repeated;
     if (!confirmed) return undefined;
     if (proven.size < 10 * MANY_SIGNATURES) proven.set(keyOf(first), confirmed.rate);
     const isSilent = confirmed.failure.kind === 'crash' && /^SIG\w+($| after: )/.test(confirmed.failure.signature);

@@ -26,6 +26,8 @@ export interface Symptom {
 
 export interface Failure extends Symptom {
   readonly log: string;
+  /** It rests on a quick reading of source code, which is no evidence yet. */
+  readonly isPreviewed?: boolean | undefined;
   /** The module that the target wrote. It is not masked, so it is only ever read. */
   readonly output?: Uint8Array | undefined;
   /** What the target wrote, pictures and the like. Called only for a failure that is filed. */

@@ -115,6 +115,7 @@ test("a finding's command makes the very module that was judged", async () => {
 test('a failure that only the preview shows is believed only by a hasty caller', async () => {
   const refusal = { kind: 'program-failed', status: 2, signal: null, printed: 'ERROR: 0:1: syntax error', ending: '' };
   const again = { language: 'glsl', preview: async () => refusal, run: async () => ({ kind: 'compiled' }) };
-  const kindWhen = async (isHasty) => (await checkSource(() => undefined, '', again, sum, isHasty)).kind;
-  expect([await kindWhen(false), await kindWhen(true)]).toEqual(['pass', 'invalid-output']);
+  const when = (isHasty) => checkSource(() => undefined, '', again, sum, isHasty);
+  expect(await when(false)).toMatchObject({ kind: 'pass' });
+  expect(await when(true)).toMatchObject({ kind: 'invalid-output', isPreviewed: true });
 });

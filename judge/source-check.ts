@@ -40,7 +40,8 @@ export async function checkSource(
 ): Promise<Outcome> {
   const previewed = await preview?.();
   const likely = previewed && (await checkRecompiled(validate, source, language, previewed, subject));
-  if (likely && (isHasty || !isFailure(likely))) return likely;
+  if (likely && !isFailure(likely)) return likely;
+  if (likely && isHasty) return { ...likely, isPreviewed: true };
   return checkRecompiled(validate, source, language, await run(), subject);
 }
 

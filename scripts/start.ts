@@ -1,18 +1,16 @@
-// `npm start`: a one-minute campaign on the built-in corpus. Arguments after `--` go to `spvmorph campaign`.
+// `npm start`: a one-minute campaign against spirv-opt, on the built-in corpus. Arguments after `--` go to `spvmorph campaign`.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { packagePath } from '../files/package-root.ts';
-import { findTool } from '../process/tools.ts';
 import { CAMPAIGN_TOOLS, installTools } from './install-tools.ts';
 
 if (!installTools(CAMPAIGN_TOOLS)) process.exit(2);
 const given = process.argv.slice(2);
 const unless = (flags: RegExp, ...words: string[]): string[] => (given.some((word) => flags.test(word)) ? [] : words);
-const targets = findTool('spirv-cross') && findTool('glslangValidator') ? ['spirv-opt', 'spirv-cross'] : ['spirv-opt'];
 const folder = join('campaign-out', new Date().toISOString().slice(0, 19).replaceAll(':', '-'));
 const words = [
   'campaign',
-  ...unless(/^--(target|config)(=|$)/, ...targets.flatMap((target) => ['--target', target])),
+  ...unless(/^--(target|config)(=|$)/, '--target', 'spirv-opt'),
   ...unless(/^--(time|runs)(=|$)/, '--time', '1m'),
   ...unless(/^--out(=|$)/, '--out', folder),
   '--exit-zero',

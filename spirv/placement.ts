@@ -129,7 +129,8 @@ export function partedHandlesIn(module: Module): number {
     module.usersOf(id).some((user) => user.block && user.block !== block && !isDebugInstruction(module, user));
   let count = 0;
   for (const opcode of HANDLE_TYPES)
-    for (const type of module.withOpcode(opcode)) for (const handle of module.withType(type.id)) count += +isParted(handle);
+    for (const type of module.withOpcode(opcode))
+      for (const handle of module.withType(type.id)) count += +isParted(handle);
   return count;
 }
 

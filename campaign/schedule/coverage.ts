@@ -60,18 +60,18 @@ export class Coverage {
     return this.parentOf(entry, wantsTrim && this.spend('trim') ? 'trim' : undefined);
   }
 
-  /** Answers whether the run took an edge that none had. */
-  enter({ finds = [], trimmed, isUnfinished }: RunResult, parent: Parent | undefined): boolean {
+  /** Answers how many edges the run took that none had. */
+  enter({ finds = [], trimmed, isUnfinished }: RunResult, parent: Parent | undefined): number {
     const { kept, ledger } = this;
     const before = parent?.errand && kept?.read(parent.name);
-    let hasNewEdges = false;
+    let newEdges = 0;
     const reaches = finds.flatMap((find) => find.reaches.map((reach) => [reach, find] as const));
     for (const [reach, { case: ran, donors }] of reaches) {
       const reached = this.reachedBy(reach);
       const { all, onNewEdges } = reached.add(reach.features);
       this.current.add(keyOf(reach));
       this.heardFrom.add(reach.target);
-      hasNewEdges ||= onNewEdges.length > 0;
+      newEdges += onNewEdges.length;
       for (const tally of ledger.targets)
         if (tally.spec.name === reach.target) tally.edges = Math.max(tally.edges ?? 0, reached.edges);
       if (!ran || all.length === 0 || (onNewEdges.length === 0 && !this.spend('counts'))) continue;
@@ -85,7 +85,7 @@ export class Coverage {
     if (before && parent.errand === 'retry' && !isUnfinished && !this.current.has(keyOf(before)))
       kept?.drop(parent.name);
     if (kept) ledger.keptCases = kept.size;
-    return hasNewEdges;
+    return newEdges;
   }
 
   /** A target that has not answered yet, or is out of order, may well be the same build still. */

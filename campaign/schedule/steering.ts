@@ -21,7 +21,7 @@ export function initialSteering(): Steering {
 export function runReportOf(
   { seedId, novelty = {}, capabilities, trials, traits }: RunResult,
   { hit, triggers }: Entered,
-  hasNewEdges = false,
+  newEdges = 0,
 ): RunReport {
   const targets = [...new Set(trials.map(({ target }) => target))];
   const skipping = targets.filter((name) => trials.every(({ target, kind }) => target !== name || kind === 'skip'));
@@ -32,7 +32,7 @@ export function runReportOf(
     hit,
     blamed: trials.flatMap((trial) => (trial.kind === 'failed' && !trial.hit.recipe && trial.hit.pass) || []),
     skipped,
-    reach: traits && { traits, hasNewEdges },
+    reach: traits && { traits, newEdges },
     program: capabilities && { capabilities, triggers, skipped },
   };
 }

@@ -9,10 +9,12 @@ export class Reaches {
   private readonly told = new Map<string, { readonly build: string; readonly reached: Reached }>();
   private untold: Reach[] = [];
 
-  note({ name: target, judge }: Bench, configuration: Configuration, { build, counts }: Edges): void {
+  /** Answers whether any edge was new to this worker. */
+  note({ name: target, judge }: Bench, configuration: Configuration, { build, counts }: Edges): boolean {
     const before = this.told.get(target);
     const known = before?.build === build ? before : { build, reached: new Reached() };
     this.told.set(target, known);
+    const { edges } = known.reached;
     const features = known.reached.addRun(counts);
     if (features.length > 0)
       this.untold.push({
@@ -21,6 +23,7 @@ export class Reaches {
         features,
         configuration: configuration.map((word) => judge.examiner.mask(word)),
       });
+    return known.reached.edges > edges;
   }
 
   /** Undefined if nothing is new since the last time. */

@@ -43,6 +43,9 @@ class OurFault extends Error {
 /** How many lists near its parent's a case gets, when nothing else about it has changed. */
 const VARIED_LISTS = 4;
 
+/** A seed of the corpus is tried as it is only once, and so in many ways. */
+const isThorough = ({ steps, seed }: Case): boolean => steps.length === 0 && seed.source === 'corpus';
+
 function configurationsFor(
   { plan }: Searcher,
   bench: Bench,
@@ -51,10 +54,9 @@ function configurationsFor(
 ): Configuration[] {
   const { target } = bench.judge.examiner;
   const random = randomFor(plan.randomSeed, -2 - index);
-  const isThorough = drawn.case.steps.length === 0 && drawn.case.seed.source === 'corpus';
   const effort = {
     words: moduleOf(drawn.case),
-    isThorough,
+    isThorough: isThorough(drawn.case),
     isExhaustive: plan.cases !== undefined,
     aimedAt: plan.passes,
     passBias: guidance?.passBias,
@@ -77,12 +79,17 @@ async function tryEverywhere(searcher: Searcher, drawn: Drawn, run: Run, trials:
     const cause = await judge.control.prepare(signal);
     if (cause) trials.push({ target, kind: 'out-of-order', cause });
     if (cause) return false;
+    const isRecipe = (word: string): boolean => Object.hasOwn(judge.examiner.target.recipes ?? {}, word);
+    let areRecipesSpent = false;
     for (const configuration of configurationsFor(searcher, bench, drawn, run)) {
+      if (areRecipesSpent && configuration.some(isRecipe)) continue;
       const verdict = await judge.judge(given, configuration, signal);
       if (verdict.kind === 'our-fault') throw new OurFault(verdict.reason, given);
       if (verdict.kind === 'pass') {
         const { edges, ...pass } = verdict;
-        if (edges) reaches.note(bench, configuration, edges);
+        const isNothingNew = edges && !reaches.note(bench, configuration, edges);
+        // A target's recipes share most of their passes, so where one finds no new edge, the next hardly ever does.
+        if (plan.coverage && isNothingNew && !isThorough(given) && configuration.some(isRecipe)) areRecipesSpent = true;
         trials.push({ target, ...pass });
       } else if (verdict.kind !== 'failed') trials.push({ target, ...verdict });
       else {

@@ -70,7 +70,8 @@ export function restrictionFor(
     (dialect !== undefined &&
       (mixesSignedness(module, step) || addsTo(() => straysIn(module, dialect), context, step))) ||
     (!LEAVES_CODE.has(step.kind) &&
- handlesStayWithUses.concerns(module) && addsTo(() => partedHandlesIn(module), context, step)) ||
+      handlesStayWithUses.concerns(module) &&
+      addsTo(() => partedHandlesIn(module), context, step)) ||
     (portable === true && defeatsPeer(context, step));
 }
 

@@ -62,15 +62,16 @@ export class Investigation {
     const { hit, symptom } = this;
     if (!isMixed(symptom)) return { causes: [], marks: [] };
     // What a whole list of passes changed says nothing about the last of them.
-    const isDirect = hit.alone !== undefined || hit.pass === undefined;
-    const { case: given, configuration } = hit.alone ?? hit;
+    const alone = await hit.alone?.();
+    const isDirect = alone !== undefined || hit.pass === undefined;
+    const { case: given, configuration } = alone ?? hit;
     return this.attributeOn(given, configuration, isDirect ? hit.failure.output : undefined, filed);
   }
 
   /** Undefined if the failure has stopped showing, or the signal has fired. */
   async reduce(filed: readonly FiledCause[], maxCalls: number): Promise<Reduction | undefined> {
     const { hit, judge, symptom, signal } = this;
-    const { case: whole, configuration } = hit.alone ?? hit;
+    const { case: whole, configuration } = (await hit.alone?.()) ?? hit;
     const { rest = whole } = await this.attribute(filed);
     const isWrongResult = symptom.kind === 'wrong-result';
     let calls = 0;

@@ -1,5 +1,3 @@
-// Which pass of a list is to blame: the one that is given a good module, and fails or gives a bad one.
-import type { Case } from '../../case/case.ts';
 import { wordsOf } from '../../spirv/binary.ts';
 import type { Configuration } from '../../targets/target.ts';
 import { caseOfCandidate } from '../candidates.ts';
@@ -11,9 +9,12 @@ import { type Failure, isFailure, type Outcome, type Subject, subjectOf } from '
 export interface BlamedHit extends Hit {
   /** Then the configuration ends with it, and the failure is the one that it shows. */
   readonly pass?: string | undefined;
-  /** The module that reached the pass, as a case with no steps, and the configuration that runs it alone. */
-  readonly alone?: Pick<Hit, 'case' | 'configuration'> | undefined;
+  /** Takes one more call, which most hits never need. Undefined if the pass does not fail by itself. */
+  readonly alone?: (() => Promise<Alone | undefined>) | undefined;
 }
+
+/** The module that reached the pass, as a case with no steps, and the configuration that runs it alone. */
+type Alone = Pick<Hit, 'case' | 'configuration'>;
 
 const MAX_TRIES = 6;
 
@@ -53,11 +54,15 @@ export async function blamePass(examiner: Examiner, hit: Hit, attempt: Attempt):
   const before = outcomes.get(good);
   const words =
     before?.kind === 'pass' && before.output ? wordsOf(before.output) : good === 0 ? subject.words : undefined;
-  if (!words || examiner.standards.validate(words, hit.case.seed.validation)) return blamed;
-  const alone: { case: Case; configuration: Configuration } = {
-    case: caseOfCandidate(hit.case, words, failure.kind === 'wrong-result'),
-    configuration: [...options, pass],
+  const isolate = async (): Promise<Alone | undefined> => {
+    if (!words || examiner.standards.validate(words, hit.case.seed.validation)) return undefined;
+    const alone: Alone = {
+      case: caseOfCandidate(hit.case, words, failure.kind === 'wrong-result'),
+      configuration: [...options, pass],
+    };
+    const again = good === 0 ? failure : await call(subjectOf(alone.case), alone.configuration);
+    return isFailure(again) && again.kind === failure.kind ? alone : undefined;
   };
-  const again = good === 0 ? failure : await call(subjectOf(alone.case), alone.configuration);
-  return isFailure(again) && again.kind === failure.kind ? { ...blamed, alone } : blamed;
+  let isolated: Promise<Alone | undefined> | undefined;
+  return { ...blamed, alone: () => (isolated ??= isolate()) };
 }
