@@ -134,3 +134,8 @@ describe('floats', () => {
     expect(cases.map(([expression], at) => [expression, results[at].value])).toEqual(cases);
   });
 });
+
+test('the significand of a double whose exponent is the greatest', () => {
+  const [{ value }] = evaluate('double', ['frexp(X(1.5e308lf), signedHigh)']);
+  expect(value).toBe(1.5e308 / 2 ** 512 / 2 ** 512);
+});

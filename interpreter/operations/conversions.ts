@@ -219,8 +219,10 @@ const frexp = splitting((_, { value, doubt }, { width }) => {
   const exponent = exponentOf(value);
   const isCertain = doubt === 0 || (doubt < Math.abs(value) && exponentOf(value - doubt) === exponentOf(value + doubt));
   const exponentDoubt = isCertain && Number.isFinite(value) ? 0 : doubt + OPEN;
+  // In two steps, as the greatest exponent is 1024 and no double holds that power.
+  const half = 2 ** (exponent - 1);
   return [
-    { value: value / 2 ** exponent, doubt: doubt / 2 ** exponent + exponentDoubt },
+    { value: value / half / 2, doubt: doubt / half / 2 + exponentDoubt },
     { value: width > 32 ? exponent : (exponent & (-1 >>> (32 - width))) >>> 0, doubt: exponentDoubt },
   ];
 });
