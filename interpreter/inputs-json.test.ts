@@ -59,6 +59,7 @@ test.each([
   [{ buffers: [{ binding: 1, data: [{ address: 0 }] }] }, 'there is no addressed buffer 0'],
   [{ specConstants: [{ id: 1, value: 2 }] }, 'the shader has no specialisation constant 1'],
   [{ entryPoint: 'other' }, 'the shader has no entry point other'],
+  [{ stage: 'fragment' }, 'the shader has no entry point of the fragment stage'],
   [{ workgroups: [4096, 4096, 1] }, 'more than 1048576 invocations'],
 ])('%j is refused', (inputs, message) => {
   expect(() => prepare(words, inputs)).toThrow(InputError);

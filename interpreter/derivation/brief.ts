@@ -7,6 +7,7 @@ import type { InputOverrides } from '../inputs-json.ts';
 import type { ShaderInterface } from '../interface.ts';
 import type { Program } from '../machine/program.ts';
 import { shaderInterfaceOf, specConstantsOf } from '../reflect.ts';
+import { STAGES } from '../stages/list.ts';
 import { specConstantsFrom } from './overrides.ts';
 
 /** How a seed is first run. Its interface is read from the same program, so that only one is made. */
@@ -26,9 +27,13 @@ export interface Brief {
 
 export function briefFor(shader: CompiledShader, facts: readonly Fact[], overrides: InputOverrides): Brief {
   const { stage, entryPoint } = overrides;
-  const names = shader.module.entryPoints.toArray().map(({ operands }) => decodeString(operands, 2));
+  const entries = shader.module.entryPoints.toArray();
+  const names = entries.map(({ operands }) => decodeString(operands, 2));
   if (entryPoint !== undefined && !names.includes(entryPoint))
     throw new InputError(`the shader has no entry point ${entryPoint}`);
+  const kind = STAGES.find(({ name }) => name === stage);
+  if (kind && !entries.some(({ operands }) => operands[0] === kind.model))
+    throw new InputError(`the shader has no entry point of the ${stage} stage`);
   const declared = specConstantsOf(shader.executableFor({ stage, entryPoint }, CAUTIOUS).program);
   const specConstants = specConstantsFrom(overrides, declared);
   const { program } = shader.executableFor({ stage, entryPoint, specConstants }, CAUTIOUS);
