@@ -2,8 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { compileGlsl } from '../../test-support/drivers.ts';
 import { prepare, ready } from '../../test-support/running.ts';
 import { overridesFromJson } from '../inputs-json.ts';
-import { Surveyor } from '../reach.ts';
 import { furtherInputs } from './more-inputs.ts';
+import { Surveyor } from './reach.ts';
 
 const { words } = compileGlsl(
   'modes.comp',

@@ -3,8 +3,8 @@ import type { Id } from '../../spirv/instruction.ts';
 import { bytesIn } from '../inputs.ts';
 import { orStop } from '../machine/halt.ts';
 import { Oracle } from '../oracle.ts';
-import { Prober } from '../probing.ts';
 import type { Workload } from '../workload.ts';
+import { Prober } from './probing.ts';
 import type { Salts } from './scenes.ts';
 
 const MAX_SETS = 3;

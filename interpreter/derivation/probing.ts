@@ -1,15 +1,15 @@
 // Which instructions some inputs reveal: those whose result cannot be a little off without a compared output showing it.
-import { Op, StorageClass } from '../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../spirv/instruction.ts';
-import type { Module } from '../spirv/module.ts';
-import { componentTypeOf, storageClassOf, widthOf } from '../spirv/types.ts';
-import { CompiledShader, Executable, outputsOf } from './execute.ts';
-import type { Observer } from './machine/control-flow.ts';
-import { orStop } from './machine/halt.ts';
-import type { Operation } from './machine/lane.ts';
-import type { Program } from './machine/program.ts';
-import { roundToWidth } from './machine/scalars.ts';
-import type { Oracle } from './oracle.ts';
+import { Op, StorageClass } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { componentTypeOf, storageClassOf, widthOf } from '../../spirv/types.ts';
+import { CompiledShader, Executable, outputsOf } from '../execute.ts';
+import type { Observer } from '../machine/control-flow.ts';
+import { orStop } from '../machine/halt.ts';
+import type { Operation } from '../machine/lane.ts';
+import type { Program } from '../machine/program.ts';
+import { roundToWidth } from '../machine/scalars.ts';
+import type { Oracle } from '../oracle.ts';
 
 /** What setting up a run and comparing its outputs costs, in steps. */
 const OVERHEAD = 300;

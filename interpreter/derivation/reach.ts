@@ -1,14 +1,14 @@
 // How much of a shader some inputs exercise.
-import type { Block } from '../spirv/block.ts';
-import { Op } from '../spirv/enums.generated.ts';
-import type { Id, Instruction } from '../spirv/instruction.ts';
-import { Executable, type Run } from './execute.ts';
-import type { Inputs } from './inputs.ts';
-import type { Observer } from './machine/control-flow.ts';
-import { orStop } from './machine/halt.ts';
-import type { Operation } from './machine/lane.ts';
-import type { Program } from './machine/program.ts';
-import { signedOfCell } from './machine/scalars.ts';
+import type { Block } from '../../spirv/block.ts';
+import { Op } from '../../spirv/enums.generated.ts';
+import type { Id, Instruction } from '../../spirv/instruction.ts';
+import { Executable, type Run } from '../execute.ts';
+import type { Inputs } from '../inputs.ts';
+import type { Observer } from '../machine/control-flow.ts';
+import { orStop } from '../machine/halt.ts';
+import type { Operation } from '../machine/lane.ts';
+import type { Program } from '../machine/program.ts';
+import { signedOfCell } from '../machine/scalars.ts';
 
 /** What one run has seen of a block or a result. They are bits. */
 enum Mark {
