@@ -1,17 +1,14 @@
 import { globalsUsedBy } from '../spirv/call-graph.ts';
 import { decorationValue } from '../spirv/decorations.ts';
 import { BuiltIn, Decoration, Op, StorageClass } from '../spirv/enums.generated.ts';
-import { compile } from './execute.ts';
-import type { Inputs } from './inputs.ts';
 import type { Descriptor, ShaderInterface } from './interface.ts';
-import { orStop, unsupported } from './machine/halt.ts';
+import { unsupported } from './machine/halt.ts';
 import type { Layout } from './machine/layouts.ts';
 import type { Program } from './machine/program.ts';
 import { contentTypeOf, descriptorOf, resourceVariables, variablesIn } from './reflection/descriptors.ts';
 import type { EntryPoint } from './reflection/entry-point.ts';
 import { imageUsesOf } from './reflection/image-uses.ts';
 import { isCaptured } from './reflection/stage-slots.ts';
-import type { Stop } from './verdict.ts';
 
 /** Where variables share a binding, one that the entry point uses decides its kind. */
 function descriptorsOf(program: Program, entry: EntryPoint): Descriptor[] {
@@ -72,9 +69,4 @@ export function shaderInterfaceOf(program: Program): ShaderInterface {
     ),
     outputs: program.capturedSlots,
   };
-}
-
-/** The interface of the entry point that the inputs name, or else of the first one that can be run. */
-export function reflect(words: Uint32Array, inputs?: Inputs): ShaderInterface | Stop {
-  return orStop(() => shaderInterfaceOf(compile(words).executableFor(inputs ?? {}).program));
 }

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { requireReference } from '../../case/reference.ts';
 import { InputError } from '../../files/input-error.ts';
-import { reflect } from '../../interpreter/reflect.ts';
+import { compile } from '../../interpreter/execute.ts';
+import { shaderInterfaceOf } from '../../interpreter/reflect.ts';
 import { minorVersionOf } from '../../spirv/version.ts';
 import { folderWith } from '../../test-support/cli.ts';
 import { validate } from '../../test-support/spirv-tools.ts';
@@ -10,6 +11,7 @@ import { readShaders } from '../shader.ts';
 function read(files: Record<string, string | Uint8Array>, validation = {}) {
   return readShaders(`${folderWith(files)}/${Object.keys(files)[0]}`, { validation, validate });
 }
+const reflect = (words: Uint32Array) => shaderInterfaceOf(compile(words).executableFor({}).program);
 const outputsOf = (files) => requireReference(read(files)[0]).describe();
 const storing = (value: string, before = '') =>
   `#version 450\n${before}\nbuffer B { int n; };\nvoid main() { if (gl_GlobalInvocationID == uvec3(0)) n = ${value}; }\n`;
