@@ -139,3 +139,9 @@ test('the significand of a double whose exponent is the greatest', () => {
   const [{ value }] = evaluate('double', ['frexp(X(1.5e308lf), signedHigh)']);
   expect(value).toBe(1.5e308 / 2 ** 512 / 2 ** 512);
 });
+
+test('ldexp by less than any double is not taken for exactly 0', () => {
+  const body = 'layout(binding = 0) buffer B { double x; int by; }; void main() { x = ldexp(x, by); }';
+  const given = { workgroups: [1, 1, 1], buffers: [{ binding: 0, data: [{ f64: [1e300] }, { i32: [-1100] }] }] };
+  expect(stableNumbers(runGlsl('scale.comp', body, given))).not.toContain(0);
+});

@@ -235,8 +235,7 @@ const ldexp: Compiler = (program, { id, operands }) => {
   return (lane) => {
     for (let cell = 0; cell < cells; cell++) {
       const factor = 2 ** signedOfCell(lane.values[exponent + cell], width);
-      const isInRange =
-        flushingDoubt(factor, scalar.width) === 0 && Number.isFinite(roundToWidth(factor, scalar.width));
+      const isInRange = factor >= smallestNormal(scalar.width) && Number.isFinite(roundToWidth(factor, scalar.width));
       const scale = { value: factor, doubt: lane.doubts[exponent + cell] + (isInRange ? 0 : OPEN) };
       setReal(lane, to + cell, reals.multiply(realAt(lane, x + cell), scale));
     }
