@@ -5,23 +5,22 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { runCampaign } from '../campaign/campaign.ts';
 import { settingsOf } from '../campaign/config.ts';
 import { readKnown } from '../campaign/findings/known.ts';
 import { listFindings } from '../campaign/findings/record.ts';
 import { readFinding } from '../campaign/findings/repro.ts';
-import { type PackedHit, type Runner, trialsOf } from '../campaign/tasks.ts';
-import { Pool } from '../campaign/worker/pool.ts';
+import { type PackedHit, trialsOf } from '../campaign/tasks.ts';
 import type { Case } from '../case/case.ts';
 import { unpackCase } from '../case/packing.ts';
 import { programsFor, seedsFor } from '../cli/campaign-corpus.ts';
-import { DEFAULT_JOBS, REDUCE_CALLS, SHRINK_CALLS } from '../cli/campaign-flags.ts';
+import { DEFAULT_JOBS } from '../cli/campaign-flags.ts';
 import { parseDuration } from '../files/duration.ts';
 import { Examiner } from '../judge/examiner.ts';
 import { isFailure, subjectOf } from '../judge/outcome.ts';
 import { moduleOf } from '../replay/variant-module.ts';
 import { requireValidator } from '../spirv/validator/validator.ts';
 import { parseTarget } from '../targets/spec.ts';
+import { watchCampaign } from './in-process.ts';
 import { buildPlantedCompiler, plantedRules } from './planted-rules/build.ts';
 
 const text = { type: 'string' } as const;
@@ -61,34 +60,21 @@ const hits: { seconds: number; hit: PackedHit }[] = [];
 const settings = settingsOf({ generate: flags['no-generate'] ? false : undefined });
 const targets = [targetWith(rules)];
 const jobs = Number(flags.jobs ?? DEFAULT_JOBS);
-const summary = await runCampaign(
+const summary = await watchCampaign(
   {
     out,
     randomSeed: Number(flags.seed ?? 1),
     ...seedsFor(settings, out),
     ...programsFor(settings),
-    generation: {},
     targets,
     known: flags.known ? readKnown(flags.known) : [],
-    shard: { index: 0, count: 1 },
-    guidance: true,
-    signatures: [],
-    shrinkCalls: SHRINK_CALLS,
-    reduceCalls: REDUCE_CALLS,
     budget: { timeMs: parseDuration(flags.time ?? '5m', '--time') },
-    startRunner(plan): Runner {
-      const pool = new Pool(plan, targets, jobs);
-      const run = pool.run.bind(pool);
-      pool.run = async (task) => {
-        const result = await run(task);
-        for (const trial of result.runs?.flatMap(trialsOf) ?? [])
-          if (trial.kind === 'failed') hits.push({ seconds: (performance.now() - started) / 1000, hit: trial.hit });
-        return result;
-      };
-      return pool;
-    },
   },
-  { signal: new AbortController().signal, onStatus() {} },
+  jobs,
+  ({ runs = [] }) => {
+    for (const trial of runs.flatMap(trialsOf))
+      if (trial.kind === 'failed') hits.push({ seconds: (performance.now() - started) / 1000, hit: trial.hit });
+  },
 );
 
 const firstHits = new Map<string, number>();

@@ -2,19 +2,30 @@
 import { strict as assert } from 'node:assert';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Summary } from '../campaign/report/summary.ts';
+import type { Plan } from '../campaign/plan.ts';
+import { trialsOf } from '../campaign/tasks.ts';
 import { Drawing } from '../campaign/worker/drawing.ts';
 import { bareCaseOf } from '../case/reference.ts';
 import { seedsFor } from '../cli/campaign-corpus.ts';
 import { builtInCorpusFolder, listShaders, readShader } from '../corpus/shader.ts';
+import type { Guidance } from '../fuzz/guidance.ts';
 import { factsToJson } from '../proto/json-codec.ts';
 import { moduleOf } from '../replay/variant-module.ts';
+import { parseTarget } from '../targets/spec.ts';
 import { requireTool } from '../test-support/spirv-tools.ts';
-import { measure } from './cpu-time.ts';
-import { type Bench, spvmorph } from './setting.ts';
+import { cpuSeconds, measure } from './cpu-time.ts';
+import { watchCampaign } from './in-process.ts';
+import type { Bench, Row } from './setting.ts';
 
-const RUNS = 3000;
+const RUNS = 5000;
 const RANDOM_SEED = 1;
+
+interface Run {
+  readonly index: number;
+  readonly guidance: Guidance | undefined;
+  readonly passed: boolean;
+  readonly seconds: number;
+}
 
 /** An inputs file that fixes everything leaves each seed with that one set. */
 function writeCorpus(folder: string): void {
@@ -27,47 +38,58 @@ function writeCorpus(folder: string): void {
   }
 }
 
-function bareSeconds(scratch: string, corpus: string): number {
-  const seeds = seedsFor({ targets: [], corpus: [corpus] }, join(scratch, 'none'));
-  const rest = {
-    generation: {},
-    targets: [{ name: '', type: 'spirv-opt' }],
-    signatures: [],
-    shrinkCalls: 0,
-    reduceCalls: 0,
-  } as const;
-  const drawing = new Drawing({ ...seeds, ...rest, randomSeed: RANDOM_SEED });
-  const lines = Array.from({ length: RUNS }, (_, run) => {
-    const drawn = drawing.draw(run, undefined).case;
-    writeFileSync(join(scratch, `${run}.spv`), moduleOf(drawn));
+/** Draws each run's variant again, under the guidance that it had. */
+function bareSeconds(scratch: string, plan: Plan, runs: readonly Run[]): number {
+  const drawing = new Drawing(plan);
+  const lines = runs.map(({ index, guidance }) => {
+    const drawn = drawing.draw(index, guidance).case;
+    writeFileSync(join(scratch, `${index}.spv`), moduleOf(drawn));
     // The limit is for the few that hang.
-    return `(ulimit -t 1; exec "$1" --target-env=${drawn.seed.validation.targetEnv} -O ${run}.spv -o out.spv) 2>/dev/null\n`;
+    return `(ulimit -t 1; exec "$1" --target-env=${drawn.seed.validation.targetEnv} -O ${index}.spv -o out.spv) 2>/dev/null\n`;
   });
   writeFileSync(join(scratch, 'bare.sh'), lines.join(''));
   return measure(['sh', 'bare.sh', requireTool('spirv-opt')], { cwd: scratch }).seconds;
 }
 
-export const pace: Bench = (scratch) => {
-  const corpus = join(scratch, 'corpus');
+/** Hits are confirmed and put down to a pass, but filed unshrunk. */
+export const pace: Bench = async (scratch) => {
+  const [corpus, out] = ['corpus', 'out'].map((name) => join(scratch, name));
   writeCorpus(corpus);
-  const config = { targets: [{ target: 'spirv-opt', args: ['-O'] }], corpus, runs: RUNS, seed: RANDOM_SEED, jobs: 1 };
-  writeFileSync(
-    join(scratch, 'config.json'),
-    JSON.stringify({ ...config, guidance: false, shrinkCalls: 0, reduceCalls: 0 }),
-  );
-  const flags = ['--config', 'config.json', '--out', 'out', '--exit-zero', '--json'];
-  const campaign = measure([...spvmorph, 'campaign', ...flags], { cwd: scratch });
-  const { runs, discarded, cpu }: Summary = JSON.parse(campaign.stdout);
-  assert.deepEqual([runs, discarded], [RUNS, 0]);
-  const bare = bareSeconds(scratch, corpus);
-  return [
-    { what: 'The bare compiler', 'runs a CPU second': RUNS / bare },
+  const runs: Run[] = [];
+  let plan: Plan | undefined;
+  const started = cpuSeconds();
+  const summary = await watchCampaign(
     {
-      what: 'A campaign',
-      'runs a CPU second': RUNS / campaign.seconds,
-      'share of the bare compiler': bare / campaign.seconds,
-      'own CPU ms a run': (1000 * cpu.ownSeconds) / RUNS,
-      'largest process MB': Math.round(campaign.peakMegabytes),
+      out,
+      randomSeed: RANDOM_SEED,
+      ...seedsFor({ targets: [], corpus: [corpus] }, out),
+      targets: [parseTarget('spirv-opt', { args: ['-O'] })],
+      budget: { runs: RUNS },
+      shrinkCalls: 0,
+      reduceCalls: 0,
     },
+    1,
+    ({ runs: [run] = [], usage }, task, given) => {
+      plan = given;
+      if (task.type !== 'search') return;
+      const passed = trialsOf(run).every(({ kind }) => kind === 'pass');
+      runs.push({ index: run.index, guidance: task.guidance, passed, seconds: (usage.ownMs + usage.childMs) / 1000 });
+    },
+  );
+  const whole = cpuSeconds() - started;
+  assert.deepEqual([runs.length, summary.discarded], [RUNS, 0]);
+  const late = runs.slice(RUNS / 2).filter(({ passed }) => passed);
+  const rowOf = (what: string, some: readonly Run[], seconds: number): Row => {
+    const bare = bareSeconds(scratch, plan as Plan, some);
+    const { length } = some;
+    return { what, runs: length, 'runs a CPU second': length / seconds, bare: length / bare, share: bare / seconds };
+  };
+  return [
+    rowOf('The whole campaign', runs, whole),
+    rowOf(
+      "The worker's time on the runs of the second half that hit no bug",
+      late,
+      late.reduce((sum, { seconds }) => sum + seconds, 0),
+    ),
   ];
 };

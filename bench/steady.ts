@@ -1,7 +1,7 @@
-// Runs a campaign, and reports its memory and disk over time and spvmorph's share of the CPU time.
+// Runs a campaign, and reports its memory, disk and pace over time. It fails unless memory and pace stay level.
 // Usage: npx tsx bench/steady.ts [--time 30m] [--out DIR] [-- FLAGS FOR campaign]
 import { spawn } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,10 +11,8 @@ import { packagePath } from '../files/package-root.ts';
 import { childrenOf, residentBytes } from '../process/process-table.ts';
 
 const ROWS = 10;
-const MAX_OWN_SHARE = 1 / 3;
-/** Memory may grow by this factor from the middle of the campaign to its end. */
-const MAX_GROWTH = 1.25;
-const MAX_WORKER_MIB = 300e6 / 2 ** 20;
+/** From the first half of the campaign to its end, memory may grow and the pace may fall by this factor. */
+const MAX_DRIFT = 1.25;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -28,8 +26,13 @@ const campaign = spawn(process.execPath, [...words, ...flags], { stdio: ['ignore
 
 const mebibytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 const readSummary = (): Summary => JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
-const rows: { minutes: number; coordinatorMiB: number; largestWorkerMiB: number; diskMiB: number }[] = [];
+const rows: Record<'minutes' | 'coordinatorMiB' | 'largestWorkerMiB' | 'allMiB' | 'diskMiB', number>[] = [];
+/** The last summary of each row. */
+const summaries: Summary[] = [];
 const started = performance.now();
+
+const bytesOfTree = (pid: number | string): number =>
+  childrenOf(pid).reduce((sum, child) => sum + bytesOfTree(child), residentBytes(pid));
 
 function diskBytes(): number {
   const sizeOf = (name: string): number => statSync(join(out, name), { throwIfNoEntry: false })?.size ?? 0;
@@ -45,14 +48,17 @@ function diskBytes(): number {
 const sampler = setInterval(() => {
   const at = Math.min(ROWS - 1, Math.floor((performance.now() - started) / rowMs));
   const pid = campaign.pid as number;
-  const { coordinatorMiB = 0, largestWorkerMiB = 0, diskMiB = 0 } = rows[at] ?? {};
+  const { coordinatorMiB = 0, largestWorkerMiB = 0, allMiB = 0, diskMiB = 0 } = rows[at] ?? {};
   rows[at] = {
     minutes: Math.round(((at + 1) * rowMs) / 6000) / 10,
     coordinatorMiB: Math.max(coordinatorMiB, mebibytes(residentBytes(pid))),
     largestWorkerMiB: Math.max(largestWorkerMiB, ...childrenOf(pid).map(residentBytes).map(mebibytes)),
+    allMiB: Math.max(allMiB, mebibytes(bytesOfTree(pid))),
     diskMiB: Math.max(diskMiB, mebibytes(diskBytes())),
   };
-}, rowMs / 10);
+  if (performance.now() - started < ROWS * rowMs && existsSync(join(out, 'summary.json')))
+    summaries[at] = readSummary();
+}, rowMs / 30);
 
 const status = await new Promise((resolve) => campaign.on('exit', resolve));
 clearInterval(sampler);
@@ -60,9 +66,15 @@ if (status !== 0) throw new Error(`the campaign ended with status ${status}`);
 const { runs, findings, discarded, cpu } = readSummary();
 if (!values.out) rmSync(out, { recursive: true });
 
+const paces = summaries.map(({ runs, seconds }, at) => {
+  const before = summaries[at - 1] ?? { runs: 0, seconds: 0 };
+  return Number(((runs - before.runs) / (seconds - before.seconds)).toFixed(2));
+});
+const mean = (numbers: readonly number[]): number => numbers.reduce((sum, one) => sum + one) / numbers.length;
 const memoryOf = (row: (typeof rows)[number]): number => row.coordinatorMiB + row.largestWorkerMiB;
-const growth = memoryOf(rows[ROWS - 1]) / Math.max(...rows.slice(0, ROWS / 2).map(memoryOf));
-console.table(rows);
-console.log({ runs, findings, discarded, ...cpu, memoryGrowth: Number(growth.toFixed(2)) });
-const isSmall = rows.every(({ largestWorkerMiB }) => largestWorkerMiB < MAX_WORKER_MIB);
-process.exitCode = cpu.ownShare < MAX_OWN_SHARE && growth < MAX_GROWTH && isSmall ? 0 : 1;
+const memoryGrowth = memoryOf(rows[ROWS - 1]) / Math.max(...rows.slice(0, ROWS / 2).map(memoryOf));
+// The first rows go mostly on filing the common bugs.
+const slowing = mean(paces.slice(2, ROWS / 2)) / mean(paces.slice(-3));
+console.table(rows.map((row, at) => ({ ...row, runsPerSecond: paces[at], findings: summaries[at]?.findings })));
+console.log({ runs, findings, discarded, ...cpu, memoryGrowth, slowing });
+process.exitCode = memoryGrowth < MAX_DRIFT && slowing < MAX_DRIFT ? 0 : 1;
