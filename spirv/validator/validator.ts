@@ -25,7 +25,10 @@ function spawningValidator(program: string): Validate {
     });
     if (status === 0) return undefined;
     if (status === null && !signal) throw new InputError(`${program}: cannot run it: ${error?.message}`);
-    return signal ? `${VALIDATOR_DIED} ${signal}` : stderr.trim().replace(/^error: (line \d+: )?/, '');
+    if (signal) return `${VALIDATOR_DIED} ${signal}`;
+    // Callers would take an empty complaint for none.
+    const complaint = stderr.trim().replace(/^error: (line \d+: )?/, '');
+    return complaint || `${VALIDATOR_DIED} a module with exit status ${status} and no message`;
   };
 }
 
