@@ -10,6 +10,7 @@ import { componentCountOf, componentTypeOf, findFloatType, pointeeOf } from '../
 import { writeModule } from '../spirv/write-module.ts';
 import { Context } from '../transformations/engine/context.ts';
 import type { KnownUniform } from '../transformations/engine/facts/uniforms.ts';
+import { isFunctionDefinition } from '../transformations/shared/calls/debug-instructions.ts';
 
 /**
  * A fragment shader that writes red and then skips its old body, behind a condition that is false at run time.
@@ -35,7 +36,8 @@ export function forceRenderRed(seed: Seed): Uint32Array {
   const exit = edit.appendBlock(main, module.bound);
   edit.append(exit, statement(Op.Return));
   const entry = edit.insertBlockBefore(body, module.bound);
-  for (const local of body.body.toArray()) if (local.opcode === Op.Variable) edit.move(entry.body, local);
+  for (const at of body.body.toArray())
+    if (at.opcode === Op.Variable || isFunctionDefinition(module, at)) edit.move(entry.body, at);
   const red = edit.append(entry, value(Op.CompositeConstruct, colour, module.bound, one, zero, zero, one));
   edit.append(entry, statement(Op.Store, outputs[0].id, red.id));
   listInInterfaces(edit, outputs[0].id, entryPointsReaching(main));
