@@ -9,7 +9,9 @@ import type { Replayable } from '../replay/workbench.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { isInDialect } from './dialects.ts';
+import { weighted } from './programs/weighted.ts';
 import type { SeedSource } from './sources.ts';
+import { streamOf } from './stream.ts';
 import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
 
 export interface CaseOptions extends GenerationOptions {
@@ -46,12 +48,8 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
   generate(random: fc.Random): fc.Value<Case> {
     const { sources, options } = this;
     const choose = new Chooser(random);
-    let point = choose.fraction() * sources.reduce((sum, { weight }) => sum + weight, 0);
-    const source = sources.find(({ weight }) => {
-      point -= weight;
-      return point < 0;
-    });
-    const start = this.drawFrom(source ?? sources[0], choose);
+    const source = weighted(choose, sources, ({ weight }) => weight);
+    const start = this.drawFrom(source, choose);
     const length = options.lengthFor?.(start, choose) ?? options.length;
     if (options.lengthFor && length === 0) return new fc.Value(start, { search: () => [], passed: new Set() });
     const donor = options.drawsDonors && choose.chance(DRAWN_DONORS) && this.drawFrom(options.drawsDonors, choose);
@@ -72,10 +70,7 @@ export class CaseArbitrary extends fc.Arbitrary<Case> {
   }
 
   shrink(failing: Case, progress: unknown): fc.Stream<fc.Value<Case>> {
-    const candidates = this.candidates(failing, progress as Progress);
-    // Version 5 takes the language's own iterators, and has no Stream.
-    const stream: typeof fc.stream | undefined = Reflect.get(fc, 'stream');
-    return stream ? stream(candidates) : (candidates as unknown as fc.Stream<fc.Value<Case>>);
+    return streamOf(this.candidates(failing, progress as Progress));
   }
 
   private drawFrom(source: SeedSource, choose: Chooser): Case {

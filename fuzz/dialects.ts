@@ -4,7 +4,6 @@ import { enumerantName, extendedGrammar, opcodeName } from '../spirv/grammar.ts'
 import type { Id, Instruction } from '../spirv/instruction.ts';
 import type { Module } from '../spirv/module.ts';
 import { readModule } from '../spirv/read-module.ts';
-import { decodeString } from '../spirv/strings.ts';
 import { componentOpcodeOf, isScalarType, isSigned } from '../spirv/types.ts';
 import { WGSL } from './wgsl.ts';
 
@@ -36,8 +35,7 @@ export function dialectNamed(name: DialectName | undefined): Dialect | undefined
 function nameOf(module: Module, { opcode, operands }: Instruction): string {
   if (opcode === Op.Capability) return enumerantName('Capability', operands[0]) ?? '';
   if (opcode !== Op.ExtInst) return opcodeName(opcode);
-  const set = decodeString(module.definition(operands[0])?.operands ?? []);
-  return extendedGrammar(set)?.instruction(operands[1])?.names[0] ?? '';
+  return extendedGrammar(module.extendedSetName(operands[0]))?.instruction(operands[1])?.names[0] ?? '';
 }
 
 function shapeOf(module: Module, type: Id): Shape {

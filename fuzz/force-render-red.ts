@@ -4,7 +4,7 @@ import type { Block } from '../spirv/block.ts';
 import { branchIf, selectionMerge, statement, value } from '../spirv/build.ts';
 import { entryPointsReaching, listInInterfaces } from '../spirv/call-graph.ts';
 import { ExecutionModel, Op, StorageClass } from '../spirv/enums.generated.ts';
-import { type Id, Instruction } from '../spirv/instruction.ts';
+import type { Id } from '../spirv/instruction.ts';
 import { floatOfWords, floatWords } from '../spirv/literals.ts';
 import { componentCountOf, componentTypeOf, findFloatType, pointeeOf } from '../spirv/types.ts';
 import { writeModule } from '../spirv/write-module.ts';
@@ -48,10 +48,7 @@ export function forceRenderRed(seed: Seed): Uint32Array {
 }
 
 function declared({ module, edit }: Context, opcode: Op, type: Id, operands: readonly number[]): Id {
-  return (
-    module.findGlobal(opcode, type, operands) ||
-    edit.addGlobal(new Instruction(opcode, type, module.bound, operands)).id
-  );
+  return edit.requireGlobal(opcode, type, operands, () => module.bound);
 }
 
 function falseCondition(context: Context, block: Block, float: Id): Id {

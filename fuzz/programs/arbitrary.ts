@@ -14,6 +14,7 @@ import { readModule } from '../../spirv/read-module.ts';
 import { findValidator } from '../../spirv/validator/validator.ts';
 import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import type { SeedSource } from '../sources.ts';
+import { streamOf } from '../stream.ts';
 
 /** Where shrinking stands: fast-check hands it back with the value that failed. */
 interface Progress {
@@ -75,10 +76,7 @@ export class ProgramArbitrary extends fc.Arbitrary<Case> {
   }
 
   shrink(_failing: Case, progress: unknown): fc.Stream<fc.Value<Case>> {
-    const candidates = this.candidates(progress as Progress);
-    // Version 5 takes the language's own iterators, and has no Stream.
-    const stream: typeof fc.stream | undefined = Reflect.get(fc, 'stream');
-    return stream ? stream(candidates) : (candidates as unknown as fc.Stream<fc.Value<Case>>);
+    return streamOf(this.candidates(progress as Progress));
   }
 
   private *candidates({ search, drawn, passed: passedBefore }: Progress): Generator<fc.Value<Case>> {

@@ -2,6 +2,7 @@
 import { Op } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
+import { opcodesFrom as range } from '../opcode-ranges.ts';
 import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isPointerType, widthOf } from '../types.ts';
 import {
   AS_FIRST,
@@ -25,10 +26,6 @@ import {
   UINTS,
   VECTOR,
 } from './rule.ts';
-
-function range(first: Op, last: Op): Op[] {
-  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
-}
 
 const OTHER_WIDTH = expectation(
   "with the result's size and another width",

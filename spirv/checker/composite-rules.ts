@@ -3,6 +3,7 @@
 import { Capability, Op } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
+import { UNDEFINED_LANE } from '../opcodes.ts';
 import { isSelectableType, selectsComposites } from '../select-rules.ts';
 import { componentCountOf, componentTypeOf, elementCountOf, elementTypeOf, isCompositeType } from '../types.ts';
 import {
@@ -17,8 +18,6 @@ import {
   signature,
   VECTOR,
 } from './rule.ts';
-
-const UNDEFINED_COMPONENT = 0xffffffff;
 
 /** Whether a path of literal indexes leads from `composite` to `wanted`. */
 function checkPath(module: Module, composite: Id, path: readonly number[], wanted: Id): Complaint {
@@ -70,7 +69,7 @@ function checkShuffle(checked: CheckedInstruction): Complaint {
     }
     count += componentCountOf(module, source);
   }
-  const stray = operands.slice(2).find((index) => index >= count && index !== UNDEFINED_COMPONENT);
+  const stray = operands.slice(2).find((index) => index >= count && index !== UNDEFINED_LANE);
   return stray === undefined ? undefined : `its vectors have no component ${stray}`;
 }
 

@@ -3,7 +3,7 @@ import type { Block } from '../block.ts';
 import { AddressingModel, Capability, Op, StorageClass } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
-import { hasVariablePointers, isPointerType, pointeeOf, storageClassOf } from '../types.ts';
+import { hasPhysicalAddressing, hasVariablePointers, isPointerType, pointeeOf, storageClassOf } from '../types.ts';
 import { matchLogically } from './composite-rules.ts';
 import { addressingModelOf, BOOL, type CheckedInstruction, type Complaint, INT, type RuleTable } from './rule.ts';
 
@@ -38,8 +38,7 @@ function checkCall(checked: CheckedInstruction): Complaint {
 
 function mayPassPointer({ module, validation }: CheckedInstruction, pointer: Id): boolean {
   if (validation.relaxLogicalPointer || validation.beforeHlslLegalization) return true;
-  const addressing = addressingModelOf(module);
-  if (addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64) return true;
+  if (hasPhysicalAddressing(module)) return true;
   const origin = module.opcodeOf(pointer);
   const isWhole = origin === Op.Variable || origin === Op.FunctionParameter;
   switch (storageClassOf(module, module.typeOf(pointer))) {

@@ -1,9 +1,9 @@
 // Entry points, debug names, types and constants.
+import { interfaceOf } from '../call-graph.ts';
 import { Op } from '../enums.generated.ts';
 import type { Id } from '../instruction.ts';
 import type { Module } from '../module.ts';
 import { isTypeDeclaration } from '../opcodes.ts';
-import { stringWordCount } from '../strings.ts';
 import { isScalarType, widthOf } from '../types.ts';
 import { checkConstituents } from './composite-rules.ts';
 import {
@@ -20,12 +20,12 @@ import {
   VECTOR,
 } from './rule.ts';
 
-function checkEntryPoint({ module, operands }: CheckedInstruction): Complaint {
+function checkEntryPoint({ module, instruction, operands }: CheckedInstruction): Complaint {
   const fn = module.function(operands[1]);
   if (!fn) return `%${operands[1]} is not a function`;
   if (module.opcodeOf(fn.returnType) !== Op.TypeVoid) return `%${fn.id} must return void`;
   if (fn.calls.length > 0) return `%${fn.id} is also called`;
-  const stray = operands.slice(2 + stringWordCount(operands, 2)).find((id) => module.opcodeOf(id) !== Op.Variable);
+  const stray = interfaceOf(instruction).find((id) => module.opcodeOf(id) !== Op.Variable);
   return stray === undefined ? undefined : `%${stray} is not a variable`;
 }
 

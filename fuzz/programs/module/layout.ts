@@ -78,7 +78,7 @@ export function repeated(element: LaidOut, length: number, rule: LayoutRule): La
   };
 }
 
-export function layOut(type: Type, rule: LayoutRule): LaidOut {
+function layOut(type: Type, rule: LayoutRule): LaidOut {
   const { kind, parts, leaves } = type;
   if (kind === 'array') {
     const array = repeated(layOut(parts[0], rule), parts.length, rule);

@@ -1,4 +1,5 @@
 // The sections of a module as words. Whatever is declared is declared on first use, and so is each capability.
+import { MAGIC } from '../../../spirv/binary.ts';
 import {
   AddressingModel,
   Capability,
@@ -8,11 +9,10 @@ import {
   StorageClass,
 } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { versionWord } from '../../../spirv/module.ts';
 import { encodeString } from '../../../spirv/strings.ts';
 import { type Cell, type Cells, wordsOfCell } from '../values/cells.ts';
 import { cellOfPart, isScalar, type Type, U32 } from './types.ts';
-
-const MAGIC = 0x07230203;
 
 const TYPE_CAPABILITIES: Readonly<Record<string, Capability | undefined>> = {
   int8: Capability.Int8,
@@ -142,7 +142,7 @@ export class Writer {
   }
 
   finish(model: ExecutionModel, main: Id): Uint32Array {
-    const head = [MAGIC, 0x10000 | (this.minor << 8), 0, this.bound, 0];
+    const head = [MAGIC, versionWord(this.minor), 0, this.bound, 0];
     for (const capability of this.capabilities) this.write(head, Op.Capability, [capability]);
     for (const name of this.extensions) this.write(head, Op.Extension, encodeString(name));
     if (this.glslSet) this.write(head, Op.ExtInstImport, [this.glslSet, ...encodeString('GLSL.std.450')]);

@@ -1,6 +1,7 @@
 // Instructions that only move cells.
 import { termsOfChoice } from '../../../interpreter/floats/terms.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
+import { UNDEFINED_LANE } from '../../../spirv/opcodes.ts';
 import type { Chooser } from '../../../transformations/engine/generation/chooser.ts';
 import type { Generation } from '../generation.ts';
 import {
@@ -23,7 +24,6 @@ import { integersIn } from '../values/numbers.ts';
 import { drawArrayType, drawPlainType } from '../values/shapes.ts';
 import { core, type Form, type Operation, perComponent, rowsFor } from './operation.ts';
 
-const NO_COMPONENT = 0xffffffff;
 const MAX_CELLS = 16;
 
 const onAny = rowsFor('int', 'float', 'bool', 'matrix', 'aggregate');
@@ -96,9 +96,9 @@ function shuffle(given: Type, { choose }: Generation): Form | undefined {
     (at) => (choose.chance(0.85) ? left + (at % right) : choose.below(left + right)),
   ];
   const style = choose.oneOf(styles);
-  const literals = result.parts.map((_, at) => (choose.chance(0.03) ? NO_COMPONENT : style(at)));
+  const literals = result.parts.map((_, at) => (choose.chance(0.03) ? UNDEFINED_LANE : style(at)));
   const evaluate: Form['evaluate'] = ([a, b]) =>
-    literals.map((at) => (at === NO_COMPONENT ? HOLE : at < left ? a[at] : b[at - left]));
+    literals.map((at) => (at === UNDEFINED_LANE ? HOLE : at < left ? a[at] : b[at - left]));
   return { result, operands, literals, moves: true, evaluate };
 }
 

@@ -1,6 +1,7 @@
 // Applies an instruction to values, if it is safe at every point where it may run.
 import { Decoration, Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { UNDEFINED_LANE } from '../../../spirv/opcodes.ts';
 import type { Generation } from '../generation.ts';
 import { BOOL, type Type } from '../module/types.ts';
 import { integerForm, ORDERINGS } from '../operations/integers.ts';
@@ -47,7 +48,7 @@ export function apply(
     knowledge.set(point, cells);
   }
   const words = (): number[] => [...operands.map(({ id }) => id), ...(form.literals ?? [])];
-  if (!isGlobal || form.literals?.includes(0xffffffff))
+  if (!isGlobal || form.literals?.includes(UNDEFINED_LANE))
     return new Value(
       form.result,
       knowledge,

@@ -75,7 +75,7 @@ const FLOAT_KIN: readonly (readonly [number, (kin: number) => number])[] = [
 ];
 
 /** The nearest float of the type, where that is a normal one or zero. */
-export function realOf(value: number, { width }: Type): Cell {
+function realOf(value: number, { width }: Type): Cell {
   const rounded = roundToWidth(value, width);
   return exact(Number.isFinite(rounded) && (rounded === 0 || Math.abs(rounded) >= smallestNormal(width)) ? rounded : 1);
 }
