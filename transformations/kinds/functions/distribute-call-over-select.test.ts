@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { noImageSpansACall, testFiringRate } from '../../../test-support/firing-rate.ts';
-import { contextOf, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
+import { contextOf, expectHazard, expectRefusal, expectRewrite, fixture } from '../../../test-support/fixture.ts';
 import { testLaws } from '../../../test-support/laws.ts';
 import { distributeCallOverSelect } from './distribute-call-over-select.ts';
 
@@ -153,6 +153,35 @@ test.each([
   ['callee-may-be-undefined', message, { type: '%pointer', select: '%true %null %null' }],
 ])('refuses: %s, row %#', (reason, step, parts) =>
   expectRefusal(distributeCallOverSelect, step, selecting(parts), reason),
+);
+
+const besideBlanks = (select, { other = '%float_0', work = BRANCH }) =>
+  fixture({
+    globals: `%5 = OpTypeFunction %float %float %float %8 = OpTypePointer Function %float
+      %6 = OpTypePointer Private %float %7 = OpVariable %6 Private`,
+    body: `%10 = OpLabel %13 = OpVariable %8 Function %blank = OpLoad %float %13
+      %unsure = OpFOrdLessThan %bool %blank %float_1
+      %11 = OpSelect %float ${select} %12 = OpFunctionCall %float %20 %11 ${other} OpReturn`,
+    functions: `%20 = OpFunction %float None %5 %21 = OpFunctionParameter %float %27 = OpFunctionParameter %float
+      %22 = OpLabel ${work} OpReturnValue %23 OpFunctionEnd`,
+  });
+
+test.each([
+  ['a branch on its condition', branching, '%unsure %float_0 %float_1', {}, 'condition-may-be-undefined'],
+  ['a call on an operand', message, '%true %float_0 %blank', {}, 'callee-may-be-undefined'],
+  ['a call on another argument', message, '%true %float_0 %float_1', { other: '%blank' }, 'callee-may-be-undefined'],
+  [
+    'a call on a global',
+    message,
+    '%true %float_0 %float_1',
+    { work: `%24 = OpLoad %float %7 ${BRANCH}` },
+    'callee-may-be-undefined',
+  ],
+  ['a call on defined values', message, '%true %float_0 %float_1', {}, undefined],
+  ['a call that never branches', message, '%true %float_0 %blank', { work: SQUARE }, undefined],
+  ['the same call twice', message, '%true %blank %blank', {}, undefined],
+])('beside uninitialised memory: %s', (_, step, select, parts, hazard) =>
+  expectHazard(distributeCallOverSelect, step, besideBlanks(select, parts), hazard),
 );
 
 test('what was observed in the callee holds only for the old argument', () => {

@@ -11,12 +11,13 @@ import { accept, defineTransformation, refuse, type Verdict } from '../../engine
 import type { Placed } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
+import { isSurelyDefined } from '../../shared/values/defined-values.ts';
 import { isLegalArgument } from './arguments.ts';
 import { closeGap, gapRefusal, IDS_FOR_GAP, openGap, sampledImagesBefore } from './call-gap.ts';
 import { calleeOf, callOf } from './call-sites.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 import { canAffordCall } from './growth.ts';
-import { speculationRefusal } from './speculation.ts';
+import { mayBranchOnUndefined, speculationRefusal } from './speculation.ts';
 
 interface Distribution {
   readonly call: Placed;
@@ -96,7 +97,21 @@ function checkDistribution(context: Context, call: Placed, slot: number, usesBra
   const refusal = usesBranch
     ? branchFormRefusal(context, call, callee, condition)
     : selectFormRefusal(context, callee, operands);
-  return refusal ? refuse(refusal) : accept({ call, callee, slot, select, usesBranch });
+  if (refusal) return refuse(refusal);
+  const distribution = { call, callee, slot, select, usesBranch };
+  return accept(distribution, hazardOf(context, distribution));
+}
+
+/** A select may take undefined values, while a branch on one may do anything. */
+function hazardOf(
+  { module, facts }: Context,
+  { call, callee, slot, select, usesBranch }: Distribution,
+): string | false {
+  if (facts.isDead(call.block)) return false;
+  const [condition, ...choices] = select.operands;
+  if (usesBranch) return !isSurelyDefined(module, condition) && 'condition-may-be-undefined';
+  const passed = call.operands.toSpliced(slot, 1, ...choices).slice(1);
+  return choices[0] !== choices[1] && mayBranchOnUndefined(callee, passed, call) && 'callee-may-be-undefined';
 }
 
 function branchFormRefusal(
@@ -178,9 +193,11 @@ function eitherForm(
   slot: number,
   prefersBranch: boolean,
 ): Distribution | undefined {
-  const found =
-    checkDistribution(context, call, slot, prefersBranch).plan ??
-    checkDistribution(context, call, slot, !prefersBranch).plan;
+  const soundForm = (usesBranch: boolean): Distribution | undefined => {
+    const { plan, hazard } = checkDistribution(context, call, slot, usesBranch);
+    return hazard ? undefined : plan;
+  };
+  const found = soundForm(prefersBranch) ?? soundForm(!prefersBranch);
   return found && canAffordCall(call.block.fn, found.callee) ? found : undefined;
 }
 

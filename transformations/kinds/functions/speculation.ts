@@ -1,15 +1,16 @@
 // Whether a function may be called on arguments that the shader never meant it to see.
 
 import { instructionDominates } from '../../../spirv/availability.ts';
-import { callTreeOf } from '../../../spirv/call-graph.ts';
+import { callTreeOf, globalsUsedBy } from '../../../spirv/call-graph.ts';
 import { Effect, effectsOfCalling } from '../../../spirv/effects.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
-import type { Instruction } from '../../../spirv/instruction.ts';
+import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { isAccessChain } from '../../../spirv/opcodes.ts';
 import { isOwnClass } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { isConstantMemory, pointerOf } from '../../shared/pointers/pointers.ts';
+import { isSurelyDefined, isSurelyInitialised } from '../../shared/values/defined-values.ts';
 import { isTotal } from './totality.ts';
 
 /** Why one more call, whose result is thrown away, could be noticed. Pure and Const are only claims, and go unread. */
@@ -18,10 +19,9 @@ export function speculationRefusal(context: Context, callee: SpirvFunction): str
   const effects = effectsOfCalling(callee);
   if (effects & ~(Effect.Reads | Effect.Partial)) return 'callee-has-effects';
   if (effects & Effect.Partial) return 'callee-may-be-undefined';
-  const tree = [...callTreeOf(callee)];
-  const branches = tree.some(({ blocks }) => blocks.some(({ successors }) => successors.length > 1));
+  const branches = mayBranch(callee);
   const isKnown = ({ id }: Instruction): unknown => facts.synonyms.mentions(id) || facts.observations.valuesOf(id);
-  for (const fn of tree) {
+  for (const fn of callTreeOf(callee)) {
     const instructions = fn.instructions();
     // What was observed, or was known before the code was outlined, holds only for the arguments that it had then.
     if (fn.blocks.some((block) => facts.isDead(block)) || instructions.some(isKnown)) return 'callee-has-facts';
@@ -31,6 +31,20 @@ export function speculationRefusal(context: Context, callee: SpirvFunction): str
     }
   }
   return undefined;
+}
+
+/** Whether a call before `anchor` could come to branch on something undefined that it is passed, or reads from outside. */
+export function mayBranchOnUndefined(callee: SpirvFunction, passed: readonly Id[], anchor: Instruction): boolean {
+  const { module } = callee;
+  const isDefined = (id: Id): boolean => {
+    const pointer = pointerOf(module, id);
+    return pointer ? isSurelyInitialised(module, pointer, anchor) : isSurelyDefined(module, id);
+  };
+  return mayBranch(callee) && ![...passed, ...globalsUsedBy(callee)].every(isDefined);
+}
+
+function mayBranch(callee: SpirvFunction): boolean {
+  return [...callTreeOf(callee)].some(({ blocks }) => blocks.some(({ successors }) => successors.length > 1));
 }
 
 /** An undefined value does no harm until it decides a branch. */
