@@ -1,4 +1,3 @@
-import { Op } from '../../../spirv/enums.generated.ts';
 import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { defineRewrite, type Operation } from './forms/define-rewrite.ts';
@@ -36,7 +35,7 @@ export const scalariseVectorOperation = defineRewrite({
         const { result } = operation;
         const first = draft.parameters.below(result.lanes);
         return times(result.lanes, (turn) => (first + turn) % result.lanes).reduce(
-          (vector, at) => draft.write(Op.CompositeInsert, result, onLanes(draft, operation, at, 1).id, vector.id, at),
+          (vector, at) => draft.insert(onLanes(draft, operation, at, 1), vector, [at]),
           draft.filler(result),
         );
       },

@@ -44,7 +44,7 @@ export const vectoriseScalarOperation = defineRewrite({
     ),
     'among-constants': inOneLane((draft, input, lanes, place) => {
       const others = draft.anyConstant(withLanes(input, lanes));
-      return draft.write(Op.CompositeInsert, others, input.id, others.id, place);
+      return draft.insert(input, others, [place]);
     }, neverFails),
   },
 });

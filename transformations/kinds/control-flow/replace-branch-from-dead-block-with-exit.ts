@@ -6,8 +6,8 @@ import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { returnsVoid } from '../../shared/calls/signature.ts';
 import { mayKillAnywhere } from '../../shared/calls/stages.ts';
 import { killOpcodesOf, mayReturnInPlaceOf } from '../../shared/calls/terminator-wrappers.ts';
-import { canBeCut, endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
-import { addDeadBlockAfter } from '../../shared/graph/enabling-steps.ts';
+import { endsInPlainBranch } from '../../shared/graph/branch-rules.ts';
+import { drawDeadBlock } from '../../shared/graph/dead-blocks.ts';
 import { edgeRemovalRefusal } from '../../shared/graph/removed-edges.ts';
 
 const EXITS: readonly Op[] = [Op.Unreachable, Op.Return, Op.ReturnValue, Op.Kill, Op.TerminateInvocation];
@@ -44,11 +44,11 @@ export const replaceBranchFromDeadBlockWithExit = defineTransformation({
   propose(proposer) {
     const { module, sites, choose, supply, portable } = proposer;
     // Where blocks become unreachable, spirv-fuzz's answer depends on which analyses it has cached.
-    let block = sites.deadBlock((at) => !exitRefusal(at) && !(portable && at.dominates(at.successors[0])));
-    if (!block) {
-      const host = sites.block((at) => canBeCut(at) && !at.fn.constructs.isInAnyContinue(at));
-      block = host && addDeadBlockAfter(proposer, host);
-    }
+    const block = drawDeadBlock(
+      proposer,
+      (at) => !exitRefusal(at) && !(portable && at.dominates(at.successors[0])),
+      (at) => !at.fn.constructs.isInAnyContinue(at),
+    );
     if (!block) return undefined;
     const { returnType } = block.fn;
     const exits = EXITS.filter((exit) => mayEndWith(block, exit));

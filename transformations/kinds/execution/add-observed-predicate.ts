@@ -9,6 +9,7 @@ import { findBoolType, isSigned } from '../../../spirv/types.ts';
 import { findBoolConstant } from '../../engine/constants.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
+import { datum } from '../../engine/facts/equivalence.ts';
 import type { ObservedValues } from '../../engine/facts/observations.ts';
 import type { Chooser } from '../../engine/generation/chooser.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
@@ -77,7 +78,7 @@ export const addObservedPredicate = defineTransformation({
       anchor,
       value(comparison, findBoolType(module), freshId, operation ? freshOperationId : valueId, boundId),
     );
-    facts.addSynonym({ object: freshId, index: [] }, { object: constant, index: [] });
+    facts.addSynonym(datum(freshId), datum(constant));
     facts.observations.predicates.add(freshId);
   },
 

@@ -8,6 +8,7 @@ import { canMakeSynonymOf } from '../../compat/synonym-rules.ts';
 import { findScalarConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { placedDefinition } from '../../engine/descriptors.ts';
+import { datum } from '../../engine/facts/equivalence.ts';
 import type { ObservedValues } from '../../engine/facts/observations.ts';
 import { profileForRecords } from './records.ts';
 
@@ -47,7 +48,7 @@ export const recordObservedValues = defineTransformation({
     context.facts.observations.addValues(definition, claim);
     const constant = word.length === 1 ? findScalarConstant(context, definition.typeId, word) : 0;
     if (canMakeSynonymOf(context, constant) && canMakeSynonymOf(context, valueId))
-      context.facts.addSynonym({ object: valueId, index: [] }, { object: constant, index: [] });
+      context.facts.addSynonym(datum(valueId), datum(constant));
   },
 
   propose({ context, module, facts, sites }) {

@@ -1,11 +1,18 @@
 // Finds a call or a callee for a proposer, and makes one where the shader has none.
+
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { type Placed, placedDefinition } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
-import { changeableParameter, hasPrivateSignature, type Parameter } from '../../shared/calls/signature.ts';
+import {
+  changeableParameter,
+  hasPrivateSignature,
+  mayBecomeValue,
+  type Parameter,
+} from '../../shared/calls/signature.ts';
+import { suitsVariable } from '../../shared/pointers/variables.ts';
 
 export function callOf(module: Module, id: Id): Placed | undefined {
   const call = placedDefinition(module, id);
@@ -44,4 +51,9 @@ export function drawCallee(proposer: Proposer, suits: (fn: SpirvFunction) => unk
 export function drawParameter(proposer: Proposer, suits: (parameter: Instruction) => unknown): Parameter | undefined {
   const fn = drawCallee(proposer, ({ parameters }) => parameters.some(suits));
   return fn && changeableParameter(proposer.module, proposer.choose.oneOf(fn.parameters.filter(suits)).id);
+}
+
+/** Whether a parameter's value could reach the callee through a variable or a struct instead. */
+export function canBeRerouted(module: Module, { id, typeId }: Instruction): boolean {
+  return suitsVariable(module, typeId) && mayBecomeValue(module, id);
 }

@@ -15,6 +15,7 @@ import type { Placed } from '../../engine/descriptors.ts';
 import { linkageHazard } from '../../shared/calls/signature.ts';
 import { isConstantMemory, isMemoryObject, type Pointer, pointerOf } from '../../shared/pointers/pointers.ts';
 import { mayBeAliased } from './aliasing.ts';
+import { calleeOf } from './call-sites.ts';
 import { alwaysAccesses, type PointerUse, useOfPointer } from './pointer-use.ts';
 
 export interface Copying {
@@ -35,7 +36,7 @@ const LARGEST_COPY = 256;
 export function checkCopying(context: Context, call: Placed, argumentIndex: number): Verdict<Copying> {
   const { module } = context;
   const pointer = pointerOf(module, call.operands[argumentIndex + 1] ?? 0);
-  const callee = module.function(call.operands[0]) as SpirvFunction;
+  const callee = calleeOf(module, call);
   if (!pointer) return refuse('not-a-pointer-argument');
   if (callee.blocks.length === 0 || module.hasUnknownOpcodes) return refuse('callee-is-unknown');
   const slots = call.idSlots.filter((slot) => call.operands[slot] === pointer.id);

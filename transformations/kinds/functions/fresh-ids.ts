@@ -57,7 +57,7 @@ export class FreshIds {
     return ++this.madeUp;
   };
 
-  /** A renaming that gives each original an id for its copy, and leaves other ids alone. */
+  /** The id of each original's copy. */
   renaming(originals: readonly Id[]): Map<Id, Id> {
     const renamed = new Map<Id, Id>();
     for (const id of originals) {

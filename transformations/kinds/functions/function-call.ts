@@ -12,8 +12,7 @@ import { descriptorOf, locate, type Placed } from '../../engine/descriptors.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { promiseHazard } from '../../shared/calls/function-control.ts';
-import { canBeCut } from '../../shared/graph/branch-rules.ts';
-import { addDeadBlockAfter } from '../../shared/graph/enabling-steps.ts';
+import { drawDeadBlock } from '../../shared/graph/dead-blocks.ts';
 import { mentionHazard } from '../../shared/pointers/pointer-access.ts';
 import { isMemoryObject, pointerOf } from '../../shared/pointers/pointers.ts';
 import { canSupplyArgument, mayPass, supplyIrrelevantArgument } from './arguments.ts';
@@ -121,10 +120,6 @@ function drawAnchor(proposer: Proposer, callee: SpirvFunction): Placed | undefin
         !facts.livesafeFunctions.has(block.fn.id) && block.fn.constructs.depthOf(block) < 4 && mayCall(block),
     );
   }
-  let dead = sites.deadBlock(mayCall);
-  if (!dead) {
-    const host = sites.block((block) => canBeCut(block) && mayCall(block));
-    dead = host && addDeadBlockAfter(proposer, host);
-  }
+  const dead = drawDeadBlock(proposer, mayCall);
   return dead && sites.instructionIn(dead, canInsertBefore);
 }

@@ -147,8 +147,8 @@ function clampIndexes(context: Context, chain: Instruction, message: Message): b
 export function livesafetyHazard(context: Context, fn: SpirvFunction): string | undefined {
   const { module } = context;
   for (const block of fn.blocks) {
-    const limiter = block.isLoopHeader ? backEdgeBlockOf(block) : undefined;
-    if (limiter && !limiter.successors.includes(block.mergeBlock as Block)) return 'loop-has-no-limit';
+    const latch = block.isLoopHeader ? backEdgeBlockOf(block) : undefined;
+    if (latch && !latch.successors.includes(block.mergeBlock as Block)) return 'loop-has-no-limit';
     if (!module.isShader && block.successors.some((to) => to.index <= block.index && !to.isLoopHeader))
       return 'loop-has-no-limit';
     for (let at = block.body.first; at; at = at.next) if (!isHarmless(context, at)) return 'is-not-harmless';

@@ -1,12 +1,13 @@
 // Clones a callee so that some of its pointer parameters point to Function memory.
+
 import { value } from '../../../spirv/build.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
-import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { derivesPointer } from '../../../spirv/opcodes.ts';
 import { pointeeOf } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { updateFunctionType } from '../../shared/calls/signature.ts';
+import { calleeOf } from './call-sites.ts';
 import { appendClone } from './cloning.ts';
 import type { FreshIds } from './fresh-ids.ts';
 import { convertLayout, layoutFreeTwin } from './layout-twins.ts';
@@ -14,7 +15,7 @@ import { convertLayout, layoutFreeTwin } from './layout-twins.ts';
 /** Points the call at a clone of its callee in which the parameters for `slots` of the call are Function pointers. */
 export function localiseParameters(context: Context, ids: FreshIds, call: Instruction, slots: readonly number[]): void {
   const { module, edit } = context;
-  const clone = appendClone(context, module.function(call.operands[0]) as SpirvFunction, ids);
+  const clone = appendClone(context, calleeOf(module, call), ids);
   const { parameters } = clone;
   const pointers = new Set(slots.map((slot) => parameters[slot - 1]));
   const accesses = new Set<Instruction>();

@@ -5,6 +5,7 @@ import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { FIRST_EXTENSION_OPCODE } from '../../../spirv/opcodes.ts';
+import { HANDLE_TYPES } from '../../../spirv/placement.ts';
 import { isPlainData, isPointerType } from '../../../spirv/types.ts';
 import type { Context } from '../../engine/context.ts';
 import { accept, defineTransformation, refuse, type Verdict } from '../../engine/contract.ts';
@@ -153,7 +154,6 @@ function canMoveAlong(module: Module, operand: Instruction, user: Instruction): 
 function canEnter(context: Context, input: Instruction): boolean {
   const { module } = context;
   if (isPointerType(module, input.typeId)) return isMemoryObject(input) && isLegalArgument(context, input);
-  const opcode = module.opcodeOf(input.typeId);
-  const isHandle = opcode >= Op.TypeImage && opcode <= Op.TypeSampledImage && input.opcode !== Op.SampledImage;
+  const isHandle = HANDLE_TYPES.includes(module.opcodeOf(input.typeId)) && input.opcode !== Op.SampledImage;
   return isHandle || isPlainData(module, input.typeId);
 }

@@ -2,19 +2,12 @@ import { firstInsertionPoint } from '../../../spirv/availability.ts';
 import { statement, value, variable } from '../../../spirv/build.ts';
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
-import type { Instruction } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
-import type { Module } from '../../../spirv/module.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { dropPromises } from '../../shared/calls/function-control.ts';
-import {
-  changeableParameter,
-  hasPrivateSignature,
-  mayBecomeValue,
-  updateFunctionType,
-} from '../../shared/calls/signature.ts';
-import { declareVariable, suitsVariable } from '../../shared/pointers/variables.ts';
-import { drawParameter } from './call-sites.ts';
+import { changeableParameter, hasPrivateSignature, updateFunctionType } from '../../shared/calls/signature.ts';
+import { declareVariable } from '../../shared/pointers/variables.ts';
+import { canBeRerouted, drawParameter } from './call-sites.ts';
 import { FreshIds, idRefusal, idsIn } from './fresh-ids.ts';
 
 /**
@@ -33,7 +26,7 @@ export const passValueByPointer = defineTransformation({
     const { module } = context;
     const parameter = changeableParameter(module, message.parameterId);
     if (!parameter || !hasPrivateSignature(parameter.fn)) return refuse('not-a-changeable-parameter');
-    if (!suits(module, parameter.definition)) return refuse('unsupported-parameter');
+    if (!canBeRerouted(module, parameter.definition)) return refuse('unsupported-parameter');
     if (message.usesGlobal && !module.isShader) return refuse('no-private-memory');
     const refusal = idRefusal(context, message, idsFor(parameter.fn));
     return refusal ? refuse(refusal) : accept(parameter);
@@ -60,7 +53,7 @@ export const passValueByPointer = defineTransformation({
 
   propose(proposer) {
     const { module, choose } = proposer;
-    const parameter = drawParameter(proposer, (at) => suits(module, at));
+    const parameter = drawParameter(proposer, (at) => canBeRerouted(module, at));
     if (!parameter) return undefined;
     const usesGlobal = module.isShader && choose.chance(0.3);
     return { parameterId: parameter.definition.id, usesGlobal, spareId: times(idsFor(parameter.fn), proposer.fresh) };
@@ -73,10 +66,6 @@ export const passValueByPointer = defineTransformation({
     );
   },
 });
-
-function suits(module: Module, { id, typeId }: Instruction): boolean {
-  return suitsVariable(module, typeId) && mayBecomeValue(module, id);
-}
 
 function idsFor({ calls }: SpirvFunction): number {
   return calls.length + 3;

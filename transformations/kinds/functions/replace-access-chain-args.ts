@@ -1,7 +1,6 @@
 import { statement, value, variable } from '../../../spirv/build.ts';
 import { callTreeOf } from '../../../spirv/call-graph.ts';
 import { MemoryAccess, Op, StorageClass } from '../../../spirv/enums.generated.ts';
-import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { flatMapped, times } from '../../../spirv/lists.ts';
 import type { Module } from '../../../spirv/module.ts';
@@ -15,7 +14,7 @@ import { dropPromises } from '../../shared/calls/function-control.ts';
 import { sizeOfBlocks } from '../../shared/graph/block-copies.ts';
 import type { Pointer } from '../../shared/pointers/pointers.ts';
 import { declareVariable } from '../../shared/pointers/variables.ts';
-import { callOf } from './call-sites.ts';
+import { calleeOf, callOf } from './call-sites.ts';
 import { idsToClone } from './cloning.ts';
 import { type Copying, checkCopying } from './copy-in-copy-out.ts';
 import { FreshIds, idRefusal, idsIn, rehearse } from './fresh-ids.ts';
@@ -91,7 +90,7 @@ function passCopy(context: Context, copying: Copying, ids: FreshIds): void {
   const { fn } = call.block;
   const temporary = ids.spare();
   if (needsClone) localiseParameters(context, ids, call, slots);
-  const type = parameterTypeOf({ ...copying, callee: module.function(call.operands[0]) as SpirvFunction });
+  const type = parameterTypeOf({ ...copying, callee: calleeOf(module, call) });
   const storageClass = storageClassOf(module, type) as StorageClass;
   declareVariable(context, variable(type, temporary, storageClass), fn);
   if (storageClass === StorageClass.Private) dropPromises(edit, fn);

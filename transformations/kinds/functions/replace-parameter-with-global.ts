@@ -13,8 +13,8 @@ import {
   mayBecomeValue,
   updateFunctionType,
 } from '../../shared/calls/signature.ts';
-import { contentHazard, declareVariable, suitsVariable } from '../../shared/pointers/variables.ts';
-import { drawParameter } from './call-sites.ts';
+import { contentHazard, declareVariable } from '../../shared/pointers/variables.ts';
+import { canBeRerouted, drawParameter } from './call-sites.ts';
 
 /**
  * Passes a value through a new Private variable instead of a parameter.
@@ -58,10 +58,7 @@ export const replaceParameterWithGlobal = defineTransformation({
   propose(proposer) {
     const { module, supply, take, fresh } = proposer;
     if (!module.isShader) return undefined;
-    const parameter = drawParameter(
-      proposer,
-      ({ id, typeId }) => suitsVariable(module, typeId) && mayBecomeValue(module, id),
-    );
+    const parameter = drawParameter(proposer, (at) => canBeRerouted(module, at));
     if (!parameter) return undefined;
     for (const { id: functionId, definition } of functionsReaching(parameter.fn)) {
       const [control] = definition.operands;

@@ -14,8 +14,7 @@ import {
   updateFunctionType,
 } from '../../shared/calls/signature.ts';
 import { idsOf } from '../../shared/graph/block-copies.ts';
-import { suitsVariable } from '../../shared/pointers/variables.ts';
-import { drawCallee } from './call-sites.ts';
+import { canBeRerouted, drawCallee } from './call-sites.ts';
 
 /**
  * Replaces some parameters by one struct, which goes last.
@@ -79,7 +78,7 @@ export const replaceParamsWithStruct = defineTransformation({
 
   propose(proposer) {
     const { module, choose, supply, fresh } = proposer;
-    const suits = ({ id, typeId }: Instruction): boolean => suitsVariable(module, typeId) && mayBecomeValue(module, id);
+    const suits = (at: Instruction): boolean => canBeRerouted(module, at);
     const fn = drawCallee(proposer, ({ parameters }) => parameters.some(suits));
     if (!fn) return undefined;
     const packed = choose.shuffled(fn.parameters.filter(suits)).slice(0, choose.between(1, 5));

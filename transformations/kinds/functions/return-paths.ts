@@ -6,6 +6,7 @@ import { Op } from '../../../spirv/enums.generated.ts';
 import type { SpirvFunction } from '../../../spirv/function.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import { isReturn } from '../../../spirv/opcodes.ts';
+import { HANDLE_TYPES } from '../../../spirv/placement.ts';
 import {
   containsType,
   hasLogicalPointers,
@@ -80,7 +81,7 @@ function someSkipped({ merge, arrivals }: LoopExit, test: (at: Instruction) => b
 
 /** Whether an OpPhi may have a type that a function returns. */
 export function suitsPhiType({ module }: Context, type: Id): boolean {
-  const isOpaque = ({ opcode }: Instruction): boolean => opcode >= Op.TypeImage && opcode <= Op.TypeSampledImage;
+  const isOpaque = ({ opcode }: Instruction): boolean => HANDLE_TYPES.includes(opcode);
   if (isPointerType(module, type)) return !hasLogicalPointers(module) || hasVariablePointers(module);
   return !containsType(module, type, isOpaque) && !holdsStorageOnlyType(module, type);
 }

@@ -14,6 +14,7 @@ import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { freshIdOf } from '../../engine/message-ids.ts';
 import { hasWorkgroups } from '../../shared/calls/stages.ts';
 import { contentHazard, declareVariable, drawVariableType } from '../../shared/pointers/variables.ts';
+import { everyLeaf } from '../../shared/values/constant-leaves.ts';
 
 /** Declares a Private or Workgroup variable. Nothing uses it yet, so nothing changes. */
 export const addGlobalVariable = defineTransformation({
@@ -76,12 +77,5 @@ function canBeHeld(module: Module, type: Id): boolean {
 
 /** Whether no part of the constant is undefined or left to specialisation. */
 function hasKnownValue(module: Module, constant: Id): boolean {
-  const parts = new Set([constant]);
-  for (const id of parts) {
-    const { opcode, operands } = module.definition(id) as Instruction;
-    if (opcode === Op.ConstantComposite || opcode === Op.SpecConstantComposite)
-      for (const part of operands) parts.add(part);
-    else if (!isFixedConstant(opcode)) return false;
-  }
-  return true;
+  return everyLeaf(module, constant, ({ opcode }) => isFixedConstant(opcode));
 }

@@ -81,7 +81,7 @@ export const retypeVariable = defineTransformation({
   },
 });
 
-/** Undefined if the variable has any use but those and access chains into it. */
+/** The loads and stores of the whole variable. Undefined if it has any other use but access chains into it. */
 function wholeAccessesOf(module: Module, { id, typeId }: Instruction): Instruction[] | undefined {
   const type = pointeeOf(module, typeId);
   if (!canHaveTwin(module, type) || !hasOnlyRelaxedPrecision(module, id)) return undefined;

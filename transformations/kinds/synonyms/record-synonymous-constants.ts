@@ -6,6 +6,7 @@ import { isBuiltInConstant } from '../../engine/constants.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { datum } from '../../engine/facts/synonyms.ts';
 import type { Proposer } from '../../engine/generation/proposer.ts';
+import { everyLeaf, isCompositeConstant } from '../../shared/values/constant-leaves.ts';
 import { areEqualUpToSign } from '../../shared/values/replaceable-uses.ts';
 import { drawSynonymSite, useSynonym } from '../../shared/values/use-synonyms.ts';
 
@@ -42,23 +43,6 @@ export const recordSynonymousConstants = defineTransformation({
 
   followUp: (proposer, { constant2Id }) => useSynonym(proposer, constant2Id),
 });
-
-function isCompositeConstant(opcode: Op): boolean {
-  return opcode === Op.ConstantComposite || opcode === Op.SpecConstantComposite;
-}
-
-/** Whether each scalar in a constant passes the test. Shared parts are visited once. */
-function everyLeaf(module: Module, id: Id, test: (leaf: Instruction) => boolean): boolean {
-  const constant = module.definition(id);
-  if (!constant || !isCompositeConstant(constant.opcode)) return constant !== undefined && test(constant);
-  const reached = new Set([id]);
-  for (const next of reached) {
-    const part = module.definition(next) as Instruction;
-    if (isCompositeConstant(part.opcode)) for (const inner of part.operands) reached.add(inner);
-    else if (!test(part)) return false;
-  }
-  return true;
-}
 
 function isKnownConstant(module: Module, id: Id): boolean {
   return everyLeaf(
