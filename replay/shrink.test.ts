@@ -2,12 +2,14 @@ import { expect, test } from 'vitest';
 import { hashOf } from '../case/digest.ts';
 import { randomFor } from '../fuzz/random.ts';
 import { generate } from '../fuzz/variants/generate.ts';
+import { entryFromJson } from '../proto/json-codec.ts';
 import { Op } from '../spirv/enums.generated.ts';
+import { partedHandlesIn } from '../spirv/placement.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { corpusDonors, corpusSamples } from '../test-support/samples.ts';
-import { validate } from '../test-support/spirv-tools.ts';
+import { assembleText, validate } from '../test-support/spirv-tools.ts';
 import { replay } from './replayer.ts';
-import { shrink } from './shrink.ts';
+import { planShrinking, shrink } from './shrink.ts';
 
 const count = (words, opcode) => readModule(words).withOpcode(opcode).length;
 
@@ -61,4 +63,43 @@ test('retries see through a test that misses every other time, and say that it i
   const flaky = await shrink(seed, steps, async ({ words }) => hasBug(words) && hits++ % 2 === 1, { retries: 2 });
   const steady = await shrink(seed, steps, async ({ words }) => hasBug(words));
   expect(flaky).toMatchObject({ flaky: true, words: steady.words });
+});
+
+test('no candidate parts more images from their uses than the input does', async () => {
+  const words = assembleText(`OpCapability Shader
+    OpCapability ImageQuery
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %1 "main" %8
+    OpExecutionMode %1 LocalSize 1 1 1
+    %2 = OpTypeVoid
+    %3 = OpTypeFunction %2
+    %4 = OpTypeInt 32 0
+    %5 = OpTypeVector %4 2
+    %6 = OpTypeImage %4 2D 0 0 0 2 R32ui
+    %7 = OpTypePointer UniformConstant %6
+    %8 = OpVariable %7 UniformConstant
+    %1 = OpFunction %2 None %3
+    %9 = OpLabel
+    %10 = OpLoad %6 %8
+    %11 = OpImageQuerySize %5 %10
+    OpReturn
+    OpFunctionEnd`);
+  const seed = { words, facts: [], validation: {} };
+  const splitBefore = (targetInstructionOpcode, freshId) =>
+    entryFromJson({
+      splitBlock: { instructionToSplitBefore: { baseInstructionResultId: 11, targetInstructionOpcode }, freshId },
+    });
+  const [parting, harmless] = [splitBefore(Op.ImageQuerySize, 20), splitBefore(Op.Return, 21)];
+  const mended = [parting, entryFromJson({ mergeBlocks: { blockId: 20 } }), harmless];
+  const partedIn = (candidate) => partedHandlesIn(readModule(candidate.words));
+  const seen = new Set();
+  const hasBranch = async (candidate) => {
+    seen.add(partedIn(candidate));
+    return count(candidate.words, Op.Branch) > 0;
+  };
+  expect((await shrink(seed, mended, hasBranch)).steps).toEqual([harmless]);
+  for (const { candidate } of planShrinking(seed, mended).search()) seen.add(partedIn(candidate));
+  expect([...seen]).toEqual([0]);
+  // What came parted, as in spirv-fuzz's files, may stay so.
+  expect((await shrink(seed, [parting, harmless], async (one) => partedIn(one) > 0)).steps).toEqual([parting]);
 });

@@ -1,6 +1,8 @@
 import { hashOf } from '../case/digest.ts';
 import type { Seed } from '../case/seed.ts';
 import type { Entry, Step } from '../proto/sequence.ts';
+import { partedHandlesIn } from '../spirv/placement.ts';
+import { readModule } from '../spirv/read-module.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import { Dependencies } from './dependencies.ts';
 import { reanchor } from './reanchor.ts';
@@ -175,6 +177,24 @@ function median(odds: readonly number[], first: number): number | undefined {
   return cut;
 }
 
+/** The search with only those candidates that `isFit` takes. The others count as boring. */
+function restricted(search: Search<Replayable>, isFit: (candidate: Replayable) => boolean): Search<Replayable> {
+  return function* (): Attempts {
+    for (const { candidate, next } of search())
+      if (isFit(candidate)) yield { candidate, next: restricted(next, isFit) };
+  };
+}
+
+/** A replay lets a step part an image or sampler from its uses, so dropping another step may add that fault. */
+function searchFrom(bench: Workbench, start: Replayable): Search<Replayable> {
+  const partedIn = ({ words }: Replayable): number => partedHandlesIn(readModule(words));
+  const allowed = partedIn(start);
+  return restricted(
+    () => new Shrinker(bench, start).start(),
+    (candidate) => partedIn(candidate) <= allowed,
+  );
+}
+
 /** The entries that apply, and the plan for minimising them. */
 export function planShrinking(
   seed: Seed,
@@ -182,7 +202,7 @@ export function planShrinking(
 ): { input: Replayable; search: Search<Replayable> } {
   const bench = new Workbench(seed);
   const input = bench.load(entries);
-  return { input, search: () => new Shrinker(bench, input).start() };
+  return { input, search: searchFrom(bench, input) };
 }
 
 /** Minimises a sequence until no single step can be removed. With no steps left, the bare seed is interesting. */
@@ -193,5 +213,5 @@ export function shrink(
   options?: SearchOptions<Replayable>,
 ): Promise<Replayable & SearchReport> {
   const bench = new Workbench(seed);
-  return runSearch(bench.load(entries), (start) => () => new Shrinker(bench, start).start(), isInteresting, options);
+  return runSearch(bench.load(entries), (start) => searchFrom(bench, start), isInteresting, options);
 }
