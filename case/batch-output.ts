@@ -19,6 +19,10 @@ interface Batch {
   readonly overwrite: boolean | undefined;
 }
 
+function removeVariant(path: string): void {
+  for (const file of [path, ...Object.values(sideFilesOf(path))]) if (!isInput(file)) rmSync(file, { force: true });
+}
+
 /** A run that is repeated to the byte changes nothing. Any other is refused before a file is written. */
 export function writeBatch({ folder, count, stemOf, pattern, make, overwrite }: Batch): void {
   const present = new Set(isFolder(folder) ? listFolder(folder) : []);
@@ -28,31 +32,27 @@ export function writeBatch({ folder, count, stemOf, pattern, make, overwrite }: 
   const occupied = new Map<string, number>();
   for (let index = 0; index < count && present.size > 0; index++)
     if (presentStems.has(stemOf(index))) occupied.set(stemOf(index), index);
+  const pathOf = (stem: string): string => join(folder, `${stem}.spv`);
+  const isEarlierVariant = (stem: string): boolean =>
+    [`${stem}.spv`, `${stem}.transformations`].every((name) => present.has(name) && !isInput(join(folder, name)));
   const strays = [...presentStems]
-    .filter(
-      (stem) =>
-        pattern.test(stem) &&
-        !occupied.has(stem) &&
-        present.has(`${stem}.spv`) &&
-        present.has(`${stem}.transformations`),
-    )
-    .map((stem) => join(folder, `${stem}.spv`))
-    .filter((path) => !isInput(path) && !isInput(sideFilesOf(path).sequence));
+    .filter((stem) => pattern.test(stem) && !occupied.has(stem) && isEarlierVariant(stem))
+    .map(pathOf);
   if (strays.length > 0 && !overwrite)
     throw new InputError(
       `${strays[0]}: the folder holds variants of another run; choose another --out, or give --overwrite`,
     );
 
   const outputAt = (index: number): ModuleOutput =>
-    new ModuleOutput(join(folder, `${stemOf(index)}.spv`), { overwrite, isInBatch: true });
+    new ModuleOutput(pathOf(stemOf(index)), { overwrite, isInBatch: true });
   const checked = new Map((overwrite ? [] : [...occupied.values()]).map((index) => [index, make(index)]));
   for (const [index, written] of checked) if (written) outputAt(index).check(written);
-  for (const path of strays)
-    for (const file of [path, ...Object.values(sideFilesOf(path))]) if (!isInput(file)) rmSync(file, { force: true });
+  for (const path of strays) removeVariant(path);
   makeFolder(folder);
   for (let index = 0; index < count; index++) {
     const written = checked.has(index) ? checked.get(index) : make(index);
     if (written && occupied.has(stemOf(index))) outputAt(index).write(written);
     else if (written) outputAt(index).writeNew(written);
+    else if (overwrite && isEarlierVariant(stemOf(index))) removeVariant(pathOf(stemOf(index)));
   }
 }

@@ -150,6 +150,18 @@ test('a folder holds the variants of one run', () => {
   ]);
 });
 
+test('a case that cannot be replayed leaves no variant of an earlier run under its name', () => {
+  const listOf = (...cases) => JSON.stringify(cases.map((name) => ({ seed: 'grey.spv', case: name })));
+  const { folder, run } = setUp({
+    none: '',
+    'good.json': listOf('none', 'none'),
+    'bad.json': listOf('absent', 'none'),
+  });
+  expect(run('replay --batch good.json --out many').status).toBe(0);
+  expect(run('replay --batch bad.json --out many --overwrite').status).toBe(2);
+  expect(readdirSync(join(folder, 'many')).sort()).toEqual(['1.inputs.json', '1.spv', '1.transformations']);
+});
+
 test('out.1 and out.2 have a sequence each', () => {
   const { folder, run } = setUp();
   for (const length of [1, 2]) run(`fuzz a.spv -o out.${length} --only split_block --length ${length}`);
