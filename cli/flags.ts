@@ -5,16 +5,31 @@ import { InputError } from '../files/input-error.ts';
 import { type Kind, kindsNamed } from '../proto/schema.ts';
 import { newestMinorVersionOf, RELAXATIONS, type ValidationOptions } from '../spirv/environment.ts';
 
+/** yargs gives false for `--no-NAME`, whatever the flag's type. */
+function valuesOf(given: string | string[]): string[] {
+  const values = [given].flat();
+  if (values.some((value: unknown) => value === false))
+    throw new InputError('--no- goes only before a flag that takes no value');
+  return values;
+}
+
 /** Where a flag that takes one value is repeated, the last counts. */
-const lastOf = (given: string | string[]): string => (Array.isArray(given) ? given[given.length - 1] : given);
+const lastOf = (given: string | string[]): string => valuesOf(given).at(-1) as string;
 
 export function textFlag(describe: string): Options & { type: 'string'; coerce: (given: string | string[]) => string } {
   return { type: 'string', requiresArg: true, describe, coerce: lastOf };
 }
 
 /** A flag that may be repeated. */
-export function listFlag(describe: string): Options & { type: 'string'; array: true } {
-  return { type: 'string', array: true, requiresArg: true, describe };
+export function listFlag(describe: string): Options & { coerce: (given: string[]) => string[] } {
+  return { type: 'string', array: true, requiresArg: true, describe, coerce: valuesOf };
+}
+
+export function choiceFlag<Choice extends string>(
+  describe: string,
+  choices: readonly Choice[],
+): Options & { coerce: (given: string | string[]) => Choice } {
+  return { ...textFlag(describe), choices, coerce: (given) => lastOf(given) as Choice };
 }
 
 export function integerFlag(
@@ -45,7 +60,7 @@ function kindsFlag(describe: string): Options & { coerce: (given: string | strin
     type: 'string',
     requiresArg: true,
     describe,
-    coerce: (given) => kindsNamed([given].flat().flatMap((list) => list.split(','))),
+    coerce: (given) => kindsNamed(valuesOf(given).flatMap((list) => list.split(','))),
   };
 }
 

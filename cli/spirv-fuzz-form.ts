@@ -30,7 +30,7 @@ const RENAMED: Readonly<Record<string, Partial<Record<Mode, string>>>> = {
 };
 
 const TAKES_VALUE =
-  /^(-o|--(output|donors|replay|shrink|seed|replay-range|fuzzing-target|repeated-pass-strategy|shrinker-step-limit|shrinker-temp-file-prefix|target-env|jobs|timeout|retries|step-limit|range|length|only|except|strategy))$/;
+  /^(-[oj]|--(output|donors|replay|shrink|seed|replay-range|fuzzing-target|repeated-pass-strategy|shrinker-step-limit|shrinker-temp-file-prefix|target-env|jobs|timeout|retries|step-limit|temp-prefix|target|config|range|length|only|except|strategy))$/;
 
 function split(words: readonly string[]): { flags: Map<string, string | undefined>; positionals: string[] } {
   const flags = new Map<string, string | undefined>();

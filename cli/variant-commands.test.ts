@@ -114,6 +114,8 @@ test.each([
   ['fuzz in.spv -o in.spv', /in.spv: .*overwrite/],
   ['fuzz in.spv -o out.spv --only teleport', /no transformation "teleport"/],
   ['fuzz in.spv -o out.spv --length many', /--length takes a whole number/],
+  ['fuzz in.spv --no-output', /--no- goes only before a flag that takes no value/],
+  ['run in.spv --no-on', /--no- goes only before a flag that takes no value/],
   ['fuzz in.spv -o out.spv --target-env metal', /unknown target environment/],
   ['replay in.spv broken.json -o out.spv', /broken.json: broken JSON/],
   ['replay in.spv cut.transformations -o out.spv', /cut.transformations: cut short after \d+ of/],
@@ -192,4 +194,11 @@ test('show prints the steps and the diff, and list names every kind', () => {
   expect(JSON.parse(run('list --json').stdout).map(({ name }) => name)).toEqual(
     transformations.map(({ kind }) => kind),
   );
+});
+
+test('of a repeated choice the last counts', () => {
+  const { run, read } = setUp();
+  run('fuzz in.spv -o once.spv --seed 1 --length 40 --fuzzing-target wgsl');
+  run('fuzz in.spv -o twice.spv --seed 1 --length 40 --fuzzing-target spir-v --fuzzing-target wgsl');
+  expect(read('twice.spv')).toEqual(read('once.spv'));
 });

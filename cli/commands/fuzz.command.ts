@@ -15,6 +15,7 @@ import { moduleOf } from '../../replay/variant-module.ts';
 import { requireValidator, withOldestVulkan } from '../../spirv/validator/validator.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
 import {
+  choiceFlag,
   generationFlags,
   integerFlag,
   jsonFlag,
@@ -52,12 +53,8 @@ export default defineCommand({
           group,
         },
         'all-kinds': { type: 'boolean', describe: 'Use every kind in every variant, not a random subset', group },
-        strategy: { choices: STRATEGIES, describe: 'How the next kind is chosen', group },
-        'fuzzing-target': {
-          choices: ['spir-v', 'wgsl'] as const,
-          describe: 'wgsl keeps to what translators to WGSL take',
-          group,
-        },
+        strategy: { ...choiceFlag('How the next kind is chosen', STRATEGIES), group },
+        'fuzzing-target': { ...choiceFlag('wgsl keeps to what translators to WGSL take', ['spir-v', 'wgsl']), group },
         ...validationFlags,
       })
       .example('$0 in.spv -o out.spv', 'One variant')

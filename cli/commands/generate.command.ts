@@ -6,7 +6,7 @@ import { PROGRAM_STAGES } from '../../fuzz/programs/policy.ts';
 import { programSource } from '../../fuzz/programs/source.ts';
 import { sampleAt } from '../../fuzz/random.ts';
 import { defineCommand, EXIT_DONE } from '../command.ts';
-import { generationFlags, integerFlag, jsonFlag, outputFlags, textFlag } from '../flags.ts';
+import { choiceFlag, generationFlags, integerFlag, jsonFlag, outputFlags, textFlag } from '../flags.ts';
 import { counted, inform, printJson } from '../messages.ts';
 
 export default defineCommand({
@@ -18,7 +18,7 @@ export default defineCommand({
         overwrite: outputFlags.overwrite,
         ...jsonFlag,
         seed: generationFlags.seed,
-        stage: { choices: PROGRAM_STAGES, describe: 'Only programs of this stage', group: 'Generation:' },
+        stage: { ...choiceFlag('Only programs of this stage', PROGRAM_STAGES), group: 'Generation:' },
         'target-env': {
           ...textFlag('The environment that programs are valid for; by default each has its own Vulkan version'),
           group: 'Generation:',

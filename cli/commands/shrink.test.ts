@@ -52,6 +52,13 @@ test("spirv-fuzz's form needs no --, and keeps to its step limit and prefix", ()
   expect(readFileSync(join(folder, 'try_0001.spv'), 'utf8')).toBe('mine');
 });
 
+test("spirv-fuzz's form takes our flags with their values apart", () => {
+  const { folder, entriesLeft } = setUp(IS_LARGE);
+  const flags = ['--shrink=in.transformations', '-j', '2', '--temp-prefix', 'try_'];
+  expect(spvmorph(folder, [seed, '-o', 'out.spv', ...flags, './my test']).status).toBe(0);
+  expect(entriesLeft()).toBe(3);
+});
+
 test.each([
   ['echo no bug here; exit 1', 2, /not interesting: the test exited with 1[\s\S]*no bug here/],
   ['exit 0', 0, /bare seed is already interesting/],
