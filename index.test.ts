@@ -116,6 +116,11 @@ test('reduce gives a smaller module for which the test holds', async () => {
   await expect(reduce(scramble, () => false)).rejects.toThrow(InputError);
 });
 
+test('a count that makes no sense is an InputError', async () => {
+  await expect(reduce(shader, () => true, { jobs: 0 })).rejects.toThrow(/jobs must be at least 1, not 0/);
+  expect(() => variantsOf(shader, { length: Number.NaN })).toThrow(/length must be at least 0, not NaN/);
+});
+
 test('every choice of a variant is drawn from fast-check', () => {
   const random = randomFor(1);
   const draws = vi.spyOn(random, 'nextInt');

@@ -55,6 +55,10 @@ export type ReduceOptions = ValidationOptions & {
   readonly jobs?: number;
 };
 
+function checkCount(name: string, count: number | undefined, min: number): void {
+  if (!((count ?? min) >= min)) throw new InputError(`${name} must be at least ${min}, not ${count}`);
+}
+
 /**
  * A fast-check arbitrary over shaders that compute what `shader` computes. A failing variant shrinks until no step
  * can be removed. Throws `InputError` if the shader or an option is bad.
@@ -65,6 +69,7 @@ export function variantsOf(shader: ShaderSource, options: VariantOptions = {}): 
   const { length, only, except, portable, donors, pinInputs: asked, ...validation } = options;
   const selection = { only: only && kindsNamed(only), except: except && kindsNamed(except), portable };
   checkSelection(selection);
+  checkCount('length', length, 0);
   const start = bareCaseOf(shaderFrom(shader, validation));
   const pinInputs = asked || needsPinnedInputs(selection);
   if (pinInputs && start.whyNotRun)
@@ -122,6 +127,7 @@ export async function reduce(
   test: (binary: Uint8Array) => boolean | Promise<boolean>,
   { stepLimit: maxCalls, jobs, ...options }: ReduceOptions = {},
 ): Promise<Uint8Array> {
+  checkCount('jobs', jobs, 1);
   const { words, validation, name } = shaderFrom(shader, options);
   const holds = async (candidate: Uint32Array): Promise<boolean> => Boolean(await test(bytesOf(candidate.slice())));
   const confirm = confirming(({ words: result }) => holds(result));
