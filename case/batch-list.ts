@@ -5,7 +5,7 @@ import { noteInput } from '../files/output-guard.ts';
 import { readParsed } from '../files/read.ts';
 import { givenFilesOf } from './side-files.ts';
 
-interface BatchEntry {
+export interface BatchEntry {
   readonly seed: string;
   readonly case: string;
 }

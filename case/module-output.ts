@@ -65,7 +65,7 @@ function holdsModule(path: string): boolean {
 }
 
 export class ModuleOutput {
-  readonly sides: ReturnType<typeof sideFilesOf>;
+  private readonly sides: ReturnType<typeof sideFilesOf>;
   /** Standard output, a pipe or a device gets the module alone. */
   private readonly isStream: boolean;
   private isChecked = false;

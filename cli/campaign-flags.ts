@@ -54,7 +54,7 @@ export function passesOf(list: string | undefined): string[] | undefined {
   return passes;
 }
 
-/** These commands take no positionals, so `--target A B` can only mean two targets. */
+/** For the commands that take no positionals, where `--target A B` can only mean two targets. */
 export function withGreedyLists(parser: Argv): Argv {
   return parser.parserConfiguration({ 'greedy-arrays': true, 'dot-notation': false });
 }

@@ -6,7 +6,7 @@ import { FIRST_OWN_NUMBER } from './schema.ts';
 type Fields = Record<string, unknown>;
 
 /** One message type, as protobufjs codes it and as kinds see it. */
-export class MessageType {
+class MessageType {
   readonly reflection: protobuf.Type;
   /** The plain form of a message that protobufjs has read. */
   readonly toPlain: (read: object) => unknown;

@@ -26,8 +26,8 @@ const LAST_ID_OPERAND_TYPE = 5;
 type Fields = Record<string, unknown>;
 
 /** One line an entry: its position, its kind and the fields that are set. Ids go by number. */
-export function describeSteps(entries: readonly Entry[], remarkOn?: (index: number) => string | undefined): string {
-  return entryLines(entries, new FriendlyNames(), remarkOn).join('\n');
+export function describeSteps(entries: readonly Entry[]): string {
+  return entryLines(entries, new FriendlyNames()).join('\n');
 }
 
 /** The same, with ids named as in the variant's disassembly and in any diff that leads to the variant. */

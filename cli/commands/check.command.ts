@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { settingsOf } from '../../campaign/config.ts';
 import { type GivenCase, givenCaseOf } from '../../campaign/given-cases.ts';
 import { isFiledIn } from '../../campaign/state/folder.ts';
-import { readBatchList } from '../../case/batch-list.ts';
+import { type BatchEntry, readBatchList } from '../../case/batch-list.ts';
 import { packCase } from '../../case/packing.ts';
 import { isInside } from '../../files/folders.ts';
 import { InputError, naming } from '../../files/input-error.ts';
@@ -13,11 +13,6 @@ import { defineCommand } from '../command.ts';
 import { anySeedFlag, jsonFlag, SHADER_FORMS, textFlag, validationFlags, validationOf } from '../flags.ts';
 import { type OpenedShader, openPath, openSequence, openShader, showRemarks } from '../inputs.ts';
 import { runFromCommandLine } from '../running-campaigns.ts';
-
-interface Entry {
-  readonly seed: string;
-  readonly case: string;
-}
 
 function caseOf(shader: OpenedShader, sequencePath?: string, anySeed?: boolean): GivenCase {
   const opened = sequencePath === undefined ? undefined : openSequence(sequencePath, shader, anySeed);
@@ -35,7 +30,11 @@ interface Archive {
   readonly unread: readonly string[];
 }
 
-function openEntries(entries: readonly Entry[], validation: ValidationOptions, anySeed: boolean | undefined): Archive {
+function openEntries(
+  entries: readonly BatchEntry[],
+  validation: ValidationOptions,
+  anySeed: boolean | undefined,
+): Archive {
   const unread: string[] = [];
   const cases = entries.flatMap((entry) => {
     try {
