@@ -9,10 +9,10 @@ import type { Replayable } from '../replay/workbench.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { isInDialect } from './dialects.ts';
-import { weighted } from './programs/weighted.ts';
 import type { SeedSource } from './sources.ts';
 import { streamOf } from './stream.ts';
 import { type Generated, type GenerationOptions, generate } from './variants/generate.ts';
+import { weighted } from './weighted.ts';
 
 export interface CaseOptions extends GenerationOptions {
   /** Also uses facts from execution, which hold only on the case's inputs. */

@@ -2,7 +2,7 @@
 import type { Case } from '../case/case.ts';
 import type { Chooser } from '../transformations/engine/generation/chooser.ts';
 import { leaned, type Yields } from './leanings.ts';
-import { weightedKey } from './programs/weighted.ts';
+import { weightedKey } from './weighted.ts';
 
 /** With `passes` the case stays and its pass list changes. With `donor` it lends its code to another seed. */
 const CHANGES = { extension: 3, tail: 2, passes: 3, donor: 1 };

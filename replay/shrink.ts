@@ -1,7 +1,7 @@
 import { hashOf } from '../case/digest.ts';
 import type { Seed } from '../case/seed.ts';
 import type { Entry, Step } from '../proto/sequence.ts';
-import { partedHandlesIn } from '../spirv/placement.ts';
+import { handlesStayWithUses, partedHandlesIn } from '../spirv/placement.ts';
 import { readModule } from '../spirv/read-module.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import { Dependencies } from './dependencies.ts';
@@ -187,12 +187,11 @@ function restricted(search: Search<Replayable>, isFit: (candidate: Replayable) =
 
 /** A replay lets a step part an image or sampler from its uses, so dropping another step may add that fault. */
 function searchFrom(bench: Workbench, start: Replayable): Search<Replayable> {
-  const partedIn = ({ words }: Replayable): number => partedHandlesIn(readModule(words));
-  const allowed = partedIn(start);
-  return restricted(
-    () => new Shrinker(bench, start).start(),
-    (candidate) => partedIn(candidate) <= allowed,
-  );
+  const search: Search<Replayable> = () => new Shrinker(bench, start).start();
+  const module = readModule(start.words);
+  if (!handlesStayWithUses.concerns(module)) return search;
+  const allowed = partedHandlesIn(module);
+  return restricted(search, ({ words }) => partedHandlesIn(readModule(words)) <= allowed);
 }
 
 /** The entries that apply, and the plan for minimising them. */

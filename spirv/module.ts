@@ -1,7 +1,7 @@
 import type { Block } from './block.ts';
 import { withImplied } from './capabilities.ts';
 import type { DebugInfo } from './debug/debug-info.ts';
-import { Capability, Op } from './enums.generated.ts';
+import { Capability, MemoryModel, Op } from './enums.generated.ts';
 import type { SpirvFunction } from './function.ts';
 import { type Id, type Instruction, InstructionList, MAX_ID_BOUND } from './instruction.ts';
 import { Journal } from './journal.ts';
@@ -79,6 +79,10 @@ export class Module implements OperandContext {
   /** Whether control flow must be structured, as it need not be in a kernel. */
   get isShader(): boolean {
     return !this.declares(Capability.Kernel) || this.declares(Capability.Shader);
+  }
+
+  get hasVulkanMemoryModel(): boolean {
+    return this.memoryModel.first?.operands[1] === MemoryModel.Vulkan;
   }
 
   definition(id: Id): Instruction | undefined {

@@ -1,8 +1,8 @@
 // Counts the edges that each target has taken, keeps the cases that add to them, and picks those that runs start from.
 import { Reached } from '../../fuzz/edges.ts';
 import { leaningTo, type Yields } from '../../fuzz/leanings.ts';
-import { weighted } from '../../fuzz/programs/weighted.ts';
 import { randomFor } from '../../fuzz/random.ts';
+import { weighted } from '../../fuzz/weighted.ts';
 import { Chooser } from '../../transformations/engine/generation/chooser.ts';
 import { type KeptCases, type KeptEntry, meritOf } from '../state/kept.ts';
 import type { Ledger } from '../state/ledger.ts';

@@ -6,11 +6,11 @@ import type { Chooser } from '../../transformations/engine/generation/chooser.ts
 import type { Dialect, Shape } from '../dialects.ts';
 import { leaned, type Yields } from '../leanings.ts';
 import type { ProgramBias } from '../program-bias.ts';
+import { weightedKey } from '../weighted.ts';
 import type { Environment } from './environment.ts';
 import { BOOL, F32, FLOATS, I32, INTEGERS, isPlain, scalarOf, type Type, U32 } from './module/types.ts';
 import { capabilityOf } from './module/writer.ts';
 import type { Form } from './operations/operation.ts';
-import { weightedKey } from './weighted.ts';
 
 export const PROGRAM_STAGES = ['compute', 'fragment', 'vertex'] as const;
 export type ProgramStage = (typeof PROGRAM_STAGES)[number];

@@ -1,4 +1,5 @@
 import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
+import { weighted } from '../weighted.ts';
 import { Generation } from './generation.ts';
 import type { Policy } from './policy.ts';
 import { ATOMIC_STATEMENTS } from './statements/atomics.ts';
@@ -14,7 +15,6 @@ import { MEMORY_STATEMENTS } from './statements/memory.ts';
 import { REGISTER_STATEMENTS } from './statements/registers.ts';
 import type { Statement, WriteInner } from './statements/statement.ts';
 import { VALUE_STATEMENTS } from './statements/values.ts';
-import { weighted } from './weighted.ts';
 
 const STATEMENTS: readonly Statement[] = [
   ...VALUE_STATEMENTS,

@@ -1,6 +1,6 @@
 import type { Block } from '../../spirv/block.ts';
 import { decorationValue } from '../../spirv/decorations.ts';
-import { Decoration, MemoryModel, Op, StorageClass } from '../../spirv/enums.generated.ts';
+import { Decoration, Op, StorageClass } from '../../spirv/enums.generated.ts';
 import { opcodeName } from '../../spirv/grammar.ts';
 import { IdTable } from '../../spirv/id-table.ts';
 import { type Id, Instruction } from '../../spirv/instruction.ts';
@@ -70,7 +70,7 @@ export class Program {
     this.module = module;
     this.tracksRounding = settings.tracksRounding ?? false;
     this.opensRemainders = settings.opensRemainders ?? false;
-    this.hasVulkanMemoryModel = module.memoryModel.first?.operands[1] === MemoryModel.Vulkan;
+    this.hasVulkanMemoryModel = module.hasVulkanMemoryModel;
     this.floatControls = new FloatControls(entry.fn);
     this.layouts = new Layouts(module, (constant) => this.constantOf(constant));
     this.template = new Lane(256, new Environment(this, { budget: 0 }));

@@ -44,3 +44,7 @@ test('so is an old one where the structural checker agrees', () => {
   const body = '%1 = OpLabel %2 = OpIAdd %int %true %true OpReturn';
   expect(vetting('2023.1', 'Expected int', body)).toThrow(/^invalid module: Expected int$/);
 });
+
+test('a module on which spirv-val dies is not called invalid', () => {
+  expect(vetting('2026.4', '')).toThrow(/^it cannot be vetted, as spirv-val died/);
+});

@@ -3,7 +3,7 @@ import { checkModule } from '../checker/check.ts';
 import type { ValidationOptions } from '../environment.ts';
 import type { Module } from '../module.ts';
 import { walkOperands } from '../operands.ts';
-import { newestValidatorProgram, releaseOf } from './validator.ts';
+import { newestValidatorProgram, releaseOf, VALIDATOR_DIED } from './validator.ts';
 
 /** A release that knows all of our grammar, and whose verdicts we take as final. */
 const CURRENT_RELEASE = 2026_04;
@@ -21,6 +21,7 @@ function fitsOurGrammar(module: Module): boolean {
 
 /** The message for a complaint that the installed spirv-val made. */
 export function describeRejection(module: Module, validation: ValidationOptions, complaint: string): string {
+  if (complaint.startsWith(VALIDATOR_DIED)) return `it cannot be vetted, as ${complaint}`;
   const program = newestValidatorProgram();
   const release = program ? releaseOf(program) : CURRENT_RELEASE;
   if (release >= CURRENT_RELEASE || checkModule(module, validation)) return `invalid module: ${complaint}`;

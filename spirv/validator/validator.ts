@@ -27,7 +27,7 @@ function spawningValidator(program: string): Validate {
     if (status === null && !signal) throw new InputError(`${program}: cannot run it: ${error?.message}`);
     if (signal) return `${VALIDATOR_DIED} ${signal}`;
     // Callers would take an empty complaint for none.
-    const complaint = stderr.trim().replace(/^error: (line \d+: )?/, '');
+    const complaint = stderr.replace(/^\s*error: (line \d+: )?/, '').trim();
     return complaint || `${VALIDATOR_DIED} a module with exit status ${status} and no message`;
   };
 }

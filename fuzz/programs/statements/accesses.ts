@@ -2,6 +2,7 @@
 import { Capability, Glsl, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { isOwnClass } from '../../../spirv/types.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation, Turn } from '../generation.ts';
 import type { Place } from '../module/buffer.ts';
 import {
@@ -21,7 +22,6 @@ import { Chain, changed, drawCondition, drawValue } from '../values/expressions.
 import { nonZero } from '../values/numbers.ts';
 import { constantOf, drawCells, drawLoaded, integerOf } from '../values/operands.ts';
 import { opaque, type Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 import { drawIndex } from './indices.ts';
 import { load, partOf, store } from './objects.ts';
 

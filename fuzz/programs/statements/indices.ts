@@ -1,5 +1,6 @@
 // Indices that are in bounds at every point.
 import { Op } from '../../../spirv/enums.generated.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import { I32, U32 } from '../module/types.ts';
 import { compute } from '../values/apply.ts';
@@ -8,7 +9,6 @@ import { integersIn } from '../values/numbers.ts';
 import { atHand, drawLoaded, drawSpecialised, integerOf } from '../values/operands.ts';
 import { drawIntegerType } from '../values/shapes.ts';
 import type { Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 
 /** Its least and greatest value as a signed number, if they are known and small. */
 function rangeOf({ body }: Generation, value: Value): [number, number] | undefined {

@@ -1,5 +1,6 @@
 // Loops over arrays at affine indices, one after or inside another: what fusion, fission, peeling and hoisting act on.
 import { Op } from '../../../spirv/enums.generated.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import type { Register } from '../module/body.ts';
 import type { Place } from '../module/buffer.ts';
@@ -11,7 +12,6 @@ import { changed } from '../values/expressions.ts';
 import { integersIn } from '../values/numbers.ts';
 import { drawLoaded, integerOf } from '../values/operands.ts';
 import type { Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 import { writeIf } from './branches.ts';
 import { type Course, drawCourse, mostTrips } from './courses.ts';
 import { affineIndex } from './indices.ts';

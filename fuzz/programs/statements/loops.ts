@@ -1,11 +1,11 @@
 // Counted loops, in the shapes that front ends and optimisers give them.
 import { LoopControl, Op } from '../../../spirv/enums.generated.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import type { Label, Register } from '../module/body.ts';
 import { compute } from '../values/apply.ts';
 import type { Cells } from '../values/cells.ts';
 import { childOf, type Knowledge, type Point, type Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 import { writeIf } from './branches.ts';
 import { type Course, countsOf, drawCourse, mostTrips } from './courses.ts';
 import { writeExit } from './exits.ts';

@@ -1,5 +1,6 @@
 // Loads and stores to places that are, overlap or just miss one another.
 import { Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation, MemoryObject } from '../generation.ts';
 import { arrayOf, U32 } from '../module/types.ts';
 import { compute } from '../values/apply.ts';
@@ -8,7 +9,6 @@ import { integersIn } from '../values/numbers.ts';
 import { drawCells, integerOf } from '../values/operands.ts';
 import { drawScalarType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 import {
   type Access,
   blurred,

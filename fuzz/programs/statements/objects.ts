@@ -1,6 +1,7 @@
 // Variables and parts of buffers for statements to work on. Each invocation has its own of all that can be written.
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation, MemoryObject } from '../generation.ts';
 import { type Contents, OWN_ROW, type Place } from '../module/buffer.ts';
 import { arrayOf, I32, isAggregate, type Type } from '../module/types.ts';
@@ -8,7 +9,6 @@ import { drawValue } from '../values/expressions.ts';
 import { constantOf, drawCells } from '../values/operands.ts';
 import { drawNestedType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
-import { weightedKey } from '../weighted.ts';
 import { plainCourse } from './courses.ts';
 import { LOOP, writeLoop } from './loops.ts';
 

@@ -3,6 +3,7 @@ import { exact } from '../../../interpreter/floats/reals.ts';
 import { Capability, Decoration, ExecutionMode, Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import { times } from '../../../spirv/lists.ts';
+import { weighted } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import { BOOL, F32, isScalar, scalarOf, shapedLike } from '../module/types.ts';
 import { selectForm } from '../operations/composites.ts';
@@ -15,7 +16,6 @@ import { IdiomFiller } from '../values/idioms.ts';
 import { atHand, drawConstant, drawVariable } from '../values/operands.ts';
 import { drawMatrixType, drawPlainType, drawValueType } from '../values/shapes.ts';
 import { opaque, type Value } from '../values/value.ts';
-import { weighted } from '../weighted.ts';
 import type { Statement } from './statement.ts';
 
 function drawMode({ choose, policy }: Generation): Mode {

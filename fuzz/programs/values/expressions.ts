@@ -1,11 +1,11 @@
 // Short chains of instructions with constants, which is what folding rules match.
 import { Op } from '../../../spirv/enums.generated.ts';
+import { weighted, weightedKey } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import { BOOL, isPlain, isScalar, scalarOf, shapedLike, type Type } from '../module/types.ts';
 import { constructForm } from '../operations/composites.ts';
 import { core, type Form, type Operation } from '../operations/operation.ts';
 import { type Choice, choicesFor, isSpecialisable } from '../operations/table.ts';
-import { weighted, weightedKey } from '../weighted.ts';
 import { apply } from './apply.ts';
 import { type Cell, isReal, UNKNOWN } from './cells.ts';
 import {

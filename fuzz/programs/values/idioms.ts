@@ -1,9 +1,10 @@
 // Fills an idiom's shape with instructions, variables and constants.
+
+import { weighted } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import { scalarOf, type Type } from '../module/types.ts';
 import type { Form, Operation } from '../operations/operation.ts';
 import { sortOf } from '../operations/table.ts';
-import { weighted } from '../weighted.ts';
 import { apply } from './apply.ts';
 import { type Cell, type Cells, isInteger, isReal, wrapped } from './cells.ts';
 import type { Mode } from './expressions.ts';

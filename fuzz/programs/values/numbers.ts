@@ -2,8 +2,8 @@
 import { exact } from '../../../interpreter/floats/reals.ts';
 import { roundToWidth, smallestNormal } from '../../../interpreter/machine/scalars.ts';
 import type { Chooser } from '../../../transformations/engine/generation/chooser.ts';
+import { weighted } from '../../weighted.ts';
 import type { Type } from '../module/types.ts';
-import { weighted } from '../weighted.ts';
 import { type Cell, type Cells, isInteger, isReal, wrapped } from './cells.ts';
 
 /** Draws a scalar that suits some operand. */

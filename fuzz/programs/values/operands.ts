@@ -2,9 +2,9 @@
 import { exact } from '../../../interpreter/floats/reals.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
+import { weightedKey } from '../../weighted.ts';
 import type { Generation } from '../generation.ts';
 import { BOOL, cellOfPart, isAggregate, isScalar, scalarOf, type Type } from '../module/types.ts';
-import { weightedKey } from '../weighted.ts';
 import { type Cell, type Cells, HOLE, isReal, wrapped } from './cells.ts';
 import { type Domain, drawCell } from './numbers.ts';
 import { ROOT, Value } from './value.ts';

@@ -6,7 +6,7 @@ import { type Outputs, SLOT_BYTES } from '../../../interpreter/outputs.ts';
 import { statement } from '../../../spirv/build.ts';
 import { interfaceOf } from '../../../spirv/call-graph.ts';
 import { decorationValue } from '../../../spirv/decorations.ts';
-import { type BuiltIn, Decoration, MemoryModel, Op, StorageClass } from '../../../spirv/enums.generated.ts';
+import { type BuiltIn, Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { decodeString } from '../../../spirv/strings.ts';
@@ -92,8 +92,7 @@ export class Recorder extends ModuleWriter {
 
   /** Under Vulkan's own model the shader's accesses may be private, and no barrier of ours would order those. */
   requireOrderedMemory(): void {
-    if (this.module.memoryModel.first?.operands[1] === MemoryModel.Vulkan)
-      unsupported('capturing shared outputs under the Vulkan memory model');
+    if (this.module.hasVulkanMemoryModel) unsupported('capturing shared outputs under the Vulkan memory model');
   }
 
   listed(storage: StorageClass, type: Id, ...initialiser: Id[]): Id {

@@ -1,6 +1,7 @@
 import { isDecorated } from '../../../spirv/decorations.ts';
 import { Op } from '../../../spirv/enums.generated.ts';
 import { opcodesFrom } from '../../../spirv/opcode-ranges.ts';
+import { componentTypeOf, isScalarType } from '../../../spirv/types.ts';
 import { accept, defineTransformation, refuse } from '../../engine/contract.ts';
 import { placedDefinition } from '../../engine/descriptors.ts';
 import { drawUnexecutedInstruction } from './unexecuted-code.ts';
@@ -32,6 +33,8 @@ export const mutateUnexecutedInstruction = defineTransformation({
     const at = placedDefinition(module, resultId);
     if (!at || !facts.isDead(at.block)) return refuse('not-in-a-dead-block');
     if (!familyOf(at.opcode)?.includes(opcode)) return refuse('not-a-like-opcode');
+    // A cooperative matrix or vector has only some of a family's operations.
+    if (!isScalarType(module, componentTypeOf(module, at.typeId))) return refuse('not-a-scalar-or-vector');
     // NoSignedWrap and its kin suit only some opcodes.
     return isDecorated(module, resultId) || facts.synonyms.hasAny(resultId) ? refuse('has-promises') : accept(at);
   },

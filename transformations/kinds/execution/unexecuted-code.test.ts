@@ -16,11 +16,11 @@ function branching({
   sum = '%21 = OpIAdd %int %11 %int_2',
   store = 'OpStore %5 %21',
   facts = deadFacts,
-  annotations = '',
+  ...parts
 }) {
   return fixture({
+    ...parts,
     facts,
-    annotations,
     body: `
       %10 = OpLabel
       %5 = OpVariable %int_ptr Function %int_1
@@ -108,6 +108,18 @@ describe('mutate_unexecuted_instruction', () => {
       branching({ annotations: 'OpDecorate %21 RelaxedPrecision' }),
       'has-promises',
     );
+  });
+  test('a sum of cooperative matrices stays', () => {
+    const given = branching({
+      stage: 'GLCompute',
+      version: '1.5',
+      header: `OpCapability CooperativeMatrixNV\nOpExtension "SPV_NV_cooperative_matrix"`,
+      globals: `%three = OpConstant %int 3\n%matrix = OpTypeCooperativeMatrixNV %int %three %int_2 %int_2
+        %ones = OpConstantComposite %matrix %int_1`,
+      sum: '%21 = OpIAdd %matrix %ones %ones',
+      store: '',
+    });
+    expectRefusal(mutateUnexecutedInstruction, { ...message, opcode: Op.BitwiseOr }, given, 'not-a-scalar-or-vector');
   });
   testLaws(mutateUnexecutedInstruction);
 });

@@ -1,5 +1,5 @@
 // The scopes and semantics of atomics and barriers, within what Vulkan allows on any device.
-import { Capability, ExecutionModel, MemoryModel, MemorySemantics, Op, Scope } from '../../../spirv/enums.generated.ts';
+import { Capability, ExecutionModel, MemorySemantics, Op, Scope } from '../../../spirv/enums.generated.ts';
 import type { Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import type { Context } from '../../engine/context.ts';
@@ -56,7 +56,7 @@ export function drawOrder(
 
 /** The memory scopes that a step may give, narrowest first. */
 export function scopesOf(module: Module): Scope[] {
-  const hasVulkanModel = module.memoryModel.first?.operands[1] === MemoryModel.Vulkan;
+  const hasVulkanModel = module.hasVulkanMemoryModel;
   return [
     ...(isAllOfStage(module, ExecutionModel.GLCompute) ? [Scope.Workgroup] : []),
     ...(hasVulkanModel ? [Scope.QueueFamily] : []),

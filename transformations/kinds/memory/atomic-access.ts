@@ -1,6 +1,6 @@
 // The atomic forms of `load` and `store`.
 
-import { Capability, MemoryModel, MemorySemantics, Op, Scope, StorageClass } from '../../../spirv/enums.generated.ts';
+import { Capability, MemorySemantics, Op, Scope, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
 import { isWordType, widthOf } from '../../../spirv/types.ts';
@@ -46,7 +46,7 @@ export function atomicRefusal(
   if ((opcode !== Op.TypeInt && opcode !== Op.TypeFloat) || lacksWidth) return 'type-has-no-atomics';
   if (!isWord(module, fields.memoryScopeId, Scope.Invocation)) return 'wrong-scope';
   const semantics = fields.relaxedSemantics ? 0 : named;
-  const isBarred = semantics !== 0 && module.memoryModel.first?.operands[1] === MemoryModel.Vulkan;
+  const isBarred = semantics !== 0 && module.hasVulkanMemoryModel;
   return isBarred || !isWord(module, fields.memorySemanticsId, semantics) ? 'wrong-semantics' : undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Chooser } from '../../transformations/engine/generation/chooser.ts';
+import type { Chooser } from '../transformations/engine/generation/chooser.ts';
 
 /** One of a list that is not empty, as often as its weight says. */
 export function weighted<T>(choose: Chooser, items: readonly T[], weightOf: (item: T) => number): T {
