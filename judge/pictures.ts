@@ -88,13 +88,15 @@ export function pictureOf(shader: Staged, outputs: Outputs): Uint8Array | undefi
 export function picturesOfDifference(oracle: Oracle, output: string, actual: Outputs): Files {
   const canvas = canvasesOf(oracle).find(({ name }) => name === output);
   const bytes = actual.get(output);
-  if (!canvas || !bytes) return {};
+  const whole = oracle.expected.get(output);
+  // A user's runner may report less than a whole picture.
+  if (!canvas || !bytes || !whole || bytes.length < whole.length) return {};
   const expected = pixelsOf(canvas, oracle.expected);
   const difference = expected.map(([red, green, blue]): Pixel => {
     const grey = Math.min((red + green + blue) / 3, 255) / 4;
     return [grey, grey, grey, OPAQUE];
   });
-  const [wanted, given] = [oracle.expected.get(output) as Uint8Array, bytes].map(viewOf);
+  const [wanted, given] = [whole, bytes].map(viewOf);
   for (const { output: name, offset, type, tolerance } of oracle.expectations(true)) {
     if (name !== output) continue;
     const gap = Math.abs(SCALARS[type].read(wanted, offset) - SCALARS[type].read(given, offset));

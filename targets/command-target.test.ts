@@ -150,3 +150,9 @@ test('an exported test of a command with other placeholders goes through `repro`
   expect(readFileSync(join(cwd, 'bug.test.ts'), 'utf8')).toContain("'repro'");
   expect(campaign('spir-v').stderr).toContain('differs in its dialects');
 });
+
+test('a picture that a runner cuts short is filed as text alone', () => {
+  const failure = outcomeOfReport({ 'location 1': [7] });
+  expect(failure.kind).toBe('wrong-result');
+  expect(Object.keys(failure.files())).toEqual(['expected.txt', 'actual.txt', 'outputs.json']);
+});
