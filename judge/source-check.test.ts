@@ -119,3 +119,10 @@ test('a failure that only the preview shows is believed only by a hasty caller',
   expect(await when(false)).toMatchObject({ kind: 'pass' });
   expect(await when(true)).toMatchObject({ kind: 'invalid-output', isPreviewed: true });
 });
+
+test.each(['', 'text'])('a second compiler that writes "%s" in place of a module is given up on', async (text) => {
+  const output = { name: 'output.spv', isModule: true, bytes: Buffer.from(text) };
+  const run = async () => ({ kind: 'compiled', printed: '', output }) as const;
+  const outcome = await checkSource(() => undefined, '', { language: 'wgsl', run }, sum, false);
+  expect(outcome).toEqual({ kind: 'skip', reason: 'the reader of WGSL wrote no module' });
+});

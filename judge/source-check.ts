@@ -1,4 +1,5 @@
 // Checks a translator's source code with a second compiler, whose own crashes, gaps and faults count against nobody.
+import { unlessBadInput } from '../files/input-error.ts';
 import type { Files } from '../files/write.ts';
 import { wordsOf } from '../spirv/binary.ts';
 import type { Validate } from '../spirv/validator/validator.ts';
@@ -63,8 +64,8 @@ async function checkRecompiled(
   }
   if (!again.output) return { kind: 'pass', compared: false };
   const { bytes } = again.output;
-  if (!bytes) return giveUp(`${checker} wrote no module`);
-  const words = wordsOf(bytes);
+  const words = bytes && unlessBadInput(() => wordsOf(bytes));
+  if (!bytes || !words) return giveUp(`${checker} wrote no module`);
   if (language === 'hlsl' && !isFaithfullyCompiled(source)) return uncompared('glslang is known to misread such HLSL');
   // Only GLSL for Vulkan can say all that SPIR-V does about places.
   const mayMove = language === 'hlsl' || language === 'wgsl';
