@@ -30,6 +30,7 @@ test.each([
   ['echo text > "$2"', { kind: 'invalid-output' }],
   ['head -c 400 "$1" > "$2"', { kind: 'invalid-output' }],
   ['mkdir "$2"', { kind: 'invalid-output', signature: 'no output file' }],
+  ['rm "$1"; rmdir "$(dirname "$1")"', { kind: 'invalid-output', signature: 'no output file' }],
 ])('a command that does `%s`', async (text, outcome) => {
   const target = open('cmd:./tool {in} {out}', { cwd: join(script(text), '..') });
   expect(await target.examine(subject, [])).toMatchObject(outcome);

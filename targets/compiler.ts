@@ -1,12 +1,12 @@
 // Runs a compiler on one file, in a folder of its own.
-import { readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { InputError } from '../files/input-error.ts';
-import { fileError } from '../files/system-error.ts';
 import type { FileContent } from '../files/write.ts';
 import { backtraceOf } from '../process/backtrace.ts';
 import { withScratchFolder } from '../process/guardian.ts';
 import { type ProgramOptions, type ProgramResult, runProgram } from '../process/run-program.ts';
+import { writeBeside } from './further-files.ts';
 import { type Serving, withServing } from './serving.ts';
 import type { Call, Compiled, ProgramFailed, TargetSettings } from './target.ts';
 
@@ -30,13 +30,8 @@ interface Compilation {
 type Paths = readonly [input: string, output: string];
 
 function prepared(folder: string, { input: [inputName, content], outputName = OUTPUT_MODULE }: Compilation): Paths {
-  const input = join(folder, inputName);
-  try {
-    writeFileSync(input, content);
-  } catch (error) {
-    throw fileError(input, 'write', error);
-  }
-  return [input, join(folder, outputName)];
+  const output = join(folder, outputName);
+  return [writeBeside(output, inputName, content), output];
 }
 
 export async function compile(
@@ -60,7 +55,8 @@ export async function compile(
     const written = statSync(outputFile, { throwIfNoEntry: false });
     const size = written?.isFile() ? written.size : undefined;
     const exceeded = result.exceeded ?? (size !== undefined && size > OUTPUT_BYTES ? 'output' : undefined);
-    if (exceeded !== 'output') checkFreeSpace(folder);
+    // The program may have removed its own folder.
+    if (exceeded !== 'output') checkFreeSpace(dirname(folder));
     if (exceeded || status !== 0) {
       const ending = endingOf({ status, signal, exceeded }, options);
       return { kind: 'program-failed', status, signal, exceeded, printed, ending, trace };
