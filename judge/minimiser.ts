@@ -210,6 +210,7 @@ export class Minimiser {
     const words = moduleOf(candidate);
     if (candidate.steps.length === 0) return this.best.steps.length === 0;
     if (validate(words, candidate.seed.validation)) return false;
+    // spirv-val lets this pass, and dropping a step can bring it about.
     const parted = partedHandlesIn(readModule(words));
     if (parted > 0 && parted > partedHandlesIn(readModule(moduleOf(this.best)))) return false;
     if (!this.failures.has(hashOf(words)) && !(await this.shows(candidate, attempt))) return false;
