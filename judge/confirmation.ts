@@ -19,7 +19,7 @@ export interface Confirmed {
 }
 
 /** Fisher's exact test: how likely it is that chance alone gives the module so many of the failures. */
-export function chanceOf(onModule: number, onControl: number, rounds: number): number {
+function chanceOf(onModule: number, onControl: number, rounds: number): number {
   const ways = (of: number, taken: number): number => (taken <= 0 ? 1 : (ways(of - 1, taken - 1) * of) / taken);
   const all = onModule + onControl;
   let sum = 0;

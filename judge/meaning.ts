@@ -8,6 +8,8 @@ import type { Oracle } from '../interpreter/oracle.ts';
 import type { Outputs } from '../interpreter/outputs.ts';
 import type { Comparison, Difference, Provenance } from '../interpreter/verdict.ts';
 import { moduleOf } from '../replay/variant-module.ts';
+import { Op } from '../spirv/enums.generated.ts';
+import { opcodeName } from '../spirv/grammar.ts';
 import { findTransformation } from '../transformations/registry.ts';
 import type { Failure, Pass } from './outcome.ts';
 import { picturesOfDifference } from './pictures.ts';
@@ -57,6 +59,11 @@ function filesOfDifference(oracle: Oracle, { output }: Difference, actual: Outpu
   };
 }
 
+function stopsAtBranch(comparison: Comparison): boolean {
+  const words = comparison.kind === 'undefined-behaviour' ? comparison.instruction?.split(' ') : undefined;
+  return words?.includes(opcodeName(Op.BranchConditional)) ?? false;
+}
+
 /**
  * Runs a valid module that a compiler wrote. `throughSource` is for one that passed through a language in which `?:`
  * and `&&` are branches: a variant may select on an undefined value that nothing uses, so a branch on one is then no
@@ -73,10 +80,9 @@ export function checkMeaning(
   for (const oracle of references) {
     const comparison = compare(oracle);
     const likeness = likenessOf(comparison);
-    const culprit = comparison.kind === 'undefined-behaviour' ? comparison.instruction : undefined;
     compared ||= likeness.kind === 'same' && (throughSource ? oracle.portableCoverage : oracle.coverage).stable > 0;
     if (comparison.kind !== 'same') whyNot = `the interpreter cannot run the output: ${inWords(comparison.message)}`;
-    if (likeness.kind !== 'differs' || (throughSource && culprit?.includes('OpBranchConditional'))) continue;
+    if (likeness.kind !== 'differs' || (throughSource && stopsAtBranch(comparison))) continue;
     return {
       kind: 'wrong-result',
       signature: comparison.kind === 'differs' ? 'wrong result' : 'undefined result',

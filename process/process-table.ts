@@ -40,12 +40,3 @@ export function descendantCpuMs(pid: number | string = process.pid): number {
     ended,
   );
 }
-
-export function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-  return statFields(pid)?.[0] !== 'Z';
-}

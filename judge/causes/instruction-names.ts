@@ -9,7 +9,7 @@ import { readModule } from '../../spirv/read-module.ts';
 import { componentOpcodeOf, widthOf } from '../../spirv/types.ts';
 
 export const CONSTANT = 'a constant';
-export const DYNAMIC_CHAIN = 'dynamic OpAccessChain';
+const DYNAMIC_CHAIN = 'dynamic OpAccessChain';
 
 export function nameOf(module: Module, { opcode, operands, block }: Instruction): string {
   if (opcode === Op.ExtInst)

@@ -1,4 +1,5 @@
 import { wordsOf } from '../../spirv/binary.ts';
+import { nameOfPass } from '../../targets/spirv-opt-passes.ts';
 import type { Configuration } from '../../targets/target.ts';
 import { caseOfCandidate } from '../candidates.ts';
 import { callsToSee } from '../confirmation.ts';
@@ -50,7 +51,7 @@ export async function blamePass(examiner: Examiner, hit: Hit, attempt: Attempt):
     failure = { ...hit.failure, output: failure.output };
   else if (failure.kind === 'hang' && hit.failure.kind !== 'hang') return hit;
   const pass = passes[bad - 1];
-  const blamed = { ...hit, failure, configuration: upTo(bad), pass: pass.replace(/=.*/, '') };
+  const blamed = { ...hit, failure, configuration: upTo(bad), pass: nameOfPass(pass) };
   const before = outcomes.get(good);
   const words =
     before?.kind === 'pass' && before.output ? wordsOf(before.output) : good === 0 ? subject.words : undefined;
