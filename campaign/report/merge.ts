@@ -64,6 +64,7 @@ function mergeLedgers(ledgers: readonly Ledger[]): Ledger {
     sum.discards = [...sum.discards, ...ledger.discards].slice(0, MAX_DISCARDS);
     sum.skippedFiles = [...new Set([...sum.skippedFiles, ...ledger.skippedFiles])];
     sum.notes.push(...ledger.notes);
+    if (ledger.unread) sum.unread = [...(sum.unread ?? []), ...ledger.unread];
     addCounts(sum.cpu, ledger.cpu);
     for (const { spec, outcomes, skips, cases, recentCases, outage, seeds = {}, edges } of ledger.targets) {
       const tally = enrolTarget(sum, spec);
@@ -126,11 +127,21 @@ function merged(sources: readonly Source[]): State {
   };
 }
 
-function copyEvidence(folder: CampaignFolder, { ledger }: State, source: Source): void {
-  const own = new Set(samplesOf(source.state.ledger));
-  for (const sample of samplesOf(ledger))
-    if (own.has(sample))
-      folder.saveSample(sample.name, source.changedSamples.get(sample.name) ?? readSample(source.path, sample.name));
+/** Campaigns with one random seed, as all of `check` have, give the same name to different samples. */
+function copySamples(folder: CampaignFolder, { ledger }: State, sources: readonly Source[]): void {
+  const kept = new Set(samplesOf(ledger));
+  const names = new Set<string>();
+  for (const { path, state, changedSamples } of sources) {
+    for (const sample of samplesOf(state.ledger).filter((one) => kept.has(one))) {
+      const stored = changedSamples.get(sample.name) ?? readSample(path, sample.name);
+      if (names.has(sample.name)) Object.assign(sample, { name: `${sample.name}-${digestOf(stored, 8)}` });
+      names.add(sample.name);
+      folder.saveSample(sample.name, stored);
+    }
+  }
+}
+
+function copyFolders(folder: CampaignFolder, { ledger }: State, source: Source): void {
   const copy = (parentOf: (campaign: string) => string, name: string): void => {
     const from = join(parentOf(source.path), name);
     if (!isFolder(from)) return;
@@ -146,11 +157,10 @@ function refuseToReplace(out: string, combined: State, overwrite: boolean): void
   if (!holdsCampaign(out)) return;
   const { state } = loadCampaign(out);
   if (state.progress) throw new InputError(`${out}: the report would overwrite this campaign; choose another --out`);
-  const nameOf = ({ seed, shard, identity }: Part): string => digestOf([seed, shard, identity.targets]);
-  const coming = new Set(combined.parts.map(nameOf));
+  const coming = new Set(combined.parts.map((part) => digestOf(part)));
   const ids = new Set(findingsOf(combined).map(({ record }) => record.id));
   const keepsAll =
-    state.parts.every((part) => coming.has(nameOf(part))) &&
+    state.parts.every((part) => coming.has(digestOf(part))) &&
     Object.keys(state.ledger.buckets).every((key) => key in combined.ledger.buckets);
   if (overwrite || keepsAll || findingsOf(state).every(({ record }) => ids.has(record.id))) return;
   throw new InputError(`${out}: it holds the findings of other campaigns; choose another --out, or give --overwrite`);
@@ -172,7 +182,8 @@ export function writeReport(
     const earlier = folder.load();
     const state = combined ?? (earlier as State);
     if (combined) {
-      for (const source of sources) copyEvidence(folder, combined, source);
+      copySamples(folder, combined, sources);
+      for (const source of sources) copyFolders(folder, combined, source);
       const kept = new Set(findingsOf(combined).map(({ record }) => record.id));
       const ids = earlier ? findingsOf(earlier).map(({ record }) => record.id) : [];
       new FindingFolders(folder).withdraw(ids.filter((id) => !kept.has(id)));
