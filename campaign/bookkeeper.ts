@@ -152,7 +152,9 @@ export class Bookkeeper {
   finish(): Summary {
     this.save();
     this.folder.dropSamplesBeside(this.state);
-    return publish(this.folder, this.state, this.findings);
+    const summary = publish(this.folder, this.state, this.findings);
+    this.earlier.dropCopies();
+    return summary;
   }
 
   private get origin(): Origin {

@@ -16,7 +16,7 @@ import { readFinding } from './repro.ts';
 /** What the state keeps of one. */
 export interface EarlierEntry extends Pick<FindingRecord, 'id' | 'target' | 'kind' | 'cause' | 'signature'> {
   readonly wasFixed: boolean;
-  /** Absent until it has been tried. */
+  /** Absent or `untested` until it has been tried. */
   outcome?: 'still-there' | 'fixed' | 'untested';
   detail?: string | undefined;
 }
@@ -27,7 +27,7 @@ export interface EarlierFinding extends PackedFinding {
   readonly hasTarget: boolean;
 }
 
-/** Those that no longer show are kept here, so that a later night can tell when one comes back. */
+/** Those that are fixed or untested are kept here, so that a later night tries them too. */
 export const earlierPath = (folder: string): string => join(folder, 'state', 'earlier');
 
 export function readEarlier(folder: string, out: string, targets: readonly TargetDescription[]): EarlierFinding[] {

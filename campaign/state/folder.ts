@@ -101,6 +101,14 @@ export class CampaignFolder {
     if (isPlainName(name) && !existsSync(join(parent, name))) this.addFolder(join(parent, name), files);
   }
 
+  /** It goes whole or not at all. */
+  dropFolder(parent: string, name: string): void {
+    if (!isPlainName(name) || !existsSync(join(parent, name))) return;
+    const draft = join(this.drafts, 'dropped');
+    renameSync(join(parent, name), draft);
+    rmSync(draft, { recursive: true });
+  }
+
   write(path: string, content: FileContent): void {
     writeViaDraft(path, content, join(this.drafts, 'file'), { flush: true });
     // The new name must be on the disk too, before anything that relies on it.

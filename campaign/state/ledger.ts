@@ -77,7 +77,7 @@ export interface Ledger {
   readonly notes: string[];
 }
 
-// These keep memory and disk flat whatever a target prints.
+// These keep memory and disk flat however long a campaign runs.
 export const MAX_DISCARDS = 20;
 const MAX_TIMELINE = 200;
 

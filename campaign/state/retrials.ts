@@ -18,12 +18,13 @@ export class Retrials {
     private readonly findings: readonly EarlierFinding[],
   ) {}
 
-  /** Answers those that are still to be tried. */
+  /** Answers those that are still to be tried. Each is set aside first, so that a night that is cut short passes it on. */
   takeUp(): EarlierFinding[] {
     for (const finding of this.findings) {
-      if (!this.entryFor(finding)) this.state.earlier?.push(entryOf(finding));
-      if (!finding.hasTarget)
-        this.setAside(finding, 'untested', `this campaign has no target ${finding.record.target}`);
+      const isNew = !this.entryFor(finding);
+      if (isNew) this.state.earlier?.push(entryOf(finding));
+      const detail = finding.hasTarget ? undefined : `this campaign has no target ${finding.record.target}`;
+      if (isNew || detail) this.setAside(finding, 'untested', detail);
     }
     return this.findings.filter(
       (finding) => finding.hasTarget && (this.entryFor(finding)?.outcome ?? 'untested') === 'untested',
@@ -51,6 +52,12 @@ export class Retrials {
     } else this.setAside(finding, 'fixed', detail && `its module now fails in another way (${detail})`);
     const trials = hits.map((hit) => ({ target: record.target, kind: 'failed', hit }) as const);
     return { index: -1 - this.findings.indexOf(finding), trials };
+  }
+
+  /** Once those that are still there have been published as findings, their copies can go. */
+  dropCopies(): void {
+    for (const { id, outcome } of this.state.earlier ?? [])
+      if (outcome === 'still-there') this.folder.dropFolder(earlierPath(this.folder.path), id);
   }
 
   private entryFor({ record }: EarlierFinding): EarlierEntry | undefined {
