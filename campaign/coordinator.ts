@@ -173,8 +173,9 @@ export class Coordinator {
     if (backlog.size === busy.shrink) return undefined;
     const hasSlot =
       !canSearch || busy.shrink < time.shrinkSlots(runner.slots, backlog.countOf('first') + busy.shrink, this.now);
+    if (!hasSlot) return undefined;
     return backlog.peek((urgency, { bucket, sample }) => {
-      if (!hasSlot || this.isHeldUp(bucket.target)) return false;
+      if (this.isHeldUp(bucket.target)) return false;
       // Whatever was confirmed gets a finding, if need be as it stands.
       if (!isSearching && !backlog.isCovered(bucket)) return true;
       if (this.haste?.level === 'end-all') return urgency === 'first' && !sample.analysis;

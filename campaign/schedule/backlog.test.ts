@@ -15,3 +15,19 @@ test('a rare sort of hit does not wait behind many of a sort that has been looke
   expect(order).toEqual([0, 30, 1, 2, 3, 4]);
   expect(backlog.dispensable).toHaveLength(34);
 });
+
+test("asking what is next, as the coordinator does after every run, does not work out each hit's marks anew", () => {
+  let reads = 0;
+  const sample = {
+    run: 0,
+    get marks() {
+      reads++;
+      return ['common'];
+    },
+  };
+  const backlog = new Backlog();
+  backlog.add({ bucket: { mixed: true, attributed: 1, samples: [sample] }, sample });
+  const before = reads;
+  expect([backlog.countOf('unexplained'), backlog.peek(() => true)[1].sample.run]).toEqual([1, 0]);
+  expect(reads).toBe(before);
+});

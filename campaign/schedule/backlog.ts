@@ -25,39 +25,73 @@ export interface Waiting {
   readonly sample: Sample;
 }
 
+/** How often hits with one mark have been examined. */
+interface Looks {
+  count: number;
+}
+
+interface Rated {
+  readonly waiting: Waiting;
+  readonly urgency: Urgency;
+  readonly looks: number;
+}
+
+function urgencyOf({ bucket, sample }: Waiting, looks: number, isCovered: boolean): Urgency {
+  if (bucket.isShared) return sample.purpose ? 'spare' : 'shared';
+  if (!bucket.mixed || !isCovered || sample.analysis) return 'first';
+  const isWornOut = !sample.novelty && looks >= LOOKS_PER_MARK && (bucket.fruitless ?? 0) >= MAX_FRUITLESS;
+  return sample.purpose === 'audit' || isWornOut ? 'spare' : 'unexplained';
+}
+
+function byPriority(a: Rated, b: Rated): number {
+  return (
+    URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
+    (b.waiting.sample.novelty ?? 0) - (a.waiting.sample.novelty ?? 0) ||
+    a.looks - b.looks ||
+    a.waiting.sample.run - b.waiting.sample.run
+  );
+}
+
+/** It is asked after every run, and thousands may wait by the morning, so a question costs one cheap pass over them. */
 export class Backlog {
-  private waiting: Waiting[] = [];
+  private readonly waiting = new Map<Waiting, readonly Looks[]>();
   private readonly inHand = new Set<Waiting>();
-  private readonly looks = new Map<string, number>();
+  private readonly looks = new Map<string, Looks>();
 
   get size(): number {
-    return this.waiting.length + this.inHand.size;
+    return this.waiting.size + this.inHand.size;
   }
 
   add(...more: readonly Waiting[]): void {
-    this.waiting.push(...more);
+    for (const waiting of more) {
+      const looks = marksOf(waiting).map((mark) => this.looksAt(mark));
+      this.waiting.set(waiting, looks);
+    }
   }
 
   countOf(wanted: Urgency): number {
-    return this.ranked().filter(([urgency]) => urgency === wanted).length;
+    return this.rated().filter(({ urgency }) => urgency === wanted).length;
   }
 
   /** Those that a campaign may end without. */
   get dispensable(): Waiting[] {
-    return this.ranked().flatMap(([urgency, waiting]) =>
+    return this.rated().flatMap(({ urgency, waiting }) =>
       (urgency === 'spare' || urgency === 'shared') && !waiting.sample.analysis ? waiting : [],
     );
   }
 
   /** The most urgent of those that may go now, and of those the least familiar. */
   peek(mayGo: (urgency: Urgency, waiting: Waiting) => boolean): readonly [Urgency, Waiting] | undefined {
-    return this.ranked().find(([urgency, waiting]) => mayGo(urgency, waiting));
+    let best: Rated | undefined;
+    for (const one of this.rated())
+      if ((!best || byPriority(one, best) < 0) && mayGo(one.urgency, one.waiting)) best = one;
+    return best && [best.urgency, best.waiting];
   }
 
   take(taken: Waiting): void {
-    this.waiting = this.waiting.filter((other) => other !== taken);
+    for (const looks of this.waiting.get(taken) ?? []) looks.count++;
+    this.waiting.delete(taken);
     this.inHand.add(taken);
-    for (const mark of marksOf(taken)) this.looks.set(mark, (this.looks.get(mark) ?? 0) + 1);
   }
 
   finish(taken: Waiting): void {
@@ -70,30 +104,24 @@ export class Backlog {
     return isInHand || !!bucket.attributed || bucket.samples.some(({ analysis }) => analysis);
   }
 
-  private ranked(): (readonly [Urgency, Waiting])[] {
-    // A better sample may have taken one's place.
-    this.waiting = this.waiting.filter(({ bucket, sample }) => bucket.samples.includes(sample));
-    const covered = new Map(
-      [...new Set(this.waiting.map(({ bucket }) => bucket))].map((bucket) => [bucket, this.isCovered(bucket)]),
-    );
-    const urgencyOf = ({ bucket, sample }: Waiting, looks: number): Urgency => {
-      if (bucket.isShared) return sample.purpose ? 'spare' : 'shared';
-      if (!bucket.mixed || !covered.get(bucket) || sample.analysis) return 'first';
-      const isWornOut = !sample.novelty && looks >= LOOKS_PER_MARK && (bucket.fruitless ?? 0) >= MAX_FRUITLESS;
-      return sample.purpose === 'audit' || isWornOut ? 'spare' : 'unexplained';
-    };
-    return this.waiting
-      .map((waiting) => {
-        const looks = Math.min(...marksOf(waiting).map((mark) => this.looks.get(mark) ?? 0));
-        return { waiting, looks, urgency: urgencyOf(waiting, looks), sample: waiting.sample };
-      })
-      .sort(
-        (a, b) =>
-          URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
-          (b.sample.novelty ?? 0) - (a.sample.novelty ?? 0) ||
-          a.looks - b.looks ||
-          a.sample.run - b.sample.run,
-      )
-      .map(({ urgency, waiting }) => [urgency, waiting] as const);
+  private looksAt(mark: string): Looks {
+    const looks = this.looks.get(mark) ?? { count: 0 };
+    this.looks.set(mark, looks);
+    return looks;
+  }
+
+  private rated(): Rated[] {
+    const buckets = new Map<Bucket, { samples: Set<Sample>; isCovered: boolean }>();
+    const rated: Rated[] = [];
+    for (const [waiting, marks] of this.waiting) {
+      const { bucket, sample } = waiting;
+      const known = buckets.get(bucket) ?? { samples: new Set(bucket.samples), isCovered: this.isCovered(bucket) };
+      buckets.set(bucket, known);
+      const looks = marks.reduce((least, { count }) => Math.min(least, count), marks[0].count);
+      // A better sample may have taken its place.
+      if (!known.samples.has(sample)) this.waiting.delete(waiting);
+      else rated.push({ waiting, looks, urgency: urgencyOf(waiting, looks, known.isCovered) });
+    }
+    return rated;
   }
 }
