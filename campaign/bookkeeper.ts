@@ -15,7 +15,7 @@ import type { CampaignFolder } from './state/folder.ts';
 import type { KeptCases } from './state/kept.ts';
 import { type Entered, enterHits, enterRun, markTime, type Origin, samplesOf } from './state/ledger.ts';
 import { Retrials } from './state/retrials.ts';
-import { chooseSamples, isSettled } from './state/samples.ts';
+import { chooseSamples, isSettled, type Sample } from './state/samples.ts';
 import type { State } from './state/state.ts';
 import type { FiledIn, Filing, PackedHit, Parent, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
 
@@ -177,7 +177,7 @@ export class Bookkeeper {
       if (this.findings.hasUsersWork(record.id)) sample.findingId = record.id;
     folder.saveSample(sample.name, { hit, files });
     Object.assign(sample, { analysis, purpose: undefined });
-    if (hit.kind === 'hang' && analysis.outcome === 'not-interesting') {
+    if (hit.kind === 'hang' && analysis.outcome === 'not-interesting' && this.hasOtherHang(bucket.target, sample)) {
       // It passed the first time limit, and was taken for a hang that is filed already, but it ends within the full one.
       this.drop({ bucket, sample });
       bucket.hits = Math.max(1, bucket.hits - 1);
@@ -191,6 +191,14 @@ export class Bookkeeper {
     this.findings.withdraw(before.map(({ record }) => record.id).filter((id) => !ids.has(id)));
     this.save();
     this.findings.publish(findings);
+  }
+
+  /** Without one, this hang was waited out and confirmed, and its case is the only evidence. */
+  private hasOtherHang(target: string, sample: Sample): boolean {
+    return Object.values(this.state.ledger.buckets).some(
+      (bucket) =>
+        bucket.target === target && bucket.kind === 'hang' && bucket.samples.some((other) => other !== sample),
+    );
   }
 
   private save(): void {

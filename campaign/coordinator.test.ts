@@ -107,6 +107,20 @@ test('a hit that no known cause explains keeps the night red, although it was ne
   });
 });
 
+test('a hang that ends when it is shrunk is dropped beside another, and is filed if it is the only one', async () => {
+  const hangsAfter = async (runs: number, firstToEnd: number) => {
+    const script: Script = {
+      symptom: () => ({ kind: 'hang', signature: 'hang', generic: true }),
+      cause: (run) => `hang ${run}`,
+      analysis: (run) => (run >= firstToEnd ? { outcome: 'not-interesting' } : {}),
+    };
+    const { bugs, unfiled } = await scriptedCampaign(scratchFolder(), runs, script);
+    return { filed: bugs.map(({ signature }) => signature), unfiled };
+  };
+  expect(await hangsAfter(2, 1)).toEqual({ filed: ['hang 0'], unfiled: [] });
+  expect(await hangsAfter(1, 0)).toEqual({ filed: ['hang 0'], unfiled: [] });
+});
+
 test('wrong results, and then what the usual flags reach, come first', async () => {
   const script: Script = {
     symptom: (run) =>
