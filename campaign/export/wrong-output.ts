@@ -9,10 +9,9 @@ import { checkMeaning } from '../../judge/meaning.ts';
 import { checkStructure } from '../../judge/output-check.ts';
 import { CannotStart } from '../../process/run-program.ts';
 import { wordsOf } from '../../spirv/binary.ts';
+import { OUTPUT_MODULE } from '../../targets/compiler.ts';
 import { parseTarget, type TargetSpec } from '../../targets/spec.ts';
 import { type Reproducer, variantBehind } from './reproducer.ts';
-
-const OUTPUT_FILE = 'output.spv';
 
 export interface WrongOutput {
   readonly reproducer: Reproducer;
@@ -22,14 +21,14 @@ export interface WrongOutput {
 async function fromTool(reproducer: Reproducer, spec: TargetSpec): Promise<WrongOutput | undefined> {
   const examiner = new Examiner(spec, { validate: checkStructure, signatureRules: [] });
   const outcome = await examiner.examine(reproducer, reproducer.configuration).finally(() => examiner.close());
-  const output = outcome.kind === 'wrong-result' && outcome.files?.()[OUTPUT_FILE];
+  const output = outcome.kind === 'wrong-result' && outcome.files?.()[OUTPUT_MODULE];
   return output ? { reproducer, words: wordsOf(bufferOf(output)) } : undefined;
 }
 
 /** An older finding has only the variant's output. */
 function fromFolder(reproducer: Reproducer): WrongOutput | undefined {
-  const own = join(reproducer.folder, `reduced-${OUTPUT_FILE}`);
-  const path = existsSync(own) ? own : join(reproducer.folder, OUTPUT_FILE);
+  const own = join(reproducer.folder, `reduced-${OUTPUT_MODULE}`);
+  const path = existsSync(own) ? own : join(reproducer.folder, OUTPUT_MODULE);
   if (!existsSync(path)) return undefined;
   const variant = path === own ? reproducer : variantBehind(reproducer);
   const words = wordsOf(readBytes(path));
