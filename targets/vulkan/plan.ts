@@ -26,6 +26,7 @@ import { allOf, jobFor, pipelineRequirementsOf } from './compile-plan.ts';
 import { type InputAttachment, type Job, type JobShader, type Location, locationsOf, type Work } from './job.ts';
 import { packed } from './packed-texels.ts';
 import { entryShaderOf } from './reflection/entry-shader.ts';
+import { checkBinding } from './reflection/resources.ts';
 import { requirementsOf } from './requirements.ts';
 import { STAGES } from './stages.ts';
 import { triangleShader } from './triangle-shader.ts';
@@ -109,6 +110,7 @@ function workOf(
 }
 
 function descriptorsWith({ descriptors }: ShaderInterface, capture: Capture | undefined): readonly Descriptor[] {
+  for (const { binding } of descriptors) checkBinding(binding);
   if (!capture) return descriptors;
   const { set, binding, variable } = capture;
   return [...descriptors, { set, binding, variable, kind: 'storage-buffer', count: 1, size: 0, stride: 4 }];

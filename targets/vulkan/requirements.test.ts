@@ -1,8 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { overridesFrom } from '../../corpus/shader-source.ts';
 import { readModule } from '../../spirv/read-module.ts';
 import { assemble } from '../../spirv/text/assemble.ts';
+import { disassemble } from '../../spirv/text/disassemble.ts';
 import { requireValidator } from '../../spirv/validator/validator.ts';
-import { compileGlsl, LIMITS, softwareIcds } from '../../test-support/drivers.ts';
+import { compileGlsl, LIMITS, oracleFor, softwareIcds } from '../../test-support/drivers.ts';
 import { plantLayer } from '../../test-support/planted-layer.ts';
 import { layoutFeatures } from './block-layout.ts';
 import { Driver } from './driver.ts';
@@ -104,6 +106,34 @@ test('a device runs what it has the features for, and is spared the rest', async
   expect(await full.run(planJob(far, undefined), LIMITS)).toMatchObject({
     reason: expect.stringMatching(/minTexelGatherOffset is only -/),
   });
+});
+
+test('a device is spared an image that is larger than it allows', async () => {
+  const driver = new Driver(softwareIcds()[0]);
+  onTestFinished(() => driver.close());
+  const shader = compileGlsl(
+    'deep.comp',
+    'layout(binding = 0) uniform sampler3D s; layout(binding = 1) buffer B { ivec3 v; }; void main() { v = textureSize(s, 0); }',
+  );
+  const runAtDepth = (depth) => {
+    const overrides = overridesFrom({ workgroups: [1, 1, 1], images: [{ binding: 0, size: [1, 1, depth] }] });
+    return driver.run(planJob(shader.words, oracleFor({ ...shader, overrides }).inputs), LIMITS);
+  };
+  expect(await runAtDepth(256)).toMatchObject({ kind: 'done' });
+  expect(await runAtDepth(65536)).toEqual({
+    kind: 'unable',
+    reason: expect.stringMatching(/^the device's 3d images of rgba32-sfloat are at most \d+ by \d+ by \d+$/),
+  });
+});
+
+test('no device is given a binding that is so high that it may run out of memory', () => {
+  const planAt = (binding) => {
+    const shader = compileGlsl('high.comp', 'layout(binding = 7) buffer B { uint v; }; void main() { v = 1u; }');
+    const text = disassemble(shader.words).replace('Binding 7', `Binding ${binding}`);
+    return planJob(assemble(text), undefined);
+  };
+  expect(planAt(65535)).toHaveProperty('job');
+  expect(planAt(65536)).toMatchObject({ message: expect.stringContaining('a binding above 65535') });
 });
 
 test('limits count offsets, distances and padding', () => {

@@ -66,13 +66,17 @@ export function createImage(scope: Scope, shape: ImageShape, purpose: keyof type
   const format = formatNumber(shape.format);
   const usage = IMAGE_USAGE[purpose] | IMAGE_USAGE.transfer;
   const flags = dimension === 'cube' ? CUBE_COMPATIBLE : 0;
+  const { api, physical } = scope.device;
+  let properties: Buffer;
   try {
-    const { api, physical } = scope.device;
-    api.query('GetPhysicalDeviceImageFormatProperties', 32, physical, format, imageType, 0, usage, flags);
+    properties = api.query('GetPhysicalDeviceImageFormatProperties', 32, physical, format, imageType, 0, usage, flags);
   } catch (error) {
     if (!(error instanceof FailedCall) || error.result !== FORMAT_NOT_SUPPORTED) throw error;
     throw new Unsupported(`the device cannot use ${shape.format} for ${dimension} ${purpose} images`);
   }
+  const maxExtent = size.map((_, axis) => properties.readUInt32LE(4 * axis));
+  if (size.some((extent, axis) => extent > maxExtent[axis]))
+    throw new Unsupported(`the device's ${dimension} images of ${shape.format} are at most ${maxExtent.join(' by ')}`);
   const image = scope.create('Image', {
     flags,
     imageType,

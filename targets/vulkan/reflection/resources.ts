@@ -19,6 +19,10 @@ const MAX_BINDING = 0xffff;
 /** A combined image sampler serves any of these. */
 const SAMPLING: readonly DescriptorKind[] = ['sampler', 'sampled-image', 'combined-image-sampler'];
 
+export function checkBinding(binding: number): void {
+  if (binding > MAX_BINDING) unsupported(`a binding above ${MAX_BINDING}`);
+}
+
 /** The type of one descriptor of a variable. */
 function elementOf(module: Module, variable: Id): Instruction {
   const type = module.definition(pointeeOf(module, module.typeOf(variable))) as Instruction;
@@ -58,7 +62,7 @@ export function bindingsOf(module: Module, variables: readonly Instruction[]): L
   for (const declaration of variables.filter(({ operands }) => RESOURCES.includes(operands[0]))) {
     const variable = declaration.id;
     const { set, binding } = bindingOf(module, variable);
-    if (binding > MAX_BINDING) unsupported(`a binding above ${MAX_BINDING}`);
+    checkBinding(binding);
     const kind = kindOf(module, declaration) ?? unsupported('a resource of this type');
     const own = { set, binding, kind, count: countOf(module, variable), variable };
     const first = found.get(`${set} ${binding}`) ?? own;
