@@ -58,6 +58,8 @@ export interface InputAttachment {
   readonly image?: Binding & { readonly format: TexelFormat };
 }
 
+export const TRIANGLE_CORNERS = 3;
+
 export type Topology =
   'points' | 'lines' | 'triangles' | 'lines-with-adjacency' | 'triangles-with-adjacency' | 'patches';
 

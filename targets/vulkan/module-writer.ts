@@ -34,6 +34,10 @@ export class ModuleWriter extends Editor {
     return count === 1 ? scalar : this.type(Op.TypeVector, scalar, count);
   }
 
+  arrayOf(type: Id, length: number): Id {
+    return this.type(Op.TypeArray, type, this.constant(length));
+  }
+
   constant(value: number, typeName = 'u32'): Id {
     const type = this.numberType(typeName);
     const words = wordsFor(this.module, type, value);

@@ -14,7 +14,6 @@ import type { Instruction } from '../../spirv/instruction.ts';
 import { floatWords, integerWords } from '../../spirv/literals.ts';
 import type { Module } from '../../spirv/module.ts';
 import { readModule } from '../../spirv/read-module.ts';
-import { decodeString } from '../../spirv/strings.ts';
 import { writeModule } from '../../spirv/write-module.ts';
 import { captureGeometry } from './capture/geometry.ts';
 import { captureMeshes, captureTasks } from './capture/meshes.ts';
@@ -28,7 +27,7 @@ import { packed } from './packed-texels.ts';
 import { entryShaderOf } from './reflection/entry-shader.ts';
 import { checkBinding } from './reflection/resources.ts';
 import { requirementsOf } from './requirements.ts';
-import { STAGES } from './stages.ts';
+import { entryOf } from './stages.ts';
 import { triangleShader } from './triangle-shader.ts';
 
 /** Every device that has large points at all has them so large. */
@@ -203,8 +202,8 @@ function fedPlan({ words, program, shader }: Subject, inputs: Inputs, stage: key
 
 const isFed = (stage: string): stage is keyof typeof CAPTURES => stage in CAPTURES;
 
-/** Whether a triangle from a vertex shader is not enough for it. */
-function needsMore({ program, shader }: Subject): boolean {
+/** A vertex shader cannot write those. */
+function hasInputPerPrimitive({ program, shader }: Subject): boolean {
   const isPerPrimitive = ({ operands }: Instruction): boolean => operands[1] === Decoration.PerPrimitiveEXT;
   return shader.stage === 'fragment' && program.module.withOpcode(Op.Decorate).some(isPerPrimitive);
 }
@@ -213,19 +212,16 @@ function planWithWork(subject: Subject, inputs: Inputs): Plan {
   const { program, shader } = subject;
   if (!isSupplied(program.module, shader, inputs)) unsupported('a resource that the inputs lack');
   if (inputs.images.some(({ samples }) => samples > 1)) unsupported('filling a multisampled image');
-  if (needsMore(subject)) unsupported('an input for each primitive');
+  if (hasInputPerPrimitive(subject)) unsupported('an input for each primitive');
   return isFed(shader.stage) ? fedPlan(subject, inputs, shader.stage) : directPlan(subject, inputs);
 }
 
 function planWithoutWork(subject: Subject): Plan {
   const { words, program, shader } = subject;
-  const { stage, entryPoint, descriptors } = shader;
-  if (!isFed(stage) && !needsMore(subject) && descriptors.every(({ kind }) => kind !== 'input-attachment'))
+  const { stage, descriptors } = shader;
+  if (!isFed(stage) && !hasInputPerPrimitive(subject) && descriptors.every(({ kind }) => kind !== 'input-attachment'))
     return directPlan(subject, undefined);
-  const entry = program.module.entryPoints
-    .toArray()
-    .find(({ operands }) => operands[0] === STAGES[stage].model && decodeString(operands, 2) === entryPoint);
-  const job = jobFor(entryShaderOf(program.module, entry as Instruction), words);
+  const job = jobFor(entryShaderOf(program.module, entryOf(program.module, shader)), words);
   const isUsed = ({ set, binding }: Descriptor): boolean =>
     job.descriptors.some((used) => used.set === set && used.binding === binding);
   return { job: { ...job, stage, descriptors: descriptors.filter(isUsed) }, capture: undefined };

@@ -1,5 +1,8 @@
 // The stages of Vulkan's pipelines.
 import { ExecutionModel } from '../../spirv/enums.generated.ts';
+import type { Instruction } from '../../spirv/instruction.ts';
+import type { Module } from '../../spirv/module.ts';
+import { decodeString } from '../../spirv/strings.ts';
 
 const RAYS = { pipeline: 'RayTracing', feature: 'rayTracingPipeline' } as const;
 
@@ -35,3 +38,15 @@ export type PipelineStage = keyof typeof STAGES;
 export type PipelineKind = (typeof STAGES)[PipelineStage]['pipeline'];
 
 export const PIPELINE_STAGES = Object.keys(STAGES) as PipelineStage[];
+
+/** The OpEntryPoint of a shader that the module is known to have. */
+export function entryOf(
+  module: Module,
+  { stage, entryPoint }: { stage: PipelineStage; entryPoint: string },
+): Instruction {
+  return module.entryPoints
+    .toArray()
+    .find(
+      ({ operands }) => operands[0] === STAGES[stage].model && decodeString(operands, 2) === entryPoint,
+    ) as Instruction;
+}

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { isFolder, listFolder } from '../../files/folders.ts';
 
-export const ICD_FOLDER = join('usr', 'share', 'vulkan', 'icd.d');
+const ICD_FOLDER = join('usr', 'share', 'vulkan', 'icd.d');
 
 const pathsIn = (folder: string): string[] =>
   isFolder(folder) ? listFolder(folder).map((name) => join(folder, name)) : [];

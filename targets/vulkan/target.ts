@@ -47,7 +47,7 @@ export function vulkanTarget(settings: TargetSettings): Target {
             publicEnv: ['VK_ICD_FILENAMES', ...settings.publicEnv],
           }
         : settings;
-      // Amber has no cube or arrayed images, and cannot put an address into a buffer.
+      // amber/obstacles.ts says what gets no script.
       if (!test || (isPortable && 'job' in plan && plan.job.work)) {
         const run = ['run', file, '--on', 'interpreter', '--on', 'vulkan'];
         return {

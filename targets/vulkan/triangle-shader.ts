@@ -33,7 +33,7 @@ function writeOutput(writer: ModuleWriter, corner: Id, typeName: string, count: 
     const parts = Array.from({ length: count }, (_, i) => writer.constant(at(i), wideName));
     return count === 1 ? parts[0] : writer.declare(Op.ConstantComposite, wide, ...parts);
   });
-  const tableType = writer.type(Op.TypeArray, wide, writer.constant(CORNERS.length));
+  const tableType = writer.arrayOf(wide, CORNERS.length);
   const table = writer.variable(
     StorageClass.Private,
     tableType,
@@ -56,7 +56,7 @@ function writeDistances(writer: ModuleWriter, builtIns: readonly StageSlot[]): I
     const { length } = builtIns.filter((slot) => slot.builtIn === builtIn);
     if (length === 0) return [];
     writer.requireCapability(capability);
-    const type = writer.type(Op.TypeArray, writer.numberType('f32'), writer.constant(length));
+    const type = writer.arrayOf(writer.numberType('f32'), length);
     const output = writer.variable(StorageClass.Output, type);
     writer.decorate(output, Decoration.BuiltIn, builtIn);
     const values = DISTANCES.slice(0, length).map((distance) => writer.constant(distance, 'f32'));

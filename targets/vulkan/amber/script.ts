@@ -5,7 +5,7 @@ import { SLOT_BYTES } from '../../../interpreter/outputs.ts';
 import { vulkanEnvironmentsFor } from '../../../spirv/environment.ts';
 import { disassemble } from '../../../spirv/text/disassemble.ts';
 import { minorVersionOf } from '../../../spirv/version.ts';
-import { type Job, locationFormat, type Topology } from '../job.ts';
+import { type Job, locationFormat, type Topology, TRIANGLE_CORNERS } from '../job.ts';
 import { formatOfLocation } from '../native/constants.ts';
 import type { Plan } from '../plan.ts';
 import { dataOf, expectTexels, formatName } from './buffers.ts';
@@ -38,7 +38,6 @@ const TOPOLOGIES: Readonly<Record<Topology, string>> = {
   'triangles-with-adjacency': 'TRIANGLE_LIST_WITH_ADJACENCY',
   patches: 'PATCH_LIST',
 };
-const TRIANGLE_CORNERS = 3;
 const CORNER_NOTE =
   'A device may start a triangle at any corner. If it does not take the first, this test does not apply to it.';
 

@@ -80,8 +80,7 @@ export function captureGeometry(module: Module, shader: ShaderInterface, inputs:
   recorder.afterMain(() => {
     const words = [count('vertices', 0)];
     if (entry.kind.mayTurnPrimitives?.(entry)) {
-      const type = recorder.type(Op.TypeArray, word, recorder.constant(inputs.primitiveSize));
-      const corners = recorder.listed(StorageClass.Input, type);
+      const corners = recorder.listed(StorageClass.Input, recorder.arrayOf(word, inputs.primitiveSize));
       recorder.decorate(corners, Decoration.Location, cornerLocationOf(shader));
       words.push(recorder.emit(Op.Load, word, recorder.chain(StorageClass.Input, word, corners, recorder.constant(0))));
     }

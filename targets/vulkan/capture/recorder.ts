@@ -9,10 +9,9 @@ import { decorationValue } from '../../../spirv/decorations.ts';
 import { type BuiltIn, Decoration, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id, Instruction } from '../../../spirv/instruction.ts';
 import type { Module } from '../../../spirv/module.ts';
-import { decodeString } from '../../../spirv/strings.ts';
 import { componentOpcodeOf, elementTypeOf, pointeeOf, storageClassOf } from '../../../spirv/types.ts';
 import { conversionOf, ModuleWriter } from '../module-writer.ts';
-import { STAGES } from '../stages.ts';
+import { entryOf } from '../stages.ts';
 
 const SLOT_WORDS = SLOT_BYTES / 4;
 const MAX_BYTES = 2 ** 27;
@@ -53,7 +52,7 @@ export const upTo = (count: number): number[] => Array.from({ length: count }, (
 
 /** Adds the buffer to one entry point, which is the only one that the module keeps. */
 export class Recorder extends ModuleWriter {
-  readonly entry: Instruction;
+  private readonly entry: Instruction;
   private readonly names: readonly string[];
   private readonly binding: number;
   private readonly storage: StorageClass;
@@ -67,11 +66,8 @@ export class Recorder extends ModuleWriter {
     extras: readonly string[] = [],
   ) {
     super(module);
-    const entries = module.entryPoints.toArray();
-    this.entry = entries.find(
-      ({ operands }) => operands[0] === STAGES[shader.stage].model && decodeString(operands, 2) === shader.entryPoint,
-    ) as Instruction;
-    for (const other of entries) if (other !== this.entry) this.remove(other);
+    this.entry = entryOf(module, shader);
+    for (const other of module.entryPoints.toArray()) if (other !== this.entry) this.remove(other);
     for (const mode of module.executionModes.toArray())
       if (mode.operands[0] !== this.entry.operands[1]) this.remove(mode);
     this.names = [...new Set([...shader.outputs.map(({ name }) => name), ...extras])];

@@ -86,10 +86,6 @@ export class Companion extends ModuleWriter {
     return variable;
   }
 
-  arrayOf(type: Id, length: number): Id {
-    return this.type(Op.TypeArray, type, this.constant(length));
-  }
-
   builtIn(storage: StorageClass, builtIn: BuiltIn, type: Id): Id {
     const variable = this.listedVariable(storage, type);
     this.decorate(variable, Decoration.BuiltIn, builtIn);

@@ -1,14 +1,13 @@
 // The vertex, tessellation and fragment shaders that go with a shader under test.
 import { BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass } from '../../../spirv/enums.generated.ts';
 import type { Id } from '../../../spirv/instruction.ts';
-import type { JobShader } from '../job.ts';
+import { type JobShader, TRIANGLE_CORNERS } from '../job.ts';
 import type { EntryShader } from '../reflection/entry-shader.ts';
 import { type Varying, VERTEX_BUILT_INS } from '../reflection/varyings.ts';
 import type { PipelineStage } from '../stages.ts';
 import { Companion, type Mode } from './companion.ts';
 
 const { Input, Output } = StorageClass;
-const TRIANGLE_CORNERS = 3;
 /** One of the two tessellation stages must choose from each list. The first is the default. */
 const TESSELLATION_CHOICES = [
   [ExecutionMode.Triangles, ExecutionMode.Quads, ExecutionMode.Isolines],

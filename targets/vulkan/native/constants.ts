@@ -4,7 +4,7 @@ import { type DescriptorKind, type Location, locationFormat } from '../job.ts';
 
 export const DEVICE_LOST = -4;
 export const FORMAT_NOT_SUPPORTED = -11;
-/** VK_ATTACHMENT_UNUSED and VK_QUEUE_FAMILY_IGNORED. */
+/** VK_ATTACHMENT_UNUSED, VK_QUEUE_FAMILY_IGNORED and VK_SHADER_UNUSED_KHR. */
 export const NONE = 0xffffffff;
 export const GENERAL_LAYOUT = 1;
 

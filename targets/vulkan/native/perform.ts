@@ -1,7 +1,7 @@
 // Carries out one job on a device: upload, run, download.
 import { inspect } from 'node:util';
 import { type Outputs, resourceName, SLOT_BYTES } from '../../../interpreter/outputs.ts';
-import type { Answer, PipelineJob, Work } from '../job.ts';
+import { type Answer, type PipelineJob, TRIANGLE_CORNERS, type Work } from '../job.ts';
 import { unpacked } from '../packed-texels.ts';
 import { STAGES } from '../stages.ts';
 import { FailedCall, type Handle, Unsupported } from './api.ts';
@@ -16,7 +16,6 @@ import { type Members, structure } from './structures.ts';
 const ALL_COMMANDS = 0x10000;
 const HOST = 0x4000;
 const BIND_POINT = { graphics: 0, compute: 1 };
-const TRIANGLE_CORNERS = 3;
 
 /** Makes all that came before visible to all that follows, the host included. */
 function barrier(record: Recorder, transitions: readonly Members[] = []): void {
