@@ -19,10 +19,10 @@ import { chooseSamples, isSettled, type Sample } from './state/samples.ts';
 import type { State } from './state/state.ts';
 import type { FiledIn, Filing, PackedHit, Parent, RunResult, ShrinkTask, TaskResult } from './tasks.ts';
 
+/** The reports are written and the state is saved this often, unless either would take more than a fiftieth of the time. */
 const REPORT_MS = 30_000;
-/** The state is saved this often, unless that would take more than a fiftieth of the time. */
 const SAVE_MS = 500;
-const SAVE_SPARING = 50;
+const SPARING = 50;
 
 export interface Snapshot {
   readonly guidance: Guidance;
@@ -146,7 +146,7 @@ export class Bookkeeper {
     this.save();
     if (now < this.reportAt) return;
     publish(this.folder, this.state, this.findings);
-    this.reportAt = now + REPORT_MS;
+    this.reportAt = now + Math.max(REPORT_MS, SPARING * (performance.now() - now));
   }
 
   finish(): Summary {
@@ -209,6 +209,6 @@ export class Bookkeeper {
     this.folder.saveState(this.state);
     const kept = new Set(samplesOf(this.state.ledger).map(({ name }) => name));
     for (const name of this.dropped.splice(0)) if (!kept.has(name)) this.folder.dropSample(name);
-    this.saveAt = started + Math.max(SAVE_MS, SAVE_SPARING * (performance.now() - started));
+    this.saveAt = started + Math.max(SAVE_MS, SPARING * (performance.now() - started));
   }
 }

@@ -7,7 +7,6 @@ import type { SearchOptions, SearchReport } from '../replay/search.ts';
 import { shrink } from '../replay/shrink.ts';
 import { moduleOf, withSteps } from '../replay/variant-module.ts';
 import type { Replayable } from '../replay/workbench.ts';
-import { partedHandlesIn } from '../spirv/placement.ts';
 import { readModule } from '../spirv/read-module.ts';
 import type { Configuration } from '../targets/target.ts';
 import { caseOfCandidate, needsInputs } from './candidates.ts';
@@ -210,9 +209,6 @@ export class Minimiser {
     const words = moduleOf(candidate);
     if (candidate.steps.length === 0) return this.best.steps.length === 0;
     if (validate(words, candidate.seed.validation)) return false;
-    // spirv-val lets this pass, and dropping a step can bring it about.
-    const parted = partedHandlesIn(readModule(words));
-    if (parted > 0 && parted > partedHandlesIn(readModule(moduleOf(this.best)))) return false;
     if (!this.failures.has(hashOf(words)) && !(await this.shows(candidate, attempt))) return false;
     const vetting = vet(candidate, validate);
     return vetting.fault === undefined && (vetting.isVouchedFor || this.hit.failure.kind !== 'wrong-result');

@@ -60,7 +60,7 @@ export async function retry(judge: Judge, exhibits: readonly Exhibit[], filed: S
     }
     return result;
   } catch (error) {
-    if (error instanceof CannotStart) return { status: 'untestable', detail: error.message };
+    if (error instanceof CannotStart) return { status: 'untestable', detail: judge.examiner.mask(error.message) };
     throw error;
   }
 }

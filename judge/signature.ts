@@ -1,6 +1,7 @@
 // Boils what a failing tool printed down to one line that is the same for every hit of one bug.
 import { stripVTControlCharacters } from 'node:util';
 import { MASK, type Secrets } from '../targets/secrets.ts';
+import { PARSING_FAILURE } from '../targets/vulkan/validators.ts';
 
 const MAX_LENGTH = 200;
 const MAX_LINE = 2000;
@@ -117,7 +118,7 @@ const REPORTS: readonly (readonly [RegExp, Reader])[] = [
   [/LLVM ERROR: (Cannot select):.*? = (\S+)/, ([, what, node], tidy) => `LLVM ERROR: ${what}: ${tidy(node)}`],
   [/LLVM ERROR: .+/, ([line], tidy) => tidy(line)],
   [/^(?:(.+)\n)?UNREACHABLE executed/m, ([, what], tidy) => `UNREACHABLE executed${what ? `: ${tidy(what)}` : ''}`],
-  [/SPIR-V parsing FAILED:\s+(?:In file .*\s+)?(.+)/, ([, what], tidy) => `SPIR-V parsing FAILED: ${tidy(what)}`],
+  [PARSING_FAILURE, ([, what], tidy) => `SPIR-V parsing FAILED: ${tidy(what)}`],
   [
     /NIR validation failed (.+)(?:[\s\S]*?^\s*error: (.+))?/m,
     ([, when, what], tidy) => `NIR validation failed ${tidy(when.replace(/ in \S+$/, ''))}: ${tidy(what ?? '')}`,

@@ -1,4 +1,7 @@
 const KEPT_BYTES = 32 * 1024;
+// The line that a cut runs through goes, or the word if the line is long. A part of a secret could not be masked.
+const CUT_END = /\n.{0,4096}$| \S{0,4096}$/;
+const CUT_START = /^(?:.{0,4096}\n|\S{0,4096} )/;
 
 /** The start and the end of a stream. */
 export class Excerpt {
@@ -15,6 +18,8 @@ export class Excerpt {
 
   toString(): string {
     const missing = this.total - this.head.length - this.tail.length;
-    return `${this.head}${missing > 0 ? `\n[${missing} bytes left out]\n` : ''}${this.tail}`;
+    if (missing === 0) return Buffer.concat([this.head, this.tail]).toString();
+    const [head, tail] = [`${this.head}`.replace(CUT_END, ''), `${this.tail}`.replace(CUT_START, '')];
+    return `${head}\n[${this.total - Buffer.byteLength(head + tail)} bytes left out]\n${tail}`;
   }
 }

@@ -1,6 +1,7 @@
 // A worker process: it gets a plan, then one task at a time.
 import { InputError, messageOf } from '../../files/input-error.ts';
 import { BaseBuild } from '../../judge/base-build.ts';
+import { Suspects } from '../../judge/causes/suspects.ts';
 import { Judge } from '../../judge/judge.ts';
 import { tuneEngineForBatches } from '../../process/engine-tuning.ts';
 import { descendantCpuMs } from '../../process/process-table.ts';
@@ -43,6 +44,7 @@ function start({ plan, specs, careful }: Start): Searcher {
     name,
     judge: judges[at],
     base: type === plan.baseline ? base : undefined,
+    suspects: new Suspects(),
   }));
   return { plan, drawing, benches, reaches: new Reaches(), signal: searchEnd.signal };
 }

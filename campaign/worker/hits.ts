@@ -2,6 +2,7 @@
 import { packCase } from '../../case/packing.ts';
 import type { BaseBuild } from '../../judge/base-build.ts';
 import { Investigation } from '../../judge/causes/investigation.ts';
+import type { Suspects } from '../../judge/causes/suspects.ts';
 import type { Hit, Judge } from '../../judge/judge.ts';
 import { filedFor } from '../state/buckets.ts';
 import type { FiledIn, PackedHit } from '../tasks.ts';
@@ -11,21 +12,27 @@ export interface Bench {
   readonly name: string;
   readonly judge: Judge;
   readonly base: BaseBuild | undefined;
+  readonly suspects: Suspects;
 }
 
 export interface Circumstances {
   readonly filed: readonly FiledIn[];
   readonly donors: readonly string[];
+  /** Under guidance, what a worker has seen before may bear on a hit. */
+  readonly isGuided?: boolean | undefined;
 }
 
 /** A confirmed failure must be handed in whatever happens, so nothing here heeds a signal. */
 export async function packHit(
-  { name, judge, base }: Bench,
+  { name, judge, base, suspects }: Bench,
   seen: Hit,
-  { filed, donors }: Circumstances,
+  { filed, donors, isGuided }: Circumstances,
 ): Promise<PackedHit> {
   const { examiner } = judge;
-  const investigation = await Investigation.of(judge, seen, { signal: new AbortController().signal });
+  const investigation = await Investigation.of(judge, seen, {
+    signal: new AbortController().signal,
+    suspects: isGuided ? suspects : undefined,
+  });
   const { hit, symptom } = investigation;
   const onBase = await base?.outcomeOf(hit);
   const { rest: _, ...attribution } = await investigation.attribute(filedFor(filed, name, symptom, onBase === 'alike'));

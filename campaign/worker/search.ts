@@ -95,9 +95,8 @@ async function tryEverywhere(searcher: Searcher, drawn: Drawn, run: Run, trials:
       else {
         // A generated, kept or given module is the very thing under test, and hides nothing by failing.
         const isMasked = verdict.case.steps.length === 0 && given.seed.source === 'corpus' && !plan.cases;
-        trials.push(
-          await trialOf(bench, verdict, { filed: run.filed, donors }, isMasked ? seedIdOf(given.seed) : undefined),
-        );
+        const circumstances = { filed: run.filed, donors, isGuided: run.guidance !== undefined };
+        trials.push(await trialOf(bench, verdict, circumstances, isMasked ? seedIdOf(given.seed) : undefined));
       }
       if (trials.at(-1)?.kind === 'out-of-order') return false;
     }
@@ -168,6 +167,15 @@ export async function search(searcher: Searcher, index: number, task: SearchTask
     const files = packFiles(faulty ? filesOfCase(faulty, moduleOf(faulty)) : {});
     // A case that is not sound must not be kept.
     const unkept = finds.map((find) => ({ ...find, case: undefined }));
-    return { ...named(), finds: unkept, steps: {}, trials: [], discard: { reason, files } };
+    // A hit has been vetted, and stands whatever went wrong after it.
+    const hitsIn = (all: Trial[]): Trial[] => all.filter(({ kind }) => kind === 'failed');
+    return {
+      ...named(),
+      finds: unkept,
+      steps: {},
+      trials: hitsIn(trials),
+      seedTrials: hitsIn(seedTrials),
+      discard: { reason, files },
+    };
   }
 }

@@ -19,6 +19,7 @@ import { essenceOfFailure } from './failure-essence.ts';
 import { type BlamedHit, blamePass } from './pass-blame.ts';
 import { essenceOfRewrite } from './rewrite-essence.ts';
 import { rewritesIn } from './rewrites.ts';
+import type { Suspects } from './suspects.ts';
 
 /** The smallest form of a hit. Its case has no steps, and need not compute what the seed does. */
 export interface Reduction extends Hit {
@@ -33,6 +34,7 @@ interface Terms {
   readonly base?: BaseBuild | undefined;
   /** For a hit that has been counted under its symptom. */
   readonly keepsSymptom?: boolean;
+  readonly suspects?: Suspects | undefined;
 }
 
 export class Investigation {
@@ -48,8 +50,8 @@ export class Investigation {
   }
 
   /** The failure is then that of the first pass that goes wrong, which need not be the one that the hit came with. */
-  static async of(judge: Judge, hit: Hit, { signal, base, keepsSymptom }: Terms): Promise<Investigation> {
-    const blamed = await blamePass(judge.examiner, hit, quickly(judge, hit));
+  static async of(judge: Judge, hit: Hit, { signal, base, keepsSymptom, suspects }: Terms): Promise<Investigation> {
+    const blamed = await blamePass(judge.examiner, hit, quickly(judge, hit), suspects);
     return new Investigation(
       judge,
       keepsSymptom && !looksLike(hit.failure, blamed.failure) ? hit : blamed,

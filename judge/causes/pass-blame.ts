@@ -6,6 +6,7 @@ import { callsToSee } from '../confirmation.ts';
 import type { Attempt, Examiner } from '../examiner.ts';
 import type { Hit } from '../judge.ts';
 import { type Failure, isFailure, type Outcome, type Subject, subjectOf } from '../outcome.ts';
+import type { Suspects } from './suspects.ts';
 
 export interface BlamedHit extends Hit {
   /** Then the configuration ends with it, and the failure is the one that it shows. */
@@ -18,9 +19,25 @@ export interface BlamedHit extends Hit {
 type Alone = Pick<Hit, 'case' | 'configuration'>;
 
 const MAX_TRIES = 6;
+const MAX_GUESSES = 4;
 
-/** The hit is answered as it is where the target has no passes, or the failure does not show with them spelt out. */
-export async function blamePass(examiner: Examiner, hit: Hit, attempt: Attempt): Promise<BlamedHit> {
+/** How many passes to try next, given that `good` of them pass and `bad` fail. A pass with a record is tried, and then left out. */
+function nextCount(good: number, bad: number, records: readonly number[]): number {
+  const open = records.slice(good, bad);
+  const worst = Math.max(0, ...open);
+  return worst > 0 ? Math.min(good + 1 + open.indexOf(worst), bad - 1) : (good + bad) >> 1;
+}
+
+/**
+ * The hit is answered as it is where the target has no passes, or the failure does not show with them spelt out. Where
+ * a later pass mends what an earlier one spoilt, `suspects` can change which is blamed.
+ */
+export async function blamePass(
+  examiner: Examiner,
+  hit: Hit,
+  attempt: Attempt,
+  suspects?: Suspects,
+): Promise<BlamedHit> {
   const { options, passes } = (await examiner.target.passesIn?.(hit.configuration)) ?? { options: [], passes: [] };
   if (passes.length === 0) return hit;
   const subject = subjectOf(hit.case);
@@ -32,10 +49,11 @@ export async function blamePass(examiner: Examiner, hit: Hit, attempt: Attempt):
       if (isFailure(outcome) || --left === 0) return outcome;
     }
   };
+  const records = suspects?.recordsOf(hit.failure, passes) ?? [];
   let [good, bad] = [0, passes.length + 1];
-  while (bad - good > 1) {
+  for (let guesses = MAX_GUESSES; bad - good > 1; guesses--) {
     // Each call that hangs costs a time limit, so a hang is approached from the front.
-    const count = hit.failure.kind === 'hang' ? good + 1 : (good + bad) >> 1;
+    const count = hit.failure.kind === 'hang' ? good + 1 : nextCount(good, bad, guesses > 0 ? records : []);
     outcomes.set(count, await call(subject, upTo(count)));
     if (isFailure(outcomes.get(count) as Outcome)) bad = count;
     else good = count;
@@ -51,6 +69,7 @@ export async function blamePass(examiner: Examiner, hit: Hit, attempt: Attempt):
     failure = { ...hit.failure, output: failure.output };
   else if (failure.kind === 'hang' && hit.failure.kind !== 'hang') return hit;
   const pass = passes[bad - 1];
+  suspects?.note(hit.failure, passes.slice(0, bad));
   const blamed = { ...hit, failure, configuration: upTo(bad), pass: nameOfPass(pass) };
   const before = outcomes.get(good);
   const words =

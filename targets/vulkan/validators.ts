@@ -16,7 +16,7 @@ export function withStrictness(env: Env): Env {
 
 /** In a release build, ACO prints this and carries on. After the colon comes the instruction. */
 const ACO_ERROR = /^ACO ERROR:\s+(?:In file .*\s+)?([^:\n]+)/m;
-const PARSING_FAILURE = /SPIR-V parsing FAILED:\s+(?:In file .*\s+)?(.+)/;
+export const PARSING_FAILURE = /SPIR-V parsing FAILED:\s+(?:In file .*\s+)?(.+)/;
 
 /** The gist of the first complaint in a driver's log. Whether the driver lives through what follows one is chance. */
 export function complaintIn(log: string): string | undefined {
