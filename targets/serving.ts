@@ -1,6 +1,5 @@
 // Makes the first call on a case through a fork server, where the compiler was built to have one.
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, rmSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { ForkServer, type ServedResult } from '../process/afl/fork-server.ts';
 import { instrumentationOf } from '../process/afl/instrumentation.ts';
@@ -45,6 +44,7 @@ export async function withServing<T>(
     return await use({ folder, build, run });
   } finally {
     isBusy = false;
-    for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
   }
 }

@@ -232,6 +232,7 @@ export const independence = (kind: 'denormBehavior' | 'roundingMode', widths: '3
 
 /** Where each limit lies in VkPhysicalDeviceProperties, in bytes. Those that start with `min` are negative. */
 export const LIMIT_OFFSETS = {
+  maxTexelBufferElements: 316,
   maxUniformBufferRange: 320,
   maxStorageBufferRange: 324,
   maxPushConstantsSize: 328,

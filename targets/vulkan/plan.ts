@@ -26,7 +26,7 @@ import { type InputAttachment, type Job, type JobShader, type Location, location
 import { packed } from './packed-texels.ts';
 import { entryShaderOf } from './reflection/entry-shader.ts';
 import { checkBinding } from './reflection/resources.ts';
-import { requirementsOf } from './requirements.ts';
+import { bufferRequirementsOf, requirementsOf } from './requirements.ts';
 import { entryOf } from './stages.ts';
 import { triangleShader } from './triangle-shader.ts';
 
@@ -213,7 +213,8 @@ function planWithWork(subject: Subject, inputs: Inputs): Plan {
   if (!isSupplied(program.module, shader, inputs)) unsupported('a resource that the inputs lack');
   if (inputs.images.some(({ samples }) => samples > 1)) unsupported('filling a multisampled image');
   if (hasInputPerPrimitive(subject)) unsupported('an input for each primitive');
-  return isFed(shader.stage) ? fedPlan(subject, inputs, shader.stage) : directPlan(subject, inputs);
+  const { job, capture } = isFed(shader.stage) ? fedPlan(subject, inputs, shader.stage) : directPlan(subject, inputs);
+  return { job: { ...job, requirements: allOf([job.requirements, bufferRequirementsOf(job.work as Work)]) }, capture };
 }
 
 function planWithoutWork(subject: Subject): Plan {

@@ -126,6 +126,27 @@ test('a device is spared an image that is larger than it allows', async () => {
   });
 });
 
+test('a device is spared a buffer of the inputs that is larger than it can bind', async () => {
+  const driver = new Driver(softwareIcds()[0]);
+  onTestFinished(() => driver.close());
+  const shader = compileGlsl(
+    'wide.comp',
+    `layout(binding = 0) uniform U { int u; }; layout(binding = 1) buffer B { int v; };
+    layout(binding = 2) uniform isamplerBuffer t; void main() { v = u + textureSize(t); }`,
+  );
+  const jobWith = (size) => {
+    const [buffers, images] = [[{ binding: 0, size }], [{ binding: 2, size: [9] }]];
+    const overrides = overridesFrom({ workgroups: [1, 1, 1], buffers, images });
+    return planJob(shader.words, oracleFor({ ...shader, overrides }).inputs);
+  };
+  expect(jobWith(16384).job.requirements.limits).toMatchObject({ maxTexelBufferElements: 9 });
+  expect(await driver.run(jobWith(16384), LIMITS)).toMatchObject({ kind: 'done' });
+  expect(await driver.run(jobWith(65540), LIMITS)).toEqual({
+    kind: 'unable',
+    reason: "the device's maxUniformBufferRange is only 65536",
+  });
+});
+
 test('no device is given a binding that is so high that it may run out of memory', () => {
   const planAt = (binding) => {
     const shader = compileGlsl('high.comp', 'layout(binding = 7) buffer B { uint v; }; void main() { v = 1u; }');

@@ -9,7 +9,7 @@ import { decodeString } from '../../spirv/strings.ts';
 import { elementTypeOf, pointeeOf } from '../../spirv/types.ts';
 import { layoutFeatures, sharedBytes } from './block-layout.ts';
 import { EXTENSIONS, FLOAT_CONTROLS, floatControl, spirvVersion, subgroupOperations, subgroupsIn } from './features.ts';
-import type { DescriptorKind, LayoutBinding, Requirements } from './job.ts';
+import type { DescriptorKind, LayoutBinding, Requirements, Work } from './job.ts';
 import { arrayLengthOf } from './reflection/constants.ts';
 import { type PipelineStage, STAGES } from './stages.ts';
 import { offsetLimits, usageFeatures } from './usage.ts';
@@ -275,4 +275,16 @@ export function requirementsOf(module: Module, shader: Outline): Requirements {
     maxPerStageDescriptorAccelerationStructures: count('acceleration-structure'),
   };
   return { features: [...features], limits };
+}
+
+/** A buffer is bound whole, and the inputs may make it larger than its block. */
+export function bufferRequirementsOf({ buffers, images }: Work): Requirements {
+  const largest = (wanted: DescriptorKind): number =>
+    Math.max(0, ...buffers.map(({ kind, bytes }) => (kind === wanted ? bytes.length : 0)));
+  const limits = {
+    maxUniformBufferRange: largest('uniform-buffer'),
+    maxStorageBufferRange: largest('storage-buffer'),
+    maxTexelBufferElements: Math.max(0, ...images.map(({ dimension, size }) => (dimension === 'buffer' ? size[0] : 0))),
+  };
+  return { features: [], limits };
 }
