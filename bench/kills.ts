@@ -47,10 +47,12 @@ const findingsIn = (out: string): string[] =>
 
 await run(calm);
 const random = randomFor(Number(values.seed));
-let [kills, runs, findings] = [0, -1, 0];
-for (; !(await run(harried, random.nextInt(1, longestMs))); kills++) {
+let [kills, runs, findings, patienceMs] = [0, -1, 0, 0];
+for (; !(await run(harried, random.nextInt(1, longestMs) + patienceMs)); kills++) {
   const [runsNow, findingsNow] = [savedRuns(harried), findingsIn(harried).length];
   assert.ok(runsNow >= runs && findingsNow >= findings, `kill ${kills + 1} lost saved work; see ${harried}`);
+  // Examining a hang may take longer than any life that is drawn.
+  patienceMs = runsNow > runs || findingsNow > findings ? 0 : patienceMs + longestMs / 2;
   [runs, findings] = [runsNow, findingsNow];
 }
 assert.ok(kills > 0, 'the campaign ended before the first kill; raise --runs');

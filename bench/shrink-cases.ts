@@ -28,6 +28,8 @@ interface Bug {
 }
 
 const CASES_PER_SIGNATURE = 3;
+/** A hundred calls of a slower failure would use up a tool's time limit. */
+const SLOWEST_FAILURE_MS = 1000;
 const foldersIn = (folder: string): string[] =>
   readdirSync(folder)
     .filter((name) => existsSync(join(folder, name, 'case.json')))
@@ -62,8 +64,10 @@ function findCases(spirvFuzz: string, folder: string, count: number): void {
     });
     if (status !== 0 || validate(wordsOf(readFileSync(variant)), ENVIRONMENT)) continue;
     for (const probe of probesFor(new Chooser(randomFor(index)))) {
+      const started = performance.now();
       const failure = failureOf(probe, variant, stage, folder);
-      if (!failure || failure.kind === 'hang' || failureOf(probe, shader.path, stage, folder)) continue;
+      const isSlow = performance.now() - started > SLOWEST_FAILURE_MS;
+      if (!failure || isSlow || failureOf(probe, shader.path, stage, folder)) continue;
       hits.set(failure.signature, (hits.get(failure.signature) ?? 0) + 1);
       if ((hits.get(failure.signature) ?? 0) > CASES_PER_SIGNATURE) continue;
       const phrases = failure.signature
