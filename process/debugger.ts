@@ -25,6 +25,9 @@ const TRACING = [
   'backtrace 64',
   'kill',
 ];
+const FRAME = /^#\d+ /;
+/** In the table of inferiors, with its program. */
+const CURRENT_INFERIOR = /^\* [^/]*(.*)/;
 const END = 'spvmorph: traced';
 /** A command of gdb is one line, so the shell gets a line break from this variable. */
 const LINE_BREAK = 'SPVMORPH_LINE_BREAK';
@@ -38,7 +41,9 @@ export class Debugger {
   private readonly guard = new ProcessGuard();
   private readonly pid: number;
   private readonly commands: Socket;
-  private frames: string[] = [];
+  /** For each of the two inferiors, the program that it would run. */
+  private readonly loaded: (string | undefined)[] = [];
+  private lines: string[] = [];
   private finish: (() => void) | undefined;
 
   constructor(gdb: string, { cwd, env = {} }: Pick<ProgramOptions, 'cwd' | 'env'>) {
@@ -67,8 +72,8 @@ export class Debugger {
     child.on('error', close).on('exit', close).unref();
     this.commands = (child.stdin as Socket).on('error', close).unref();
     createInterface((child.stdout as Socket).unref()).on('line', (line) => {
-      if (/^#\d+ /.test(line)) this.frames.push(line);
-      else if (line === END) this.finish?.();
+      if (line === END) this.finish?.();
+      else if (FRAME.test(line) || CURRENT_INFERIOR.test(line)) this.lines.push(line);
     });
   }
 
@@ -77,14 +82,16 @@ export class Debugger {
     const close = (): void => this.close();
     const stopWatching = watchLimits(this.pid, limits, [], close);
     signal?.addEventListener('abort', close);
-    this.frames = [];
+    this.lines = [];
+    // A run drops its inferior's libraries. They are not read again if the other inferior still holds them.
+    const inferior = this.traces++ % 2;
     const commands = [
-      // A run drops its inferior's symbols. They are not read again if the other inferior still holds them.
-      `inferior ${1 + (this.traces++ % 2)}`,
-      // The last run may have gone on to execute another program.
-      `file ${forGdb(program)}`,
+      `inferior ${inferior + 1}`,
+      ...(this.loaded[inferior] === program ? [] : [`file ${forGdb(program)}`]),
+      'info inferiors',
       `run ${args.map(forShell).join(' ')} </dev/null >/dev/null 2>&1`,
       ...TRACING,
+      'info inferiors',
       `echo \\n${END}\\n`,
     ];
     await new Promise<void>((resolve) => {
@@ -93,7 +100,10 @@ export class Debugger {
     });
     stopWatching();
     signal?.removeEventListener('abort', close);
-    return this.frames;
+    // A program that executes another leaves that one in its inferior.
+    const [before, after] = this.lines.flatMap((line) => CURRENT_INFERIOR.exec(line)?.[1].trimEnd() ?? []);
+    this.loaded[inferior] = before && before === after ? program : undefined;
+    return this.lines.filter((line) => FRAME.test(line));
   }
 
   close(): void {
