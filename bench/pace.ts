@@ -57,7 +57,7 @@ export const pace: Bench = async (scratch) => {
   writeCorpus(corpus);
   const runs: Run[] = [];
   let plan: Plan | undefined;
-  const started = cpuSeconds();
+  const [started, ownAtStart] = [cpuSeconds(), process.cpuUsage()];
   const summary = await watchCampaign(
     {
       out,
@@ -76,7 +76,10 @@ export const pace: Bench = async (scratch) => {
       runs.push({ index: run.index, guidance: task.guidance, passed, seconds: (usage.ownMs + usage.childMs) / 1000 });
     },
   );
-  const whole = cpuSeconds() - started;
+  const { user, system } = process.cpuUsage(ownAtStart);
+  const { ownSeconds, targetSeconds, shrinkingSeconds } = summary.cpu;
+  // The first count misses a worker's debugger, which nobody waits for, and the second the coordinator's children.
+  const whole = Math.max(cpuSeconds() - started, (user + system) / 1e6 + ownSeconds + targetSeconds + shrinkingSeconds);
   assert.deepEqual([runs.length, summary.discarded], [RUNS, 0]);
   const late = runs.slice(RUNS / 2).filter(({ passed }) => passed);
   const rowOf = (what: string, some: readonly Run[], seconds: number): Row => {
