@@ -157,7 +157,9 @@ export class Examiner {
     const started = performance.now();
     const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal, isFirstLook });
     const observation = await apartFromLayers(seen, subject.references);
-    if (['compiled', 'executed', 'reported'].includes(observation.kind)) this.pace.note(performance.now() - started);
+    // A search's candidates are unusually small, or for a hang unusually slow.
+    if (!attempt.isHasty && ['compiled', 'executed', 'reported'].includes(observation.kind))
+      this.pace.note(performance.now() - started);
     if (!('printed' in observation)) return observation;
     // Signatures are made from masked text, since they keep a part of a word as readily as all of it.
     const printed = this.mask(observation.printed);

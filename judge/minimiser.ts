@@ -19,6 +19,8 @@ import { vet } from './vetting.ts';
 
 /** A call that hangs or fills the memory is slow, so such a failure gets this share of the calls. */
 const SLOW_SHARE = 0.2;
+/** Its search has the time that those take if this share of them reaches the first time limit. */
+const OVERRUNNING_SHARE = 0.5;
 const MAX_TRIES = 12;
 const PASS_DROPPING_CALLS = 100;
 /** How many shorter prefixes are tried in search of the last module that passes. */
@@ -41,6 +43,9 @@ export class Minimiser {
   lastPassing: Case;
   calls = 0;
   private callLimit = 0;
+  private deadline = Number.POSITIVE_INFINITY;
+  /** Whether a candidate has gone untried since the deadline was set. */
+  private wasLate = false;
   private chatter: ReadonlySet<string> = new Set();
   /** What each failing module gave, under the current configuration. */
   private failures = new Map<string, Failure>();
@@ -85,7 +90,7 @@ export class Minimiser {
     const original = this.failures;
     for (const attempt of [this.quickly, THOROUGH]) {
       this.failures = new Map(original);
-      await this.shrinkWithin(this.shareOf(maxCalls), attempt, onProgress);
+      await this.shrinkWithin(this.allow(maxCalls), attempt, onProgress);
       const isUnchanged = this.best === hit.case && this.configuration === hit.configuration;
       if (isUnchanged || (await this.holdsFor(this.best))) return this.findLastPassing();
       [this.best, this.configuration, this.failures] = [hit.case, hit.configuration, original];
@@ -114,14 +119,19 @@ export class Minimiser {
       this.reduced = (await this.holdsFor(candidate)) ? candidate : undefined;
       return this.reduced !== undefined;
     };
-    return reduce(start, (words) => this.showsQuickly(this.candidateOf(words)), {
+    const callsBefore = this.calls;
+    // The first call is on the module itself.
+    const isInteresting = async (words: Uint32Array): Promise<boolean> =>
+      (this.calls === callsBefore || !this.isLate()) && this.showsQuickly(this.candidateOf(words));
+    const result = await reduce(start, isInteresting, {
       validate: this.judge.examiner.standards.validate,
       validation: best.seed.validation,
-      maxCalls: this.shareOf(maxCalls),
+      maxCalls: this.allow(maxCalls),
       confirm,
       signal,
       onProgress,
     });
+    return { ...result, outcome: this.unlessLate(result.outcome) };
   }
 
   /** Leaves out the passes and options that the failure does without, at a quick look. Answers whether there were any. */
@@ -161,9 +171,26 @@ export class Minimiser {
     return { untraced: true, isHasty: true, timeMs: this.judge.examiner.pace.firstLimitMs };
   }
 
-  private shareOf(calls: number): number {
+  /**
+   * Answers how many calls a search may make. For a slow failure it also sets a deadline, as a compiler that is merely
+   * slow on the smaller candidates makes the search fall back on the full time limit.
+   */
+  private allow(calls: number): number {
     const { kind, signature } = this.hit.failure;
-    return kind === 'hang' || signature === OVER_MEMORY ? Math.ceil(calls * SLOW_SHARE) : calls;
+    if (kind !== 'hang' && signature !== OVER_MEMORY) return calls;
+    const share = Math.ceil(calls * SLOW_SHARE);
+    this.deadline = performance.now() + share * OVERRUNNING_SHARE * this.judge.examiner.pace.firstLimitMs;
+    this.wasLate = false;
+    return share;
+  }
+
+  private isLate(): boolean {
+    this.wasLate ||= performance.now() > this.deadline;
+    return this.wasLate;
+  }
+
+  private unlessLate(outcome: SearchReport['outcome']): SearchReport['outcome'] {
+    return this.wasLate && outcome === 'complete' ? 'out-of-calls' : outcome;
   }
 
   /** A shorter pass list makes each call cheaper, and a shorter sequence may need still fewer passes. */
@@ -181,7 +208,7 @@ export class Minimiser {
       const maxCalls = Math.max(0, this.callLimit - this.calls);
       const result = await shrink(start.seed, start.steps, isInteresting, { maxCalls, signal, onProgress });
       if (result.outcome !== 'not-interesting') this.best = withSteps(start, result);
-      this.outcome = result.outcome;
+      this.outcome = this.unlessLate(result.outcome);
     } while (this.outcome === 'complete' && (await this.shrinkConfiguration(attempt)));
   }
 
@@ -190,7 +217,7 @@ export class Minimiser {
     const { best, configuration: before } = this;
     const failures = new Map<string, Failure>();
     const stillFails = async (candidate: Configuration): Promise<boolean> => {
-      if (this.signal.aborted || this.calls >= this.callLimit) return false;
+      if (this.signal.aborted || this.calls >= this.callLimit || this.isLate()) return false;
       const failure = await this.call(best, candidate, attempt);
       if (!failure) return false;
       // The steps are what the finding is about, so the seed must go on passing.
@@ -209,7 +236,7 @@ export class Minimiser {
     const words = moduleOf(candidate);
     if (candidate.steps.length === 0) return this.best.steps.length === 0;
     if (validate(words, candidate.seed.validation)) return false;
-    if (!this.failures.has(hashOf(words)) && !(await this.shows(candidate, attempt))) return false;
+    if (!this.failures.has(hashOf(words)) && (this.isLate() || !(await this.shows(candidate, attempt)))) return false;
     const vetting = vet(candidate, validate);
     return vetting.fault === undefined && (vetting.isVouchedFor || this.hit.failure.kind !== 'wrong-result');
   }
