@@ -42,6 +42,8 @@ export interface Attempt extends Omit<Reading, 'names'> {
   readonly isFirstLook?: boolean | undefined;
   /** It is one step of a search whose result is checked, so a quick reading of source code will do. */
   readonly isHasty?: boolean | undefined;
+  /** A minimiser's modules are unusually small, or for a hang unusually slow, so they do not set the pace. */
+  readonly isCandidate?: boolean | undefined;
 }
 
 const EVIDENCE: Readonly<Record<FailureKind, Evidence>> = {
@@ -157,8 +159,7 @@ export class Examiner {
     const started = performance.now();
     const seen = await this.target.run(jobOf(subject), configuration, { timeMs, signal, isFirstLook });
     const observation = await apartFromLayers(seen, subject.references);
-    // A search's candidates are unusually small, or for a hang unusually slow.
-    if (!attempt.isHasty && ['compiled', 'executed', 'reported'].includes(observation.kind))
+    if (!attempt.isCandidate && ['compiled', 'executed', 'reported'].includes(observation.kind))
       this.pace.note(performance.now() - started);
     if (!('printed' in observation)) return observation;
     // Signatures are made from masked text, since they keep a part of a word as readily as all of it.

@@ -259,11 +259,12 @@ export class Minimiser {
     const subject = subjectOf(given);
     if (kind === 'wrong-result' && subject.references.length === 0) return undefined;
     const endingOnly = kind !== 'invalid-output' && kind !== 'wrong-result';
+    const how = { ...attempt, chatter, endingOnly, isCandidate: true };
     // The check of a result must not miss what the search has seen.
     const tries = attempt === THOROUGH ? 2 * callsToSee(hit.rate) - 1 : Math.min(callsToSee(hit.rate), MAX_TRIES);
     for (let left = tries; left > 0; left--) {
       this.calls++;
-      const outcome = await this.judge.examiner.examine(subject, configuration, { ...attempt, chatter, endingOnly });
+      const outcome = await this.judge.examiner.examine(subject, configuration, how);
       if (!isFailure(outcome) || outcome.kind !== kind) continue;
       if (kind === 'wrong-result' && generic && outcome.generic) return outcome;
       // Without the debugger, a crash that was filed by its frames shows only its signal.

@@ -6,7 +6,6 @@ import { randomFor } from '../fuzz/random.ts';
 import { generate } from '../fuzz/variants/generate.ts';
 import { moduleOf, withSteps } from '../replay/variant-module.ts';
 import { parseTarget } from '../targets/spec.ts';
-import { examinerFor, subjectFor } from '../test-support/examining.ts';
 import { dataFolder } from '../test-support/samples.ts';
 import { validate } from '../test-support/spirv-tools.ts';
 import { Judge } from './judge.ts';
@@ -47,10 +46,13 @@ test('and stops shrinking its steps', async () => {
   expect(msFor(moduleOf(minimiser.best))).toBeGreaterThan(FULL_MS);
 });
 
-test("the calls of a search do not count towards the target's usual time", async () => {
-  const examiner = examinerFor('cmd:cp {in} {out}');
-  for (const isHasty of [true, false]) {
-    for (let calls = 0; calls < 5; calls++) await examiner.examine(subjectFor(seed), [], { isHasty });
-    expect(examiner.pace.isKnown).toBe(!isHasty);
-  }
+test("a minimiser's calls do not count towards the target's usual time", async () => {
+  const judge = new Judge(parseTarget('cmd:cp {in} {out}'), { validate, signatureRules: [] });
+  const given = bareCaseOf(seed);
+  const hit = { case: given, configuration: [], failure: HANG, rate: 1 };
+  const minimiser = new Minimiser(judge, hit, new AbortController().signal);
+  for (let calls = 0; calls < 5; calls++) await Promise.all([minimiser.holdsFor(given), minimiser.showsQuickly(given)]);
+  expect(judge.examiner.pace.isKnown).toBe(false);
+  await judge.judge(given, []);
+  expect(judge.examiner.pace.isKnown).toBe(true);
 });
