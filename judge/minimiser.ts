@@ -44,8 +44,6 @@ export class Minimiser {
   calls = 0;
   private callLimit = 0;
   private deadline = Number.POSITIVE_INFINITY;
-  /** Whether a candidate has gone untried since the deadline was set. */
-  private wasLate = false;
   private chatter: ReadonlySet<string> = new Set();
   /** What each failing module gave, under the current configuration. */
   private failures = new Map<string, Failure>();
@@ -119,19 +117,15 @@ export class Minimiser {
       this.reduced = (await this.holdsFor(candidate)) ? candidate : undefined;
       return this.reduced !== undefined;
     };
-    const callsBefore = this.calls;
-    // The first call is on the module itself.
-    const isInteresting = async (words: Uint32Array): Promise<boolean> =>
-      (this.calls === callsBefore || !this.isLate()) && this.showsQuickly(this.candidateOf(words));
-    const result = await reduce(start, isInteresting, {
+    return reduce(start, (words) => this.showsQuickly(this.candidateOf(words)), {
       validate: this.judge.examiner.standards.validate,
       validation: best.seed.validation,
       maxCalls: this.allow(maxCalls),
+      deadline: this.deadline,
       confirm,
       signal,
       onProgress,
     });
-    return { ...result, outcome: this.unlessLate(result.outcome) };
   }
 
   /** Leaves out the passes and options that the failure does without, at a quick look. Answers whether there were any. */
@@ -180,17 +174,7 @@ export class Minimiser {
     if (kind !== 'hang' && signature !== OVER_MEMORY) return calls;
     const share = Math.ceil(calls * SLOW_SHARE);
     this.deadline = performance.now() + share * OVERRUNNING_SHARE * this.judge.examiner.pace.firstLimitMs;
-    this.wasLate = false;
     return share;
-  }
-
-  private isLate(): boolean {
-    this.wasLate ||= performance.now() > this.deadline;
-    return this.wasLate;
-  }
-
-  private unlessLate(outcome: SearchReport['outcome']): SearchReport['outcome'] {
-    return this.wasLate && outcome === 'complete' ? 'out-of-calls' : outcome;
   }
 
   /** A shorter pass list makes each call cheaper, and a shorter sequence may need still fewer passes. */
@@ -199,16 +183,16 @@ export class Minimiser {
     attempt: Attempt,
     onProgress: Limits<Replayable>['onProgress'],
   ): Promise<void> {
-    const { signal } = this;
+    const { signal, deadline } = this;
     this.callLimit = this.calls + calls;
     await this.shrinkConfiguration(attempt);
     do {
       const start = this.best;
       const isInteresting = (next: Replayable): Promise<boolean> => this.isInteresting(withSteps(start, next), attempt);
       const maxCalls = Math.max(0, this.callLimit - this.calls);
-      const result = await shrink(start.seed, start.steps, isInteresting, { maxCalls, signal, onProgress });
+      const result = await shrink(start.seed, start.steps, isInteresting, { maxCalls, deadline, signal, onProgress });
       if (result.outcome !== 'not-interesting') this.best = withSteps(start, result);
-      this.outcome = this.unlessLate(result.outcome);
+      this.outcome = result.outcome;
     } while (this.outcome === 'complete' && (await this.shrinkConfiguration(attempt)));
   }
 
@@ -217,7 +201,7 @@ export class Minimiser {
     const { best, configuration: before } = this;
     const failures = new Map<string, Failure>();
     const stillFails = async (candidate: Configuration): Promise<boolean> => {
-      if (this.signal.aborted || this.calls >= this.callLimit || this.isLate()) return false;
+      if (this.signal.aborted || this.calls >= this.callLimit || performance.now() > this.deadline) return false;
       const failure = await this.call(best, candidate, attempt);
       if (!failure) return false;
       // The steps are what the finding is about, so the seed must go on passing.
@@ -236,7 +220,7 @@ export class Minimiser {
     const words = moduleOf(candidate);
     if (candidate.steps.length === 0) return this.best.steps.length === 0;
     if (validate(words, candidate.seed.validation)) return false;
-    if (!this.failures.has(hashOf(words)) && (this.isLate() || !(await this.shows(candidate, attempt)))) return false;
+    if (!this.failures.has(hashOf(words)) && !(await this.shows(candidate, attempt))) return false;
     const vetting = vet(candidate, validate);
     return vetting.fault === undefined && (vetting.isVouchedFor || this.hit.failure.kind !== 'wrong-result');
   }

@@ -41,8 +41,8 @@ export class Debugger {
   private readonly guard = new ProcessGuard();
   private readonly pid: number;
   private readonly commands: Socket;
-  /** For each of the two inferiors, the program that it would run. */
-  private readonly loaded: (string | undefined)[] = [];
+  /** For each of the two inferiors, whether it holds the program. */
+  private readonly isLoaded = [false, false];
   private lines: string[] = [];
   private finish: (() => void) | undefined;
 
@@ -77,7 +77,7 @@ export class Debugger {
     });
   }
 
-  /** One at a time. Passing a limit, or the signal, closes the debugger. */
+  /** One at a time, and always of the same program. Passing a limit, or the signal, closes the debugger. */
   async trace([program, ...args]: readonly string[], { signal, ...limits }: ProgramOptions): Promise<string[]> {
     const close = (): void => this.close();
     const stopWatching = watchLimits(this.pid, limits, [], close);
@@ -87,7 +87,7 @@ export class Debugger {
     const inferior = this.traces++ % 2;
     const commands = [
       `inferior ${inferior + 1}`,
-      ...(this.loaded[inferior] === program ? [] : [`file ${forGdb(program)}`]),
+      ...(this.isLoaded[inferior] ? [] : [`file ${forGdb(program)}`]),
       'info inferiors',
       `run ${args.map(forShell).join(' ')} </dev/null >/dev/null 2>&1`,
       ...TRACING,
@@ -102,7 +102,7 @@ export class Debugger {
     signal?.removeEventListener('abort', close);
     // A program that executes another leaves that one in its inferior.
     const [before, after] = this.lines.flatMap((line) => CURRENT_INFERIOR.exec(line)?.[1].trimEnd() ?? []);
-    this.loaded[inferior] = before && before === after ? program : undefined;
+    this.isLoaded[inferior] = Boolean(before) && before === after;
     return this.lines.filter((line) => FRAME.test(line));
   }
 

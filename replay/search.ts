@@ -22,6 +22,8 @@ export interface SearchOptions<C extends Candidate> {
   readonly jobs?: number | undefined;
   /** The most candidates to test after the input. Guesses that `jobs` wastes do not count. */
   readonly maxCalls?: number | undefined;
+  /** On the clock of `performance.now()`. Once it has passed, the search ends as if it had no calls left. */
+  readonly deadline?: number | undefined;
   /** How many more times to ask before a "no" is believed. The input is tested that many more times too. */
   readonly retries?: number | undefined;
   /** Stops the search, which then answers its best result so far. */
@@ -134,8 +136,9 @@ export async function runSearch<C extends Candidate>(
   input: C,
   searchFrom: (start: C) => Search<C>,
   test: Test<C>,
-  { jobs = 1, maxCalls = Number.POSITIVE_INFINITY, retries = 0, signal, confirm, onProgress }: SearchOptions<C> = {},
+  { jobs = 1, retries = 0, signal, confirm, onProgress, ...limits }: SearchOptions<C> = {},
 ): Promise<C & SearchReport> {
+  const { maxCalls = Number.POSITIVE_INFINITY, deadline = Number.POSITIVE_INFINITY } = limits;
   const answers = new Answers(test, retries);
   const stop = (): Promise<void> => answers.close();
   const charged = new Set([hashOf(input.words)]);
@@ -154,6 +157,7 @@ export async function runSearch<C extends Candidate>(
     let attempts = searchFrom(best())()[Symbol.iterator]();
     let queue: Attempt<C>[] = [];
     while (!signal?.aborted) {
+      if (performance.now() > deadline) return 'out-of-calls';
       // The first in the queue decides; the others are guesses, tested in case it proves boring.
       if (queue.length === 0) await answers.untilFewerThan(jobs);
       while (queue.length === 0 || (queue.length < jobs && answers.busy < jobs)) {
