@@ -14,6 +14,8 @@ interface Batch {
   stemOf(index: number): string;
   /** What the stems of any such run look like. */
   readonly pattern: RegExp;
+  /** Such modules are told from a user's own by the stamp on their inputs. */
+  readonly lacksSequences?: boolean;
   /** Undefined for one that cannot be made. It is called once for each index. */
   make(index: number): Written | undefined;
   readonly overwrite: boolean | undefined;
@@ -24,7 +26,7 @@ function removeVariant(path: string): void {
 }
 
 /** A run that is repeated to the byte changes nothing. Any other is refused before a file is written. */
-export function writeBatch({ folder, count, stemOf, pattern, make, overwrite }: Batch): void {
+export function writeBatch({ folder, count, stemOf, pattern, lacksSequences, make, overwrite }: Batch): void {
   const present = new Set(isFolder(folder) ? listFolder(folder) : []);
   const presentStems = new Set(
     [...present].map((name) => name.replace(/\.(spv|transformations|facts|inputs\.json)$/, '')),
@@ -33,8 +35,10 @@ export function writeBatch({ folder, count, stemOf, pattern, make, overwrite }: 
   for (let index = 0; index < count && present.size > 0; index++)
     if (presentStems.has(stemOf(index))) occupied.set(stemOf(index), index);
   const pathOf = (stem: string): string => join(folder, `${stem}.spv`);
+  const isLeftOver = (name: string): boolean => present.has(name) && !isInput(join(folder, name));
   const isEarlierVariant = (stem: string): boolean =>
-    [`${stem}.spv`, `${stem}.transformations`].every((name) => present.has(name) && !isInput(join(folder, name)));
+    isLeftOver(`${stem}.spv`) &&
+    (lacksSequences ? new ModuleOutput(pathOf(stem)).hasOurStamp : isLeftOver(`${stem}.transformations`));
   const strays = [...presentStems]
     .filter((stem) => pattern.test(stem) && !occupied.has(stem) && isEarlierVariant(stem))
     .map(pathOf);

@@ -34,6 +34,21 @@ test('it prints the seed that it chose, and replaces no file unless it is told t
   expect(spvmorph(folder, ['generate', '--out', '.', '--overwrite']).status).toBe(0);
 });
 
+test('a folder holds the programs of one run, and what a user has put there', () => {
+  const folder = scratchFolder();
+  const generate = (...flags) => spvmorph(folder, ['generate', '--out', '.', ...flags]).status;
+  generate('--count', '3', '--seed', '1');
+  writeFileSync(join(folder, 'program-2.inputs.json'), '{ "version": 1 }');
+  expect(generate('--count', '1', '--seed', '1')).toBe(2);
+  expect(generate('--count', '1', '--seed', '2', '--overwrite')).toBe(0);
+  expect(readdirSync(folder).sort()).toEqual([
+    'program-0.inputs.json',
+    'program-0.spv',
+    'program-2.inputs.json',
+    'program-2.spv',
+  ]);
+});
+
 test('an environment with no shaders is bad input', () => {
   const folder = scratchFolder();
   const { status, stderr } = spvmorph(folder, ['generate', '--out', 'a', '--target-env', 'opencl2.0']);

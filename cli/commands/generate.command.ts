@@ -40,6 +40,7 @@ export default defineCommand({
       count,
       stemOf: (index) => `program-${index}`,
       pattern: /^program-\d+$/,
+      lacksSequences: true,
       make,
       overwrite,
     });
