@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { InputError, unlessBadInput } from '../files/input-error.ts';
 import { checkOutputPath, isInput, refusal, statOf } from '../files/output-guard.ts';
 import { decodeText, STANDARD_STREAM } from '../files/read.ts';
+import { fileError } from '../files/system-error.ts';
 import { bufferOf, type FileContent, writeAtomically, writeViaDraft } from '../files/write.ts';
 import { encodeSequence } from '../proto/binary-codec.ts';
 import { factsFromJson, factsToJson, sequenceToJson } from '../proto/json-codec.ts';
@@ -56,7 +57,11 @@ function companionsOf({ seed, inputSets: [inputSet = NO_INPUTS] }: Case): Compan
 function contentOf(path: string): Buffer | undefined {
   const stats = statOf(path);
   if (stats && !stats.isFile()) throw new InputError(`${path}: cannot write: it is not a plain file`);
-  return stats && readFileSync(path);
+  try {
+    return stats && readFileSync(path);
+  } catch (error) {
+    throw fileError(path, 'read', error);
+  }
 }
 
 /** A source or a script could not be made again from the module that replaces it. */

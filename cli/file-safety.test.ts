@@ -1,6 +1,16 @@
 // No command loses a user's file, or parts a variant from what makes it equivalent.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -160,6 +170,16 @@ test('a case that cannot be replayed leaves no variant of an earlier run under i
   expect(run('replay --batch good.json --out many').status).toBe(0);
   expect(run('replay --batch bad.json --out many --overwrite').status).toBe(2);
   expect(readdirSync(join(folder, 'many')).sort()).toEqual(['1.inputs.json', '1.spv', '1.transformations']);
+});
+
+test('a file in the way that cannot be read is named, with the cause', () => {
+  const { folder, run } = setUp();
+  // Not even root can read it.
+  symlinkSync('/proc/self/mem', join(folder, 'out.facts'));
+  expect(run('fuzz grey.spv -o out.spv --seed 1')).toMatchObject({
+    status: 2,
+    stderr: 'spvmorph: out.facts: cannot read: i/o error\n',
+  });
 });
 
 test('out.1 and out.2 have a sequence each', () => {
