@@ -63,6 +63,7 @@ function variantAt(index: number): string | undefined {
       BATCH,
       '--out',
       folder,
+      '--overwrite',
       '--seed',
       seed * 1_000_000 + index,
       '--target-env',
